@@ -1,0 +1,134 @@
+//! The one picture type that every source makes and every output takes.
+
+mod color;
+pub(crate) mod font;
+mod page;
+pub(crate) mod pens;
+mod timing;
+
+pub(crate) use color::Color;
+pub(crate) use page::Page;
+
+use crate::geom::{self, Point, Rect, Transform};
+
+/// The width of a common fineliner, used when nothing says otherwise.
+pub(crate) const DEFAULT_PEN_WIDTH_MM: f64 = 0.3;
+
+/// One sheet. Layers, and the strokes in them, are plotted in order.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Drawing {
+    pub(crate) page: Page,
+    pub(crate) layers: Vec<Layer>,
+}
+
+/// Strokes that share a pen and a speed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layer {
+    pub(crate) name: String,
+    /// Counted from 1. The pen is changed only where this differs from the layer before.
+    pub(crate) pen: u32,
+    pub(crate) color: Color,
+    pub(crate) width_mm: f64,
+    /// Millimeters a second with the pen down, if not the device's own.
+    pub(crate) speed: Option<f64>,
+    pub(crate) strokes: Vec<Stroke>,
+}
+
+/// What the pen draws between one lowering and the next lift. It has at least one point.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Stroke(Vec<Point>);
+
+impl Drawing {
+    /// A drawing for one black pen.
+    pub(crate) fn in_black(page: Page, name: &str, strokes: Vec<Stroke>) -> Self {
+        Self { page, layers: vec![Layer::new(name, 1, Color::BLACK, strokes)] }
+    }
+
+    pub(crate) fn strokes(&self) -> impl Iterator<Item = &Stroke> {
+        self.layers.iter().flat_map(|layer| &layer.strokes)
+    }
+
+    /// The bounds of the pen's path, if there is any ink.
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        geom::bounds(self.strokes().flat_map(|stroke| stroke.points().iter().copied()))
+    }
+
+    pub(crate) fn transform(&mut self, transform: &Transform) {
+        for stroke in self.layers.iter_mut().flat_map(|layer| &mut layer.strokes) {
+            stroke.transform(transform);
+        }
+    }
+
+    /// Scales the ink to fill `area`, centered.
+    pub(crate) fn fit_into(&mut self, area: Rect) {
+        if let Some(bounds) = self.bounds() {
+            self.transform(&geom::fit(bounds, area));
+        }
+    }
+}
+
+impl Layer {
+    pub(crate) fn new(name: &str, pen: u32, color: Color, strokes: Vec<Stroke>) -> Self {
+        Self {
+            name: name.to_owned(),
+            pen,
+            color,
+            width_mm: DEFAULT_PEN_WIDTH_MM,
+            speed: None,
+            strokes,
+        }
+    }
+}
+
+impl Stroke {
+    /// Drops repeated points, so that a dot always has exactly one. `None` if there are no points.
+    pub(crate) fn new(mut points: Vec<Point>) -> Option<Self> {
+        points.dedup();
+        (!points.is_empty()).then_some(Self(points))
+    }
+
+    pub(crate) fn line(from: Point, to: Point) -> Self {
+        Self(if from == to { vec![from] } else { vec![from, to] })
+    }
+
+    pub(crate) fn dot(at: Point) -> Self {
+        Self(vec![at])
+    }
+
+    pub(crate) fn outline(rect: Rect) -> Self {
+        let (min, max) = (rect.min, rect.max);
+        let mut corners = vec![min, geom::point(max.x, min.y), max, geom::point(min.x, max.y), min];
+        corners.dedup();
+        Self(corners)
+    }
+
+    pub(crate) fn points(&self) -> &[Point] {
+        &self.0
+    }
+
+    pub(crate) fn into_points(self) -> Vec<Point> {
+        self.0
+    }
+
+    pub(crate) fn start(&self) -> Point {
+        self.0[0]
+    }
+
+    pub(crate) fn end(&self) -> Point {
+        self.0[self.0.len() - 1]
+    }
+
+    pub(crate) fn is_dot(&self) -> bool {
+        self.0.len() == 1
+    }
+
+    pub(crate) fn length(&self) -> f64 {
+        geom::path_length(&self.0)
+    }
+
+    pub(crate) fn transform(&mut self, transform: &Transform) {
+        for point in &mut self.0 {
+            *point = transform.transform_point(*point);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Paper sizes.
+
+use std::{fmt, str::FromStr};
+
+use crate::geom::{Length, Rect, point};
+
+const PAPERS: [(&str, f64, f64); 10] = [
+    ("A0", 841.0, 1189.0),
+    ("A1", 594.0, 841.0),
+    ("A2", 420.0, 594.0),
+    ("A3", 297.0, 420.0),
+    ("A4", 210.0, 297.0),
+    ("A5", 148.0, 210.0),
+    ("A6", 105.0, 148.0),
+    ("letter", 215.9, 279.4),
+    ("legal", 215.9, 355.6),
+    ("tabloid", 279.4, 431.8),
+];
+
+/// Files round their page sizes, and paper is cut no more exactly than this.
+const SAME_SIZE_MM: f64 = 1.0;
+
+/// The size of a sheet in millimeters, as it is read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Page {
+    pub(crate) width: f64,
+    pub(crate) height: f64,
+}
+
+impl Page {
+    pub(crate) const A4: Self = Self { width: 210.0, height: 297.0 };
+
+    pub(crate) fn rect(self) -> Rect {
+        Rect::new(point(0.0, 0.0), point(self.width, self.height))
+    }
+
+    pub(crate) fn is_landscape(self) -> bool {
+        self.width > self.height
+    }
+
+    pub(crate) fn turned(self) -> Self {
+        Self { width: self.height, height: self.width }
+    }
+
+    pub(crate) fn landscape(self) -> Self {
+        if self.is_landscape() { self } else { self.turned() }
+    }
+
+    /// Whether both are the same paper, whichever way it lies.
+    pub(crate) fn is_same_paper(self, other: Self) -> bool {
+        let (this, other) = (self.landscape(), other.landscape());
+        (this.width - other.width).abs() <= SAME_SIZE_MM
+            && (this.height - other.height).abs() <= SAME_SIZE_MM
+    }
+}
+
+impl FromStr for Page {
+    type Err = String;
+
+    /// Reads a paper's name, or a size such as `200x150` or `9x12in`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim().to_lowercase().replace('×', "x");
+        if let Some(&(_, width, height)) =
+            PAPERS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&text))
+        {
+            return Ok(Self { width, height });
+        }
+        let size = text.match_indices('x').find_map(|(at, _)| {
+            let (width, height) = (text[..at].trim(), &text[at + 1..]);
+            let shared_unit =
+                height.trim_start_matches(|c: char| c.is_ascii_digit() || ". ".contains(c));
+            let width: Length =
+                format!("{width}{}", if width.parse::<f64>().is_ok() { shared_unit } else { "" })
+                    .parse()
+                    .ok()?;
+            Some(Self { width: width.mm(), height: height.parse::<Length>().ok()?.mm() })
+        });
+        size.filter(|page| page.width >= 1.0 && page.height >= 1.0).ok_or_else(|| {
+            "write a0 to a6, letter, legal, tabloid, or a size such as 200x150mm".into()
+        })
+    }
+}
+
+impl fmt::Display for Page {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match PAPERS.iter().find(|&&(_, width, height)| self.is_same_paper(Self { width, height }))
+        {
+            Some((name, ..)) if self.is_landscape() => write!(out, "{name} landscape"),
+            Some((name, ..)) => out.write_str(name),
+            None => write!(out, "{:.0} × {:.0} mm", self.width, self.height),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_names_and_sizes() {
+        for (text, width, height) in [
+            ("A4", 210.0, 297.0),
+            ("200X150", 200.0, 150.0),
+            ("10x5in", 254.0, 127.0),
+            ("96pxx2cm", 25.4, 20.0),
+        ] {
+            let page: Page = text.parse().unwrap();
+            assert!((page.width - width).abs() + (page.height - height).abs() < 1e-9, "{text}");
+        }
+        assert!("0x10".parse::<Page>().is_err());
+    }
+}

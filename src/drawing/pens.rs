@@ -1,0 +1,1 @@
+//! Chooses layers and gives them pens.

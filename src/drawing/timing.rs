@@ -1,0 +1,21 @@
+//! A drawing's distances and times under a motion model.
+
+use super::{Drawing, Stroke};
+use crate::motion::{Model, Totals};
+
+impl Drawing {
+    /// One entry for each layer. The travel to a layer's first stroke counts as that layer's.
+    pub(crate) fn layer_totals(&self, model: &Model) -> Vec<Totals> {
+        let mut pen_at = None;
+        let totals = self.layers.iter().map(|layer| {
+            let from = pen_at;
+            pen_at = layer.strokes.last().map(Stroke::end).or(pen_at);
+            Totals::of(&model.at_speed(layer.speed), from, layer.strokes.iter().map(Stroke::points))
+        });
+        totals.collect()
+    }
+
+    pub(crate) fn totals(&self, model: &Model) -> Totals {
+        self.layer_totals(model).into_iter().sum()
+    }
+}

@@ -1,0 +1,58 @@
+//! Plane geometry in f64 millimeters. Each coordinate frame is its own type.
+
+mod length;
+
+pub(crate) use length::{Length, MM_PER_INCH};
+use lyon::geom::euclid;
+
+/// The page as it is read: origin at the top left, x to the right, y down.
+pub(crate) enum PageFrame {}
+
+/// The machine as it is seen from the front: origin at its zero, x to the right, y to the back.
+pub(crate) enum TableFrame {}
+
+/// The machine's own axes, whichever way they are wired.
+pub(crate) enum BedFrame {}
+
+pub(crate) type Point<Frame = PageFrame> = euclid::Point2D<f64, Frame>;
+pub(crate) type Vector<Frame = PageFrame> = euclid::Vector2D<f64, Frame>;
+pub(crate) type Rect<Frame = PageFrame> = euclid::Box2D<f64, Frame>;
+pub(crate) type Transform<From = PageFrame, To = PageFrame> = euclid::Transform2D<f64, From, To>;
+
+pub(crate) use euclid::{point2 as point, vec2 as vector};
+
+/// The smallest rectangle that holds the points, if there are any.
+pub(crate) fn bounds<Frame>(points: impl IntoIterator<Item = Point<Frame>>) -> Option<Rect<Frame>> {
+    let mut points = points.into_iter();
+    let first = points.next()?;
+    Some(points.fold(Rect::new(first, first), |rect, next| {
+        Rect::new(rect.min.min(next), rect.max.max(next))
+    }))
+}
+
+pub(crate) fn path_length<Frame>(points: &[Point<Frame>]) -> f64 {
+    points.windows(2).fold(0.0, |sum, pair| sum + pair[0].distance_to(pair[1]))
+}
+
+pub(crate) fn distance_to_segment<Frame>(
+    at: Point<Frame>,
+    from: Point<Frame>,
+    to: Point<Frame>,
+) -> f64 {
+    let along = to - from;
+    let square_length = along.square_length();
+    if square_length == 0.0 {
+        return at.distance_to(from);
+    }
+    let fraction = ((at - from).dot(along) / square_length).clamp(0.0, 1.0);
+    at.distance_to(from + along * fraction)
+}
+
+/// Scales `content` evenly to fill `area`, and centers it there. A single point is only moved.
+pub(crate) fn fit(content: Rect, area: Rect) -> Transform {
+    let scale = (area.width() / content.width()).min(area.height() / content.height());
+    let scale = if scale.is_finite() { scale } else { 1.0 };
+    Transform::translation(-content.center().x, -content.center().y)
+        .then_scale(scale, scale)
+        .then_translate(area.center().to_vector())
+}

@@ -1,0 +1,296 @@
+//! How long a pen takes: corner speeds and trapezoids, as GRBL plans them.
+//!
+//! The optimizer, the estimate and the AxiDraw planner all use this one model.
+
+use crate::geom::{Point, Vector};
+
+/// Speeds are in mm/s, accelerations in mm/s², and times in seconds.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Model {
+    pub(crate) draw_speed: f64,
+    pub(crate) travel_speed: f64,
+    pub(crate) draw_acceleration: f64,
+    pub(crate) travel_acceleration: f64,
+    /// How far the pen may be thought to cut a corner, in mm. It sets the speed there.
+    pub(crate) junction_deviation: f64,
+    pub(crate) lower_seconds: f64,
+    pub(crate) raise_seconds: f64,
+    /// How many moves the planner holds. It plans to stop after the last of them.
+    pub(crate) lookahead: Option<usize>,
+    /// Whether acceleration and travel speed limit each axis, which makes diagonals quicker.
+    pub(crate) per_axis: bool,
+}
+
+/// One straight move: speed up from `entry` to `peak`, cruise, and slow down to `exit`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trapezoid {
+    pub(crate) length: f64,
+    pub(crate) acceleration: f64,
+    pub(crate) entry: f64,
+    pub(crate) peak: f64,
+    pub(crate) exit: f64,
+}
+
+impl Trapezoid {
+    fn new(length: f64, acceleration: f64, top_speed: f64, entry2: f64, exit2: f64) -> Self {
+        let peak2 = (top_speed * top_speed).min(acceleration * length + (entry2 + exit2) / 2.0);
+        Self { length, acceleration, entry: entry2.sqrt(), peak: peak2.sqrt(), exit: exit2.sqrt() }
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        if self.peak <= 0.0 {
+            return 0.0;
+        }
+        let ramps = (2.0 * self.peak.powi(2) - self.entry.powi(2) - self.exit.powi(2))
+            / (2.0 * self.acceleration);
+        (2.0 * self.peak - self.entry - self.exit) / self.acceleration
+            + (self.length - ramps).max(0.0) / self.peak
+    }
+}
+
+/// A move before its corner speeds are settled.
+struct Block {
+    length: f64,
+    acceleration: f64,
+    top_speed: f64,
+    entry_limit2: f64,
+}
+
+impl Block {
+    /// The most that the squared speed can change along this move.
+    fn speed2_change(&self) -> f64 {
+        2.0 * self.acceleration * self.length
+    }
+}
+
+impl Model {
+    /// The benchmark's plotter, assumed when no device is named.
+    pub(crate) const REFERENCE: Self = Self {
+        draw_speed: 50.0,
+        travel_speed: 150.0,
+        draw_acceleration: 1000.0,
+        travel_acceleration: 1000.0,
+        junction_deviation: 0.02,
+        lower_seconds: 0.15,
+        raise_seconds: 0.15,
+        lookahead: None,
+        per_axis: false,
+    };
+
+    /// This model for a layer that may ask for its own speed.
+    pub(crate) fn at_speed(&self, speed: Option<f64>) -> Self {
+        let draw_speed = speed
+            .map_or(self.draw_speed, |speed| speed.min(self.travel_speed.max(self.draw_speed)));
+        Self { draw_speed, ..self.clone() }
+    }
+
+    /// One raise and one lowering.
+    pub(crate) fn lift_seconds(&self) -> f64 {
+        self.raise_seconds + self.lower_seconds
+    }
+
+    /// A move with the pen up, from rest to rest.
+    pub(crate) fn travel<Frame>(&self, hop: Vector<Frame>) -> Trapezoid {
+        let gain = self.axis_gain(hop);
+        Trapezoid::new(
+            hop.length(),
+            self.travel_acceleration * gain,
+            self.travel_speed * gain,
+            0.0,
+            0.0,
+        )
+    }
+
+    /// The time with the pen down along `points`, from rest to rest.
+    pub(crate) fn stroke_seconds<Frame>(&self, points: &[Point<Frame>]) -> f64 {
+        self.plan(points).fold(0.0, |sum, trapezoid| sum + trapezoid.seconds())
+    }
+
+    /// One trapezoid for each pair of neighboring points, from rest to rest.
+    pub(crate) fn plan<Frame>(
+        &self,
+        points: &[Point<Frame>],
+    ) -> impl Iterator<Item = Trapezoid> + use<Frame> {
+        let blocks = self.blocks(points);
+        let exit_limits2 = self.exit_limits2(&blocks);
+        blocks.into_iter().zip(exit_limits2).scan(0.0, |speed2: &mut f64, (block, exit_limit2)| {
+            let entry2 = *speed2;
+            *speed2 = exit_limit2.min(entry2 + block.speed2_change());
+            Some(Trapezoid::new(block.length, block.acceleration, block.top_speed, entry2, *speed2))
+        })
+    }
+
+    /// The squared speed at which the pen can pass from one unit direction to the next.
+    pub(crate) fn corner_speed2<Frame>(&self, before: Vector<Frame>, after: Vector<Frame>) -> f64 {
+        let top2 = self.draw_speed * self.draw_speed;
+        let sin_half = ((1.0 + before.dot(after)) / 2.0).max(0.0).sqrt();
+        if sin_half > 1.0 - 1e-9 {
+            return top2;
+        }
+        let acceleration = self.draw_acceleration * self.axis_gain(after - before);
+        top2.min(acceleration * self.junction_deviation * sin_half / (1.0 - sin_half))
+    }
+
+    /// How much more than one axis's limit is possible along `direction`.
+    fn axis_gain<Frame>(&self, direction: Vector<Frame>) -> f64 {
+        let longest = direction.x.abs().max(direction.y.abs());
+        if self.per_axis && longest > 0.0 { direction.length() / longest } else { 1.0 }
+    }
+
+    fn blocks<Frame>(&self, points: &[Point<Frame>]) -> Vec<Block> {
+        let mut heading: Option<Vector<Frame>> = None;
+        let mut previous_speed = f64::INFINITY;
+        let to_block = |pair: &[Point<Frame>]| {
+            let step = pair[1] - pair[0];
+            let length = step.length();
+            let gain = self.axis_gain(step);
+            let top_speed = if self.per_axis {
+                self.draw_speed.min(self.travel_speed * gain)
+            } else {
+                self.draw_speed
+            };
+            let mut entry_limit2 = top_speed.min(previous_speed).powi(2);
+            if length > 1e-9 {
+                let direction = step / length;
+                entry_limit2 = entry_limit2
+                    .min(heading.map_or(0.0, |before| self.corner_speed2(before, direction)));
+                heading = Some(direction);
+            }
+            previous_speed = top_speed;
+            Block { length, acceleration: self.draw_acceleration * gain, top_speed, entry_limit2 }
+        };
+        points.windows(2).map(to_block).collect()
+    }
+
+    /// For each block, the greatest squared exit speed from which the pen can still brake.
+    fn exit_limits2(&self, blocks: &[Block]) -> Vec<f64> {
+        let mut limits2 = vec![0.0; blocks.len()];
+        let visible = self.lookahead.map_or(blocks.len(), |moves| moves.saturating_sub(1));
+        let mut braking_in_view = 0.0;
+        for index in (1..blocks.len()).rev() {
+            let next = &blocks[index];
+            braking_in_view += next.speed2_change();
+            braking_in_view -= blocks.get(index + visible).map_or(0.0, Block::speed2_change);
+            limits2[index - 1] = (limits2[index] + next.speed2_change())
+                .min(next.entry_limit2)
+                .min(f64::max(braking_in_view, 0.0));
+        }
+        limits2
+    }
+}
+
+/// The figures of a plot. Travel from and to the home position is not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Totals {
+    pub(crate) strokes: usize,
+    pub(crate) pen_down_mm: f64,
+    pub(crate) pen_up_mm: f64,
+    pub(crate) draw_seconds: f64,
+    pub(crate) travel_seconds: f64,
+    pub(crate) lift_seconds: f64,
+}
+
+impl Totals {
+    /// Adds up strokes that are drawn in this order, the pen coming from `from` if it is known.
+    pub(crate) fn of<'a, Frame: 'a>(
+        model: &Model,
+        mut from: Option<Point<Frame>>,
+        strokes: impl IntoIterator<Item = &'a [Point<Frame>]>,
+    ) -> Self {
+        let mut totals = Self::default();
+        for points in strokes {
+            let (Some(&start), Some(&end)) = (points.first(), points.last()) else {
+                continue;
+            };
+            if let Some(from) = from.replace(end) {
+                totals.pen_up_mm += from.distance_to(start);
+                totals.travel_seconds += model.travel(start - from).seconds();
+            }
+            for trapezoid in model.plan(points) {
+                totals.pen_down_mm += trapezoid.length;
+                totals.draw_seconds += trapezoid.seconds();
+            }
+            totals.strokes += 1;
+            totals.lift_seconds += model.lift_seconds();
+        }
+        totals
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.draw_seconds + self.travel_seconds + self.lift_seconds
+    }
+}
+
+impl std::iter::Sum for Totals {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            strokes: sum.strokes + part.strokes,
+            pen_down_mm: sum.pen_down_mm + part.pen_down_mm,
+            pen_up_mm: sum.pen_up_mm + part.pen_up_mm,
+            draw_seconds: sum.draw_seconds + part.draw_seconds,
+            travel_seconds: sum.travel_seconds + part.travel_seconds,
+            lift_seconds: sum.lift_seconds + part.lift_seconds,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geom::point;
+
+    /// The programs that were timed on GRBL 1.1h firmware, as strokes that start at the origin.
+    fn timed_programs() -> [(&'static str, Vec<Vec<Point>>); 5] {
+        let circle = |i: i32| {
+            point(
+                25.0 * f64::from(i).to_radians().cos() - 25.0,
+                25.0 * f64::from(i).to_radians().sin(),
+            )
+        };
+        let dash = |i: i32| vec![point(20.0 * f64::from(i), 0.0), point(20.0 * f64::from(i), 10.0)];
+        let square = [(0.0, 0.0), (50.0, 0.0), (50.0, 50.0), (0.0, 50.0), (0.0, 0.0)];
+        [
+            ("line", vec![vec![point(0.0, 0.0), point(200.0, 0.0)]]),
+            ("square", vec![square.map(Point::from).to_vec()]),
+            ("circle", vec![(0..=360).map(circle).collect()]),
+            (
+                "zigzag",
+                vec![
+                    (0..=100).map(|i| point(0.6 * f64::from(i), 0.8 * f64::from(i % 2))).collect(),
+                ],
+            ),
+            ("dashes", (1..=5).map(dash).collect()),
+        ]
+    }
+
+    #[test]
+    fn estimates_are_within_two_percent_of_grbl_firmware() {
+        let measured = [
+            (500.0, 0.01, [4.107, 4.364, 3.282, 7.187, 5.036], 1.205),
+            (100.0, 0.05, [4.508, 5.770, 4.582, 14.082, 9.180], 2.006),
+        ];
+        for (acceleration, junction_deviation, seconds, rapid_seconds) in measured {
+            let model = Model {
+                travel_speed: 100.0,
+                draw_acceleration: acceleration,
+                travel_acceleration: acceleration,
+                junction_deviation,
+                lookahead: Some(15),
+                per_axis: true,
+                ..Model::REFERENCE
+            };
+            for ((name, strokes), expected) in timed_programs().into_iter().zip(seconds) {
+                let totals =
+                    Totals::of(&model, Some(point(0.0, 0.0)), strokes.iter().map(Vec::as_slice));
+                let estimate =
+                    totals.seconds() - if name == "dashes" { 0.0 } else { totals.lift_seconds };
+                assert!(
+                    (estimate / expected - 1.0).abs() < 0.02,
+                    "{name}: {estimate} s, not {expected} s"
+                );
+            }
+            let rapid: Vector = Vector::new(100.0, 100.0);
+            assert!((model.travel(rapid).seconds() / rapid_seconds - 1.0).abs() < 0.02);
+        }
+    }
+}
