@@ -1,0 +1,148 @@
+//! Reading files as people save them, and writing files so that nothing is lost.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+/// Reads a whole file, or standard input for `-`, and refuses one of more than `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let too_large = || {
+        anyhow!(
+            "{} is larger than the limit of {} MB; check that it is the right file, or split it",
+            name(path),
+            limit >> 20
+        )
+    };
+    let unreadable =
+        |error| anyhow!("cannot read {}: {error}; check the name and the permissions", name(path));
+    let mut bytes = Vec::new();
+    if path == Path::new("-") {
+        io::stdin().take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    } else {
+        let file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        if size > limit {
+            return Err(too_large());
+        }
+        bytes.reserve_exact(size as usize + 1);
+        file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// Reads a small file that someone typed. See [`decode_text`].
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    Ok(decode_text(&read(path, 1 << 20)?))
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252. Every line ends in LF, and no-break spaces become plain.
+pub(crate) fn decode_text(bytes: &[u8]) -> String {
+    let guess = match bytes {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    // A byte order mark overrules the guess.
+    let (text, ..) = guess.decode(bytes);
+    text.replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\u{a0}', " ")
+        .replace(['\u{feff}', '\x1a'], "")
+}
+
+/// How to speak of `path` in a message.
+pub(crate) fn name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+}
+
+/// A complete new file that waits beside its destination. Dropping it leaves the old file as it was.
+pub(crate) struct Staged {
+    file: tempfile::NamedTempFile,
+    destination: PathBuf,
+}
+
+impl Staged {
+    pub(crate) fn write(
+        path: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self> {
+        // Write through a link rather than replace it.
+        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let existing = fs::metadata(&destination).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            bail!("cannot write {}: it is not a plain file; choose another name", path.display());
+        }
+        let folder = destination
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let stage = || {
+            let file = tempfile::Builder::new()
+                .prefix(".penwalk-")
+                .make_in(folder, |path| File::create_new(path))?;
+            if let Some(existing) = existing {
+                file.as_file().set_permissions(existing.permissions())?;
+            }
+            let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
+            fill(&mut out)?;
+            out.flush()?;
+            drop(out);
+            file.as_file().sync_all()?;
+            Ok(file)
+        };
+        let file = stage().map_err(|error: io::Error| {
+            anyhow!("cannot write {}: {error}; check that the folder exists, has room and may be written", path.display())
+        })?;
+        Ok(Self { file, destination })
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        let destination = self.destination;
+        self.file.persist(&destination).map(drop).with_context(|| {
+            format!("cannot replace {}; close any program that has it open", destination.display())
+        })
+    }
+}
+
+/// Replaces `path` with `bytes` in one step.
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    Staged::write(path, |out| out.write_all(bytes))?.commit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_reads_the_same_however_it_was_saved() {
+        let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        for bytes in [
+            b"Zo\xc3\xab\nb".to_vec(),
+            b"\xef\xbb\xbfZo\xc3\xab\r\nb".to_vec(),
+            b"Zo\xeb\rb".to_vec(),
+            utf16("\u{feff}Zoë\r\nb"),
+            utf16("Zoë\nb"),
+        ] {
+            assert_eq!(decode_text(&bytes), "Zoë\nb");
+        }
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept.svg");
+        write(&path, b"old").unwrap();
+        assert!(
+            Staged::write(&path, |out| out.write_all(b"new").and(Err(io::Error::other("full"))))
+                .is_err()
+        );
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,50 @@
+//! Pictures of a drawing: SVG, PNG, PDF, a page that plays, and text for a terminal.
+
+pub(crate) mod html;
+pub(crate) mod pdf;
+pub(crate) mod png;
+pub(crate) mod svg;
+pub(crate) mod text;
+
+use crate::drawing::{Color, Drawing, Layer, Stroke};
+use crate::geom::Rect;
+
+/// Layers that show where the pen goes while it is up, and how far it can reach.
+pub(crate) fn guides(drawing: &Drawing, travel: bool, reach: Option<Rect>) -> Vec<Layer> {
+    let guide = |name, color, strokes| Layer {
+        width_mm: 0.15,
+        ..Layer::new(name, 0, Color(color), strokes)
+    };
+    let mut guides = Vec::new();
+    if travel {
+        let hops = drawing.strokes().zip(drawing.strokes().skip(1));
+        let hops = hops.map(|(before, after)| Stroke::line(before.end(), after.start()));
+        guides.push(guide("Travel (not to be plotted)", [0xf0, 0x50, 0xb0], hops.collect()));
+    }
+    if let Some(reach) = reach {
+        guides.push(guide(
+            "Reach (not to be plotted)",
+            [0x20, 0xa0, 0xe0],
+            vec![Stroke::outline(reach)],
+        ));
+    }
+    guides
+}
+
+/// Makes `text` safe as the content or an attribute of an XML or HTML element.
+fn escape_markup(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            '\'' => escaped.push_str("&#39;"),
+            // XML has no way to write these.
+            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            other => escaped.push(other),
+        }
+    }
+    escaped
+}

@@ -1,0 +1,60 @@
+//! Vector PDF, true to size, one page for each sheet.
+
+use std::io::{self, Write};
+
+use flate2::{Compression, write::ZlibEncoder};
+use pdf_writer::types::{LineCapStyle, LineJoinStyle};
+use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, TextStr};
+
+use crate::drawing::Drawing;
+use crate::geom::MM_PER_INCH;
+
+const POINTS_PER_MM: f64 = 72.0 / MM_PER_INCH;
+
+pub(crate) fn write(title: &str, sheets: &[Drawing], out: &mut dyn Write) -> io::Result<()> {
+    let mut pdf = Pdf::new();
+    let mut ids = Ref::new(1);
+    let (catalog, tree, info) = (ids.bump(), ids.bump(), ids.bump());
+    let mut pages = Vec::new();
+    for sheet in sheets {
+        let (page_id, content_id) = (ids.bump(), ids.bump());
+        let [width, height] =
+            [sheet.page.width, sheet.page.height].map(|mm| (mm * POINTS_PER_MM) as f32);
+        let mut page = pdf.page(page_id);
+        page.parent(tree).media_box(Rect::new(0.0, 0.0, width, height)).contents(content_id);
+        page.resources();
+        page.finish();
+        let mut packed = ZlibEncoder::new(Vec::new(), Compression::default());
+        packed.write_all(&content(sheet, height))?;
+        pdf.stream(content_id, &packed.finish()?).filter(Filter::FlateDecode);
+        pages.push(page_id);
+    }
+    pdf.pages(tree).count(pages.len() as i32).kids(pages);
+    // Without this, print dialogs shrink the page to their own margins.
+    pdf.catalog(catalog)
+        .pages(tree)
+        .viewer_preferences()
+        .pair(Name(b"PrintScaling"), Name(b"None"));
+    pdf.document_info(info).title(TextStr(title)).producer(TextStr("penwalk"));
+    out.write_all(&pdf.finish())
+}
+
+fn content(sheet: &Drawing, height_points: f32) -> Vec<u8> {
+    let scale = POINTS_PER_MM as f32;
+    let rounded = |mm: f64| ((mm * 1000.0).round() / 1000.0) as f32;
+    let mut content = Content::new();
+    content.transform([scale, 0.0, 0.0, -scale, 0.0, height_points]);
+    content.set_line_cap(LineCapStyle::RoundCap).set_line_join(LineJoinStyle::RoundJoin);
+    for layer in &sheet.layers {
+        let [red, green, blue] = layer.color.0.map(|channel| f32::from(channel) / 255.0);
+        content.set_stroke_rgb(red, green, blue).set_line_width(layer.width_mm as f32);
+        for stroke in &layer.strokes {
+            content.move_to(rounded(stroke.start().x), rounded(stroke.start().y));
+            for point in stroke.points().iter().skip(usize::from(!stroke.is_dot())) {
+                content.line_to(rounded(point.x), rounded(point.y));
+            }
+            content.stroke();
+        }
+    }
+    content.finish().to_vec()
+}
