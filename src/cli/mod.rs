@@ -1,0 +1,59 @@
+//! The command line: arguments, wiring, prompts and progress.
+
+mod commands;
+mod console;
+mod options;
+mod output;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use console::Console;
+
+/// Doodles, Patterns sheets and any drawing, optimized and sent to a pen plotter.
+#[derive(Parser)]
+#[command(name = "penwalk", version, arg_required_else_help = true, args_override_self = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Print one JSON object; messages go to standard error
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+    /// Ask nothing; go on at each prompt
+    #[arg(long, short, global = true, display_order = 901)]
+    yes: bool,
+}
+
+const EXAMPLES: &str = "Examples:
+  penwalk doodle --port sim -o doodle.svg
+  penwalk plot drawing.svg --device hp7475a --port /dev/ttyUSB0
+  penwalk patterns sheets -o sheets.pdf";
+
+/// Arguments that contradict each other or are incomplete: exit status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// The user stopped the command: exit status 130.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Interrupted(String);
+
+/// Runs penwalk with this process's arguments. It serves the binary and is no part of the API.
+pub fn run_command_line() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.json, cli.yes);
+    let Err(error) = cli.command.run(&console) else {
+        return ExitCode::SUCCESS;
+    };
+    console.fail(&error);
+    ExitCode::from(if error.is::<Usage>() {
+        2
+    } else if error.is::<Interrupted>() {
+        130
+    } else {
+        1
+    })
+}

@@ -1,0 +1,4 @@
+//! Groups of flags that mean the same in every command.
+
+pub(super) mod optimize;
+pub(super) mod page;

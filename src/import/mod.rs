@@ -1,0 +1,3 @@
+//! Reads drawing files.
+
+pub(crate) mod plot_file;

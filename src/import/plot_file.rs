@@ -1,0 +1,1 @@
+//! Reads HP-GL and G-code files.

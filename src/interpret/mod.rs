@@ -1,0 +1,1 @@
+//! Turns HP-GL and G-code into pen movements.

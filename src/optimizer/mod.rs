@@ -1,0 +1,1 @@
+//! Reorders a drawing so that it plots in the least time.

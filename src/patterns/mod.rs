@@ -1,0 +1,1 @@
+//! Sid Sackson's game Patterns.

@@ -1,0 +1,1 @@
+//! Simulated plotters: a second opinion that sees only bytes.

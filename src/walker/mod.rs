@@ -1,0 +1,1 @@
+//! Monro's doodles, and the pictures that grow from his rule.

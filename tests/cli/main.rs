@@ -1,0 +1,12 @@
+//! Tests through the command line, in one binary so that they link once.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod doodle;
+mod html;
+mod optimize;
+mod patterns;
+mod plot;
+mod plot_files;
+mod project;
+mod sim;
+mod support;
