@@ -1,1 +1,0 @@
-//! Single-stroke lettering.
