@@ -1,0 +1,84 @@
+//! Brings a trapped pen back to its start, so that the doodle closes.
+
+use std::collections::HashSet;
+
+use super::field::{Field, Pen};
+use super::walk::{MAX_TRIAL_MOVES, Walker};
+
+/// The pen before each move, and the move's length.
+type Path = Vec<(Pen, i32)>;
+
+/// The straight approach to the start. The walk may cross it but must leave it free.
+pub(super) struct Lane(Pen, i32);
+
+impl Lane {
+    pub(super) fn reserve(field: &mut Field) -> Self {
+        let (lattice, first) = (field.rules.lattice, field.first_pen());
+        let last_turn = field.rules.turns.last().copied().unwrap_or(0);
+        let arrival = lattice.turn(first.heading, lattice.heading_count() - last_turn);
+        let outward = Pen { heading: lattice.reverse(arrival), ..first };
+        field.is_home_open = false;
+        let longest = (1..=field.reach(outward).0).rfind(|&length| field.may_stop(outward, length));
+        let lane = Self(outward, longest.unwrap_or(0));
+        lane.toggle(field);
+        lane
+    }
+
+    pub(super) fn release(self, field: &mut Field) {
+        self.toggle(field);
+        field.is_home_open = true;
+    }
+
+    fn toggle(&self, field: &mut Field) {
+        if self.1 > 0 {
+            field.toggle(self.0, self.1);
+        }
+    }
+}
+
+impl Walker<'_> {
+    /// Takes back as few moves as it must, adds a way home, and says how many moves were kept.
+    /// If there is no way home, it leaves everything as it was.
+    pub(super) fn go_home(&mut self, path: &mut Path) -> Option<usize> {
+        let limit = self.trial_moves + MAX_TRIAL_MOVES / 4;
+        let mut trials = self.trial_moves;
+        for kept in (0..path.len()).rev() {
+            self.toggle_all(&path[kept..=kept]);
+            if let Some(way) = self.shortest_way_home(path[kept].0, &mut trials, limit) {
+                self.toggle_all(&way);
+                path.splice(kept.., way);
+                return Some(kept);
+            }
+        }
+        self.toggle_all(path);
+        None
+    }
+
+    /// Searches breadth first, and tries only the first way that reaches each state of the pen.
+    fn shortest_way_home(&mut self, from: Pen, trials: &mut u64, limit: u64) -> Option<Path> {
+        let mut seen = HashSet::new();
+        let mut queue = std::collections::VecDeque::from([(from, Path::new())]);
+        while let Some((pen, way)) = queue.pop_front().filter(|_| *trials < limit) {
+            self.toggle_all(&way);
+            let mut lengths: Vec<i32> = (1..=self.field.reach(pen).0).collect();
+            *trials += (1 + way.len() + lengths.len()) as u64;
+            lengths.retain(|&length| self.field.may_stop(pen, length));
+            self.toggle_all(&way);
+            for length in lengths {
+                let next = self.field.after(pen, length);
+                let longer = || [&way[..], &[(pen, length)]].concat();
+                if self.field.is_home(next) {
+                    return Some(longer());
+                }
+                if seen.insert((next.at, next.heading.0, next.turn)) {
+                    queue.push_back((next, longer()));
+                }
+            }
+        }
+        None
+    }
+
+    fn toggle_all(&mut self, path: &[(Pen, i32)]) {
+        path.iter().for_each(|&(pen, length)| self.field.toggle(pen, length));
+    }
+}

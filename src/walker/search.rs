@@ -1,0 +1,123 @@
+//! Tries many seeds, on all cores, and keeps the best. The result never depends on the cores.
+
+use rayon::prelude::*;
+
+use super::rules::Rules;
+use super::walk::{Doodle, Ending, MAX_TRIAL_MOVES};
+
+/// Batches start small, since a few seeds are often enough, and double up to this.
+const LARGEST_BATCH: u64 = 1024;
+
+/// What a doodle must be to count as handsome.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Filter {
+    pub(crate) ending: Option<Ending>,
+    pub(crate) min_moves: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Merit {
+    Length,
+    Closure,
+    Coverage,
+    Balance,
+}
+
+pub(crate) struct Search {
+    pub(crate) first_seed: u64,
+    pub(crate) tries: u64,
+    pub(crate) filter: Filter,
+    /// Without one, the first doodles that pass the filter are taken.
+    pub(crate) merit: Option<Merit>,
+    pub(crate) keep: usize,
+}
+
+pub(crate) struct Found {
+    /// Seeds and their doodles, best first. Those that fail the filter come last.
+    pub(crate) doodles: Vec<(u64, Doodle)>,
+    pub(crate) tried: u64,
+}
+
+impl Filter {
+    pub(crate) fn passes(&self, doodle: &Doodle) -> bool {
+        self.likes_ending(doodle) && doodle.figure.moves() >= self.min_moves
+    }
+
+    fn likes_ending(&self, doodle: &Doodle) -> bool {
+        self.ending.is_none_or(|ending| doodle.ending == ending)
+    }
+}
+
+impl Search {
+    pub(crate) fn run(&self, rules: &Rules, progress: impl Fn(f64)) -> Found {
+        let mut best: Vec<([f64; 3], u64, Doodle)> = Vec::new();
+        let (mut tried, mut trial_moves) = (0, 0);
+        // Rules that make each walk slow get fewer tries.
+        let allowance = MAX_TRIAL_MOVES.saturating_add(self.tries.saturating_mul(20_000));
+        while tried < self.tries && trial_moves < allowance {
+            let batch = tried.clamp(2, LARGEST_BATCH).min(self.tries - tried);
+            let walks: Vec<_> = (tried..tried + batch)
+                .into_par_iter()
+                .map(|offset| self.first_seed.wrapping_add(offset))
+                .map(|seed| (seed, Doodle::of_seed(rules, seed)))
+                .map(|(seed, doodle)| (self.rank(&doodle), seed, doodle))
+                .collect();
+            trial_moves += walks.iter().map(|(.., doodle)| doodle.trial_moves).sum::<u64>();
+            tried += batch;
+            best.extend(walks);
+            best.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
+            best.truncate(self.keep);
+            progress(tried as f64 / self.tries as f64);
+            let passing = best.iter().filter(|(.., doodle)| self.filter.passes(doodle)).count();
+            if self.merit.is_none() && passing == self.keep {
+                break;
+            }
+        }
+        Found { doodles: best.into_iter().map(|(_, seed, doodle)| (seed, doodle)).collect(), tried }
+    }
+
+    /// Higher is better, and the earlier seed wins a tie.
+    fn rank(&self, doodle: &Doodle) -> [f64; 3] {
+        let moves = doodle.figure.moves() as f64;
+        if !self.filter.passes(doodle) {
+            return [0.0, f64::from(self.filter.likes_ending(doodle)), moves];
+        }
+        let score = match self.merit {
+            None => return [1.0, 0.0, 0.0],
+            Some(Merit::Length) => moves,
+            Some(Merit::Closure) => {
+                f64::from(doodle.ending == Ending::Closed) + f64::from(doodle.closes_in_step)
+            }
+            Some(Merit::Coverage) => doodle.coverage,
+            Some(Merit::Balance) => doodle.balance(),
+        };
+        [1.0, score, moves]
+    }
+}
+
+impl Doodle {
+    /// How evenly the ink lies, from 0 to 1: cut its bounds into 4 × 4 parts, and take the
+    /// share of the ink that would not have to move for every part to hold the same.
+    pub(crate) fn balance(&self) -> f64 {
+        const PARTS: usize = 4;
+        let figure = &self.figure;
+        let corners = figure.lines.iter().flatten().map(|&spot| figure.lattice.position(spot));
+        let bounds = crate::geom::bounds(corners).unwrap_or_default();
+        let side = bounds.width().max(bounds.height());
+        let mut ink = [[0.0_f64; PARTS]; PARTS];
+        for (from, to) in figure.segments() {
+            let (_, length) = from.steps_to(to);
+            let [from, to] = [from, to].map(|spot| figure.lattice.position(spot));
+            for edge in 0..length {
+                let middle = from.lerp(to, (f64::from(edge) + 0.5) / f64::from(length));
+                let [column, row] = ((middle - bounds.center()) / side)
+                    .to_array()
+                    .map(|offset| (((offset + 0.5) * PARTS as f64) as usize).min(PARTS - 1));
+                ink[row][column] += 1.0;
+            }
+        }
+        let total = ink.as_flattened().iter().sum::<f64>().max(1.0);
+        let fair_share = total / (PARTS * PARTS) as f64;
+        ink.as_flattened().iter().map(|part| part.min(fair_share)).sum::<f64>() / total
+    }
+}

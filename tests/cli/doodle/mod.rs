@@ -1,0 +1,3 @@
+//! `penwalk doodle`.
+
+mod walking;
