@@ -1,1 +1,185 @@
-//! Simulated plotters: a second opinion that sees only bytes.
+//! Simulated plotters: strict second opinions that see only bytes, on a virtual clock.
+//!
+//! They share no constant, profile or planner with the sending side. A [`Simulator`] joins a
+//! serial `line`, one `Firmware` and the `table` that takes the ink, and jumps from event to event.
+
+mod grbl;
+mod hp;
+mod line;
+mod pen;
+mod planner;
+mod ramp;
+mod setup;
+mod table;
+mod world;
+
+use std::time::Duration;
+
+pub(crate) use line::Flow;
+pub(crate) use pen::PenWiring;
+pub(crate) use setup::{Paper, Setup};
+pub(crate) use table::InkStroke;
+pub(crate) use world::Complaint;
+use world::{Firmware, World};
+
+use crate::geom::{Point, TableFrame};
+
+/// Something that goes wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fault {
+    /// A hardware reset: the machine forgets where it is, is deaf for a while, and emits noise.
+    Reboot,
+    /// The next byte from the host never arrives.
+    LoseByte,
+    /// The next byte from the host arrives with one bit flipped.
+    CorruptByte,
+    /// The next reply never arrives.
+    LoseReply,
+    /// Nothing passes in either direction for this long. The machine runs on with what it holds.
+    Stall(Duration),
+    /// Everything in the line is lost. The machine runs on with what it holds.
+    Disconnect,
+}
+
+pub(crate) struct Simulator {
+    firmware: Box<dyn Firmware>,
+    world: World,
+}
+
+impl Simulator {
+    /// A machine that was switched on some time ago. To see it start, inject a reboot.
+    pub(crate) fn new(setup: Setup) -> Self {
+        Self { firmware: setup.firmware(), world: setup.world() }
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        self.world.now
+    }
+
+    /// Puts bytes into the line, which delivers them at its own pace.
+    pub(crate) fn write(&mut self, bytes: &[u8]) {
+        self.world.line.write(bytes);
+        self.settle();
+    }
+
+    /// Takes the replies that have reached the host.
+    pub(crate) fn read(&mut self) -> Vec<u8> {
+        self.world.line.read()
+    }
+
+    /// How many written bytes have not reached the machine yet.
+    pub(crate) fn unsent(&self) -> usize {
+        self.world.line.unsent()
+    }
+
+    /// Drops written bytes that have not left the host, as clearing a port's output does.
+    pub(crate) fn discard_unsent(&mut self) {
+        self.world.line.discard_unsent();
+    }
+
+    /// Changes the settings of the host's port. `None` is whatever rate the machine uses.
+    pub(crate) fn set_host(&mut self, baud: Option<u32>, flow: Flow) {
+        self.world.line.set_host(baud, flow);
+        self.settle();
+    }
+
+    /// The state of the hardwire handshake.
+    pub(crate) fn clear_to_send(&self) -> bool {
+        self.firmware.clear_to_send()
+    }
+
+    pub(crate) fn advance_to(&mut self, time: Duration) {
+        self.advance(Some(time), |_| false);
+    }
+
+    /// Runs until there is something to read, or until the deadline.
+    pub(crate) fn advance_until_output(&mut self, deadline: Duration) {
+        self.advance(Some(deadline), |world| world.line.has_output());
+    }
+
+    /// Runs until nothing more happens unless the host or a person acts.
+    pub(crate) fn run_until_rest(&mut self) {
+        self.advance(None, |_| false);
+    }
+
+    /// Whether nothing more will happen unless the host or a person acts.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.next_event().is_none()
+    }
+
+    /// Where the pen really is.
+    pub(crate) fn position(&self) -> Point<TableFrame> {
+        self.world.table.position()
+    }
+
+    pub(crate) fn pen_is_down(&self) -> bool {
+        self.world.table.pen_is_down()
+    }
+
+    /// Everything drawn on this sheet so far, the stroke in progress included.
+    pub(crate) fn ink(&self) -> &[InkStroke] {
+        self.world.table.ink()
+    }
+
+    /// Takes the sheet off and puts a clean one on.
+    pub(crate) fn take_ink(&mut self) -> Vec<InkStroke> {
+        self.world.table.take_ink(self.world.now)
+    }
+
+    pub(crate) fn complaints(&self) -> &[Complaint] {
+        &self.world.complaints
+    }
+
+    pub(crate) fn inject(&mut self, fault: Fault) {
+        self.world.line.suffer(fault, self.world.now);
+        if fault == Fault::Reboot {
+            self.firmware.reboot(&mut self.world);
+        }
+        self.settle();
+    }
+
+    /// A person lifts the pen and carries it to where it stood at power-on.
+    pub(crate) fn push_to_origin(&mut self) {
+        self.firmware.pushed_by_hand(&mut self.world);
+    }
+
+    /// A person presses the pause button. On an HP plotter that is VIEW, which toggles.
+    pub(crate) fn press_button(&mut self) {
+        self.firmware.press_button();
+        self.settle();
+    }
+
+    /// A person raises or lowers an HP plotter's paper lever.
+    pub(crate) fn set_lever_up(&mut self, is_up: bool) {
+        self.firmware.set_lever_up(is_up);
+        self.settle();
+    }
+
+    fn next_event(&self) -> Option<Duration> {
+        world::earliest([self.firmware.next_event(self.world.now), self.world.line.next_event()])
+    }
+
+    fn advance(&mut self, deadline: Option<Duration>, is_done: impl Fn(&World) -> bool) {
+        while !is_done(&self.world) {
+            let due = self.next_event().filter(|&time| deadline.is_none_or(|last| time <= last));
+            let Some(time) = due else {
+                self.world.now = self.world.now.max(deadline.unwrap_or_default());
+                break;
+            };
+            self.world.now = self.world.now.max(time);
+            self.settle();
+        }
+        self.firmware.show_progress(&mut self.world);
+    }
+
+    /// Does everything that is due now.
+    fn settle(&mut self) {
+        let (firmware, world) = (&mut *self.firmware, &mut self.world);
+        firmware.run(world);
+        if let Some(byte) = world.line.arrival(world.now) {
+            firmware.receive(byte, world);
+            firmware.run(world);
+        }
+        world.line.proceed(world.now, firmware.clear_to_send());
+    }
+}

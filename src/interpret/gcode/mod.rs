@@ -1,0 +1,60 @@
+//! G-code: a line becomes a [`Block`] of words, which an [`Interpreter`] turns into actions.
+
+mod arc;
+mod block;
+mod interpreter;
+
+pub(crate) use block::{Block, Cleaner, Word};
+pub(crate) use interpreter::{Interpreter, Motion, Rules};
+
+use lyon::geom::euclid;
+
+use crate::geom::BedFrame;
+
+/// Millimeters along the machine's three axes.
+pub(crate) type Position = euclid::Vector3D<f64, BedFrame>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Action {
+    /// Go straight to a machine position, at `feed` millimeters a minute or else as a rapid.
+    Move {
+        to: Position,
+        feed: Option<f64>,
+    },
+    /// The spindle output changed. `None` is off.
+    Spindle(Option<f64>),
+    /// `M280` or `M300`, with its angle.
+    Servo(f64),
+    /// `G4`, whose P is seconds to some machines and milliseconds to others.
+    Dwell {
+        p: Option<f64>,
+        s: Option<f64>,
+    },
+    /// An offset or a position was written to permanent memory.
+    Store,
+    ChangeTool(u32),
+    Pause,
+    End,
+    /// A G or M word that means nothing to the interpreter.
+    Other(Word),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("a letter is missing before a number or sign")]
+    NoLetter,
+    #[error("a letter has no number after it")]
+    NoNumber,
+    #[error("a move has no feed rate")]
+    NoFeed,
+    #[error("a command has no coordinates")]
+    NoAxes,
+    #[error("an arc has neither a center nor a radius")]
+    NoCenter,
+    #[error("an arc's ends do not lie on its circle")]
+    ImpossibleArc,
+    #[error("an arc's radius is too small to join its ends")]
+    ShortRadius,
+    #[error("G10 has no valid L and P")]
+    BadOffset,
+}

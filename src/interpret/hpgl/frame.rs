@@ -1,0 +1,91 @@
+//! HP-GL's coordinate systems: user units, scaling points and rotation.
+
+use super::{Sheet, Spot, Units};
+use crate::geom::{Rect, Transform, Vector, point, vector};
+
+/// What `SC` asked for.
+#[derive(Clone, Copy)]
+pub(super) enum Scaling {
+    /// These user coordinates fall on P1 and P2.
+    Stretched { low: Spot, high: Spot },
+    /// The same with square units. `slack` is the share of the unused room left and below.
+    Square { low: Spot, high: Spot, slack: Vector<Units> },
+    /// `low` falls on P1, and a user unit is `factor` plotter units.
+    Factor { low: Spot, factor: Vector<Units> },
+}
+
+pub(super) struct Frame {
+    sheet: Sheet,
+    pub(super) p1: Spot,
+    pub(super) p2: Spot,
+    pub(super) scaling: Option<Scaling>,
+    /// From the rotated system that instructions use to the machine's own.
+    pub(super) rotation: Transform<Units, Units>,
+}
+
+impl Frame {
+    pub(super) fn new(sheet: Sheet) -> Self {
+        let (p1, p2) = (sheet.scaling_points.min, sheet.scaling_points.max);
+        Self { sheet, p1, p2, scaling: None, rotation: Transform::identity() }
+    }
+
+    /// Turns the axes counterclockwise, keeping the sheet's coordinates positive.
+    pub(super) fn rotate(&mut self, quarter_turns: u8) {
+        let far = self.sheet.limits.min + self.sheet.limits.max.to_vector();
+        self.rotation = match quarter_turns {
+            1 => Transform::new(0.0, 1.0, -1.0, 0.0, far.x, 0.0),
+            2 => Transform::new(-1.0, 0.0, 0.0, -1.0, far.x, far.y),
+            3 => Transform::new(0.0, -1.0, 1.0, 0.0, 0.0, far.y),
+            _ => Transform::identity(),
+        };
+    }
+
+    pub(super) fn restore_scaling_points(&mut self) {
+        let corners = self.unrotated().outer_transformed_box(&self.sheet.scaling_points);
+        (self.p1, self.p2) = (corners.min, corners.max);
+    }
+
+    /// From the machine's own system to the rotated one.
+    pub(super) fn unrotated(&self) -> Transform<Units, Units> {
+        self.rotation.inverse().unwrap_or_default()
+    }
+
+    pub(super) fn limits(&self) -> Rect<Units> {
+        self.unrotated().outer_transformed_box(&self.sheet.limits)
+    }
+
+    pub(super) fn span(&self) -> Vector<Units> {
+        self.p2 - self.p1
+    }
+
+    /// Plotter units to a user unit, along each axis.
+    pub(super) fn unit(&self) -> Vector<Units> {
+        match self.scaling {
+            None => vector(1.0, 1.0),
+            Some(Scaling::Factor { factor, .. }) => factor,
+            Some(Scaling::Stretched { low, high }) => self.span().component_div(high - low),
+            Some(Scaling::Square { low, high, .. }) => {
+                let unit = self.span().component_div(high - low);
+                let size = unit.x.abs().min(unit.y.abs());
+                vector(size.copysign(unit.x), size.copysign(unit.y))
+            }
+        }
+    }
+
+    pub(super) fn offset(&self, x: f64, y: f64) -> Vector<Units> {
+        vector(x, y).component_mul(self.unit())
+    }
+
+    pub(super) fn place(&self, x: f64, y: f64) -> Spot {
+        match self.scaling {
+            None => point(x, y),
+            Some(Scaling::Stretched { low, .. } | Scaling::Factor { low, .. }) => {
+                self.p1 + self.offset(x - low.x, y - low.y)
+            }
+            Some(Scaling::Square { low, high, slack }) => {
+                let unused = self.span() - (high - low).component_mul(self.unit());
+                self.p1 + unused.component_mul(slack) + self.offset(x - low.x, y - low.y)
+            }
+        }
+    }
+}

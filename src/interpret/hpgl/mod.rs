@@ -1,0 +1,61 @@
+//! HP-GL: bytes pass an [`EscapeFilter`], a [`Lexer`] and an [`Interpreter`], and become actions.
+
+mod carriage;
+mod escape;
+mod frame;
+mod interpreter;
+mod lexer;
+
+pub(crate) use escape::{Escape, EscapeFilter, Filtered};
+pub(crate) use interpreter::Interpreter;
+pub(crate) use lexer::{Lexer, Mnemonic, Token};
+
+use crate::geom::{Point, Rect};
+
+/// Plotter units, about 40 to the millimeter.
+pub(crate) enum Units {}
+
+pub(crate) type Spot = Point<Units>;
+
+/// What a plotter knows about its paper.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sheet {
+    pub(crate) limits: Rect<Units>,
+    /// Where P1 and P2 are until `IP` moves them.
+    pub(crate) scaling_points: Rect<Units>,
+}
+
+/// How instructions are taken.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dialect {
+    pub(crate) sheet: Sheet,
+    /// Whether to act as a real plotter, which clips at the sheet's limits and cuts off fractions.
+    pub(crate) is_machine: bool,
+    pub(crate) largest_number: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Action {
+    Lower,
+    Lift,
+    Move(Spot),
+    /// Take a pen, or with 0 put it away.
+    Select(u32),
+    /// Centimeters a second with the pen down, or the default.
+    Speed(Option<f64>),
+    /// `IN`, for what the interpreter does not hold itself.
+    Initialize,
+    /// `PS` with this parameter.
+    PaperSize(f64),
+    NextPage,
+    Query(Mnemonic),
+    Error(Mnemonic, Error),
+}
+
+/// Each has the number that `OE` reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Error {
+    Unknown = 1,
+    ParameterCount = 2,
+    Range = 3,
+}

@@ -1,0 +1,91 @@
+//! How GRBL's relatives differ.
+
+#[derive(Debug)]
+pub(in crate::sim) struct Flavor {
+    pub(super) banner: &'static str,
+    pub(super) version: &'static str,
+    pub(super) receive_buffer: usize,
+    pub(super) longest_line: usize,
+    pub(super) planned_moves: usize,
+    /// Version 0.9: errors in words, commas in reports, no jogging, no overrides, no laser mode.
+    pub(super) is_old: bool,
+    /// An 8-bit board, which is slow to plan, deaf while it writes its EEPROM, and splits CRLF.
+    pub(super) is_avr: bool,
+    /// Whether an error is repeated for all later G-code, until an empty line or a `$` command.
+    pub(super) repeats_errors: bool,
+}
+
+pub(in crate::sim) const GRBL_1_1: Flavor = Flavor {
+    banner: "Grbl 1.1h ['$' for help]",
+    version: "[VER:1.1h.20190830:]\r\n[OPT:V,15,128]",
+    receive_buffer: 128,
+    longest_line: 79,
+    planned_moves: 15,
+    is_old: false,
+    is_avr: true,
+    repeats_errors: false,
+};
+
+pub(in crate::sim) const GRBL_0_9: Flavor = Flavor {
+    banner: "Grbl 0.9j ['$' for help]",
+    version: "[0.9j.20160726:]",
+    receive_buffer: 127,
+    planned_moves: 17,
+    is_old: true,
+    ..GRBL_1_1
+};
+
+pub(in crate::sim) const GRBL_HAL: Flavor = Flavor {
+    banner: "GrblHAL 1.1f ['$' or '$HELP' for help]",
+    version: "[VER:1.1f.20240402:]\r\n[OPT:VNSL,100,1024,3,0]\r\n[FIRMWARE:grblHAL]",
+    receive_buffer: 1023,
+    longest_line: 256,
+    planned_moves: 100,
+    is_old: false,
+    is_avr: false,
+    repeats_errors: true,
+};
+
+pub(in crate::sim) const FLUID_NC: Flavor = Flavor {
+    banner: "Grbl 3.7 [FluidNC v3.7.17 (noradio) '$' for help]",
+    version: "[VER:3.7 FluidNC v3.7.17:]\r\n[OPT:PHS]",
+    receive_buffer: 256,
+    longest_line: 254,
+    planned_moves: 15,
+    repeats_errors: false,
+    ..GRBL_HAL
+};
+
+impl Flavor {
+    pub(super) fn error(&self, code: u8) -> String {
+        let text = match code {
+            _ if !self.is_old => return format!("error:{code}"),
+            1 => "Expected command letter",
+            2 => "Bad number format",
+            3 => "Invalid statement",
+            4 => "Value < 0",
+            5 => "Setting disabled",
+            8 => "Not idle",
+            9 => "Alarm lock",
+            10 => "Homing not enabled",
+            11 => "Line overflow",
+            20 => "Unsupported command",
+            21 => "Modal group violation",
+            22 => "Undefined feed rate",
+            _ => return format!("error: Invalid gcode ID:{code}"),
+        };
+        format!("error: {text}")
+    }
+
+    pub(super) fn alarm(&self, code: u8) -> String {
+        match code {
+            _ if !self.is_old => format!("ALARM:{code}\r\n"),
+            2 => "ALARM: Soft limit\r\n".into(),
+            _ => "ALARM: Abort during cycle\r\n".into(),
+        }
+    }
+
+    pub(super) fn message(&self, text: &str) -> String {
+        format!("[{}{text}]\r\n", if self.is_old { "" } else { "MSG:" })
+    }
+}

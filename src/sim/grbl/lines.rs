@@ -1,0 +1,192 @@
+//! Turns each line, G-code or `$` command, into steps.
+
+use std::time::Duration;
+
+use super::settings::{self, Settings};
+use super::{Grbl, Mode, Step, check};
+use crate::interpret::gcode::{Action, Motion, Position, Rules};
+use crate::sim::world::{World, seconds};
+
+const INVALID_STATEMENT: u8 = 3;
+const SETTING_DISABLED: u8 = 5;
+const NOT_IDLE: u8 = 8;
+const LOCKED: u8 = 9;
+const LINE_TOO_LONG: u8 = 11;
+const JOG_EXCEEDS_TRAVEL: u8 = 15;
+const INVALID_JOG: u8 = 16;
+
+const HELP: &str = "[HLP:$$ $# $G $I $N $x=val $Nx=line $J=line $SLP $C $X $H ~ ! ? ctrl-x]\r\n";
+
+impl Grbl {
+    pub(super) fn execute(&mut self, line: &[u8], world: &mut World) {
+        let outcome = match line {
+            _ if line.len() > self.flavor.longest_line => Err(LINE_TOO_LONG),
+            [] => Ok(()),
+            [b'$', command @ ..] => self.system_command(command, world),
+            _ if self.mode == Mode::Alarm || self.is_jogging => Err(LOCKED),
+            _ => self.last_error.map_or_else(|| self.gcode(line), Err),
+        };
+        self.last_error = outcome.err().filter(|_| self.flavor.repeats_errors);
+        if let Err(code) = outcome {
+            let error = self.flavor.error(code);
+            world.reply(format!("{error}\r\n"));
+            world.refuse(line, error);
+        } else {
+            self.steps.push_back(Step::Acknowledge);
+            if line == b"$C" && self.mode != Mode::Check {
+                self.steps.push_back(Step::Restart);
+            }
+        }
+    }
+
+    fn interpret(&mut self, line: &[u8]) -> Result<Vec<Action>, u8> {
+        let syntax = self.block.read(line);
+        check::each_word(&self.block)?;
+        syntax.map_err(check::number_of)?;
+        let rules = Rules {
+            arc_tolerance_mm: self.settings.get(settings::ARC_TOLERANCE),
+            arc_slack_mm: 0.005,
+            needs_feed: true,
+        };
+        let (mut modes, mut actions) = (self.modes, Vec::new());
+        modes.run(&self.block, &rules, &mut actions).map_err(check::number_of)?;
+        check::whole_line(&self.block, &modes)?;
+        self.modes = modes;
+        Ok(actions)
+    }
+
+    fn gcode(&mut self, line: &[u8]) -> Result<(), u8> {
+        let offset = self.modes.work_offset();
+        let actions = self.interpret(line)?;
+        if self.mode == Mode::Check {
+            return Ok(());
+        }
+        // In laser mode the output is on only while the motion mode is one that cuts.
+        let is_laser = self.settings.is_on(settings::LASER_MODE);
+        let is_dark = is_laser && self.modes.motion == Motion::Rapid;
+        let output = |power: Option<f64>| power.filter(|_| !is_dark).unwrap_or(0.0);
+        let mut power = output(self.modes.spindle_is_on.then_some(self.modes.spindle_speed));
+        for action in actions {
+            match action {
+                Action::Move { to, .. } if self.breaks_soft_limits(to) => {
+                    self.steps.extend([Step::Drain, Step::SoftLimit]);
+                }
+                Action::Move { to, feed } => {
+                    if is_laser && power != self.output {
+                        self.steps.extend([Step::Drain, Step::Output(power)]);
+                    }
+                    let scale = f64::from(self.feed_percent) / 100.0 / 60.0;
+                    self.steps.push_back(Step::Move(to, feed.map(|feed| feed * scale)));
+                }
+                Action::Spindle(speed) => {
+                    power = output(speed);
+                    self.steps.extend([Step::Drain, Step::Output(power)]);
+                }
+                Action::Dwell { p, .. } => {
+                    let ticks = (p.unwrap_or(0.0) * 20.0 - 1e-6).ceil();
+                    self.steps.extend([Step::Drain, Step::Wait(seconds(ticks / 20.0))]);
+                }
+                Action::Store => self.steps.extend([Step::Drain, Step::WriteEeprom]),
+                Action::Pause if self.block.has(b'M', 0.0) => {
+                    self.steps.extend([Step::Drain, Step::Pause]);
+                }
+                Action::End => self.steps.extend([Step::Drain, Step::Say("Pgm End")]),
+                Action::Pause | Action::Servo(_) | Action::ChangeTool(_) | Action::Other(_) => {}
+            }
+        }
+        if self.modes.work_offset() != offset {
+            self.steps.extend([Step::Drain, Step::ShowOffset]);
+        }
+        Ok(())
+    }
+
+    fn breaks_soft_limits(&self, to: Position) -> bool {
+        let farthest = -self.settings.for_axes(settings::TRAVEL);
+        self.settings.is_on(settings::SOFT_LIMITS) && to.clamp(farthest, Position::zero()) != to
+    }
+
+    fn system_command(&mut self, command: &[u8], world: &mut World) -> Result<(), u8> {
+        match command {
+            [] => world.reply(HELP),
+            b"G" => world.reply(self.modes_report()),
+            b"X" if self.mode == Mode::Alarm => {
+                self.mode = Mode::Ready;
+                world.reply(self.flavor.message("Caution: Unlocked"));
+            }
+            b"X" => {}
+            [b'J', b'=', jog @ ..] if !self.flavor.is_old => self.jog(jog)?,
+            b"C" if self.mode == Mode::Check => {
+                self.mode = Mode::Ready;
+                world.reply(self.flavor.message("Disabled"));
+            }
+            _ if !self.planner.is_done() => return Err(NOT_IDLE),
+            b"$" => world.reply(self.settings.list(self.flavor.is_old)),
+            b"C" if self.mode == Mode::Ready => {
+                self.mode = Mode::Check;
+                world.reply(self.flavor.message("Enabled"));
+            }
+            _ if self.mode == Mode::Check || command == b"C" => return Err(NOT_IDLE),
+            b"I" => world.reply(format!("{}\r\n", self.flavor.version)),
+            b"N" => world.reply("$N0=\r\n$N1=\r\n"),
+            b"#" => world.reply(self.offsets_report()),
+            b"H" if self.settings.is_on(settings::HOMING) => self.home(world),
+            b"H" => return Err(SETTING_DISABLED),
+            _ => {
+                let (number, value) = assignment(command).ok_or(INVALID_STATEMENT)?;
+                self.settings.set(number, value)?;
+                self.planner.mechanics = self.settings.mechanics();
+                self.steps.push_back(Step::WriteEeprom);
+            }
+        }
+        Ok(())
+    }
+
+    fn jog(&mut self, line: &[u8]) -> Result<(), u8> {
+        if self.mode != Mode::Ready || !(self.is_jogging || self.planner.is_done()) {
+            return Err(NOT_IDLE);
+        }
+        // A jog leaves the modes alone, and must bring its own feed.
+        let modes = self.modes;
+        (self.modes.motion, self.modes.feed) = (Motion::Line, 0.0);
+        let actions = self.interpret(line);
+        self.modes = modes;
+        let [Action::Move { to, feed: Some(feed) }] = actions?[..] else {
+            return Err(INVALID_JOG);
+        };
+        if self.breaks_soft_limits(to) {
+            return Err(JOG_EXCEEDS_TRAVEL);
+        }
+        (self.modes.position, self.is_jogging) = (to, true);
+        self.steps.push_back(Step::Move(to, Some(feed / 60.0)));
+        Ok(())
+    }
+
+    /// The switches are placed so that homing ends where the carriage stood at power-on.
+    fn home(&mut self, world: &mut World) {
+        self.mode = Mode::Homing;
+        self.planner.lift.lose_power(world);
+        self.planner.renumber(self.planner.position(world.now).xy().extend(0.0), world);
+        self.steps.extend([
+            Step::Move(world.table.origin_for_motors().to_vector().extend(0.0), None),
+            Step::Drain,
+            Step::Wait(Duration::from_secs(1)),
+            Step::Homed(homed_position(&self.settings)),
+        ]);
+    }
+}
+
+fn assignment(command: &[u8]) -> Option<(u16, f64)> {
+    let (number, value) = str::from_utf8(command).ok()?.split_once('=')?;
+    Some((number.parse().ok()?, value.parse().ok().filter(|value: &f64| value.is_finite())?))
+}
+
+/// GRBL's machine space is negative, whichever end the switches are at. Z has no switch.
+fn homed_position(settings: &Settings) -> Position {
+    let pull_off = settings.get(settings::HOMING_PULL_OFF);
+    let [x, y] =
+        [0, 1].map(|axis| match settings.get(settings::HOMING_DIRECTIONS) as u8 >> axis & 1 {
+            0 => -pull_off,
+            _ => pull_off - settings.get(settings::TRAVEL + axis),
+        });
+    Position::new(x, y, 0.0)
+}

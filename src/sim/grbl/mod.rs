@@ -1,0 +1,303 @@
+//! GRBL and its relatives. A line becomes steps, and no further line is read until they are done.
+
+mod check;
+mod flavor;
+mod lines;
+mod realtime;
+mod report;
+mod settings;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+pub(super) use flavor::{FLUID_NC, Flavor, GRBL_0_9, GRBL_1_1, GRBL_HAL};
+use report::Countdowns;
+pub(super) use settings::Settings;
+
+use super::pen::PenLift;
+use super::planner::Planner;
+use super::world::{Firmware, World, earliest, seconds};
+use super::{Complaint, Setup};
+use crate::interpret::gcode::{Block, Cleaner, Interpreter, Position};
+
+/// An Arduino's bootloader waits about this long for a new program.
+const BOOT: Duration = Duration::from_secs(1);
+const ALARM_SILENCE: Duration = Duration::from_millis(500);
+const EEPROM_WRITE: Duration = Duration::from_millis(20);
+const PLANNING_ON_AVR: Duration = Duration::from_millis(1);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mode {
+    Ready,
+    Check,
+    Homing,
+    Alarm,
+    /// After a limit alarm, when only a reset is heard.
+    Halted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Hold {
+    Feed,
+    Door,
+    /// A jog is braking, and will then be forgotten.
+    Jog,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Step {
+    /// A target, and millimeters a second unless it is a rapid.
+    Move(Position, Option<f64>),
+    /// Wait for all motion to end.
+    Drain,
+    Wait(Duration),
+    Output(f64),
+    WriteEeprom,
+    ShowOffset,
+    Pause,
+    SoftLimit,
+    Homed(Position),
+    Say(&'static str),
+    Acknowledge,
+    Restart,
+}
+
+pub(super) struct Grbl {
+    flavor: &'static Flavor,
+    settings: Settings,
+    planner: Planner,
+    modes: Interpreter,
+    block: Block,
+    received: VecDeque<u8>,
+    line: Vec<u8>,
+    cleaner: Cleaner,
+    last_byte: u8,
+    last_error: Option<u8>,
+    steps: VecDeque<Step>,
+    mode: Mode,
+    hold: Option<Hold>,
+    is_jogging: bool,
+    /// The spindle speed that is on the pin.
+    output: f64,
+    feed_percent: i32,
+    shown_offset: Position,
+    countdowns: Countdowns,
+    /// The end of a dwell, in which real-time bytes are still served.
+    wait: Option<Duration>,
+    /// Until then the firmware does nothing else at all.
+    busy_until: Duration,
+    deaf_until: Duration,
+    report_due: Option<Duration>,
+}
+
+impl Grbl {
+    pub(super) fn new(flavor: &'static Flavor, setup: &Setup) -> Self {
+        let mut settings = Settings::new(setup);
+        if flavor.is_old {
+            settings.remove_spindle();
+        }
+        Self {
+            flavor,
+            planner: Planner::new(
+                settings.mechanics(),
+                flavor.planned_moves,
+                PenLift::new(setup.pen),
+            ),
+            mode: mode_at_power_on(&settings),
+            settings,
+            modes: Interpreter::default(),
+            block: Block::default(),
+            received: VecDeque::new(),
+            line: Vec::new(),
+            cleaner: Cleaner::default(),
+            last_byte: 0,
+            last_error: None,
+            steps: VecDeque::new(),
+            hold: None,
+            is_jogging: false,
+            output: 0.0,
+            feed_percent: 100,
+            shown_offset: Position::zero(),
+            countdowns: Countdowns::default(),
+            wait: None,
+            busy_until: Duration::ZERO,
+            deaf_until: Duration::ZERO,
+            report_due: None,
+        }
+    }
+
+    fn run_motors(&mut self, world: &mut World) {
+        if !self.planner.run(world) {
+            return;
+        }
+        let idle_delay = self.settings.get(settings::IDLE_DELAY);
+        if idle_delay < 255.0 {
+            self.busy_until = self.busy_until.max(world.now + seconds(idle_delay / 1000.0));
+        }
+        if self.hold.take_if(|hold| *hold == Hold::Jog).is_some() {
+            self.planner.abort(world);
+            self.steps.retain(|step| !matches!(step, Step::Move(..)));
+            self.modes.position = self.planner.position(world.now);
+        }
+        self.is_jogging = false;
+    }
+
+    /// Takes one step, or reads one byte. Returns false if there is nothing to do for now.
+    fn work(&mut self, world: &mut World) -> bool {
+        if world.now < self.busy_until {
+            return false;
+        }
+        if self.report_due.take_if(|due| *due <= world.now).is_some() {
+            let report = self.status_report(world.now);
+            world.reply(report);
+        }
+        self.wait.take_if(|end| *end <= world.now);
+        if self.report_due.is_some() || self.wait.is_some() || self.hold.is_some() {
+            return false;
+        }
+        match self.steps.front() {
+            Some(Step::Move(..)) if self.planner.room() == 0 => return false,
+            Some(Step::Drain) if !self.planner.is_done() => return false,
+            Some(Step::Acknowledge) | None if self.mode == Mode::Halted => return false,
+            Some(&step) => {
+                self.steps.pop_front();
+                self.take(step, world);
+            }
+            None => match self.received.pop_front() {
+                Some(byte) => self.read(byte, world),
+                None => return false,
+            },
+        }
+        true
+    }
+
+    fn read(&mut self, byte: u8, world: &mut World) {
+        let before = std::mem::replace(&mut self.last_byte, byte);
+        match byte {
+            b'\n' if before == b'\r' && !self.flavor.is_avr => {}
+            b'\n' | b'\r' => {
+                let line = std::mem::take(&mut self.line);
+                self.cleaner = Cleaner::default();
+                self.execute(&line, world);
+            }
+            _ if self.line.len() > self.flavor.longest_line => {}
+            _ => self.line.extend(self.cleaner.keep(byte)),
+        }
+    }
+
+    fn take(&mut self, step: Step, world: &mut World) {
+        match step {
+            Step::Move(to, speed) => {
+                self.planner.push(to, speed);
+                self.run_motors(world);
+                self.is_jogging &= self.planner.is_moving();
+                if self.flavor.is_avr {
+                    self.busy_until = world.now + PLANNING_ON_AVR;
+                }
+            }
+            Step::Drain => {}
+            Step::Wait(span) => self.wait = Some(world.now + span),
+            Step::Output(speed) => self.set_output(speed, world),
+            Step::WriteEeprom if self.flavor.is_avr => {
+                self.busy_until = world.now + EEPROM_WRITE;
+                self.deaf_until = self.busy_until;
+            }
+            Step::WriteEeprom => {}
+            Step::ShowOffset => {
+                (self.shown_offset, self.countdowns.offset) = (self.modes.work_offset(), 0);
+            }
+            Step::Pause => self.begin_hold(Hold::Feed),
+            Step::SoftLimit => {
+                self.set_output(0.0, world);
+                self.raise_alarm(2, world);
+                self.mode = Mode::Halted;
+                self.steps = [Step::Say("Reset to continue"), Step::Acknowledge].into();
+            }
+            Step::Homed(here) => {
+                self.planner.renumber(here, world);
+                (self.modes.position, self.mode) = (here, Mode::Ready);
+            }
+            Step::Say(message) => world.reply(self.flavor.message(message)),
+            Step::Acknowledge => world.reply("ok\r\n"),
+            Step::Restart => self.restart(world),
+        }
+    }
+
+    fn set_output(&mut self, speed: f64, world: &mut World) {
+        self.planner.lift.spindle(self.output, speed, world);
+        self.output = speed;
+    }
+
+    fn raise_alarm(&mut self, code: u8, world: &mut World) {
+        world.reply(self.flavor.alarm(code));
+        world.complain(Complaint::Alarm(code));
+        self.busy_until = world.now + ALARM_SILENCE;
+    }
+
+    fn restart(&mut self, world: &mut World) {
+        self.modes = self.modes.restarted(self.planner.position(world.now));
+        self.received.clear();
+        self.line.clear();
+        self.cleaner = Cleaner::default();
+        (self.last_error, self.report_due, self.hold) = (None, None, None);
+        (self.is_jogging, self.feed_percent) = (false, 100);
+        (self.shown_offset, self.countdowns) = (self.modes.work_offset(), Countdowns::default());
+        world.reply(format!("\r\n{}\r\n", self.flavor.banner));
+        if self.mode == Mode::Alarm {
+            world.reply(self.flavor.message("'$H'|'$X' to unlock"));
+        }
+    }
+}
+
+fn mode_at_power_on(settings: &Settings) -> Mode {
+    if settings.is_on(settings::HOMING) { Mode::Alarm } else { Mode::Ready }
+}
+
+impl Firmware for Grbl {
+    fn receive(&mut self, byte: u8, world: &mut World) {
+        let is_restarting = self.steps.back() == Some(&Step::Restart);
+        if world.now < self.deaf_until || is_restarting {
+            // Probing a board that is still starting is no fault.
+            if !is_restarting {
+                world.complain(Complaint::Deaf);
+            }
+        } else if !self.obey_realtime(byte, world) {
+            if self.received.len() < self.flavor.receive_buffer {
+                self.received.push_back(byte);
+            } else {
+                world.complain(Complaint::Overflow);
+            }
+        }
+    }
+
+    fn run(&mut self, world: &mut World) {
+        self.run_motors(world);
+        while self.work(world) {}
+    }
+
+    fn next_event(&self, now: Duration) -> Option<Duration> {
+        let timer = match self.busy_until > now {
+            true => Some(self.busy_until),
+            false => earliest([self.report_due, self.wait]),
+        };
+        earliest([timer, self.planner.next_event()])
+    }
+
+    fn show_progress(&mut self, world: &mut World) {
+        self.planner.show_progress(world);
+    }
+
+    fn reboot(&mut self, world: &mut World) {
+        self.planner.abort(world);
+        self.planner.lift.lose_power(world);
+        self.planner.renumber(Position::zero(), world);
+        self.steps = [Step::Restart].into();
+        (self.hold, self.wait, self.report_due, self.output) = (None, None, None, 0.0);
+        self.mode = mode_at_power_on(&self.settings);
+        self.busy_until = world.now + BOOT;
+    }
+
+    fn pushed_by_hand(&mut self, world: &mut World) {
+        world.table.push_to_origin();
+    }
+}

@@ -1,0 +1,114 @@
+//! The `$` settings.
+
+use std::collections::BTreeMap;
+
+use crate::interpret::gcode::Position;
+use crate::sim::Setup;
+use crate::sim::planner::Mechanics;
+
+pub(super) const IDLE_DELAY: u16 = 1;
+pub(super) const REPORT_MASK: u16 = 10;
+const JUNCTION_DEVIATION: u16 = 11;
+pub(super) const ARC_TOLERANCE: u16 = 12;
+pub(super) const REPORT_INCHES: u16 = 13;
+pub(super) const SOFT_LIMITS: u16 = 20;
+pub(super) const HOMING: u16 = 22;
+pub(super) const HOMING_DIRECTIONS: u16 = 23;
+pub(super) const HOMING_PULL_OFF: u16 = 27;
+pub(super) const LASER_MODE: u16 = 32;
+const STEPS_PER_MM: u16 = 100;
+const TOP_SPEED: u16 = 110;
+const ACCELERATION: u16 = 120;
+pub(super) const TRAVEL: u16 = 130;
+
+#[rustfmt::skip]
+const USUAL: [(u16, f64); 22] = [
+    (0, 10.0), (1, 255.0), (2, 0.0), (3, 0.0), (4, 0.0), (5, 0.0), (6, 0.0), (10, 1.0), (11, 0.01),
+    (12, 0.002), (13, 0.0), (20, 0.0), (21, 0.0), (22, 0.0), (23, 0.0), (24, 25.0), (25, 500.0),
+    (26, 250.0), (27, 1.0), (30, 1000.0), (31, 0.0), (32, 0.0),
+];
+
+#[derive(Clone)]
+pub(in crate::sim) struct Settings(BTreeMap<u16, f64>);
+
+impl Settings {
+    pub(in crate::sim) fn new(setup: &Setup) -> Self {
+        let mut values = BTreeMap::from(USUAL);
+        for (axis, travel) in (0..).zip([setup.travel.width(), setup.travel.height(), 200.0]) {
+            let usual = [
+                (STEPS_PER_MM, 80.0),
+                (TOP_SPEED, 6000.0),
+                (ACCELERATION, 500.0),
+                (TRAVEL, travel),
+            ];
+            values.extend(usual.map(|(first, value)| (first + axis, value)));
+        }
+        values.extend(setup.settings.iter().copied());
+        Self(values)
+    }
+
+    pub(super) fn get(&self, number: u16) -> f64 {
+        self.0.get(&number).copied().unwrap_or(0.0)
+    }
+
+    pub(super) fn is_on(&self, number: u16) -> bool {
+        self.get(number) != 0.0
+    }
+
+    pub(super) fn for_axes(&self, first: u16) -> Position {
+        [0, 1, 2].map(|axis| self.get(first + axis)).into()
+    }
+
+    /// Fails with GRBL's error number.
+    pub(super) fn set(&mut self, number: u16, value: f64) -> Result<(), u8> {
+        if value < 0.0 {
+            return Err(4);
+        }
+        if number == SOFT_LIMITS && value != 0.0 && !self.is_on(HOMING) {
+            return Err(10);
+        }
+        *self.0.get_mut(&number).ok_or(3)? = value;
+        if !self.is_on(HOMING) {
+            self.0.insert(SOFT_LIMITS, 0.0);
+        }
+        Ok(())
+    }
+
+    /// Version 0.9 has no spindle settings.
+    pub(super) fn remove_spindle(&mut self) {
+        self.0.retain(|number, _| !(30..=32).contains(number));
+    }
+
+    /// The answer to `$$`. Version 0.9 follows each value with a remark.
+    pub(super) fn list(&self, with_remarks: bool) -> String {
+        let line = |(&number, value): (&u16, &f64)| {
+            let decimals = if matches!(number, 11 | 12 | 24 | 25 | 27 | 100..) { 3 } else { 0 };
+            let remark = if with_remarks { remark(number) } else { String::new() };
+            format!("${number}={value:.decimals$}{remark}\r\n")
+        };
+        self.0.iter().map(line).collect()
+    }
+
+    pub(in crate::sim) fn mechanics(&self) -> Mechanics {
+        // The firmware would hang on zero.
+        let positive =
+            |first| self.for_axes(first).clamp(Position::splat(0.1), Position::splat(1e7));
+        Mechanics {
+            steps_per_mm: positive(STEPS_PER_MM),
+            top_speed: positive(TOP_SPEED) / 60.0,
+            acceleration: positive(ACCELERATION),
+            junction_deviation: self.get(JUNCTION_DEVIATION),
+        }
+    }
+}
+
+fn remark(number: u16) -> String {
+    let axis = ["x", "y", "z"][usize::from(number % 10).min(2)];
+    match number {
+        100..110 => format!(" ({axis}, step/mm)"),
+        110..120 => format!(" ({axis} max rate, mm/min)"),
+        120..130 => format!(" ({axis} accel, mm/sec^2)"),
+        130.. => format!(" ({axis} max travel, mm)"),
+        _ => " (setting)".into(),
+    }
+}

@@ -1,0 +1,113 @@
+//! The machines that can be simulated, and how one is set up.
+
+use super::grbl::{self, Grbl};
+use super::hp::{self, Hp};
+use super::line::{Flow, Line, Link};
+use super::pen::PenWiring;
+use super::table::Table;
+use super::world::{Firmware, World};
+use crate::geom::{BedFrame, Rect, TableFrame, Transform, point};
+
+#[derive(Clone, Copy, Debug)]
+enum Model {
+    Hp(&'static hp::Model),
+    Grbl(&'static grbl::Flavor),
+}
+
+/// The paper in an HP plotter. `PS` changes its size, but not between metric and US.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Paper {
+    #[default]
+    A4,
+    A3,
+    Letter,
+    Tabloid,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Setup {
+    model: Model,
+    /// The machine's baud rate. A USB machine ignores it.
+    pub(crate) baud: u32,
+    /// The host's baud rate, if it may be another.
+    pub(crate) host_baud: Option<u32>,
+    pub(crate) host_flow: Flow,
+    /// Splits replies at random places, and chooses what noise and corruption look like.
+    pub(crate) seed: Option<u64>,
+    /// Where the carriage can go from its place at power-on. HP plotters clip to the paper instead.
+    pub(crate) travel: Rect<TableFrame>,
+    /// Which way the machine's axes point.
+    pub(crate) axes: Transform<BedFrame, TableFrame>,
+    pub(crate) pen: PenWiring,
+    pub(crate) paper: Paper,
+    /// GRBL's `$` settings, where they differ from the usual. Marlin takes the mechanical ones.
+    pub(crate) settings: Vec<(u16, f64)>,
+    /// Whether an EBB's motors have their supply plugged in.
+    pub(crate) motor_power: bool,
+    /// Whether an EBB 3 was left in the newer reply mode.
+    pub(crate) newer_replies: bool,
+}
+
+impl Setup {
+    pub(crate) const NAMES: &[&str] = &[
+        "hp7475a",
+        "hp7470a",
+        "hp7440a",
+        "hp7550a",
+        "draftmaster",
+        "dxy",
+        "cutter",
+        "grbl",
+        "grbl-0.9",
+        "grblhal",
+        "fluidnc",
+    ];
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let model = match name {
+            "hp7475a" => Model::Hp(&hp::HP7475A),
+            "hp7470a" => Model::Hp(&hp::HP7470A),
+            "hp7440a" => Model::Hp(&hp::HP7440A),
+            "hp7550a" => Model::Hp(&hp::HP7550A),
+            "draftmaster" => Model::Hp(&hp::DRAFTMASTER),
+            "dxy" => Model::Hp(&hp::DXY),
+            "cutter" => Model::Hp(&hp::CUTTER),
+            "grbl" => Model::Grbl(&grbl::GRBL_1_1),
+            "grbl-0.9" => Model::Grbl(&grbl::GRBL_0_9),
+            "grblhal" => Model::Grbl(&grbl::GRBL_HAL),
+            "fluidnc" => Model::Grbl(&grbl::FLUID_NC),
+            _ => return None,
+        };
+        Some(Self {
+            model,
+            baud: if matches!(model, Model::Hp(_)) { 9600 } else { 115_200 },
+            host_baud: None,
+            host_flow: Flow::None,
+            seed: None,
+            travel: Rect::new(point(0.0, 0.0), point(300.0, 220.0)),
+            axes: Transform::identity(),
+            pen: PenWiring::Usual,
+            paper: Paper::A4,
+            settings: Vec::new(),
+            motor_power: true,
+            newer_replies: false,
+        })
+    }
+
+    pub(super) fn firmware(&self) -> Box<dyn Firmware> {
+        match self.model {
+            Model::Hp(model) => Box::new(Hp::new(model, self)),
+            Model::Grbl(flavor) => Box::new(Grbl::new(flavor, self)),
+        }
+    }
+
+    pub(super) fn world(&self) -> World {
+        let mut line = Line::new(Link::Serial { baud: self.baud }, self.seed);
+        line.set_host(self.host_baud, self.host_flow);
+        let table = match self.model {
+            Model::Hp(model) => Table::new(self.axes, None, model.first_pen()),
+            Model::Grbl(_) => Table::new(self.axes, Some(self.travel), 1),
+        };
+        World { now: Default::default(), line, table, complaints: Vec::new() }
+    }
+}
