@@ -1,0 +1,70 @@
+//! Every point of a plot and the moment at which the pen inks it, as compact text.
+//!
+//! A point is three changes from the point before, each a size and a flag: x and y in microns,
+//! flagged if negative, and the time in ticks, flagged if a stroke starts. See `script/track.js`.
+
+use std::io::{self, Write};
+
+use crate::drawing::Drawing;
+use crate::geom::Point;
+use crate::motion::Model;
+
+const TICKS_PER_SECOND: f64 = 10_000.0;
+
+pub(super) fn write(sheets: &[Drawing], model: &Model, out: &mut dyn Write) -> io::Result<()> {
+    let mut track = Track::default();
+    let mut seconds = 0.0;
+    for sheet in sheets {
+        let mut pen_at = None;
+        for layer in &sheet.layers {
+            let model = model.at_speed(layer.speed);
+            for stroke in &layer.strokes {
+                if let Some(from) = pen_at.replace(stroke.end()) {
+                    seconds += model.travel(stroke.start() - from).seconds();
+                }
+                seconds += model.lower_seconds;
+                track.push(stroke.start(), seconds, true);
+                for (&point, trapezoid) in
+                    stroke.points().iter().skip(1).zip(model.plan(stroke.points()))
+                {
+                    seconds += trapezoid.seconds();
+                    track.push(point, seconds, false);
+                }
+                seconds += model.raise_seconds;
+                out.write_all(&track.text)?;
+                track.text.clear();
+            }
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Track {
+    text: Vec<u8>,
+    previous: [i64; 3],
+}
+
+impl Track {
+    fn push(&mut self, point: Point, seconds: f64, starts_stroke: bool) {
+        // Rounding before subtracting keeps the error from building up.
+        let rounded = [point.x * 1000.0, point.y * 1000.0, seconds * TICKS_PER_SECOND]
+            .map(|value| value.round() as i64);
+        let [x, y, ticks] = [0, 1, 2].map(|part| rounded[part].saturating_sub(self.previous[part]));
+        self.previous = rounded;
+        self.push_pair(x.unsigned_abs(), x < 0);
+        self.push_pair(y.unsigned_abs(), y < 0);
+        self.push_pair(ticks.unsigned_abs(), starts_stroke);
+    }
+
+    /// Five bits to a character, lowest first; a sixth says that more follow. The 64 characters
+    /// from `?` to `~` need no escaping in a script element.
+    fn push_pair(&mut self, size: u64, flag: bool) {
+        let mut bits = size << 1 | u64::from(flag);
+        while bits >= 32 {
+            self.text.push(b'?' + 32 + (bits % 32) as u8);
+            bits /= 32;
+        }
+        self.text.push(b'?' + bits as u8);
+    }
+}
