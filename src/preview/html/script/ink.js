@@ -4,12 +4,17 @@ import { GROUP_POINTS, runOf } from "./track.js";
 /** @import { Layer, SheetTrack, Track } from "./track.js" */
 /** @import { Frame } from "./view.js" */
 
-/** @typedef {{hidden: Set<Layer>, travelColor: string | null}} Shown */
+/**
+ * @typedef {{hidden: Set<Layer>, travelColor: string | null}} Shown
+ * @typedef {{ink: Path2D, travel: Path2D, width: number, pixels: number}} Batch
+ */
 
 /** The clock is read after about this many pixels of line. */
 const BATCH_PIXELS = 6000;
 /** Points that lie closer than this many pixels to the last one change nothing that shows. */
 const DETAIL_PIXELS = 0.6;
+/** A line of no length would leave no mark. */
+const DOT_PIXELS = 0.01;
 const MOST_SNAPSHOTS = 24;
 const FEWEST_POINTS_BETWEEN_SNAPSHOTS = 10_000;
 
@@ -113,66 +118,78 @@ export class Ink {
    * @param {number} stop
    */
   #paintBatch(layer, stop) {
-    const { x, y, startsStroke } = this.track;
-    const { scale, left, top } = this.frame;
-    const width = lineWidth(layer, scale);
-    const [ink, travel] = [new Path2D(), new Path2D()];
+    const width = lineWidth(layer, this.frame.scale);
+    const batch = { ink: new Path2D(), travel: new Path2D(), width, pixels: 0 };
     let point = this.#next;
-    for (let pixels = 0; point < stop && pixels < BATCH_PIXELS; ) {
+    while (point < stop && batch.pixels < BATCH_PIXELS) {
       const group = Math.floor(point / GROUP_POINTS);
       const groupEnd = Math.min((group + 1) * GROUP_POINTS, stop);
-      if (!this.#canSee(group, width)) {
-        point = groupEnd;
-        continue;
-      }
-      const before = Math.max(point - 1, this.sheet.first);
-      let [penX, penY] = [x[before] * scale + left, y[before] * scale + top];
-      if (!startsStroke[point]) ink.moveTo(penX, penY);
-      for (; point < groupEnd && pixels < BATCH_PIXELS; point++) {
-        const toX = x[point] * scale + left;
-        const toY = y[point] * scale + top;
-        const distance = Math.abs(toX - penX) + Math.abs(toY - penY);
-        if (startsStroke[point]) {
-          if (this.shown.travelColor) {
-            travel.moveTo(penX, penY);
-            travel.lineTo(toX, toY);
-            pixels += distance;
-          }
-          ink.moveTo(toX, toY);
-          // A line of no length would leave no dot.
-          if (startsStroke[point + 1] !== 0) ink.lineTo(toX + 0.01, toY);
-        } else if (distance >= DETAIL_PIXELS || point + 1 === groupEnd || startsStroke[point + 1]) {
-          ink.lineTo(toX, toY);
-          pixels += distance;
-        } else {
-          continue;
-        }
-        pixels += 2 * width + 2;
-        penX = toX;
-        penY = toY;
-      }
+      const { left, top, right, bottom } = this.track.groups[group];
+      const isHidden = this.#sides(left, top, width) & this.#sides(right, bottom, width);
+      point = isHidden ? groupEnd : this.#trace(batch, point, groupEnd);
     }
-    if (this.shown.travelColor) this.#stroke(travel, this.shown.travelColor, 0.8);
+    if (this.shown.travelColor) this.#stroke(batch.travel, this.shown.travelColor, 0.8);
     // Browsers paint lines of one pixel many times faster than wider ones.
-    this.#stroke(ink, layer.color, this.kind === "sketch" && width < 2 ? Math.min(width, 1) : width);
+    this.#stroke(batch.ink, layer.color, this.kind === "sketch" && width < 2 ? Math.min(width, 1) : width);
     // Reading makes the browser do now what it would have put off.
     this.#context.getImageData(0, 0, 1, 1);
     return point;
   }
 
   /**
-   * @param {number} group
+   * Adds the moves that end at these points to a batch until it is full, and returns the next point.
+   * @param {Batch} batch
+   * @param {number} point
+   * @param {number} stop
+   */
+  #trace(batch, point, stop) {
+    const { x, y, startsStroke } = this.track;
+    const { width, height, scale, left, top } = this.frame;
+    /** @type {(path: Path2D, point: number) => void} */
+    const moveTo = (path, point) => path.moveTo(x[point] * scale + left, y[point] * scale + top);
+    /** @type {(path: Path2D, point: number, nudge?: number) => void} */
+    const lineTo = (path, point, nudge = 0) => path.lineTo(x[point] * scale + left + nudge, y[point] * scale + top);
+
+    let from = Math.max(point - 1, this.sheet.first);
+    let inkEnd = -1;
+    for (; point < stop && batch.pixels < BATCH_PIXELS; point++) {
+      const pixels = (Math.abs(x[point] - x[from]) + Math.abs(y[point] - y[from])) * scale;
+      const endsStroke = startsStroke[point + 1] !== 0;
+      if (pixels < DETAIL_PIXELS && !startsStroke[point] && !endsStroke && point + 1 < stop) continue;
+      batch.pixels += 1;
+      if (!(this.#sides(x[from], y[from], batch.width) & this.#sides(x[point], y[point], batch.width))) {
+        const isInked = !startsStroke[point];
+        if (isInked) {
+          if (inkEnd !== from) moveTo(batch.ink, from);
+          lineTo(batch.ink, point, pixels ? 0 : DOT_PIXELS);
+          inkEnd = point;
+        } else if (this.shown.travelColor) {
+          moveTo(batch.travel, from);
+          lineTo(batch.travel, point);
+        }
+        if (!isInked && endsStroke) {
+          moveTo(batch.ink, point);
+          lineTo(batch.ink, point, DOT_PIXELS);
+        }
+        batch.pixels += 2 * batch.width + (isInked || this.shown.travelColor ? Math.min(pixels, width + height) : 0);
+      }
+      from = point;
+    }
+    return point;
+  }
+
+  /**
+   * One bit for each edge of the picture that a point of the sheet lies beyond, by more than
+   * `margin` pixels. A line between two points that share a bit cannot be seen.
+   * @param {number} x
+   * @param {number} y
    * @param {number} margin
    */
-  #canSee(group, margin) {
-    const box = this.track.groups[group];
+  #sides(x, y, margin) {
     const { width, height, scale, left, top } = this.frame;
-    return (
-      box.right * scale + left > -margin &&
-      box.bottom * scale + top > -margin &&
-      box.left * scale + left < width + margin &&
-      box.top * scale + top < height + margin
-    );
+    const across = x * scale + left;
+    const down = y * scale + top;
+    return (across < -margin ? 1 : across > width + margin ? 2 : 0) | (down < -margin ? 4 : down > height + margin ? 8 : 0);
   }
 
   /**

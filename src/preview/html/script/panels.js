@@ -164,7 +164,8 @@ export function showPlayer({ track, sheet, sheetIndex, seconds, playing, speed }
     const action = playing ? "" : `${pen.action} at ${pen.x.toFixed(1)}, ${pen.y.toFixed(1)} mm · `;
     setText("activity", `${action}Pen ${pen.layer.pen} · ${pen.layer.name}`);
   } else {
-    setText("activity", sheet.first === sheet.end ? "Nothing to draw" : "Finished");
+    const finished = seconds < track.seconds ? "Sheet finished" : "Finished";
+    setText("activity", sheet.first === sheet.end ? "Nothing to draw" : finished);
   }
 
   setText("sheet", `Sheet ${sheetIndex + 1} of ${track.sheets.length}`);
