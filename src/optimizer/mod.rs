@@ -1,1 +1,176 @@
-//! Reorders a drawing so that it plots in the least time.
+//! Makes a drawing quick to plot, as the motion model reckons time.
+//!
+//! Each layer is joined into few strokes, which are simplified and then put in order.
+
+mod cost;
+mod ink;
+mod join;
+mod order;
+mod sets;
+mod simplify;
+mod tree;
+mod tuning;
+
+use self::join::Gaps;
+use self::tuning::Tuning;
+use crate::drawing::{Drawing, Layer, Stroke};
+use crate::geom::Point;
+use crate::motion::Model;
+
+/// Unless an option allows more, the result and the input lie within this of each other.
+pub(crate) const TOLERANCE_MM: f64 = 0.05;
+/// The gap for which `Outcome::bridging_would_save` is worked out.
+pub(crate) const SUGGESTED_BRIDGE_MM: f64 = 0.5;
+/// A layer that reaches further from the origin fits no plotter, and is left as it is.
+const FARTHEST_MM: f64 = 1e7;
+
+/// How hard to look for a short plot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// Keep the order, direction and number of strokes.
+    Off,
+    /// Join and order quickly.
+    Fast,
+    /// Also find partial overlaps and loops that cross, and order with more care.
+    #[default]
+    Default,
+    /// Search much longer. The plot is never longer than the default's.
+    Best,
+}
+
+/// By default the picture does not change, and no line is drawn more often than in the input.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Options {
+    pub(crate) effort: Effort,
+    /// Let the pen go over a line again where that is quicker than lifting.
+    pub(crate) retrace: bool,
+    /// Let the pen draw across a gap up to this long where that is quicker than lifting.
+    pub(crate) bridge_mm: f64,
+    /// Draw every line in the direction that it has in the input.
+    pub(crate) keep_directions: bool,
+    /// Draw every line as often as the input does.
+    pub(crate) keep_doubles: bool,
+    /// Start closed strokes at scattered places, not at the quickest.
+    pub(crate) scatter_seams: bool,
+    /// Change the pen's path wherever a line as wide as the layer's would look the same.
+    pub(crate) ink_aware: bool,
+    /// Where the pen is before the plot. Of the plot's two ends, the nearer is drawn first.
+    pub(crate) home: Option<Point>,
+}
+
+/// What optimizing did to the ink, and what more it could do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Outcome {
+    /// Lines that are left out because others cover them.
+    pub(crate) removed_mm: f64,
+    /// Lines that are drawn more often than in the input.
+    pub(crate) retraced_mm: f64,
+    /// Gaps that are drawn across.
+    pub(crate) bridged_mm: f64,
+    /// A cautious estimate in seconds, and zero if retracing is on.
+    pub(crate) retracing_would_save: f64,
+    /// The same for bridging gaps of `SUGGESTED_BRIDGE_MM`.
+    pub(crate) bridging_would_save: f64,
+}
+
+impl std::ops::AddAssign for Outcome {
+    fn add_assign(&mut self, other: Self) {
+        self.removed_mm += other.removed_mm;
+        self.retraced_mm += other.retraced_mm;
+        self.bridged_mm += other.bridged_mm;
+        self.retracing_would_save += other.retracing_would_save;
+        self.bridging_would_save += other.bridging_would_save;
+    }
+}
+
+/// All that steers the work on one layer.
+#[derive(Clone)]
+struct Task {
+    options: Options,
+    model: Model,
+    tuning: Tuning,
+}
+
+/// Returns a drawing that looks the same and, unless seams are scattered, takes no longer to plot.
+///
+/// `progress` is called from any thread with a fraction from 0 to 1.
+pub(crate) fn optimize(
+    mut drawing: Drawing,
+    options: &Options,
+    model: &Model,
+    progress: impl Fn(f64) + Sync,
+) -> (Drawing, Outcome) {
+    let attempts = Tuning::attempts(options.effort);
+    let results = attempts.iter().enumerate().map(|(index, &tuning)| {
+        let task = Task { options: options.clone(), model: model.clone(), tuning };
+        let (result, outcome) = attempt(&drawing, &task, &|fraction| {
+            progress((index as f64 + fraction) / attempts.len() as f64);
+        });
+        (result.totals(model).seconds(), result, outcome)
+    });
+    let (as_given, quickest) = rayon::join(
+        || drawing.totals(model).seconds(),
+        || results.min_by(|a, b| a.0.total_cmp(&b.0)),
+    );
+    match quickest {
+        None => (drawing, Outcome::default()),
+        Some((seconds, result, outcome)) if seconds < as_given - 1e-6 || options.scatter_seams => {
+            (result, outcome)
+        }
+        Some((.., outcome)) => {
+            for layer in &mut drawing.layers {
+                layer.strokes = layer.strokes.iter().map(simplify::straightened).collect();
+            }
+            (drawing, Outcome { removed_mm: 0.0, retraced_mm: 0.0, bridged_mm: 0.0, ..outcome })
+        }
+    }
+}
+
+fn attempt(drawing: &Drawing, task: &Task, progress: &(impl Fn(f64) + Sync)) -> (Drawing, Outcome) {
+    let total = drawing.strokes().count() as f64;
+    let (mut done, mut pen_at) = (0.0, None);
+    let mut outcome = Outcome::default();
+    let mut layers = Vec::new();
+    for layer in &drawing.layers {
+        let task = Task { model: task.model.at_speed(layer.speed), ..task.clone() };
+        let share = layer.strokes.len() as f64 / total;
+        let (strokes, layer_outcome) =
+            optimize_layer(layer, pen_at, task, &|fraction| progress(done + share * fraction));
+        done += share;
+        pen_at = strokes.last().map(Stroke::end).or(pen_at);
+        outcome += layer_outcome;
+        layers.push(Layer { name: layer.name.clone(), strokes, ..*layer });
+    }
+    (Drawing { page: drawing.page, layers }, outcome)
+}
+
+fn optimize_layer(
+    layer: &Layer,
+    pen_at: Option<Point>,
+    task: Task,
+    progress: &(impl Fn(f64) + Sync),
+) -> (Vec<Stroke>, Outcome) {
+    let is_near = |at: &Point| at.x.abs() <= FARTHEST_MM && at.y.abs() <= FARTHEST_MM;
+    if layer.strokes.is_empty() || !layer.strokes.iter().flat_map(Stroke::points).all(is_near) {
+        return (layer.strokes.clone(), Outcome::default());
+    }
+    let gaps = Gaps::new(task.options.bridge_mm, None);
+    let (strokes, mut outcome) =
+        join::join(&layer.strokes, &gaps, &task, |fraction| progress(fraction / 2.0));
+    let mut strokes =
+        order::order(strokes, pen_at, &task, |fraction| progress(0.5 + fraction / 2.0));
+    if task.options.bridge_mm > 0.0 {
+        outcome.bridged_mm += order::bridge(&mut strokes, &task);
+    } else {
+        let gaps = strokes.windows(2).map(|pair| pair[0].end().distance_to(pair[1].start()));
+        let short = gaps.filter(|&gap| gap <= SUGGESTED_BRIDGE_MM).count();
+        outcome.bridging_would_save = short as f64 * task.model.lift_seconds();
+    }
+    if let (None, Some(home), false) = (pen_at, task.options.home, task.options.keep_directions)
+        && let (Some(first), Some(last)) = (strokes.first(), strokes.last())
+        && last.end().distance_to(home) < first.start().distance_to(home)
+    {
+        strokes = strokes.into_iter().rev().filter_map(order::reversed).collect();
+    }
+    (strokes, outcome)
+}

@@ -1,0 +1,91 @@
+//! What a pen of known width covers.
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+use super::cost::{heading, hop_seconds};
+use super::tree::{Segment, Tree};
+use crate::drawing::Stroke;
+use crate::geom::{Point, distance_to_segment, vector};
+use crate::motion::Model;
+
+/// How far the edge of the ink may move in one step of the work, as a share of the pen's width.
+pub(super) const LEEWAY: f64 = 0.2;
+/// Lines are tested in pieces no longer than this many widths, at so many places along each.
+const PIECE_WIDTHS: f64 = 2.0;
+const SAMPLES: u32 = 8;
+/// A line of more pieces than this is left as it is.
+const MOST_PIECES: f64 = 2000.0;
+/// Only so many of the lines around a piece are asked whether they cover it.
+const MOST_LINES: usize = 96;
+/// The longest hidden way between two strokes that is looked for, in widths.
+const LONGEST_GAP_WIDTHS: f64 = 16.0;
+
+pub(super) struct Ink {
+    /// Each line has the number of its stroke.
+    lines: Tree<Segment>,
+    width: f64,
+}
+
+impl Ink {
+    pub(super) fn new(strokes: &[Stroke], width: f64) -> Self {
+        let lines = strokes.iter().zip(0..).flat_map(|(stroke, id)| {
+            lines_of(stroke).map(move |[from, to]| Segment { from, to, id })
+        });
+        Self { lines: Tree::new(lines.collect()), width }
+    }
+
+    pub(super) fn width(&self) -> f64 {
+        self.width
+    }
+
+    pub(super) fn longest_gap(&self) -> f64 {
+        LONGEST_GAP_WIDTHS * self.width
+    }
+
+    /// Whether a line drawn here would not show.
+    pub(super) fn hides(&self, from: Point, to: Point) -> bool {
+        self.pieces([from, to]).all(|piece| self.covers(piece, |_| true))
+    }
+
+    fn pieces(&self, [from, to]: [Point; 2]) -> impl Iterator<Item = [Point; 2]> + use<> {
+        let count = (from.distance_to(to) / (PIECE_WIDTHS * self.width)).ceil();
+        let count = if count <= MOST_PIECES { count.max(1.0) as u32 } else { 1 };
+        let at = move |step: u32| {
+            if step == count { to } else { from.lerp(to, f64::from(step) / f64::from(count)) }
+        };
+        (0..count).map(move |step| [at(step), at(step + 1)])
+    }
+
+    /// Whether the lines that `counts` accepts cover all but the fringe of a short piece.
+    fn covers(&self, [from, to]: [Point; 2], counts: impl Fn(&Segment) -> bool) -> bool {
+        if from.distance_to(to) > 1.001 * PIECE_WIDTHS * self.width {
+            return false;
+        }
+        let mut near = Vec::new();
+        self.lines.along([from, to], self.width, |line| {
+            if counts(line) {
+                near.push(*line);
+            }
+            if near.len() < MOST_LINES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        let is_inked = |at: Point| {
+            near.iter().any(|line| distance_to_segment(at, line.from, line.to) <= self.width / 2.0)
+        };
+        let direction = if from == to { vector(1.0, 0.0) } else { heading(from, to) };
+        let ahead = direction * (0.5 - LEEWAY) * self.width;
+        let aside = vector(-ahead.y, ahead.x);
+        let mut along =
+            (0..=SAMPLES).map(|step| from.lerp(to, f64::from(step) / f64::from(SAMPLES)));
+        along.all(|at| [at, at + aside, at - aside].into_iter().all(is_inked))
+            && is_inked(from - ahead)
+            && is_inked(to + ahead)
+    }
+}
+
+/// A dot is a line of no length.
+fn lines_of(stroke: &Stroke) -> impl Iterator<Item = [Point; 2]> {
+    let dot = stroke.is_dot().then(|| [stroke.start(); 2]);
+    stroke.points().windows(2).map(|pair| [pair[0], pair[1]]).chain(dot)
+}

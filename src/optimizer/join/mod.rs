@@ -1,0 +1,101 @@
+//! Joins a layer's lines into few strokes, whatever order and direction they came in.
+
+mod contacts;
+mod detours;
+mod gaps;
+mod graph;
+mod matching;
+mod network;
+mod overlaps;
+mod trails;
+
+pub(super) use gaps::Gaps;
+use rayon::prelude::*;
+
+use self::graph::Graph;
+use self::network::Network;
+use super::simplify::Trail;
+use super::{Outcome, Task};
+use crate::drawing::Stroke;
+
+/// The joined strokes, in no useful order. `progress` is told how far the work is, from 0 to 1.
+pub(super) fn join(
+    strokes: &[Stroke],
+    gaps: &Gaps,
+    task: &Task,
+    progress: impl Fn(f64),
+) -> (Vec<Stroke>, Outcome) {
+    let Task { options, model, tuning } = task;
+    let (mut graph, dots) = Graph::new(strokes, options);
+    progress(0.2);
+    if tuning.looks_between_vertices && !options.keep_doubles {
+        overlaps::split(&mut graph);
+    }
+    progress(0.4);
+    if options.retrace {
+        contacts::connect_all(&mut graph);
+        if !Gaps::is_negligible(gaps.sideways_reach()) {
+            contacts::add_landings(&mut graph, gaps);
+        }
+    } else if tuning.looks_between_vertices {
+        contacts::connect_loops(&mut graph);
+    }
+    gaps.link_ends(&mut graph);
+    let network = Network::new(&graph);
+    drop(graph);
+    progress(0.6);
+
+    let settings = detours::Settings {
+        retrace: options.retrace,
+        travel_share: tuning.travel_share,
+        reach: tuning.matching_reach,
+    };
+    let mut plan = detours::plan(&network, model, settings);
+    let mut trails = trails::trace(&network, &plan.passes, model);
+    trails.iter_mut().for_each(|trail| trim(trail, &network, &mut plan.passes));
+    let mut outcome = account(&network, &plan.passes);
+    if tuning.advises && !options.retrace {
+        let greedy = detours::Settings { retrace: true, reach: 0, ..settings };
+        let retracing = detours::plan(&network, model, greedy);
+        outcome.retracing_would_save = (retracing.seconds_saved - plan.seconds_saved).max(0.0);
+    }
+    progress(0.8);
+
+    let to_stroke = |ends: Vec<u32>| {
+        let trail: Trail = ends.into_iter().flat_map(|end| network.walk(end)).collect();
+        trail.simplified(task)
+    };
+    let mut joined: Vec<Stroke> = trails.into_par_iter().filter_map(to_stroke).collect();
+    joined.extend(dots.into_iter().map(Stroke::dot));
+    (joined, outcome)
+}
+
+/// Drops passes from the ends of an open trail for as long as they draw nothing that is needed.
+fn trim(trail: &mut Vec<u32>, network: &Network, passes: &mut [u32]) {
+    let mut spare = |end: &&u32| {
+        let passes = &mut passes[**end as usize / 2];
+        let is_spare = *passes > network.rules.required(network.chain_of(**end).count);
+        *passes -= u32::from(is_spare);
+        is_spare
+    };
+    let tail = trail.iter().rev().take_while(&mut spare).count();
+    trail.truncate(trail.len() - tail);
+    let head = trail.iter().take_while(&mut spare).count();
+    trail.drain(..head);
+}
+
+/// How the ink of the passes differs from that of the input.
+fn account(network: &Network, passes: &[u32]) -> Outcome {
+    let mut outcome = Outcome::default();
+    for (chain, &passes) in network.chains.iter().zip(passes) {
+        let added = (f64::from(passes) - f64::from(chain.count)) * chain.length;
+        if added < 0.0 {
+            outcome.removed_mm -= added;
+        } else if chain.count > 0 {
+            outcome.retraced_mm += added;
+        } else if !Gaps::is_negligible(chain.length) {
+            outcome.bridged_mm += added;
+        }
+    }
+    outcome
+}

@@ -1,0 +1,80 @@
+//! Turns lines that overlap in part into exact doubles, by cutting each at the other's vertices.
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+use super::graph::{Edge, Graph, MOST_DRIFT_MM, SNAP_MM, merge_doubles};
+use crate::geom::Point;
+use crate::optimizer::sets::Lists;
+use crate::optimizer::tree::{Site, Tree};
+
+/// Lines that part more steeply than this cross each other and do not overlap.
+const STEEPEST_SLOPE: f64 = 0.1;
+/// Only so many edges are looked at where very many meet.
+const MOST_EDGES: usize = 16;
+/// Twice the depth of the largest tree.
+const MOST_ROUNDS: usize = 64;
+
+/// Each round cuts an edge once, at the vertex nearest the root of the tree, and merges doubles.
+/// Overlapping edges choose the same vertex, so n of them make n log n pieces and never n².
+pub(super) fn split(graph: &mut Graph) {
+    let sites = graph.points.iter().zip(0..).map(|(&at, id)| Site { at, id });
+    let (tree, ends) = rayon::join(|| Tree::new(sites.collect()), || graph.ends_by_vertex());
+    let mut whole = Vec::with_capacity(graph.edges.len());
+    let mut pending = graph.edges.clone();
+    for _ in 0..MOST_ROUNDS {
+        let cuts: Vec<_> =
+            pending.par_iter().map(|edge| find_cut(graph, &tree, &ends, edge)).collect();
+        let mut pieces = Vec::new();
+        for (edge, cut) in pending.into_iter().zip(cuts) {
+            match cut {
+                None => whole.push(edge),
+                Some((vertex, drift)) => pieces.extend(
+                    [[edge.ends[0], vertex], [vertex, edge.ends[1]]].map(|ends| Edge {
+                        ends,
+                        drift,
+                        ..edge
+                    }),
+                ),
+            }
+        }
+        merge_doubles(&mut pieces, graph.rules);
+        pending = pieces;
+    }
+    whole.append(&mut pending);
+    graph.edges = whole;
+    graph.merge_doubles();
+}
+
+/// A vertex inside `edge` from which another edge runs along it, and the drift of a cut there.
+fn find_cut(
+    graph: &Graph,
+    tree: &Tree<Site>,
+    ends: &Lists<u32>,
+    edge: &Edge,
+) -> Option<(u32, f32)> {
+    let [from, to] = graph.line(edge);
+    let length = from.distance_to(to);
+    let direction = (to - from) / length;
+    let place = |at: Point| ((at - from).dot(direction), direction.cross(at - from));
+    let reach = SNAP_MM.min(MOST_DRIFT_MM - f64::from(edge.drift));
+    tree.along([from, to], reach, |site| {
+        let (along, aside) = place(site.at);
+        let runs_along = |&end: &u32| {
+            let (far_along, far_aside) = place(graph.point(graph.across(end)));
+            let slope = (far_aside - aside) / (far_along - along);
+            let shared = far_along.clamp(0.0, length) - along;
+            slope.abs() <= STEEPEST_SLOPE && (aside + slope * shared).abs() <= SNAP_MM
+        };
+        let is_inside = along > SNAP_MM / 2.0 && along < length - SNAP_MM / 2.0;
+        if is_inside
+            && aside.abs() <= reach
+            && ends.of(site.id).iter().take(MOST_EDGES).any(runs_along)
+        {
+            ControlFlow::Break((site.id, edge.drift + aside.abs() as f32))
+        } else {
+            ControlFlow::Continue(())
+        }
+    })
+}

@@ -1,0 +1,176 @@
+//! Puts strokes in the order, and the direction, that takes the least time between them.
+//!
+//! A large drawing is cut into districts that are ordered apart, on all cores. The cuts depend on
+//! the drawing alone, so the number of threads cannot change the result.
+
+mod ports;
+mod seams;
+mod search;
+mod tour;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use self::ports::Ports;
+use self::search::Search;
+use super::Task;
+use super::cost::{hop_seconds, line_seconds};
+use crate::drawing::Stroke;
+use crate::geom::{self, Point};
+use crate::motion::Model;
+
+/// The kicks of a district are made in this many batches, with a report of progress after each.
+const BATCHES: usize = 8;
+/// How often seams and order are fitted to each other.
+const SEAM_ROUNDS: usize = 3;
+
+/// Where the pen is before some strokes and where it goes after them, if that matters.
+#[derive(Clone, Copy)]
+struct Leg {
+    from: Option<Point>,
+    to: Option<Point>,
+}
+
+/// The time from the end of one stroke to the start of another.
+struct Pricing<'a> {
+    model: &'a Model,
+    bridge_mm: f64,
+}
+
+impl Pricing<'_> {
+    fn seconds(&self, from: Option<Point>, to: Option<Point>) -> f64 {
+        let (Some(from), Some(to)) = (from, to) else { return self.model.lift_seconds() };
+        self.bridging_seconds(from, to).unwrap_or_else(|| hop_seconds(self.model, to - from))
+    }
+
+    /// The time to draw across a gap, if that is allowed and quicker than lifting.
+    fn bridging_seconds(&self, from: Point, to: Point) -> Option<f64> {
+        let gap = to - from;
+        (self.bridge_mm > 0.0 && gap.square_length() <= self.bridge_mm * self.bridge_mm)
+            .then(|| line_seconds(self.model, gap.length()))
+            .filter(|&seconds| seconds < hop_seconds(self.model, gap))
+    }
+}
+
+/// Orders strokes for a pen that comes from `from`. `progress` is told how far it is, from 0 to 1.
+pub(super) fn order(
+    mut strokes: Vec<Stroke>,
+    from: Option<Point>,
+    task: &Task,
+    progress: impl Fn(f64) + Sync,
+) -> Vec<Stroke> {
+    if task.options.scatter_seams {
+        seams::scatter(&mut strokes);
+    }
+    let kicks_per_stroke = task.tuning.kicks_per_stroke(strokes.len());
+    let districts = districts(strokes, task.tuning.district_strokes);
+    let gates: Vec<_> = districts.windows(2).map(|pair| gate(&pair[0], &pair[1])).collect();
+    let batches = districts.len() * BATCHES;
+    let done = AtomicUsize::new(0);
+    let batch_done =
+        || progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / batches as f64);
+    let ordered = districts.into_par_iter().enumerate().flat_map_iter(|(index, district)| {
+        let from = index.checked_sub(1).map_or(from, |before| gates[before]);
+        let leg = Leg { from, to: gates.get(index).copied().flatten() };
+        let kicks = (kicks_per_stroke * district.len() as f64) as usize;
+        order_district(district, leg, kicks, task, batch_done)
+    });
+    ordered.collect()
+}
+
+fn order_district(
+    mut strokes: Vec<Stroke>,
+    leg: Leg,
+    kicks: usize,
+    task: &Task,
+    batch_done: impl Fn(),
+) -> Vec<Stroke> {
+    let pricing = Pricing { model: &task.model, bridge_mm: task.options.bridge_mm };
+    let moves_seams = !task.options.scatter_seams && strokes.iter().any(seams::is_loop);
+    let rounds = if moves_seams { SEAM_ROUNDS } else { 1 };
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for round in 1..=rounds {
+        let ports = Ports::new(&strokes, leg, &pricing, task.options.keep_directions);
+        let tour = if round == 1 { ports.greedy_tour() } else { ports.tour_as_given() };
+        let mut search = Search::new(&ports, tour, task.tuning.breadths);
+        search.descend();
+        for _ in 0..if round == rounds { BATCHES } else { 0 } {
+            search.kick(kicks.div_ceil(BATCHES), &mut random);
+            batch_done();
+        }
+        let mut unplaced: Vec<_> = strokes.into_iter().map(Some).collect();
+        let place = |entry: u32| {
+            let stroke = unplaced[entry as usize / 2].take()?;
+            if entry % 2 == 0 { Some(stroke) } else { reversed(stroke) }
+        };
+        strokes = search.tour.entries_after(ports.origin()).filter_map(place).collect();
+        if moves_seams {
+            seams::place(&mut strokes, leg, &pricing);
+        }
+    }
+    strokes
+}
+
+pub(super) fn reversed(stroke: Stroke) -> Option<Stroke> {
+    let mut points = stroke.into_points();
+    points.reverse();
+    Stroke::new(points)
+}
+
+fn middle(stroke: &Stroke) -> Point {
+    stroke.start().lerp(stroke.end(), 0.5)
+}
+
+/// Cuts the drawing into columns and those into districts, to be visited down one and up the next.
+fn districts(strokes: Vec<Stroke>, most_strokes: usize) -> Vec<Vec<Stroke>> {
+    let count = strokes.len().div_ceil(most_strokes);
+    let Some(bounds) = geom::bounds(strokes.iter().map(middle)).filter(|_| count > 1) else {
+        return vec![strokes];
+    };
+    let columns = (count as f64 * bounds.width() / bounds.height()).sqrt().round() as usize;
+    let columns = columns.clamp(1, count);
+    let size = strokes.len().div_ceil(count);
+    let mut placed: Vec<_> = strokes.into_iter().map(|stroke| (middle(&stroke), stroke)).collect();
+    placed.par_sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    placed.par_chunks_mut(size * count.div_ceil(columns)).enumerate().for_each(
+        |(index, column)| {
+            column.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
+            if index % 2 == 1 {
+                column.reverse();
+            }
+        },
+    );
+    let mut strokes = placed.into_iter().map(|(_, stroke)| stroke);
+    (0..count).map(|_| strokes.by_ref().take(size).collect()).collect()
+}
+
+/// Where the pen should pass from one district to the next.
+fn gate(district: &[Stroke], next: &[Stroke]) -> Option<Point> {
+    let center = geom::bounds(district.iter().map(middle))?.center();
+    let distance2 = |at: &Point| (*at - center).square_length();
+    next.iter().map(Stroke::start).min_by(|a, b| distance2(a).total_cmp(&distance2(b)))
+}
+
+/// Joins strokes that follow each other across a short gap. Returns the length that this adds.
+pub(super) fn bridge(strokes: &mut Vec<Stroke>, task: &Task) -> f64 {
+    let pricing = Pricing { model: &task.model, bridge_mm: task.options.bridge_mm };
+    let mut added_mm = 0.0;
+    let mut lines: Vec<Vec<Point>> = Vec::new();
+    for stroke in strokes.drain(..) {
+        let gap_from = lines.last().and_then(|line| line.last().copied());
+        match (lines.last_mut(), gap_from) {
+            (Some(line), Some(from))
+                if pricing.bridging_seconds(from, stroke.start()).is_some() =>
+            {
+                added_mm += from.distance_to(stroke.start());
+                line.extend(stroke.points());
+            }
+            _ => lines.push(stroke.into_points()),
+        }
+    }
+    strokes.extend(lines.into_iter().filter_map(Stroke::new));
+    added_mm
+}

@@ -1,0 +1,126 @@
+//! The ends of the strokes to be ordered, what hops between them cost, and a first order.
+
+use super::tour::Tour;
+use super::{Leg, Pricing};
+use crate::drawing::Stroke;
+use crate::geom::Point;
+use crate::optimizer::cost::{Micros, micros};
+use crate::optimizer::sets::{Lists, Sets};
+use crate::optimizer::tree::{Site, Tree};
+
+const NEIGHBORS: usize = 7;
+
+/// One more stroke than there are closes the round trip. It ends where the pen comes from, and
+/// starts where the pen is to go.
+pub(super) struct Ports<'a> {
+    /// `None` where the pen may come from, or go to, anywhere.
+    places: Vec<Option<Point>>,
+    /// For each port, the cheapest hops from it, in order.
+    neighbors: Lists<(u32, Micros)>,
+    pricing: &'a Pricing<'a>,
+    directed: bool,
+}
+
+impl<'a> Ports<'a> {
+    pub(super) fn new(strokes: &[Stroke], leg: Leg, pricing: &'a Pricing, directed: bool) -> Self {
+        let ends = strokes.iter().flat_map(|stroke| [stroke.start(), stroke.end()]);
+        let places: Vec<_> = ends.map(Some).chain([leg.to, leg.from]).collect();
+        let sites = (0..).zip(&places).filter_map(|(id, &at)| Some(Site { at: at?, id }));
+        let side = |port: u32| if directed { port % 2 } else { 0 };
+        let trees = [0, 1].map(|wanted| {
+            Tree::new(sites.clone().filter(|site| side(site.id) == wanted).collect())
+        });
+        let mut hops = Vec::with_capacity(NEIGHBORS * places.len());
+        for Site { at, id } in sites {
+            let first = hops.len();
+            let near = trees[side(id ^ 1) as usize].nearest(at, NEIGHBORS + 2, f64::INFINITY);
+            hops.extend(near.filter(|other| other / 2 != id / 2).take(NEIGHBORS).map(|other| {
+                (id, (other, micros(pricing.seconds(Some(at), places[other as usize]))))
+            }));
+            hops[first..].sort_by_key(|&(_, (_, cost))| cost);
+        }
+        Self { neighbors: Lists::new(places.len(), hops.into_iter()), places, pricing, directed }
+    }
+
+    pub(super) fn count(&self) -> u32 {
+        self.places.len() as u32
+    }
+
+    /// The port from which the pen sets out.
+    pub(super) fn origin(&self) -> u32 {
+        self.count() - 1
+    }
+
+    pub(super) fn neighbors(&self, port: u32) -> &[(u32, Micros)] {
+        self.neighbors.of(port)
+    }
+
+    /// The hops from `port` that would make it the first or last of an order that may end anywhere.
+    pub(super) fn ways_out(&self, port: u32) -> impl Iterator<Item = (u32, Micros)> {
+        [self.origin() ^ 1, self.origin()]
+            .into_iter()
+            .filter(move |&out| self.places[out as usize].is_none() && self.may_join(port, out))
+            .map(move |out| (out, self.cost(port, out)))
+    }
+
+    pub(super) fn cost(&self, a: u32, b: u32) -> Micros {
+        micros(self.pricing.seconds(self.places[a as usize], self.places[b as usize]))
+    }
+
+    fn may_join(&self, a: u32, b: u32) -> bool {
+        a / 2 != b / 2 && (!self.directed || a % 2 != b % 2)
+    }
+
+    pub(super) fn tour_as_given(&self) -> Tour {
+        Tour::new((0..self.count()).step_by(2).collect())
+    }
+
+    /// Takes the cheapest hops between neighbors first, and then goes from each of the runs that
+    /// they make to the nearest that is left.
+    pub(super) fn greedy_tour(&self) -> Tour {
+        let mates = self.cheapest_hops();
+        let run_from =
+            |first: u32| std::iter::successors(Some(first), |&entry| mates[entry as usize ^ 1]);
+        let mut first = self.origin() ^ 1;
+        while let Some(before) = mates[first as usize] {
+            first = before ^ 1;
+        }
+        let mut free: Vec<u32> =
+            (0..self.count()).filter(|&port| mates[port as usize].is_none()).collect();
+        let mut entries = Vec::with_capacity(self.places.len() / 2);
+        loop {
+            entries.extend(run_from(first));
+            let last = entries[entries.len() - 1] ^ 1;
+            free.retain(|&port| port != first && port != last && (!self.directed || port % 2 == 0));
+            let distance2 =
+                |port: u32| match (self.places[last as usize], self.places[port as usize]) {
+                    (Some(from), Some(to)) => (to - from).square_length().to_bits(),
+                    _ => 0,
+                };
+            match free.iter().min_by_key(|&&port| distance2(port)) {
+                Some(&nearest) => first = nearest,
+                None => return Tour::new(entries),
+            }
+        }
+    }
+
+    fn cheapest_hops(&self) -> Vec<Option<u32>> {
+        let mut hops: Vec<_> = (0..self.count())
+            .flat_map(|a| {
+                self.neighbors(a).iter().map(move |&(b, cost)| (cost, a.min(b), a.max(b)))
+            })
+            .collect();
+        hops.sort_unstable();
+        let mut mates = vec![None; self.places.len()];
+        let mut runs = Sets::new(self.places.len() / 2);
+        for (_, a, b) in hops {
+            if mates[a as usize].is_none()
+                && mates[b as usize].is_none()
+                && runs.merge(a / 2, b / 2)
+            {
+                (mates[a as usize], mates[b as usize]) = (Some(b), Some(a));
+            }
+        }
+        mates
+    }
+}

@@ -1,0 +1,204 @@
+//! Drops points from a stroke: always from straight runs, and from curves where that saves time.
+
+use std::ops::RangeInclusive;
+
+use super::Task;
+use super::cost::corner_share_at;
+use crate::drawing::Stroke;
+use crate::geom::{Point, Vector, vector};
+use crate::motion::Model;
+
+/// Coordinates are commonly rounded to a thousandth, so a straight run wavers by this much.
+const STRAIGHT_MM: f64 = 0.001;
+/// What is kept back from the tolerance for straight runs, and for rounding in the output.
+const RESERVE_MM: f64 = 0.002;
+/// Facets show on a smooth curve, so they must save more than this share of its time.
+const LEAST_SAVING: f64 = 0.005;
+/// A stroke is judged in pieces of about this many lines.
+const PIECE_LINES: usize = 16;
+
+/// A stroke whose points know how far they already are from the input.
+#[derive(Default)]
+pub(super) struct Trail {
+    points: Vec<Point>,
+    drifts: Vec<f32>,
+}
+
+impl FromIterator<(Point, f32)> for Trail {
+    fn from_iter<I: IntoIterator<Item = (Point, f32)>>(points: I) -> Self {
+        let mut trail = Self::default();
+        for (at, drift) in points {
+            match trail.drifts.last_mut() {
+                Some(last) if trail.points.last() == Some(&at) => *last = last.max(drift),
+                _ => {
+                    trail.points.push(at);
+                    trail.drifts.push(drift);
+                }
+            }
+        }
+        trail
+    }
+}
+
+impl Trail {
+    /// `None` if there are no points.
+    pub(super) fn simplified(mut self, task: &Task) -> Option<Stroke> {
+        if self.points.len() > 2 {
+            self.start_loop_at_corner(&task.model);
+            self.merge_straight_runs();
+            let tolerance = task.tuning.tolerance_mm - RESERVE_MM;
+            if let Some(quicker) = self.quicker(&task.model, tolerance) {
+                return Stroke::new(quicker);
+            }
+        }
+        Stroke::new(self.points)
+    }
+
+    /// The ends are never dropped, so those of a loop should not lie on a straight run.
+    fn start_loop_at_corner(&mut self, model: &Model) {
+        let count = self.points.len() - 1;
+        if self.points[0] != self.points[count] {
+            return;
+        }
+        let bend = |index: usize| {
+            let [before, at, after] =
+                [count - 1, 0, 1].map(|step| self.points[(index + step) % count]);
+            (corner_share_at(model, before, at, after), (at - before).cross(after - at).abs())
+        };
+        let bends = (0..count).map(|index| (bend(index), index));
+        let sharpest = bends.reduce(|best, next| if next.0 > best.0 { next } else { best });
+        let start = sharpest.map_or(0, |(_, index)| index);
+        let seam = self.drifts[0].max(self.drifts[count]);
+        (self.drifts[0], self.drifts[count]) = (seam, seam);
+        rotate_loop(&mut self.points, start);
+        rotate_loop(&mut self.drifts, start);
+    }
+
+    fn merge_straight_runs(&mut self) {
+        let kept = corners(&self.points, 0..=self.points.len() - 1, |_| STRAIGHT_MM);
+        if kept.len() == self.points.len() {
+            return;
+        }
+        let drift = |rank: usize| {
+            let beside = kept[rank.saturating_sub(1)]..=kept[(rank + 1).min(kept.len() - 1)];
+            let merged =
+                beside.filter(|index| *index == kept[rank] || kept.binary_search(index).is_err());
+            merged.map(|index| self.drifts[index]).fold(0.0, f32::max)
+        };
+        self.drifts = (0..kept.len()).map(drift).collect();
+        self.points = kept.iter().map(|&index| self.points[index]).collect();
+    }
+
+    /// A simpler line that is also quicker. Fewer points make sharper corners, so it need not be.
+    fn quicker(&self, model: &Model, tolerance: f64) -> Option<Vec<Point>> {
+        let points = &self.points;
+        let slack = |index: usize| tolerance - f64::from(self.drifts[index]);
+        let coarse = corners(points, 0..=points.len() - 1, slack);
+        if coarse.len() == points.len() {
+            return None;
+        }
+        let mut result = vec![points[0]];
+        let mut trial = Vec::new();
+        let mut pieces = 0;
+        for first in (0..coarse.len() - 1).step_by(PIECE_LINES) {
+            let coarse = &coarse[first..coarse.len().min(first + PIECE_LINES + 1)];
+            let (from, to) = (coarse[0], coarse[coarse.len() - 1]);
+            // The lines on either side count too, for the corners that they make with this piece.
+            let mut seconds = |kept: &[usize]| {
+                trial.clear();
+                trial.extend(result.iter().rev().nth(1));
+                trial.extend(kept.iter().map(|&index| points[index]));
+                trial.extend(points.get(to + 1));
+                model.stroke_seconds(&trial)
+            };
+            let whole: Vec<usize> = (from..=to).collect();
+            let fine = corners(points, from..=to, |index| slack(index) / 2.0);
+            let mut best = (seconds(&whole) * (1.0 - LEAST_SAVING), &whole[..]);
+            for kept in [&fine[..], coarse] {
+                if kept.len() < best.1.len() {
+                    let seconds = seconds(kept);
+                    best = if seconds < best.0 { (seconds, kept) } else { best };
+                }
+            }
+            result.extend(best.1[1..].iter().map(|&index| points[index]));
+            pieces += 1;
+        }
+        (pieces == 1 || model.stroke_seconds(&result) < model.stroke_seconds(points))
+            .then_some(result)
+    }
+}
+
+/// The same stroke without the points inside its straight runs.
+pub(super) fn straightened(stroke: &Stroke) -> Stroke {
+    let points = stroke.points();
+    let kept = corners(points, 0..=points.len() - 1, |_| 1e-9);
+    Stroke::new(kept.into_iter().map(|index| points[index]).collect())
+        .unwrap_or_else(|| stroke.clone())
+}
+
+/// Makes a closed list, whose last item repeats its first, begin at `start`.
+pub(super) fn rotate_loop<T: Copy>(items: &mut Vec<T>, start: usize) {
+    items.pop();
+    items.rotate_left(start);
+    items.push(items[0]);
+}
+
+/// The indices of the points to keep, so that the line passes within `slack` of each of the others.
+///
+/// Each line is drawn out for as long as its direction stays in the cone that all the points it
+/// skips allow. That takes one pass, whatever the shape.
+fn corners(
+    points: &[Point],
+    span: RangeInclusive<usize>,
+    slack: impl Fn(usize) -> f64,
+) -> Vec<usize> {
+    let (first, last) = span.into_inner();
+    let mut kept = vec![first];
+    let mut cone = Cone::default();
+    let mut anchor = points[first];
+    for index in first + 1..=last {
+        if !cone.admits(points[index] - anchor) {
+            kept.push(index - 1);
+            (anchor, cone) = (points[index - 1], Cone::default());
+        }
+        cone.narrow(points[index] - anchor, slack(index).max(0.0));
+    }
+    if last > first {
+        kept.push(last);
+    }
+    kept
+}
+
+#[derive(Default)]
+struct Cone {
+    /// The bounding directions, once there are any.
+    sides: Option<[Vector; 2]>,
+    /// The squared distance that the line has to reach, so that it never hides a turn back.
+    reach2: f64,
+}
+
+impl Cone {
+    fn admits(&self, step: Vector) -> bool {
+        step.square_length() >= self.reach2
+            && self.sides.is_none_or(|[low, high]| {
+                low.cross(step) >= 0.0 && step.cross(high) >= 0.0 && (low + high).dot(step) > 0.0
+            })
+    }
+
+    fn narrow(&mut self, step: Vector, slack: f64) {
+        let length2 = step.square_length();
+        if length2 <= slack * slack {
+            return;
+        }
+        self.reach2 = length2;
+        let ahead = step * ((length2 - slack * slack).sqrt() / length2);
+        let aside = vector(-step.y, step.x) * (slack / length2);
+        let (low, high) = (ahead - aside, ahead + aside);
+        self.sides = Some(self.sides.map_or([low, high], |[old_low, old_high]| {
+            [
+                if old_low.cross(low) > 0.0 { low } else { old_low },
+                if high.cross(old_high) > 0.0 { high } else { old_high },
+            ]
+        }));
+    }
+}
