@@ -3,9 +3,11 @@
 //! They share no constant, profile or planner with the sending side. A [`Simulator`] joins a
 //! serial `line`, one `Firmware` and the `table` that takes the ink, and jumps from event to event.
 
+mod ebb;
 mod grbl;
 mod hp;
 mod line;
+mod marlin;
 mod pen;
 mod planner;
 mod ramp;
@@ -15,6 +17,7 @@ mod world;
 
 use std::time::Duration;
 
+pub(crate) use ebb::Gauges;
 pub(crate) use line::Flow;
 pub(crate) use pen::PenWiring;
 pub(crate) use setup::{Paper, Setup};
@@ -128,6 +131,11 @@ impl Simulator {
 
     pub(crate) fn complaints(&self) -> &[Complaint] {
         &self.world.complaints
+    }
+
+    /// An EBB's step counters, and the hardest that it has been driven since it started.
+    pub(crate) fn gauges(&self) -> Option<Gauges> {
+        self.firmware.gauges(self.world.now)
     }
 
     pub(crate) fn inject(&mut self, fault: Fault) {

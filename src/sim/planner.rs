@@ -145,6 +145,13 @@ impl Planner {
         (self.planned, self.speed, self.is_held) = (here, 0.0, false);
     }
 
+    /// Stops dead, and calls that place zero.
+    pub(super) fn lose_power(&mut self, world: &mut World) {
+        self.abort(world);
+        self.lift.lose_power(world);
+        self.renumber(Position::zero(), world);
+    }
+
     /// Gives the place where the carriage rests new coordinates.
     pub(super) fn renumber(&mut self, here: Position, world: &mut World) {
         (self.from, self.planned) = (here, here);

@@ -1,8 +1,10 @@
 //! The machines that can be simulated, and how one is set up.
 
+use super::ebb::{self, Ebb};
 use super::grbl::{self, Grbl};
 use super::hp::{self, Hp};
 use super::line::{Flow, Line, Link};
+use super::marlin::Marlin;
 use super::pen::PenWiring;
 use super::table::Table;
 use super::world::{Firmware, World};
@@ -12,6 +14,8 @@ use crate::geom::{BedFrame, Rect, TableFrame, Transform, point};
 enum Model {
     Hp(&'static hp::Model),
     Grbl(&'static grbl::Flavor),
+    Marlin,
+    Ebb(ebb::Version),
 }
 
 /// The paper in an HP plotter. `PS` changes its size, but not between metric and US.
@@ -36,7 +40,7 @@ pub(crate) struct Setup {
     pub(crate) seed: Option<u64>,
     /// Where the carriage can go from its place at power-on. HP plotters clip to the paper instead.
     pub(crate) travel: Rect<TableFrame>,
-    /// Which way the machine's axes point.
+    /// Which way the machine's axes point, if not the usual way. An AxiDraw's belt is built in.
     pub(crate) axes: Transform<BedFrame, TableFrame>,
     pub(crate) pen: PenWiring,
     pub(crate) paper: Paper,
@@ -61,6 +65,10 @@ impl Setup {
         "grbl-0.9",
         "grblhal",
         "fluidnc",
+        "marlin",
+        "ebb-2.4",
+        "ebb-2.8",
+        "ebb-3",
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -76,6 +84,10 @@ impl Setup {
             "grbl-0.9" => Model::Grbl(&grbl::GRBL_0_9),
             "grblhal" => Model::Grbl(&grbl::GRBL_HAL),
             "fluidnc" => Model::Grbl(&grbl::FLUID_NC),
+            "marlin" => Model::Marlin,
+            "ebb-2.4" => Model::Ebb(ebb::Version::V2_4),
+            "ebb-2.8" => Model::Ebb(ebb::Version::V2_8),
+            "ebb-3" => Model::Ebb(ebb::Version::V3),
             _ => return None,
         };
         Some(Self {
@@ -84,7 +96,11 @@ impl Setup {
             host_baud: None,
             host_flow: Flow::None,
             seed: None,
-            travel: Rect::new(point(0.0, 0.0), point(300.0, 220.0)),
+            travel: match model {
+                // An AxiDraw starts at the back.
+                Model::Ebb(_) => Rect::new(point(0.0, -218.0), point(300.0, 0.0)),
+                _ => Rect::new(point(0.0, 0.0), point(300.0, 220.0)),
+            },
             axes: Transform::identity(),
             pen: PenWiring::Usual,
             paper: Paper::A4,
@@ -98,15 +114,19 @@ impl Setup {
         match self.model {
             Model::Hp(model) => Box::new(Hp::new(model, self)),
             Model::Grbl(flavor) => Box::new(Grbl::new(flavor, self)),
+            Model::Marlin => Box::new(Marlin::new(self)),
+            Model::Ebb(version) => Box::new(Ebb::new(version, self)),
         }
     }
 
     pub(super) fn world(&self) -> World {
-        let mut line = Line::new(Link::Serial { baud: self.baud }, self.seed);
+        let is_usb = matches!(self.model, Model::Ebb(_));
+        let link = if is_usb { Link::Usb } else { Link::Serial { baud: self.baud } };
+        let mut line = Line::new(link, self.seed);
         line.set_host(self.host_baud, self.host_flow);
         let table = match self.model {
             Model::Hp(model) => Table::new(self.axes, None, model.first_pen()),
-            Model::Grbl(_) => Table::new(self.axes, Some(self.travel), 1),
+            _ => Table::new(self.axes, Some(self.travel), 1),
         };
         World { now: Default::default(), line, table, complaints: Vec::new() }
     }

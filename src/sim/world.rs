@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Gauges;
 use super::line::Line;
 use super::table::Table;
 use crate::geom::{BedFrame, Point};
@@ -43,11 +44,17 @@ pub(super) trait Firmware: Send {
         true
     }
 
-    fn pushed_by_hand(&mut self, world: &mut World);
+    fn pushed_by_hand(&mut self, world: &mut World) {
+        world.table.push_to_origin();
+    }
 
     fn press_button(&mut self) {}
 
     fn set_lever_up(&mut self, _is_up: bool) {}
+
+    fn gauges(&self, _now: Duration) -> Option<Gauges> {
+        None
+    }
 }
 
 pub(super) struct World {

@@ -288,16 +288,10 @@ impl Firmware for Grbl {
     }
 
     fn reboot(&mut self, world: &mut World) {
-        self.planner.abort(world);
-        self.planner.lift.lose_power(world);
-        self.planner.renumber(Position::zero(), world);
+        self.planner.lose_power(world);
         self.steps = [Step::Restart].into();
         (self.hold, self.wait, self.report_due, self.output) = (None, None, None, 0.0);
         self.mode = mode_at_power_on(&self.settings);
         self.busy_until = world.now + BOOT;
-    }
-
-    fn pushed_by_hand(&mut self, world: &mut World) {
-        world.table.push_to_origin();
     }
 }

@@ -1,0 +1,104 @@
+//! The pen lift. Positions are pulse widths, in the board's units of 83.3 ns.
+
+use std::time::Duration;
+
+use crate::sim::world::{World, seconds};
+
+/// The pen is on the paper in this lowest share of its stroke.
+const TOUCHING_SHARE: f64 = 0.2;
+/// The fastest that the mechanisms follow their signal, in units a second.
+const STANDARD_TOP_SPEED: f64 = 90_000.0;
+const BRUSHLESS_TOP_SPEED: f64 = 100_000.0;
+const BRUSHLESS_PIN: i64 = 2;
+
+/// What `SC` sets.
+#[derive(Clone, Copy)]
+pub(super) struct ServoSettings {
+    pub(super) up: f64,
+    pub(super) down: f64,
+    /// Units for each pulse. 0 is at once.
+    pub(super) up_rate: f64,
+    pub(super) down_rate: f64,
+    pub(super) channels: f64,
+    pub(super) channel_ms: f64,
+}
+
+impl Default for ServoSettings {
+    fn default() -> Self {
+        let (up, down) = (22_565.0, 15_302.0);
+        Self { up, down, up_rate: 400.0, down_rate: 400.0, channels: 8.0, channel_ms: 3.0 }
+    }
+}
+
+impl ServoSettings {
+    pub(super) fn order(&self, is_up: bool, pin: i64) -> Order {
+        let (target, rate) =
+            if is_up { (self.up, self.up_rate) } else { (self.down, self.down_rate) };
+        let top_speed = if pin == BRUSHLESS_PIN { BRUSHLESS_TOP_SPEED } else { STANDARD_TOP_SPEED };
+        let signal_speed = rate * 1000.0 / (self.channels * self.channel_ms);
+        let speed = if rate == 0.0 { top_speed } else { signal_speed.min(top_speed) };
+        let paper = (!is_up && self.up != self.down).then(|| Paper {
+            level: self.down + (self.up - self.down) * TOUCHING_SHARE,
+            upward: (self.up - self.down).signum(),
+        });
+        Order { is_up: target == self.up, pin, target, speed, top: self.up, paper }
+    }
+}
+
+/// The user is taken to have set the pen so that it meets the paper near its down position.
+#[derive(Clone, Copy, Debug)]
+struct Paper {
+    level: f64,
+    upward: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Order {
+    pub(super) is_up: bool,
+    pub(super) pin: i64,
+    target: f64,
+    speed: f64,
+    top: f64,
+    paper: Option<Paper>,
+}
+
+#[derive(Default)]
+pub(super) struct Servo {
+    /// The last order, when it was given, and where the lift was then.
+    motion: Option<(Order, Duration, f64)>,
+    paper: Option<Paper>,
+    /// When the pen will touch or leave the paper.
+    crossing: Option<(Duration, bool)>,
+}
+
+impl Servo {
+    /// What was last ordered, not where the pen is.
+    pub(super) fn is_ordered_up(&self) -> bool {
+        self.motion.is_none_or(|(order, ..)| order.is_up)
+    }
+
+    pub(super) fn obey(&mut self, order: Order, now: Duration) {
+        let here = self.motion.map_or(order.top, |(last, since, from)| {
+            let reach = last.speed * (now - since).as_secs_f64();
+            from + (last.target - from).clamp(-reach, reach)
+        });
+        self.motion = Some((order, now, here));
+        self.paper = order.paper.or(self.paper);
+        self.crossing = self.paper.map(|Paper { level, upward }| {
+            let touches = |position: f64| (position - level) * upward <= 0.0;
+            let crosses = touches(here) != touches(order.target);
+            let distance = if crosses { (level - here).abs() } else { 0.0 };
+            (now + seconds(distance / order.speed), touches(order.target))
+        });
+    }
+
+    pub(super) fn next_event(&self) -> Option<Duration> {
+        self.crossing.map(|(time, _)| time)
+    }
+
+    pub(super) fn run(&mut self, world: &mut World) {
+        if let Some((_, is_down)) = self.crossing.take_if(|(time, _)| *time <= world.now) {
+            world.set_pen(is_down);
+        }
+    }
+}

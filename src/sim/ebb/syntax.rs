@@ -1,0 +1,126 @@
+//! How commands are written, and how each firmware words its replies.
+
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(in crate::sim) enum Version {
+    V2_4,
+    V2_8,
+    V3,
+}
+
+impl Version {
+    pub(super) fn number(self) -> &'static str {
+        match self {
+            Self::V2_4 => "2.4.6",
+            Self::V2_8 => "2.8.1",
+            Self::V3 => "3.0.2",
+        }
+    }
+
+    pub(super) fn knows(self, command: &str) -> bool {
+        self >= match command {
+            "LM" | "QG" | "HM" | "SR" | "QE" | "QT" | "ST" | "RB" => Self::V2_8,
+            _ => Self::V2_4,
+        }
+    }
+
+    pub(super) fn longest_command(self) -> usize {
+        if self == Self::V3 { 255 } else { 63 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error("!0 Err: <axis{0}> step rate > 25K steps/second.")]
+    TooFast(usize),
+    #[error("!0 Err: <axis{0}> step rate < 1.31Hz.")]
+    TooSlow(usize),
+    #[error("!3 Err: RX Buffer overrun")]
+    TooLong,
+    #[error("!4 Err: Missing parameter(s)")]
+    Missing,
+    #[error("!5 Err: Need comma next, found: '{0}'")]
+    NoComma(char),
+    #[error("!6 Err: Invalid parameter value")]
+    Invalid,
+    #[error("!7 Err: Extra parameter")]
+    Extra,
+    #[error("!8 Err: Unknown command '{0}:{codes}'", codes = .0.bytes().map(|byte| format!("{byte:02X}")).collect::<String>())]
+    Unknown(String),
+}
+
+/// What a command answers, before it is put into either reply mode.
+pub(super) enum Reply {
+    Done,
+    /// Data and its line ending, followed by `OK`.
+    Data(String, &'static str),
+    /// The same without `OK`.
+    Bare(String, &'static str),
+}
+
+/// How replies are worded.
+#[derive(Clone, Copy)]
+pub(super) struct Wording {
+    pub(super) is_newer: bool,
+    pub(super) says_ok: bool,
+}
+
+impl Wording {
+    pub(super) fn reply(self, command: &str, reply: &Reply) -> String {
+        let ok = if self.says_ok { "OK\r\n" } else { "" };
+        match reply {
+            Reply::Done if self.is_newer => format!("{command}\n"),
+            Reply::Done => ok.into(),
+            Reply::Data(data, _) | Reply::Bare(data, _) if self.is_newer => {
+                format!("{command},{data}\n")
+            }
+            Reply::Bare(data, end) if command == "QM" => format!("QM,{data}{end}"),
+            Reply::Bare(data, end) => format!("{data}{end}"),
+            Reply::Data(data, end) => format!("{data}{end}{ok}"),
+        }
+    }
+}
+
+/// Splits off a command's name: one character, or two.
+pub(super) fn split(line: &str) -> (String, Parameters<'_>) {
+    let name = line.char_indices().take(2).take_while(|&(at, next)| at == 0 || next != ',');
+    let name: String = name.map(|(_, character)| character).collect();
+    (name.to_ascii_uppercase(), Parameters(&line[name.len()..]))
+}
+
+/// The part of a command that has not been read.
+pub(super) struct Parameters<'a>(&'a str);
+
+impl Parameters<'_> {
+    pub(super) fn optional(&mut self, range: RangeInclusive<i64>) -> Result<Option<i64>, Refusal> {
+        let rest = match self.0.chars().next() {
+            None => return Ok(None),
+            Some(',') => &self.0[1..],
+            Some(other) => return Err(Refusal::NoComma(other)),
+        };
+        let number;
+        (number, self.0) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
+        if number.is_empty() {
+            return Ok(None);
+        }
+        number
+            .parse()
+            .ok()
+            .filter(|number| range.contains(number))
+            .map(Some)
+            .ok_or(Refusal::Invalid)
+    }
+
+    pub(super) fn required(&mut self, range: RangeInclusive<i64>) -> Result<i64, Refusal> {
+        self.optional(range)?.ok_or(Refusal::Missing)
+    }
+
+    pub(super) fn text(&mut self) -> String {
+        std::mem::take(&mut self.0).trim_start_matches(',').into()
+    }
+
+    pub(super) fn end(&self) -> Result<(), Refusal> {
+        if self.0.is_empty() { Ok(()) } else { Err(Refusal::Extra) }
+    }
+}
