@@ -1,0 +1,184 @@
+//! Refuses a profile whose values make no sense, naming the key.
+
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+
+use super::profile::{
+    Bed, Direction, Ebb, Firmware, Gcode, Hpgl, Language, Motion, PenLift, Profile, Serial,
+};
+use crate::drawing::Page;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Unchecked {
+    version: u32,
+    name: String,
+    #[serde(default)]
+    description: String,
+    simulator: Option<String>,
+    #[serde(default)]
+    unconfirmed: Vec<String>,
+    serial: Serial,
+    bed: Bed,
+    motion: Motion,
+    pen: PenLift,
+    hpgl: Option<Hpgl>,
+    gcode: Option<Gcode>,
+    ebb: Option<Ebb>,
+}
+
+impl TryFrom<Unchecked> for Profile {
+    type Error = String;
+
+    fn try_from(file: Unchecked) -> Result<Self, String> {
+        let (language, usual_simulator) = match (file.hpgl, file.gcode, file.ebb) {
+            (Some(hpgl), None, None) if hpgl.answers => (Language::Hpgl(hpgl), "hp7475a"),
+            (Some(hpgl), None, None) => (Language::Hpgl(hpgl), "cutter"),
+            (None, Some(gcode), None) if gcode.firmware == Firmware::Marlin => {
+                (Language::Gcode(gcode), "marlin")
+            }
+            (None, Some(gcode), None) => (Language::Gcode(gcode), "grbl"),
+            (None, None, Some(ebb)) => (Language::Ebb(ebb), "ebb-2.8"),
+            _ => {
+                return Err(
+                    "a profile needs exactly one of the tables [hpgl], [gcode] and [ebb]".into()
+                );
+            }
+        };
+        let Unchecked {
+            version,
+            name,
+            description,
+            simulator,
+            unconfirmed,
+            serial,
+            bed,
+            motion,
+            pen,
+            ..
+        } = file;
+        let simulator = simulator.unwrap_or_else(|| usual_simulator.into());
+        let profile = Self {
+            version,
+            name,
+            description,
+            simulator,
+            unconfirmed,
+            serial,
+            bed,
+            motion,
+            pen,
+            language,
+        };
+        profile.check()?;
+        Ok(profile)
+    }
+}
+
+impl Profile {
+    pub(crate) fn check(&self) -> Result<(), String> {
+        within("serial.baud", self.serial.baud.into(), 75.0..=4e6)?;
+        within("motion.draw_speed", self.motion.draw_speed, 0.5..=5000.0)?;
+        within("motion.travel_speed", self.motion.travel_speed, 0.5..=5000.0)?;
+        within("motion.draw_acceleration", self.motion.draw_acceleration, 1.0..=1e6)?;
+        within("motion.travel_acceleration", self.motion.travel_acceleration, 1.0..=1e6)?;
+        within("motion.junction_deviation", self.motion.junction_deviation, 0.0..=1.0)?;
+        within("pen.lower_seconds", self.pen.lower_seconds, 0.0..=10.0)?;
+        within("pen.raise_seconds", self.pen.raise_seconds, 0.0..=10.0)?;
+        let has_carousel = matches!(self.language, Language::Hpgl(_));
+        within("pen.count", self.pen.count.into(), 1.0..=if has_carousel { 64.0 } else { 1.0 })?;
+        check_bed(&self.bed)?;
+        match &self.language {
+            Language::Hpgl(hpgl) => check_hpgl(hpgl),
+            Language::Gcode(gcode) => check_gcode(gcode),
+            Language::Ebb(ebb) => check_ebb(ebb),
+        }
+    }
+}
+
+fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), String> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(format!("`{key}` is {value}; it must be from {} to {}", range.start(), range.end()))
+}
+
+fn check_reach(key: &str, reach: [f64; 4], limit: f64) -> Result<(), String> {
+    reach.iter().try_for_each(|&value| within(key, value, -limit..=limit))?;
+    if reach[0] < reach[2] && reach[1] < reach[3] {
+        return Ok(());
+    }
+    Err(format!("`{key}` is empty; give the least x and y, then the greatest"))
+}
+
+fn check_bed(bed: &Bed) -> Result<(), String> {
+    within("bed.units_per_mm", bed.units_per_mm, 1.0..=5000.0)?;
+    let runs_across = |axis| matches!(axis, Direction::Left | Direction::Right);
+    if runs_across(bed.x_axis) == runs_across(bed.y_axis) {
+        return Err("`bed.x_axis` and `bed.y_axis` must be at right angles".into());
+    }
+    match bed.reach {
+        Some(reach) if bed.papers.is_empty() => check_reach("bed.reach", reach, 100_000.0)?,
+        None if !bed.papers.is_empty() => {}
+        _ => {
+            return Err(
+                "[bed] needs either `reach` or `papers`; `papers = []` drops those of a base"
+                    .into(),
+            );
+        }
+    }
+    for paper in &bed.papers {
+        paper
+            .paper
+            .parse::<Page>()
+            .map_err(|remedy| format!("`bed.papers.paper` is {:?}; {remedy}", paper.paper))?;
+        check_reach("bed.papers.reach_units", paper.reach_units, 1e7)?;
+        paper
+            .inset
+            .iter()
+            .try_for_each(|&inset| within("bed.papers.inset", inset, -1000.0..=1000.0))?;
+        if !paper.setup.is_empty() {
+            check_command("bed.papers.setup", &paper.setup, ",;")?;
+        }
+    }
+    Ok(())
+}
+
+fn check_hpgl(hpgl: &Hpgl) -> Result<(), String> {
+    within("hpgl.buffer_bytes", hpgl.buffer_bytes as f64, 48.0..=1e7)?;
+    match hpgl.limits_query.as_deref() {
+        None | Some("OH" | "OW") => Ok(()),
+        Some(other) => {
+            Err(format!("`hpgl.limits_query` is {other:?}; it must be \"OH\" or \"OW\""))
+        }
+    }
+}
+
+fn check_gcode(gcode: &Gcode) -> Result<(), String> {
+    within("gcode.planner_moves", gcode.planner_moves as f64, 2.0..=10_000.0)?;
+    check_command("gcode.pen_up", &gcode.pen_up, "\n")?;
+    check_command("gcode.pen_down", &gcode.pen_down, "\n")
+}
+
+/// Anything more would let a profile halt the machine: GRBL acts on `!` wherever it stands.
+fn check_command(key: &str, text: &str, also_allowed: &str) -> Result<(), String> {
+    if let Some(odd) = text
+        .chars()
+        .find(|&c| !c.is_ascii_alphanumeric() && !" .-".contains(c) && !also_allowed.contains(c))
+    {
+        return Err(format!("`{key}` holds {odd:?}; write only the commands, without comments"));
+    }
+    if text.trim().is_empty() || text.lines().any(|line| line.len() > 40) {
+        return Err(format!("`{key}` must hold commands of at most 40 characters to a line"));
+    }
+    Ok(())
+}
+
+fn check_ebb(ebb: &Ebb) -> Result<(), String> {
+    within("ebb.up_percent", ebb.up_percent, 0.0..=100.0)?;
+    within("ebb.down_percent", ebb.down_percent, 0.0..=100.0)?;
+    within("ebb.raise_rate", ebb.raise_rate, 10.0..=10_000.0)?;
+    within("ebb.lower_rate", ebb.lower_rate, 10.0..=10_000.0)?;
+    within("ebb.clearance", ebb.clearance, 0.1..=1.0)
+}

@@ -1,0 +1,252 @@
+//! A plot in the machine's coordinates, checked against its reach. Journals store these types.
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+
+use super::{BedPoint, Placement, Profile};
+use crate::drawing::{Color, Drawing, Layer, Page, Stroke};
+use crate::geom::{self, BedFrame, Rect};
+
+/// Rounding may put a fitted drawing this far out, which is much less than a step.
+const SLACK_MM: f64 = 0.002;
+
+/// A job cannot leave the bed: the only way to make one checks.
+#[derive(Clone, Debug)]
+pub(crate) struct Job {
+    profile: Profile,
+    placement: Placement,
+    steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Step {
+    /// The strokes that follow are drawn with this.
+    Pen(Pen),
+    Stroke(#[serde(with = "as_pairs")] Vec<BedPoint>),
+    /// The pen is parked until the user has done something.
+    Stop(Stop),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pen {
+    pub(crate) number: u32,
+    /// Its place in the carousel.
+    pub(crate) stall: u32,
+    pub(crate) layer: String,
+    pub(crate) color: [u8; 3],
+    pub(crate) width_mm: f64,
+    pub(crate) speed: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stop {
+    ChangePen(Pen),
+    ChangePaper { sheet: usize, sheets: usize },
+    Reink,
+}
+
+/// Every step before `step` is done, and that stroke is drawn as far as its point `point`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub(crate) step: usize,
+    pub(crate) point: usize,
+}
+
+impl Place {
+    pub(crate) fn start_of(step: usize) -> Self {
+        Self { step, point: 0 }
+    }
+}
+
+impl Job {
+    /// Checks steps that are already in the machine's coordinates.
+    pub(crate) fn from_steps(profile: Profile, page: Page, steps: Vec<Step>) -> Result<Self> {
+        let job = Self { placement: Placement::new(&profile, page), profile, steps };
+        if job.points().any(|point| !point.is_finite()) {
+            bail!("the drawing has a point that is not a number");
+        }
+        if let Some(bounds) = job.bounds() {
+            job.check_reach(bounds)?;
+        }
+        Ok(job)
+    }
+
+    /// Lays sheets of one size on the bed. `reink_mm` stops the plot each time that much is drawn.
+    pub(crate) fn new<'a>(
+        profile: &Profile,
+        sheets: impl ExactSizeIterator<Item = &'a Drawing>,
+        reink_mm: Option<f64>,
+    ) -> Result<Self> {
+        let count = sheets.len();
+        let mut sheets = sheets.peekable();
+        let page = sheets.peek().map_or(Page::A4, |sheet| sheet.page);
+        let to_bed = Placement::new(profile, page).to_bed();
+        let on_bed = |&point| (to_bed.transform_point(point) * 1000.0).round() / 1000.0;
+        let mut steps = super::steps::Steps::new(profile.pen.count, reink_mm);
+        for (index, sheet) in sheets.enumerate() {
+            if index > 0 {
+                steps.change_paper(index + 1, count);
+            }
+            for layer in sheet.layers.iter().filter(|layer| !layer.strokes.is_empty()) {
+                steps.take_pen(layer);
+                layer
+                    .strokes
+                    .iter()
+                    .for_each(|stroke| steps.draw(stroke.points().iter().map(on_bed).collect()));
+            }
+        }
+        Self::from_steps(profile.clone(), page, steps.finish())
+    }
+
+    fn check_reach(&self, bounds: Rect<BedFrame>) -> Result<()> {
+        let ink = self.placement.bed_to_page().outer_transformed_box(&bounds);
+        let reach = self.placement.reach_on_page();
+        let sides = [
+            (reach.min.x - ink.min.x, "left"),
+            (ink.max.x - reach.max.x, "right"),
+            (reach.min.y - ink.min.y, "top"),
+            (ink.max.y - reach.max.y, "bottom"),
+        ];
+        let over = sides.iter().filter(|(mm, _)| *mm > SLACK_MM);
+        let over: Vec<_> = over
+            .map(|(mm, side)| format!("{:.1} mm at the {side}", (mm * 10.0 - 1e-6).ceil() / 10.0))
+            .collect();
+        if over.is_empty() {
+            return Ok(());
+        }
+        bail!(
+            "the drawing goes beyond the reach of the {} by {}. On {} the pen reaches {:.1} × {:.1} mm, and the drawing is {:.1} × {:.1} mm. \
+             Add --fit to scale it into reach, or choose another --paper or --device",
+            self.profile.name,
+            over.join(", "),
+            self.placement.page,
+            reach.width(),
+            reach.height(),
+            ink.width(),
+            ink.height(),
+        )
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    pub(crate) fn placement(&self) -> &Placement {
+        &self.placement
+    }
+
+    pub(crate) fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    fn points(&self) -> impl Iterator<Item = BedPoint> {
+        self.steps.iter().flat_map(Step::points).copied()
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect<BedFrame>> {
+        geom::bounds(self.points())
+    }
+
+    pub(crate) fn end(&self) -> Place {
+        Place::start_of(self.steps.len())
+    }
+
+    /// The pen that is in use at `place`.
+    pub(crate) fn pen_at(&self, place: Place) -> Option<&Pen> {
+        self.steps.iter().take(place.step + 1).rev().find_map(|step| match step {
+            Step::Pen(pen) => Some(pen),
+            _ => None,
+        })
+    }
+
+    /// The place `mm` of ink before `place`, on the same sheet.
+    pub(crate) fn step_back(&self, mut place: Place, mut mm: f64) -> Place {
+        while mm > 0.0 {
+            let points = self.steps.get(place.step).map_or(&[][..], Step::points);
+            if let Some([from, to]) =
+                place.point.checked_sub(1).and_then(|point| points.get(point..=place.point))
+            {
+                mm -= from.distance_to(*to);
+                place.point -= 1;
+                continue;
+            }
+            match place.step.checked_sub(1).and_then(|step| self.steps.get(step)) {
+                None | Some(Step::Stop(Stop::ChangePaper { .. })) => break,
+                Some(before) => {
+                    place = Place {
+                        step: place.step - 1,
+                        point: before.points().len().saturating_sub(1),
+                    }
+                }
+            }
+        }
+        place
+    }
+
+    /// What is left to draw after `place`, sheet by sheet.
+    pub(crate) fn remainder(&self, place: Place) -> Vec<Drawing> {
+        let to_page = self.placement.bed_to_page();
+        let mut sheets = vec![Vec::from_iter(self.pen_at(place).map(Pen::empty_layer))];
+        for (index, step) in self.steps.iter().enumerate().skip(place.step) {
+            match (step, sheets.last_mut()) {
+                (Step::Stop(Stop::ChangePaper { .. }), _) => sheets.push(Vec::new()),
+                (Step::Pen(pen), Some(layers)) => layers.push(pen.empty_layer()),
+                (Step::Stroke(points), Some(layers)) => {
+                    let points =
+                        points.iter().skip(if index == place.step { place.point } else { 0 });
+                    let stroke =
+                        Stroke::new(points.map(|&point| to_page.transform_point(point)).collect());
+                    layers
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|layer| layer.strokes.extend(stroke.clone()));
+                }
+                _ => {}
+            }
+        }
+        sheets.iter_mut().for_each(|layers| layers.retain(|layer| !layer.strokes.is_empty()));
+        sheets
+            .into_iter()
+            .filter(|layers| !layers.is_empty())
+            .map(|layers| Drawing { page: self.placement.page, layers })
+            .collect()
+    }
+}
+
+impl Step {
+    fn points(&self) -> &[BedPoint] {
+        match self {
+            Self::Stroke(points) => points,
+            _ => &[],
+        }
+    }
+}
+
+impl Pen {
+    pub(crate) fn empty_layer(&self) -> Layer {
+        Layer {
+            width_mm: self.width_mm,
+            speed: self.speed,
+            ..Layer::new(&self.layer, self.number, Color(self.color), Vec::new())
+        }
+    }
+}
+
+/// Stores points as `[x, y]`.
+mod as_pairs {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::BedPoint;
+
+    pub(super) fn serialize<S: Serializer>(points: &[BedPoint], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(points.iter().map(|point| point.to_array()))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<BedPoint>, D::Error> {
+        Ok(Vec::<[f64; 2]>::deserialize(from)?.into_iter().map(BedPoint::from).collect())
+    }
+}

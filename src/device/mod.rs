@@ -1,0 +1,17 @@
+//! Plotters as data: their profiles, where a page lies on the bed, and jobs that fit there.
+
+mod catalog;
+mod check;
+mod job;
+mod placement;
+mod profile;
+mod steps;
+
+pub(crate) use catalog::built_in_names;
+pub(crate) use job::{Job, Pen, Place, Step, Stop};
+pub(crate) use placement::Placement;
+pub(crate) use profile::{Corner, Ebb, Firmware, Gcode, Handshake, Hpgl, Language, Profile};
+
+use crate::geom::{BedFrame, Point};
+
+pub(crate) type BedPoint = Point<BedFrame>;

@@ -1,0 +1,296 @@
+//! What penwalk knows about a plotter. `docs/profiles.md` describes each key.
+
+use serde::{Deserialize, Serialize};
+
+use crate::motion::Model;
+
+pub(super) const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "super::check::Unchecked")]
+pub(crate) struct Profile {
+    pub(super) version: u32,
+    pub(crate) name: String,
+    pub(crate) description: String,
+    /// The simulated machine that stands in for this one.
+    pub(crate) simulator: String,
+    /// The keys whose values no manual confirms.
+    pub(crate) unconfirmed: Vec<String>,
+    pub(crate) serial: Serial,
+    pub(crate) bed: Bed,
+    pub(crate) motion: Motion,
+    pub(crate) pen: PenLift,
+    #[serde(flatten)]
+    pub(crate) language: Language,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Serial {
+    pub(crate) baud: u32,
+    #[serde(default)]
+    pub(crate) handshake: Handshake,
+}
+
+/// How the device keeps its buffer from overflowing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Handshake {
+    /// By its answers alone, which needs only three wires.
+    #[default]
+    Poll,
+    XonXoff,
+    Hardware,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Bed {
+    /// HP-GL units or motor steps.
+    pub(crate) units_per_mm: f64,
+    pub(crate) origin: Corner,
+    pub(crate) x_axis: Direction,
+    pub(crate) y_axis: Direction,
+    /// Least x and y, then greatest, in millimeters along the machine's axes.
+    pub(crate) reach: Option<[f64; 4]>,
+    /// For machines whose reach depends on the sheet, smallest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) papers: Vec<Paper>,
+}
+
+/// The point of the sheet that lies at the machine's zero, seen from the front.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Corner {
+    LowerLeft,
+    LowerRight,
+    UpperLeft,
+    UpperRight,
+    Center,
+}
+
+/// Seen from the front, `Up` being away from the viewer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Direction {
+    Right,
+    Left,
+    Up,
+    Down,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Paper {
+    pub(crate) paper: String,
+    /// How far inside the sheet's corner the zero lies, in millimeters.
+    #[serde(default)]
+    pub(crate) inset: [f64; 2],
+    pub(crate) reach_units: [f64; 4],
+    /// HP-GL that selects this size.
+    #[serde(default)]
+    pub(crate) setup: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Motion {
+    pub(crate) draw_speed: f64,
+    pub(crate) travel_speed: f64,
+    pub(crate) draw_acceleration: f64,
+    pub(crate) travel_acceleration: f64,
+    pub(crate) junction_deviation: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PenLift {
+    /// More than one means a carousel.
+    #[serde(default = "one")]
+    pub(crate) count: u32,
+    pub(crate) lower_seconds: f64,
+    pub(crate) raise_seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Language {
+    Hpgl(Hpgl),
+    Gcode(Gcode),
+    Ebb(Ebb),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Hpgl {
+    /// Part of the answer to `OI`.
+    #[serde(default)]
+    pub(crate) model: String,
+    #[serde(default = "yes")]
+    pub(crate) answers: bool,
+    pub(crate) buffer_bytes: usize,
+    /// `OH` or `OW`.
+    pub(crate) limits_query: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Gcode {
+    pub(crate) firmware: Firmware,
+    pub(crate) planner_moves: usize,
+    pub(crate) pen_up: String,
+    pub(crate) pen_down: String,
+    /// Whether the machine finds its own zero with switches.
+    #[serde(default)]
+    pub(crate) homing: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Firmware {
+    Grbl,
+    Marlin,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ebb {
+    pub(crate) servo: Servo,
+    pub(crate) up_percent: f64,
+    pub(crate) down_percent: f64,
+    /// Percent of the servo's range a second.
+    pub(crate) raise_rate: f64,
+    pub(crate) lower_rate: f64,
+    /// The share of its stroke above which the pen is surely off the paper.
+    pub(crate) clearance: f64,
+    /// Whether to travel while the pen is still rising or already falling.
+    #[serde(default)]
+    pub(crate) overlap_lifts: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Servo {
+    Standard,
+    Brushless,
+}
+
+fn one() -> u32 {
+    1
+}
+
+fn yes() -> bool {
+    true
+}
+
+impl Profile {
+    /// How this machine moves, for the optimizer, the estimate and the AxiDraw's planner.
+    pub(crate) fn model(&self) -> Model {
+        let Motion {
+            draw_speed,
+            travel_speed,
+            draw_acceleration,
+            travel_acceleration,
+            junction_deviation,
+        } = self.motion;
+        let PenLift { lower_seconds, raise_seconds, .. } = self.pen;
+        let mut model = Model {
+            draw_speed,
+            travel_speed,
+            draw_acceleration,
+            travel_acceleration,
+            junction_deviation,
+            lower_seconds,
+            raise_seconds,
+            ..Model::REFERENCE
+        };
+        match &self.language {
+            Language::Hpgl(_) => {}
+            Language::Gcode(gcode) => {
+                model.per_axis = true;
+                model.lookahead = Some(gcode.planner_moves.min(Gcode::MOST_MOVES_PLANNED));
+                if gcode.firmware == Firmware::Grbl && !gcode.pen_is_on_an_axis() {
+                    // GRBL waits in steps of 50 ms.
+                    let waited = |seconds: f64| (seconds * 20.0 - 1e-9).ceil().max(0.0) / 20.0;
+                    (model.lower_seconds, model.raise_seconds) =
+                        (waited(lower_seconds), waited(raise_seconds));
+                }
+            }
+            Language::Ebb(ebb) => {
+                // On a diagonal one motor does all the work. A little is kept back for rounding.
+                let fastest =
+                    0.98 * Ebb::MOST_STEPS_A_SECOND / self.bed.units_per_mm / 2_f64.sqrt();
+                (model.draw_speed, model.travel_speed) =
+                    (draw_speed.min(fastest), travel_speed.min(fastest));
+                if ebb.overlap_lifts {
+                    model.raise_seconds *= ebb.clearance;
+                    model.lower_seconds -= ebb.free_fall_seconds().min(lower_seconds);
+                }
+            }
+        }
+        model
+    }
+}
+
+impl Language {
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Hpgl(_) => "HP-GL",
+            Self::Gcode(_) => "G-code",
+            Self::Ebb(_) => "EBB",
+        }
+    }
+}
+
+impl Gcode {
+    /// The driver sends only so far past what is proved drawn, however large the planner is.
+    const MOST_MOVES_PLANNED: usize = 40;
+
+    /// An axis is planned like any move; a servo must be waited for.
+    pub(crate) fn pen_is_on_an_axis(&self) -> bool {
+        self.pen_down.contains(['Z', 'z'])
+    }
+}
+
+impl Ebb {
+    pub(crate) const MOST_STEPS_A_SECOND: f64 = 25_000.0;
+
+    /// The least time for which a lowering pen is still clear of the paper.
+    pub(crate) fn free_fall_seconds(&self) -> f64 {
+        let fall = (1.0 - self.clearance) * (self.up_percent - self.down_percent).abs();
+        // The servo takes its first step at once, not after one pulse period.
+        (fall / self.lower_rate - self.servo.period_seconds()).max(0.0)
+    }
+}
+
+impl Servo {
+    /// The time between two pulses.
+    pub(crate) fn period_seconds(self) -> f64 {
+        f64::from(self.channels()) * 0.003
+    }
+
+    pub(crate) fn channels(self) -> u8 {
+        if self == Self::Standard { 8 } else { 1 }
+    }
+
+    pub(crate) fn pin(self) -> u8 {
+        if self == Self::Standard { 1 } else { 2 }
+    }
+
+    /// The pulse widths at 0 and 100 percent, in twelfths of a microsecond.
+    pub(crate) fn range(self) -> (f64, f64) {
+        if self == Self::Standard { (9855.0, 27831.0) } else { (5400.0, 12600.0) }
+    }
+}
+
+impl Corner {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::LowerLeft => "near left corner",
+            Self::LowerRight => "near right corner",
+            Self::UpperLeft => "far left corner",
+            Self::UpperRight => "far right corner",
+            Self::Center => "center",
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Works out where a plot must stop for the user: for pens, for ink and for paper.
+
+use super::{BedPoint, Pen, Step, Stop};
+use crate::drawing::Layer;
+
+pub(super) struct Steps {
+    steps: Vec<Step>,
+    /// The number of the pen in each stall. A lone holder starts with whichever pen comes first.
+    stalls: Vec<Option<u32>>,
+    reink_mm: f64,
+    ink_left_mm: f64,
+}
+
+impl Steps {
+    pub(super) fn new(stalls: u32, reink_mm: Option<f64>) -> Self {
+        let reink_mm = reink_mm.unwrap_or(f64::INFINITY);
+        let stalls = (1..=stalls).map(|number| (stalls > 1).then_some(number)).collect();
+        Self { steps: Vec::new(), stalls, reink_mm, ink_left_mm: reink_mm }
+    }
+
+    pub(super) fn change_paper(&mut self, sheet: usize, sheets: usize) {
+        self.steps.push(Step::Stop(Stop::ChangePaper { sheet, sheets }));
+    }
+
+    pub(super) fn take_pen(&mut self, layer: &Layer) {
+        let index = layer.pen.saturating_sub(1) as usize % self.stalls.len();
+        let pen = Pen {
+            number: layer.pen,
+            stall: index as u32 + 1,
+            layer: layer.name.clone(),
+            color: layer.color.0,
+            width_mm: layer.width_mm,
+            speed: layer.speed,
+        };
+        if self.stalls[index].replace(layer.pen).is_some_and(|held| held != layer.pen) {
+            self.steps.push(Step::Stop(Stop::ChangePen(pen.clone())));
+            self.ink_left_mm = self.reink_mm;
+        }
+        self.steps.push(Step::Pen(pen));
+    }
+
+    pub(super) fn draw(&mut self, points: Vec<BedPoint>) {
+        let mut piece: Vec<BedPoint> = Vec::with_capacity(points.len());
+        for to in points {
+            while let Some(&from) = piece.last()
+                && from.distance_to(to) > self.ink_left_mm + 1e-6
+            {
+                let dry_at = from.lerp(to, self.ink_left_mm.max(0.0) / from.distance_to(to));
+                if self.ink_left_mm > 1e-6 {
+                    piece.push(dry_at);
+                }
+                let drawn = std::mem::replace(&mut piece, vec![dry_at]);
+                self.steps.extend((drawn.len() > 1).then_some(Step::Stroke(drawn)));
+                self.steps.push(Step::Stop(Stop::Reink));
+                self.ink_left_mm = self.reink_mm;
+            }
+            self.ink_left_mm -= piece.last().map_or(0.0, |from| from.distance_to(to));
+            piece.push(to);
+        }
+        self.steps.push(Step::Stroke(piece));
+    }
+
+    pub(super) fn finish(self) -> Vec<Step> {
+        self.steps
+    }
+}
