@@ -1,7 +1,9 @@
 //! Drawings for pen plotters: build one, optimize it, and preview or plot it.
 
 mod cli;
+mod device;
 mod drawing;
+mod encode;
 mod files;
 mod geom;
 mod import;

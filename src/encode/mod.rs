@@ -1,0 +1,107 @@
+//! Turns a job into the commands of one language. Device units exist only in here.
+
+mod ebb;
+mod file;
+mod gcode;
+mod hpgl;
+mod program;
+mod slices;
+
+pub(crate) use ebb::motor_position;
+pub(crate) use file::{page_of_file, write_file};
+pub(crate) use program::{Action, Program};
+
+use crate::device::{BedPoint, Job, Language, Pen, Place, Profile};
+use crate::motion::Model;
+
+/// One command, and what it means for the plot.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chunk {
+    /// Without a line ending.
+    pub(crate) bytes: Vec<u8>,
+    /// How far the job has come once this is done, if that changes.
+    pub(crate) place: Option<Place>,
+    /// Where the pen starts and each point that it passes, if it moves along the paper.
+    pub(crate) path: Vec<BedPoint>,
+    /// How many of the job's moves this completes.
+    pub(crate) moves: usize,
+    pub(crate) seconds: f64,
+    pub(crate) kind: Kind,
+    /// The line of the file that this came from, if it was not encoded here.
+    pub(crate) line: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Kind {
+    #[default]
+    Plain,
+    /// The device answers it only when all before it is done.
+    Barrier,
+    /// It ends at full speed, so stopping after it could lose steps.
+    MidFlight,
+    /// Someone else wrote it, and the device should be asked whether it understood.
+    Doubtful,
+}
+
+impl Chunk {
+    pub(crate) fn new(text: impl Into<String>) -> Self {
+        Self { bytes: text.into().into_bytes(), ..Self::default() }
+    }
+
+    pub(crate) fn barrier(text: impl Into<String>) -> Self {
+        Self { kind: Kind::Barrier, ..Self::new(text) }
+    }
+
+    fn moving(text: String, path: Vec<BedPoint>, seconds: f64) -> Self {
+        Self { moves: path.len().saturating_sub(1), path, seconds, ..Self::new(text) }
+    }
+
+    /// Marks the chunk as drawing stroke `step` up to its point `point`.
+    fn reaching(self, step: usize, point: usize) -> Self {
+        Self { place: Some(Place { step, point }), ..self }
+    }
+}
+
+/// What the device at hand can do, beyond what its profile says.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Abilities {
+    /// The EBB's `LM` command.
+    pub(crate) accelerated_moves: bool,
+}
+
+/// A stroke, or the rest of one: `points[0]` is point `start.point` of step `start.step`.
+struct Part<'a> {
+    points: &'a [BedPoint],
+    start: Place,
+    model: &'a Model,
+}
+
+/// One language. The pen is up between calls, except after `lower`.
+trait Encoder {
+    /// Sets the modes, whatever state the device was left in, and lifts the pen.
+    fn begin(&mut self, out: &mut Vec<Chunk>);
+    fn take_pen(&mut self, pen: &Pen, out: &mut Vec<Chunk>);
+    fn raise(&mut self, out: &mut Vec<Chunk>);
+    fn lower(&mut self, out: &mut Vec<Chunk>);
+    fn travel(&mut self, to: BedPoint, out: &mut Vec<Chunk>);
+    /// Travels to the stroke, lowers the pen, draws, and lifts it.
+    fn stroke(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>);
+    /// Gets the pen out of the user's way.
+    fn park(&mut self, out: &mut Vec<Chunk>) {
+        self.travel(BedPoint::zero(), out);
+    }
+}
+
+fn encoder<'a>(job: &'a Job, pen_at: BedPoint, abilities: Abilities) -> Box<dyn Encoder + 'a> {
+    let profile: &Profile = job.profile();
+    match &profile.language {
+        Language::Hpgl(hpgl) => Box::new(hpgl::Encoder::new(job, hpgl, pen_at)),
+        Language::Gcode(gcode) => Box::new(gcode::Encoder::new(profile, gcode, pen_at)),
+        Language::Ebb(ebb) => Box::new(ebb::Encoder::new(profile, ebb, pen_at, abilities)),
+    }
+}
+
+/// `value` to three decimals, without needless zeros or a negative zero.
+pub(crate) fn decimal(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0 + 0.0
+}

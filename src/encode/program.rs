@@ -1,0 +1,108 @@
+//! The chunks for a job, or for the rest of one, encoded as they are needed.
+
+use std::vec;
+
+use super::{Abilities, Chunk, Encoder, Part, encoder};
+use crate::device::{BedPoint, Job, Place, Step, Stop};
+use crate::motion::Model;
+
+/// Runs from a place to the job's next stop or its end, and parks the pen there.
+pub(crate) struct Program<'a> {
+    job: &'a Job,
+    encoder: Box<dyn Encoder + 'a>,
+    model: Model,
+    /// `None` once the pen is parked.
+    next: Option<Place>,
+    ready: vec::IntoIter<Chunk>,
+}
+
+/// Something that the user asks for by hand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Action {
+    /// Sets the modes and lifts the pen.
+    Begin,
+    Raise,
+    Lower,
+    Travel(BedPoint),
+}
+
+impl<'a> Program<'a> {
+    pub(crate) fn new(job: &'a Job, from: Place, pen_at: BedPoint, abilities: Abilities) -> Self {
+        let mut encoder = encoder(job, pen_at, abilities);
+        let mut ready = Vec::new();
+        encoder.begin(&mut ready);
+        // A pen that the first step would take anyway is not taken twice.
+        let pen = job
+            .pen_at(from)
+            .filter(|_| matches!(job.steps().get(from.step), Some(Step::Stroke(_))));
+        pen.into_iter().for_each(|pen| encoder.take_pen(pen, &mut ready));
+        let model = job.profile().model().at_speed(pen.and_then(|pen| pen.speed));
+        Self { job, encoder, model, next: Some(from), ready: ready.into_iter() }
+    }
+
+    /// The chunks for `actions` on the machine that `job` is for.
+    pub(crate) fn by_hand(
+        job: &Job,
+        actions: &[Action],
+        pen_at: BedPoint,
+        abilities: Abilities,
+    ) -> Vec<Chunk> {
+        let mut encoder = encoder(job, pen_at, abilities);
+        let mut out = Vec::new();
+        for action in actions {
+            match *action {
+                Action::Begin => encoder.begin(&mut out),
+                Action::Raise => encoder.raise(&mut out),
+                Action::Lower => encoder.lower(&mut out),
+                Action::Travel(to) => encoder.travel(to, &mut out),
+            }
+        }
+        out
+    }
+
+    /// The first stop at or after `place`, and the place that follows it.
+    pub(crate) fn next_stop(job: &Job, place: Place) -> Option<(&Stop, Place)> {
+        job.steps().iter().enumerate().skip(place.step).find_map(|(index, step)| match step {
+            Step::Stop(stop) => Some((stop, Place::start_of(index + 1))),
+            _ => None,
+        })
+    }
+
+    fn encode_step(&mut self, place: Place) -> Vec<Chunk> {
+        let mut out = Vec::new();
+        self.next = Some(Place::start_of(place.step + 1));
+        match self.job.steps().get(place.step) {
+            Some(Step::Pen(pen)) => {
+                self.model = self.job.profile().model().at_speed(pen.speed);
+                self.encoder.take_pen(pen, &mut out);
+            }
+            Some(Step::Stroke(points)) => {
+                let points = points.get(place.point..).unwrap_or_default();
+                // The last point of a line that is already drawn must not become a dot.
+                if points.len() > usize::from(place.point > 0) {
+                    self.encoder
+                        .stroke(&Part { points, start: place, model: &self.model }, &mut out);
+                }
+                out.last_mut().into_iter().for_each(|lift| lift.place = self.next);
+            }
+            Some(Step::Stop(_)) | None => {
+                self.encoder.park(&mut out);
+                self.next = None;
+            }
+        }
+        out
+    }
+}
+
+impl Iterator for Program<'_> {
+    type Item = Chunk;
+
+    fn next(&mut self) -> Option<Chunk> {
+        loop {
+            if let Some(chunk) = self.ready.next() {
+                return Some(chunk);
+            }
+            self.ready = self.encode_step(self.next?).into_iter();
+        }
+    }
+}
