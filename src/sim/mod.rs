@@ -13,6 +13,8 @@ mod planner;
 mod ramp;
 mod setup;
 mod table;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::time::Duration;

@@ -15,6 +15,7 @@ const LINE_TOO_LONG: u8 = 11;
 const JOG_EXCEEDS_TRAVEL: u8 = 15;
 const INVALID_JOG: u8 = 16;
 
+const PROGRAM_END: &str = "Pgm End";
 const HELP: &str = "[HLP:$$ $# $G $I $N $x=val $Nx=line $J=line $SLP $C $X $H ~ ! ? ctrl-x]\r\n";
 
 impl Grbl {
@@ -90,11 +91,11 @@ impl Grbl {
                 Action::Pause if self.block.has(b'M', 0.0) => {
                     self.steps.extend([Step::Drain, Step::Pause]);
                 }
-                Action::End => self.steps.extend([Step::Drain, Step::Say("Pgm End")]),
+                Action::End => self.steps.extend([Step::Drain, Step::Say(PROGRAM_END)]),
                 Action::Pause | Action::Servo(_) | Action::ChangeTool(_) | Action::Other(_) => {}
             }
         }
-        if self.modes.work_offset() != offset {
+        if self.modes.work_offset() != offset || self.steps.contains(&Step::Say(PROGRAM_END)) {
             self.steps.extend([Step::Drain, Step::ShowOffset]);
         }
         Ok(())
