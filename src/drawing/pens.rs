@@ -1,1 +1,241 @@
 //! Chooses layers and gives them pens.
+
+use std::collections::{BTreeMap, HashMap};
+use std::str::FromStr;
+
+use super::{Color, Layer, Stroke};
+
+/// A layer as a file has it, in which the strokes may differ in color.
+#[derive(Clone, Debug)]
+pub(crate) struct Tinted {
+    pub(crate) layer: Layer,
+    /// The color of each run of strokes, and how many strokes it has.
+    runs: Vec<(Color, usize)>,
+}
+
+/// A pen that the user has, known by its color.
+#[derive(Clone, Debug)]
+pub(crate) struct Pen {
+    name: String,
+    color: Color,
+}
+
+/// Which layers to plot, and how. A layer is meant by its name, its number in the list or its color.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choices {
+    /// If there are any, only these, in this order.
+    pub(crate) picked: Vec<String>,
+    pub(crate) skipped: Vec<String>,
+    /// Millimeters a second.
+    pub(crate) speeds: Vec<(String, f64)>,
+    /// If there are any, each stroke goes to the one nearest in color. The first is pen 1.
+    pub(crate) pens: Vec<Pen>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no layer {0:?}")]
+pub(crate) struct UnknownLayer(String);
+
+impl From<Layer> for Tinted {
+    fn from(layer: Layer) -> Self {
+        Self { runs: vec![(layer.color, layer.strokes.len())], layer }
+    }
+}
+
+impl Tinted {
+    pub(crate) fn push(&mut self, stroke: Stroke, color: Color) {
+        self.layer.strokes.push(stroke);
+        match self.runs.last_mut() {
+            Some((last, count)) if *last == color => *count += 1,
+            _ => self.runs.push((color, 1)),
+        }
+    }
+
+    /// The color with the longest lines.
+    pub(crate) fn main_color(&self) -> Color {
+        let mut lengths = BTreeMap::new();
+        if self.has_several_colors() {
+            for (stroke, color) in self.layer.strokes.iter().zip(colors(&self.runs)) {
+                *lengths.entry(color).or_insert(0.0) += stroke.length();
+            }
+        }
+        let longest = lengths.into_iter().max_by(|a, b| f64::total_cmp(&a.1, &b.1));
+        longest.map_or(self.layer.color, |(color, _)| color)
+    }
+
+    pub(crate) fn has_several_colors(&self) -> bool {
+        self.runs.len() > 1
+    }
+
+    fn remove_color(&mut self, unwanted: Color) {
+        let strokes = std::mem::take(&mut self.layer.strokes);
+        let runs = std::mem::take(&mut self.runs);
+        for (stroke, color) in strokes.into_iter().zip(colors(&runs)) {
+            if color != unwanted {
+                self.push(stroke, color);
+            }
+        }
+        self.layer.color = self.runs.first().map_or(self.layer.color, |run| run.0);
+        self.layer.color = self.main_color();
+    }
+}
+
+fn colors(runs: &[(Color, usize)]) -> impl Iterator<Item = Color> {
+    runs.iter().flat_map(|&(color, count)| std::iter::repeat_n(color, count))
+}
+
+impl FromStr for Pen {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(Self { name: text.trim().to_owned(), color: text.parse()? })
+    }
+}
+
+impl Choices {
+    /// The layers to plot, in order and with their speeds. A skipped color goes from every layer.
+    pub(crate) fn pick(&self, mut layers: Vec<Tinted>) -> Result<Vec<Tinted>, UnknownLayer> {
+        for (name, speed) in &self.speeds {
+            for index in find(name, &layers)? {
+                layers[index].layer.speed = Some(*speed);
+            }
+        }
+        let mut order: Vec<usize> = Vec::new();
+        for name in &self.picked {
+            order.extend(find(name, &layers)?);
+        }
+        if self.picked.is_empty() {
+            order.extend(0..layers.len());
+        }
+        let (mut skipped, mut skipped_colors) = (Vec::new(), Vec::new());
+        for name in &self.skipped {
+            let is_used =
+                |color: &Color| layers.iter().flat_map(|it| &it.runs).any(|run| run.0 == *color);
+            match name.parse().ok().filter(is_used) {
+                Some(color) if find_named(name, &layers).is_empty() => skipped_colors.push(color),
+                _ => skipped.extend(find(name, &layers)?),
+            }
+        }
+        let mut layers: Vec<Option<Tinted>> = layers.into_iter().map(Some).collect();
+        skipped.into_iter().for_each(|index| layers[index] = None);
+        let mut picked: Vec<Tinted> =
+            order.into_iter().filter_map(|index| layers[index].take()).collect();
+        for tinted in &mut picked {
+            skipped_colors.iter().for_each(|&color| tinted.remove_color(color));
+        }
+        picked.retain(|tinted| !tinted.layer.strokes.is_empty());
+        Ok(picked)
+    }
+
+    /// One layer for each pen and speed, in the order of the pens unless layers were picked.
+    pub(crate) fn share_out(&self, layers: Vec<Tinted>) -> Vec<Layer> {
+        if self.pens.is_empty() {
+            return layers.into_iter().map(|tinted| tinted.layer).collect();
+        }
+        let mut shared: Vec<Layer> = Vec::new();
+        let mut nearest = HashMap::new();
+        for (turn, Tinted { layer, runs }) in layers.into_iter().enumerate() {
+            // Picked layers keep their order, so only the one before can be joined.
+            let keeps_order = !self.picked.is_empty() && turn > 0;
+            let open = if keeps_order { shared.len().saturating_sub(1) } else { 0 };
+            for (stroke, color) in layer.strokes.into_iter().zip(colors(&runs)) {
+                let index = *nearest.entry(color).or_insert_with(|| self.nearest_pen(color));
+                let (pen, number) = (&self.pens[index], index as u32 + 1);
+                match shared[open..]
+                    .iter_mut()
+                    .find(|it| it.pen == number && it.speed == layer.speed)
+                {
+                    Some(known) => known.strokes.push(stroke),
+                    None => shared.push(Layer {
+                        speed: layer.speed,
+                        width_mm: layer.width_mm,
+                        ..Layer::new(&pen.name, number, pen.color, vec![stroke])
+                    }),
+                }
+            }
+        }
+        if self.picked.is_empty() {
+            shared.sort_by_key(|layer| layer.pen);
+        }
+        shared
+    }
+
+    fn nearest_pen(&self, color: Color) -> usize {
+        let distance = |index: &usize| -> f64 {
+            let pairs = appearance(self.pens[*index].color).into_iter().zip(appearance(color));
+            pairs.map(|(pen, wanted)| (pen - wanted).powi(2)).sum()
+        };
+        (0..self.pens.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+    }
+}
+
+/// Numbers the pens from 1 in the order of their first use.
+pub(crate) fn renumber(layers: &mut [Tinted]) {
+    let mut numbers = HashMap::new();
+    for Tinted { layer, .. } in layers {
+        let next = numbers.len() as u32 + 1;
+        layer.pen = *numbers.entry(layer.pen).or_insert(next);
+    }
+}
+
+fn indices(layers: &[Tinted], test: impl Fn(usize, &Layer) -> bool) -> Vec<usize> {
+    (0..layers.len()).filter(|&index| test(index, &layers[index].layer)).collect()
+}
+
+fn find_named(wanted: &str, layers: &[Tinted]) -> Vec<usize> {
+    let exact = indices(layers, |_, layer| layer.name == wanted);
+    let loose = wanted.trim().to_lowercase();
+    if exact.is_empty() {
+        indices(layers, |_, layer| layer.name.to_lowercase() == loose)
+    } else {
+        exact
+    }
+}
+
+fn find(wanted: &str, layers: &[Tinted]) -> Result<Vec<usize>, UnknownLayer> {
+    let mut found = find_named(wanted, layers);
+    if found.is_empty() {
+        let (number, color) = (wanted.trim().parse(), wanted.parse());
+        found = indices(layers, |index, layer| number == Ok(index + 1) || color == Ok(layer.color));
+    }
+    if found.is_empty() { Err(UnknownLayer(wanted.to_owned())) } else { Ok(found) }
+}
+
+/// Björn Ottosson's Oklab, bent so that hue counts for most: people give a pale or dull blue to the
+/// blue pen and any gray to the black one, though other pens are nearer in lightness.
+fn appearance(color: Color) -> [f64; 3] {
+    let mix = |weights: [f64; 3], parts: [f64; 3]| -> f64 {
+        weights.into_iter().zip(parts).map(|(weight, part)| weight * part).sum()
+    };
+    let linear = color.0.map(|channel| (f64::from(channel) / 255.0).powf(2.2));
+    let cones =
+        [[0.41222, 0.53633, 0.05145], [0.21190, 0.68070, 0.10740], [0.08830, 0.28172, 0.62998]]
+            .map(|weights| mix(weights, linear).cbrt());
+    let [lightness, a, b] =
+        [[0.21045, 0.79362, -0.00407], [1.97800, -2.42859, 0.45059], [0.02590, 0.78277, -0.80867]]
+            .map(|weights| mix(weights, cones));
+    let boost = (0.2 / a.hypot(b).max(0.02)).sqrt();
+    [0.2 * lightness, a * boost, b * boost]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colors_go_to_the_pen_that_a_person_would_choose() {
+        let pens = ["black", "red", "green", "blue"];
+        let choices =
+            Choices { pens: pens.map(|pen| pen.parse().unwrap()).into(), ..Choices::default() };
+        for (pen, colors) in pens.into_iter().zip([
+            ["#222233", "gray", "lightgray", "#111"],
+            ["darkred", "#d62728", "salmon", "#ff7f0e"],
+            ["lime", "#2ca02c", "darkgreen", "olive"],
+            ["navy", "#1f77b4", "cornflowerblue", "steelblue"],
+        ]) {
+            for color in colors {
+                assert_eq!(pens[choices.nearest_pen(color.parse().unwrap())], pen, "{color}");
+            }
+        }
+    }
+}

@@ -39,11 +39,8 @@ impl Arc {
     }
 }
 
-/// A flattened subpath. If it is closed, its last point repeats its first.
-pub(crate) struct Polyline {
-    pub(crate) points: Vec<Point>,
-    pub(crate) closed: bool,
-}
+/// A flattened subpath of two points or more. If it is closed, its last point repeats its first.
+pub(crate) type Polyline = Vec<Point>;
 
 /// Turns paths into polylines.
 pub(crate) struct Flattener {
@@ -60,9 +57,9 @@ impl Flattener {
     pub(crate) fn flatten(&mut self, steps: impl Iterator<Item = Step>) -> Option<Vec<Polyline>> {
         let mut polylines = Vec::new();
         let mut points: Vec<Point> = Vec::new();
-        let mut finish = |points: &mut Vec<Point>, closed, next| {
+        let mut finish = |points: &mut Vec<Point>, next| {
             if points.len() > 1 {
-                polylines.push(Polyline { points: points.clone(), closed });
+                polylines.push(points.clone());
             }
             points.clear();
             points.push(next);
@@ -70,7 +67,7 @@ impl Flattener {
         for step in steps {
             let from = points.last().copied().unwrap_or_default();
             match step {
-                Step::Move(to) => finish(&mut points, false, to),
+                Step::Move(to) => finish(&mut points, to),
                 Step::Line(to) => self.push(to, &mut points)?,
                 Step::Cubic(first, second, to) => {
                     let [from, ctrl1, ctrl2, to] = [from, first, second, to].map(Point::to_untyped);
@@ -89,12 +86,12 @@ impl Flattener {
                 Step::Close => {
                     let start = points.first().copied().unwrap_or_default();
                     self.push(start, &mut points)?;
-                    finish(&mut points, true, start);
+                    finish(&mut points, start);
                 }
             }
         }
         if points.len() > 1 {
-            polylines.push(Polyline { points, closed: false });
+            polylines.push(points);
         }
         Some(polylines)
     }
@@ -158,7 +155,7 @@ mod tests {
 
     fn flatten(steps: [Step; 2], window: Option<Rect>) -> Vec<Point> {
         let mut flattener = Flattener { tolerance: 0.01, window, points_left: 2000 };
-        flattener.flatten(steps.into_iter()).unwrap().remove(0).points
+        flattener.flatten(steps.into_iter()).unwrap().remove(0)
     }
 
     fn distance(at: Point, line: &[Point]) -> f64 {

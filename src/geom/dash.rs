@@ -28,13 +28,13 @@ impl Dashes {
         })
     }
 
-    /// The same pattern, `factor` times as long.
-    pub(crate) fn scaled(&self, factor: f64) -> Self {
-        Self {
+    /// The same pattern, `factor` times as long. `None` if nothing is left of it.
+    pub(crate) fn scaled(&self, factor: f64) -> Option<Self> {
+        (self.period * factor).is_normal().then(|| Self {
             marks: self.marks.iter().map(|mark| mark.map(|at| at * factor)).collect(),
             period: self.period * factor,
             offset: self.offset * factor,
-        }
+        })
     }
 
     /// The dashes of `line` within `window`; one of no length is a point twice. What lies outside

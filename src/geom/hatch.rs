@@ -34,7 +34,8 @@ pub(crate) fn hatch(region: &Region, spacing: f64, degrees: f64) -> Option<Vec<[
         let (row, start, turn) = pair[0];
         winding += turn;
         if region.rule().fills(winding) && pair[1].1 - start > 1e-6 {
-            let at = |offset| (across * ((row as f64 + 0.5) * spacing) + along * offset).to_point();
+            let at =
+                |offset: f64| (across * ((row as f64 + 0.5) * spacing) + along * offset).to_point();
             match lines.last_mut() {
                 Some(line) if line[1].distance_to(at(start)) <= 1e-6 => line[1] = at(pair[1].1),
                 _ => lines.push([at(start), at(pair[1].1)]),

@@ -42,6 +42,17 @@ pub(crate) fn bounds<Frame>(points: impl IntoIterator<Item = Point<Frame>>) -> O
     }))
 }
 
+/// Clockwise from the top left.
+pub(crate) fn corners(rect: Rect) -> [Point; 4] {
+    [rect.min, point(rect.max.x, rect.min.y), rect.max, point(rect.min.x, rect.max.y)]
+}
+
+/// Positive for a ring that runs clockwise on the page.
+pub(crate) fn ring_area(ring: &[Point]) -> f64 {
+    let edges = ring.iter().zip(ring.iter().cycle().skip(1));
+    edges.map(|(from, to)| from.to_vector().cross(to.to_vector())).sum::<f64>() / 2.0
+}
+
 pub(crate) fn path_length<Frame>(points: &[Point<Frame>]) -> f64 {
     points.windows(2).fold(0.0, |sum, pair| sum + pair[0].distance_to(pair[1]))
 }

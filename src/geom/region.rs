@@ -130,12 +130,12 @@ impl Region {
 
     /// Sums the edges that a ray passes on its way in to `at`.
     fn winding(&self, at: Point) -> i32 {
-        let (far, along) = if self.casts_upright {
+        let (far, along): (Point, Vector) = if self.casts_upright {
             (point(at.x, f64::MIN), vector(0.0, 1.0))
         } else {
             (point(f64::MIN, at.y), vector(1.0, 0.0))
         };
-        let ray = AABB::from_corners(far.to_array(), Point::to_array(at));
+        let ray = AABB::from_corners(far.to_array(), at.to_array());
         let met = self.edges.locate_in_envelope_intersecting(&ray);
         met.filter_map(|edge| edge.crossing(at, along)).filter(|c| c.0 < 0.0).map(|c| c.1).sum()
     }
@@ -232,7 +232,7 @@ mod tests {
         /// Corners on a small grid, so that lines often run through them and along edges.
         #[test]
         fn clipping_agrees_with_testing_points(
-            corners in prop::collection::vec((0..6, 0..6), 5..14),
+            corners in prop::collection::vec((0..6u8, 0..6u8), 5..14),
             even_odd: bool,
         ) {
             let mut ring: Vec<Point> = corners.iter().map(|&(x, y)| point(x.into(), y.into())).collect();

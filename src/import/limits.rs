@@ -1,0 +1,81 @@
+//! How much a drawing file may hold. Each limit is far above what plotters draw in a week, and is
+//! checked before the memory that it guards is taken.
+
+/// The largest file, after unzipping.
+pub(crate) const MOST_BYTES: u64 = 256 << 20;
+
+/// One thing that an SVG file can have too much of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Limit {
+    Elements,
+    Attributes,
+    Entities,
+    EntityBytes,
+    Nesting,
+    /// What usvg is given. It refuses more than a million elements itself.
+    StyledElements,
+    StyleBytes,
+    StyleSteps,
+    /// usvg compares every clip with every other.
+    Clips,
+    Points,
+    AreaPoints,
+    Strokes,
+    Dashes,
+    HatchLines,
+}
+
+impl Limit {
+    pub(super) const fn most(self) -> usize {
+        match self {
+            Self::Elements => 3_000_000,
+            Self::Attributes => 10_000_000,
+            Self::Entities => 2_000,
+            Self::EntityBytes => 32 << 20,
+            Self::Nesting => 1_000,
+            Self::StyledElements => 1_000_000,
+            Self::StyleBytes => 96 << 20,
+            Self::StyleSteps => 400_000_000,
+            Self::Clips => 100_000,
+            Self::Points => 20_000_000,
+            Self::AreaPoints | Self::Strokes => 5_000_000,
+            Self::Dashes => 2_000_000,
+            Self::HatchLines => crate::geom::MOST_HATCH_LINES,
+        }
+    }
+
+    pub(super) fn check(self, count: usize) -> Result<(), Self> {
+        if count <= self.most() { Ok(()) } else { Err(self) }
+    }
+}
+
+impl std::error::Error for Limit {}
+
+impl std::fmt::Display for Limit {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        const SPLIT: &str = "simplify the drawing, or split it into several files";
+        const PLAIN: &str = "save it again as plain SVG";
+        let (what, remedy) = match self {
+            Self::Elements => ("elements, counting each copy that <use> makes", SPLIT),
+            Self::Attributes => ("attributes", SPLIT),
+            Self::Entities => ("entity declarations", PLAIN),
+            Self::EntityBytes => ("of text from entities", PLAIN),
+            Self::Nesting => ("levels of nesting", "ungroup the drawing"),
+            Self::StyledElements => ("groups, markers and differently styled elements", SPLIT),
+            Self::StyleBytes => ("of styles and transforms", SPLIT),
+            Self::StyleSteps => ("steps to work out its styles and references", PLAIN),
+            Self::Clips => ("clip paths, symbols and paths with markers", SPLIT),
+            Self::Points => ("points", SPLIT),
+            Self::AreaPoints => ("points in areas that clip, hide or are hatched", SPLIT),
+            Self::Strokes => ("strokes", SPLIT),
+            Self::Dashes => ("dashes", "make the dashes longer, or the lines solid"),
+            Self::HatchLines => ("hatch lines", "give a wider --hatch-spacing"),
+        };
+        let most = match (self, self.most()) {
+            (Self::EntityBytes | Self::StyleBytes, bytes) => format!("{} MB", bytes >> 20),
+            (_, count @ 1_000_000..) => format!("{} million", count / 1_000_000),
+            (_, count) => format!("{},000", count / 1000),
+        };
+        write!(out, "it is over the limit of {most} {what}; {remedy}")
+    }
+}

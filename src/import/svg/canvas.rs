@@ -1,0 +1,142 @@
+//! How large the drawing is on paper.
+
+use anyhow::{Result, bail};
+use svgtypes::{Align, AspectRatio, Length, LengthUnit, ViewBox};
+use usvg::roxmltree::Node;
+
+use super::style::{Axis, FONT_SIZE, Measures, Style, parse_length};
+use super::xml;
+use crate::drawing::Page;
+use crate::geom::{MM_PER_INCH, Vector, vector};
+
+pub(super) const CSS_DPI: f64 = 96.0;
+
+/// A kilometer leaves room for maps and plans that are drawn full size, to be fitted.
+const LARGEST_PAGE_MM: f64 = 1e6;
+
+#[derive(Clone, Copy)]
+pub(super) struct Canvas {
+    pub(super) page: Page,
+    pub(super) mm_per_pixel: f64,
+    /// False if the file gives no size at all. Then the page grows to hold the drawing.
+    pub(super) is_sized: bool,
+    /// How much of the page the viewBox covers, in square millimeters.
+    pub(super) view_area: f64,
+    /// For what is inside the root.
+    pub(super) measures: Measures,
+}
+
+impl Canvas {
+    /// Also gives any warning about the size.
+    pub(super) fn of(root: &Style, dpi: Option<f64>) -> Result<(Self, Option<String>)> {
+        let inch = dpi.unwrap_or(CSS_DPI);
+        let mm_per_pixel = MM_PER_INCH / inch;
+        let view = view_box(root.node).map(|view| vector(view.w, view.h));
+        let a4: Vector = vector(Page::A4.width, Page::A4.height) / mm_per_pixel;
+        let outer =
+            Measures { inch, font_size: root.measures.font_size, viewport: view.unwrap_or(a4) };
+        let (width, height) = (side(root, "width")?, side(root, "height")?);
+        let size = match (
+            width.map(|width| outer.resolve(width, Axis::Across)),
+            height.map(|height| outer.resolve(height, Axis::Down)),
+            view,
+        ) {
+            (Some(width), Some(height), _) => vector(width, height),
+            (Some(width), None, Some(view)) => view * (width / view.x),
+            (None, Some(height), Some(view)) => view * (height / view.y),
+            (None, None, Some(view)) => view,
+            (width, height, None) => vector(width.unwrap_or(a4.x), height.unwrap_or(a4.y)),
+        };
+        let page = checked_page(size * mm_per_pixel)?;
+        let is_sized = view.is_some() || (width.is_some() && height.is_some());
+        let fit = xml::attribute(root.node, "preserveAspectRatio").and_then(|it| it.parse().ok());
+        let AspectRatio { align, slice, .. } = fit.unwrap_or_default();
+        let shown = view
+            .filter(|_| align != Align::None && !slice)
+            .map_or(size, |view| view * (size.x / view.x).min(size.y / view.y));
+        let canvas = Self {
+            page,
+            mm_per_pixel,
+            is_sized,
+            view_area: shown.x * shown.y * mm_per_pixel.powi(2),
+            // Inside a viewBox an inch is 96 user units, however large they come out.
+            measures: Measures {
+                inch: if view.is_some() { CSS_DPI } else { inch },
+                font_size: FONT_SIZE,
+                viewport: view.unwrap_or(size),
+            },
+        };
+        let in_pixels = |side: &Length| matches!(side.unit, LengthUnit::None | LengthUnit::Px);
+        let page_in_pixels = [width, height].iter().flatten().all(in_pixels);
+        let warning = if !is_sized {
+            Some("the file gives no page size, so it is put on A4, or more if it needs it".into())
+        } else if dpi.is_none() && (page_in_pixels || view.is_none()) {
+            dpi_warning(root.node, page_in_pixels.then_some(size))
+        } else {
+            None
+        };
+        Ok((canvas, warning))
+    }
+}
+
+pub(super) fn checked_page(size: Vector) -> Result<Page> {
+    if ![size.x, size.y].iter().all(|side| (1e-3..=LARGEST_PAGE_MM).contains(side)) {
+        bail!(
+            "its page is {:.3e} × {:.3e} mm, outside the limits of 0.001 mm and 1 km; \
+             give the <svg> element a width, a height and a viewBox",
+            size.x,
+            size.y
+        );
+    }
+    Ok(Page { width: size.x, height: size.y })
+}
+
+pub(super) fn view_box(node: Node) -> Option<ViewBox> {
+    xml::attribute(node, "viewBox")?.parse().ok()
+}
+
+/// `None` if the side is left to the window that shows the file, as a percentage is.
+fn side(root: &Style, name: &str) -> Result<Option<Length>> {
+    let fixed = |text: &str| parse_length(text).filter(|side| side.unit != LengthUnit::Percent);
+    // A style of `width: 100%` is for a web page, and the attribute still tells the true size.
+    let attribute = xml::attribute(root.node, name).map(str::trim);
+    if let Some(text) = attribute.filter(|text| !["", "auto"].contains(text))
+        && parse_length(text).is_none()
+    {
+        bail!("its {name} of {text:?} is no length; write one such as 210mm or 8.5in");
+    }
+    Ok(root.get(name).and_then(|text| fixed(&text)).or_else(|| fixed(attribute?)))
+}
+
+/// `pixels` is the size of the page, if the file gives it in pixels.
+fn dpi_warning(root: Node, pixels: Option<Vector>) -> Option<String> {
+    let mentions = |maker: &str| {
+        let comments = root.document().root().children().chain(root.children().take(8));
+        comments.filter(Node::is_comment).filter_map(|it| it.text()).any(|it| it.contains(maker))
+    };
+    let is_old_inkscape = root.attribute((xml::INKSCAPE, "version")).is_some_and(|version| {
+        let minor = version.strip_prefix("0.").and_then(|rest| rest.get(..2)?.parse::<u8>().ok());
+        minor.is_some_and(|minor| minor < 92)
+    });
+    let paper_at = |dpi: f64| {
+        let size = pixels? * MM_PER_INCH / dpi;
+        let papers = ["A0", "A1", "A2", "A3", "A4", "A5", "A6", "letter", "legal", "tabloid"];
+        let page = Page { width: size.x, height: size.y };
+        papers.into_iter().find(|name| name.parse().is_ok_and(|paper| page.is_same_paper(paper)))
+    };
+    let (dpi, clue) = if is_old_inkscape {
+        (90.0, "Inkscape before 0.92 made it".to_owned())
+    } else if pixels.is_some() && mentions("Illustrator") {
+        (72.0, "Illustrator made it".to_owned())
+    } else if paper_at(CSS_DPI).is_some() {
+        return None;
+    } else {
+        let paper = |dpi| Some((dpi, format!("its page would then be {}", paper_at(dpi)?)));
+        paper(72.0).or_else(|| paper(90.0))?
+    };
+    Some(format!(
+        "the file is read at 96 dpi but was probably made at {dpi} ({clue}); \
+         if so, it comes out {:.0}% too small: add --dpi {dpi}",
+        100.0 * (1.0 - dpi / CSS_DPI)
+    ))
+}

@@ -1,0 +1,82 @@
+//! Reads SVG: what a browser shows, as far as a pen can draw it.
+//!
+//! 1. `xml` decodes and parses the file.
+//! 2. `skeleton` applies the style sheets, keeps the geometry as `figures`, and writes what is left
+//!    as a small SVG of groups and stand-ins.
+//! 3. usvg resolves that one's transforms, viewports, paints, markers and clips into a `scene`.
+//! 4. `trace` turns the scene into strokes, once the final scale is known.
+
+mod canvas;
+mod css;
+mod figures;
+mod layers;
+mod notes;
+mod placer;
+mod scene;
+mod shape;
+mod skeleton;
+mod stencil;
+mod style;
+mod trace;
+mod xml;
+
+use anyhow::{Result, anyhow, bail};
+
+use crate::drawing::{Drawing, Page};
+use scene::Scene;
+pub(crate) use shape::read_shape;
+pub(crate) use trace::{Hatching, Traced, Tracing};
+
+/// Parsing recurses once for each level of nesting, in frames too large for some main threads.
+const STACK_BYTES: usize = 64 << 20;
+
+/// A parsed file, ready to be traced at any scale.
+pub(crate) struct Svg {
+    scene: Scene,
+    warnings: Vec<String>,
+}
+
+impl Svg {
+    /// Parses an unpacked file. Without `dpi` there are 96 pixels to the inch, with a warning if the
+    /// file seems to mean otherwise.
+    pub(crate) fn parse(bytes: Vec<u8>, dpi: Option<f64>) -> Result<Self> {
+        let parse = move || {
+            let skeleton = xml::parse(bytes, |document| skeleton::build(document, dpi))?;
+            let warnings = skeleton.warnings.clone();
+            Ok(Self { scene: Scene::resolve(skeleton)?, warnings })
+        };
+        let parser = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(parse)?;
+        parser
+            .join()
+            .map_err(|_| anyhow!("the SVG parser failed on it; save it again as plain SVG"))?
+    }
+
+    pub(crate) fn page(&self) -> Page {
+        self.scene.canvas.page
+    }
+
+    /// Whether tracing at a larger scale would find more detail.
+    pub(crate) fn has_curves(&self) -> bool {
+        self.scene.figures.has_curves()
+    }
+
+    /// It is an error if nothing is drawn.
+    pub(crate) fn trace(&self, tracing: &Tracing) -> Result<Traced> {
+        let mut traced = trace::trace(&self.scene, tracing)?;
+        traced.warnings.splice(0..0, self.warnings.iter().cloned());
+        if traced.layers.is_empty() {
+            let mut causes = traced.warnings;
+            causes.push("check that it has visible lines or shapes on its page".into());
+            bail!("it has nothing to draw: {}", causes.join("; "));
+        }
+        Ok(traced)
+    }
+}
+
+/// Reads an SVG or SVGZ file at its true size, with its warnings.
+pub(crate) fn read(bytes: &[u8]) -> Result<(Drawing, Vec<String>)> {
+    let svg = Svg::parse(super::unpack(bytes.to_vec())?, None)?;
+    let traced = svg.trace(&Tracing::default())?;
+    let layers = traced.layers.into_iter().map(|tinted| tinted.layer).collect();
+    Ok((Drawing { page: svg.page(), layers }, traced.warnings))
+}

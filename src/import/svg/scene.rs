@@ -1,0 +1,262 @@
+//! The file as a flat list of painted figures, back to front, as usvg resolves it.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anyhow::{Result, anyhow};
+
+use super::canvas::{self, Canvas};
+use super::figures::Figures;
+use super::skeleton::{BOX_CLIP_PREFIX, Skeleton, figures_of};
+use super::style::FONT_SIZE;
+use crate::drawing::Color;
+use crate::geom::{self, Dashes, FillRule, Rect, Transform, vector};
+use crate::import::limits::Limit;
+
+pub(super) struct Scene {
+    pub(super) canvas: Canvas,
+    pub(super) figures: Figures,
+    pub(super) layer_names: Vec<String>,
+    pub(super) items: Vec<Item>,
+    pub(super) clips: Vec<Clip>,
+}
+
+/// Figures that are placed and painted alike.
+pub(super) struct Item {
+    pub(super) figures: Range<usize>,
+    /// From user space to millimeters on the page.
+    pub(super) transform: Transform,
+    pub(super) clip: Option<usize>,
+    pub(super) layer: Option<usize>,
+    pub(super) line: Option<Line>,
+    pub(super) fill: Option<Fill>,
+}
+
+impl Item {
+    /// Every figure of `items`, from the back.
+    pub(super) fn figures_of(items: &[Self]) -> impl Iterator<Item = (&Self, usize)> {
+        items.iter().flat_map(|item| item.figures.clone().map(move |figure| (item, figure)))
+    }
+}
+
+/// SVG's stroke, in user units.
+pub(super) struct Line {
+    pub(super) color: Color,
+    pub(super) width: f64,
+    /// Whether its caps make a line of no length visible.
+    pub(super) makes_dots: bool,
+    pub(super) dashes: Option<Dashes>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Fill {
+    pub(super) color: Color,
+    pub(super) rule: FillRule,
+    pub(super) is_opaque: bool,
+}
+
+/// The area that any of the parts fills, so far as it lies in the clip that it is `within`.
+pub(super) struct Clip {
+    pub(super) parts: Vec<Item>,
+    pub(super) within: Option<usize>,
+}
+
+/// What a group hands down.
+#[derive(Clone, Copy)]
+struct Context {
+    transform: Transform,
+    clip: Option<usize>,
+    layer: Option<usize>,
+    is_opaque: bool,
+}
+
+impl Context {
+    fn outermost(transform: Transform) -> Self {
+        Self { transform, clip: None, layer: None, is_opaque: true }
+    }
+}
+
+struct Walker<'a> {
+    figures: &'a Figures,
+    clips: Vec<Clip>,
+    /// Charts clip thousands of elements to one frame, which should be worked out once.
+    known_clips: HashMap<(*const usvg::ClipPath, [u64; 6], Option<usize>), usize>,
+    clip_parts: usize,
+}
+
+impl Scene {
+    pub(super) fn resolve(skeleton: Skeleton) -> Result<Self> {
+        let Skeleton { markup, figures, layer_names, mut canvas, .. } = skeleton;
+        let options = usvg::Options {
+            dpi: canvas.measures.inch as f32,
+            font_size: FONT_SIZE as f32,
+            max_depth: 4 * Limit::Nesting.most() as u32,
+            ..usvg::Options::default()
+        };
+        // The skeleton has no images, but usvg's own resolver would open files.
+        let image_href = usvg::ImageHrefResolver {
+            resolve_data: Box::new(|_, _, _, _| None),
+            resolve_string: Box::new(|_, _, _| None),
+        };
+        let tree = usvg::Tree::from_str(&markup, &options, &usvg::Resolvers { image_href });
+        let tree = tree.map_err(|error| match error {
+            usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => {
+                Limit::StyledElements.into()
+            }
+            _ => anyhow!("{error}; save it again as plain SVG"),
+        })?;
+        drop(markup);
+
+        let transform = Transform::scale(canvas.mm_per_pixel, canvas.mm_per_pixel);
+        let mut walker = Walker {
+            figures: &figures,
+            clips: Vec::new(),
+            known_clips: HashMap::new(),
+            clip_parts: 0,
+        };
+        let mut items = Vec::new();
+        walker.group(tree.root(), Context::outermost(transform), &mut items)?;
+        if !canvas.is_sized {
+            let reach = walker.extent(tree.root(), &transform).unwrap_or_default().max.to_vector();
+            canvas.page =
+                canvas::checked_page(reach.max(vector(canvas.page.width, canvas.page.height)))?;
+        }
+        let clips = walker.clips;
+        Ok(Self { canvas, figures, layer_names, items, clips })
+    }
+}
+
+impl Walker<'_> {
+    fn group(
+        &mut self,
+        group: &usvg::Group,
+        outer: Context,
+        items: &mut Vec<Item>,
+    ) -> Result<(), Limit> {
+        let mut context = Context {
+            transform: widened(group.transform()).then(&outer.transform),
+            clip: outer.clip,
+            layer: outer.layer.or_else(|| group.id().parse().ok()),
+            is_opaque: outer.is_opaque
+                && group.opacity() == usvg::Opacity::ONE
+                && group.blend_mode() == usvg::BlendMode::Normal,
+        };
+        if let Some(clip) = group.clip_path() {
+            context.clip = Some(self.clip(clip, group, context)?);
+        }
+        for child in group.children() {
+            match child {
+                usvg::Node::Group(inner) => self.group(inner, context, items)?,
+                usvg::Node::Path(path) if path.is_visible() => {
+                    items.extend(self.item(path, context))
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn item(&self, path: &usvg::Path, context: Context) -> Option<Item> {
+        let line = path.stroke().and_then(|stroke| {
+            let lengths = stroke.dasharray().unwrap_or_default().iter().map(|&it| f64::from(it));
+            Some(Line {
+                color: color(stroke.paint(), stroke.opacity())?,
+                width: stroke.width().get().into(),
+                makes_dots: stroke.linecap() != usvg::LineCap::Butt,
+                dashes: Dashes::new(&lengths.collect::<Vec<_>>(), stroke.dashoffset().into()),
+            })
+        });
+        let fill = path.fill().and_then(|fill| {
+            Some(Fill {
+                color: color(fill.paint(), fill.opacity())?,
+                rule: match fill.rule() {
+                    usvg::FillRule::NonZero => FillRule::NonZero,
+                    usvg::FillRule::EvenOdd => FillRule::EvenOdd,
+                },
+                is_opaque: context.is_opaque && fill.opacity() == usvg::Opacity::ONE,
+            })
+        });
+        let Context { mut transform, clip, layer, .. } = context;
+        let figures = figures_of(path).unwrap_or_else(|| {
+            // A rectangle of usvg's own making, which clips a viewport or a marker.
+            transform = onto(path.data().bounds()).then(&transform);
+            Figures::UNIT_SQUARE..Figures::UNIT_SQUARE + 1
+        });
+        let shows = (line.is_some() || fill.is_some()) && transform.is_invertible();
+        (shows && figures.end <= self.figures.count()).then_some(Item {
+            figures,
+            transform,
+            clip,
+            layer,
+            line,
+            fill,
+        })
+    }
+
+    /// `context` is that inside `user`, but for this clip.
+    fn clip(
+        &mut self,
+        clip: &usvg::ClipPath,
+        user: &usvg::Group,
+        context: Context,
+    ) -> Result<usize, Limit> {
+        let mut transform = widened(clip.transform()).then(&context.transform);
+        if clip.id().starts_with(BOX_CLIP_PREFIX) {
+            let own = self.extent(user, &Transform::identity()).unwrap_or_default();
+            transform = Transform::new(own.width(), 0.0, 0.0, own.height(), own.min.x, own.min.y)
+                .then(&transform);
+        }
+        let outer = match clip.clip_path() {
+            Some(further) => Some(self.clip(further, user, context)?),
+            None => context.clip,
+        };
+        let key = (std::ptr::from_ref(clip), transform.to_array().map(f64::to_bits), outer);
+        if let Some(&known) = self.known_clips.get(&key) {
+            return Ok(known);
+        }
+        let mut parts = Vec::new();
+        self.group(clip.root(), Context::outermost(transform), &mut parts)?;
+        self.clip_parts += parts.len();
+        Limit::StyledElements.check(self.clip_parts)?;
+        self.clips.push(Clip { parts, within: outer });
+        self.known_clips.insert(key, self.clips.len() - 1);
+        Ok(self.clips.len() - 1)
+    }
+
+    /// The box round a group's geometry, after `transform` in place of the group's own.
+    fn extent(&self, group: &usvg::Group, transform: &Transform) -> Option<Rect> {
+        let boxes = group.children().iter().flat_map(|child| match child {
+            usvg::Node::Group(inner) => {
+                Vec::from_iter(self.extent(inner, &widened(inner.transform()).then(transform)))
+            }
+            usvg::Node::Path(path) => {
+                let figures = figures_of(path).filter(|it| it.end <= self.figures.count());
+                figures
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|it| self.figures.extent(it, transform))
+                    .collect()
+            }
+            _ => Vec::new(),
+        });
+        geom::bounds(boxes.flat_map(|rect| [rect.min, rect.max]))
+    }
+}
+
+fn color(paint: &usvg::Paint, opacity: usvg::Opacity) -> Option<Color> {
+    match paint {
+        usvg::Paint::Color(it) if opacity.get() > 0.0 => Some(Color([it.red, it.green, it.blue])),
+        _ => None,
+    }
+}
+
+fn widened(it: usvg::Transform) -> Transform {
+    Transform::from_array([it.sx, it.ky, it.kx, it.sy, it.tx, it.ty].map(f64::from))
+}
+
+/// Takes the unit square to `rect`.
+fn onto(rect: usvg::Rect) -> Transform {
+    Transform::from_array(
+        [rect.width(), 0.0, 0.0, rect.height(), rect.x(), rect.y()].map(f64::from),
+    )
+}

@@ -1,0 +1,380 @@
+//! Reduces a file to the structure that usvg resolves well.
+//!
+//! Given the file itself, usvg would turn arcs into curves that miss by a tenth of a unit, drop text
+//! and layer names, and copy `<use>` and markers without bound. So the geometry stays here, in
+//! double precision, and usvg gets one stand-in path for each run of shapes in the same style.
+
+mod geometry;
+mod markup;
+mod paint;
+mod properties;
+mod references;
+mod text;
+mod typeset;
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+use usvg::roxmltree::{Document, Node, NodeId};
+
+use super::canvas::{self, Canvas};
+use super::css::{self, StyleSheet};
+use super::figures::{Figures, Traits};
+use super::notes::{Loss, Notes};
+use super::style::{Axis, Effort, FONT_SIZE, Measures, Style};
+use super::xml;
+use crate::drawing::font;
+use crate::geom::{Vector, vector};
+use crate::import::limits::Limit;
+use geometry::Fault;
+pub(super) use markup::figures_of;
+use markup::{Attributes, Markup};
+pub(super) use references::BOX_CLIP_PREFIX;
+use references::Definition;
+
+/// penwalk's previews end the names of their guide layers with this.
+const GUIDE_SUFFIX: &str = "(not to be plotted)";
+
+pub(super) struct Skeleton {
+    pub(super) markup: String,
+    pub(super) figures: Figures,
+    /// The id of a layer's group is its place in this list.
+    pub(super) layer_names: Vec<String>,
+    pub(super) canvas: Canvas,
+    pub(super) warnings: Vec<String>,
+}
+
+/// What the markup will cost once usvg has made every copy.
+#[derive(Clone, Copy, Default)]
+struct Load {
+    elements: usize,
+    points: usize,
+    clips: usize,
+}
+
+/// Where in the file the builder is.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    in_layer: bool,
+    in_copy: bool,
+    in_clip: bool,
+}
+
+struct Builder<'a> {
+    document: &'a Document<'a>,
+    sheet: &'a StyleSheet<'a>,
+    effort: &'a Effort,
+    /// Filled when it is first needed: most large files have no references.
+    ids: OnceCell<HashMap<&'a str, Node<'a, 'a>>>,
+    has_markers: bool,
+    root_measures: Measures,
+    out: Markup,
+    definitions: String,
+    in_definition: bool,
+    defined: HashMap<NodeId, Option<Definition>>,
+    paints: HashMap<NodeId, String>,
+    figures: Figures,
+    copied_figures: HashMap<NodeId, usize>,
+    layer_names: Vec<String>,
+    missing_characters: BTreeSet<char>,
+    notes: Notes,
+    load: Load,
+    visited: usize,
+    depth: usize,
+}
+
+pub(super) fn build(document: &Document, dpi: Option<f64>) -> Result<Skeleton> {
+    let (effort, mut notes) = (Effort::default(), Notes::default());
+    let sources = css::sources(document);
+    let sheet = StyleSheet::parse(&sources, &mut notes)?;
+    let root = document.root_element();
+    let unsized_measures =
+        Measures { inch: canvas::CSS_DPI, font_size: FONT_SIZE, viewport: Vector::zero() };
+    let (canvas, size_warning) = Canvas::of(
+        &Style::new(root, sheet.cascade(root, &effort), None, unsized_measures, &effort),
+        dpi,
+    )?;
+    let mut builder = Builder {
+        document,
+        sheet: &sheet,
+        effort: &effort,
+        ids: OnceCell::new(),
+        has_markers: document.descendants().any(|node| node.tag_name().name() == "marker"),
+        root_measures: canvas.measures,
+        out: Markup::default(),
+        definitions: String::new(),
+        in_definition: false,
+        defined: HashMap::new(),
+        paints: HashMap::new(),
+        figures: Figures::new(),
+        copied_figures: HashMap::new(),
+        layer_names: Vec::new(),
+        missing_characters: BTreeSet::new(),
+        notes,
+        load: Load::default(),
+        visited: 0,
+        depth: 0,
+    };
+    builder.root(root, &canvas)?;
+    effort.check()?;
+    let warnings = size_warning.into_iter().chain(builder.notes.warnings());
+    Ok(Skeleton {
+        warnings: warnings.chain(font::missing_warning(builder.missing_characters)).collect(),
+        markup: builder.out.finish() + "<defs>" + &builder.definitions + "</defs></svg>",
+        figures: builder.figures,
+        layer_names: builder.layer_names,
+        canvas,
+    })
+}
+
+impl<'a> Builder<'a> {
+    fn style<'p>(&self, node: Node<'a, 'a>, parent: Option<&'p Style<'a, 'p>>) -> Style<'a, 'p> {
+        let measures = parent.map_or(self.root_measures, |parent| parent.measures);
+        Style::new(node, self.sheet.cascade(node, self.effort), parent, measures, self.effort)
+    }
+
+    /// Leaves the `<svg>` element open, for the definitions.
+    fn root(&mut self, root: Node<'a, 'a>, canvas: &Canvas) -> Result<(), Limit> {
+        let style = self.style(root, None);
+        let size = vector(canvas.page.width, canvas.page.height) / canvas.mm_per_pixel;
+        let mut outer = viewport(root, size);
+        let mut inner = self.properties(&style)?;
+        // The root's transform is applied outside its viewBox.
+        if let Some(transform) = inner.get("transform") {
+            outer.set("transform", transform);
+            inner.set("transform", "");
+        }
+        self.out.open("svg", &outer);
+        if root.prev_siblings().any(|it| it.pi().is_some_and(|pi| pi.target == "xml-stylesheet")) {
+            self.notes.add(Loss::OtherFile);
+        }
+        let background = style.get("background-color").or_else(|| style.get("background"));
+        if background
+            .and_then(|it| it.parse::<svgtypes::Color>().ok())
+            .is_some_and(|it| it.alpha > 0)
+        {
+            self.notes.add(Loss::Background);
+        }
+        if is_displayed(&style) {
+            self.wrap("g", &inner, |this| this.children(&style, Place::default()))?;
+        }
+        Ok(())
+    }
+
+    fn children(&mut self, parent: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+        parent.node.children().try_for_each(|child| self.element(child, parent, place))
+    }
+
+    fn element(
+        &mut self,
+        node: Node<'a, 'a>,
+        parent: &Style<'a, '_>,
+        place: Place,
+    ) -> Result<(), Limit> {
+        self.effort.spend(4);
+        self.effort.check()?;
+        let Some(name) = xml::svg_name(node) else { return Ok(()) };
+        self.visited += 1;
+        Limit::Elements.check(self.visited)?;
+        let mut style = self.style(node, Some(parent));
+        if !is_displayed(&style) || !meets_conditions(node) {
+            return Ok(());
+        }
+        self.deeper(|this| match name {
+            "path" | "line" | "polyline" | "polygon" | "rect" | "circle" | "ellipse" => {
+                this.shape(name, &style, place)
+            }
+            "text" => this.text(&style, place),
+            "use" => this.copy(&style, place),
+            _ if place.in_clip => Ok(()),
+            "g" | "a" => this.group(&style, place),
+            "svg" => this.nested_viewport(&mut style, None, place),
+            "switch" => {
+                let is_choice = |child: &Node| {
+                    !matches!(
+                        xml::svg_name(*child),
+                        None | Some("title" | "desc" | "metadata" | "foreignObject")
+                    ) && meets_conditions(*child)
+                };
+                let choice = node.children().find(is_choice).or(node.first_element_child());
+                let attributes = this.properties(&style)?;
+                this.wrap("g", &attributes, |this| {
+                    choice.map_or(Ok(()), |choice| this.element(choice, &style, place))
+                })
+            }
+            _ => {
+                if let Some(loss) = undrawable(name).filter(|_| style.is_visible()) {
+                    this.notes.add_at(loss, node);
+                }
+                Ok(())
+            }
+        })
+    }
+
+    fn deeper<T>(
+        &mut self,
+        inside: impl FnOnce(&mut Self) -> Result<T, Limit>,
+    ) -> Result<T, Limit> {
+        self.depth += 1;
+        Limit::Nesting.check(self.depth)?;
+        let result = inside(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn wrap(
+        &mut self,
+        tag: &str,
+        attributes: &Attributes,
+        inside: impl FnOnce(&mut Self) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
+        self.bear(Load { elements: 1, ..Load::default() }, 1)?;
+        self.out.open(tag, attributes);
+        inside(self)?;
+        self.out.close(tag);
+        Ok(())
+    }
+
+    fn bear(&mut self, load: Load, times: usize) -> Result<(), Limit> {
+        let add = |sum: usize, part: usize| sum.saturating_add(part.saturating_mul(times));
+        self.load.elements = add(self.load.elements, load.elements);
+        self.load.points = add(self.load.points, load.points);
+        self.load.clips = add(self.load.clips, load.clips);
+        // usvg looks through every ancestor for each property of each element.
+        self.effort.spend(add(0, load.elements * self.depth * 8));
+        Limit::StyledElements.check(self.load.elements)?;
+        Limit::Points.check(self.load.points)?;
+        Limit::Clips.check(self.load.clips)?;
+        Limit::StyleBytes.check(self.out.len() + self.definitions.len())
+    }
+
+    fn group(&mut self, style: &Style<'a, '_>, mut place: Place) -> Result<(), Limit> {
+        let inkscape = |name| style.node.attribute((xml::INKSCAPE, name)).map(str::trim);
+        let is_layer = inkscape("groupmode") == Some("layer");
+        let name = inkscape("label").filter(|label| !label.is_empty());
+        if is_layer && name.is_some_and(|name| name.ends_with(GUIDE_SUFFIX)) {
+            return Ok(());
+        }
+        let mut attributes = self.properties(style)?;
+        if is_layer && !place.in_layer && !place.in_copy {
+            place.in_layer = true;
+            attributes.set("id", self.layer_names.len());
+            let name = name.or(xml::attribute(style.node, "id")).map(str::to_owned);
+            self.layer_names.push(name.unwrap_or(format!("Layer {}", self.layer_names.len() + 1)));
+        }
+        self.wrap("g", &attributes, |this| this.children(style, place))
+    }
+
+    /// A nested `<svg>` or a `<symbol>`, whose size the `<use>` that shows it may set.
+    fn nested_viewport(
+        &mut self,
+        style: &mut Style<'a, '_>,
+        user: Option<&Style<'a, '_>>,
+        place: Place,
+    ) -> Result<(), Limit> {
+        let side =
+            |name, axis| user.and_then(|user| user.length(name, axis)).or(style.length(name, axis));
+        let outer = style.measures.viewport;
+        let size: Vector = vector(
+            side("width", Axis::Across).unwrap_or(outer.x),
+            side("height", Axis::Down).unwrap_or(outer.y),
+        );
+        if size.x <= 0.0 || size.y <= 0.0 {
+            return Ok(());
+        }
+        let overflows = style.is("overflow", "visible") || style.is("overflow", "auto");
+        let frame = viewport(style.node, size)
+            .with("x", style.length("x", Axis::Across).unwrap_or(0.0))
+            .with("y", style.length("y", Axis::Down).unwrap_or(0.0))
+            .with("overflow", if overflows { "visible" } else { "hidden" });
+        self.bear(Load { clips: usize::from(!overflows), ..Load::default() }, 1)?;
+        let attributes = self.properties(style)?;
+        style.measures.viewport =
+            canvas::view_box(style.node).map_or(size, |view| vector(view.w, view.h));
+        self.wrap("g", &attributes, |this| {
+            this.wrap("svg", &frame, |this| this.children(style, place))
+        })
+    }
+
+    fn shape(&mut self, name: &str, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+        let figure = self.shared_figure(name, style, place)?;
+        if style
+            .node
+            .children()
+            .any(|child| undrawable(child.tag_name().name()) == Some(Loss::Script))
+        {
+            self.notes.add_at(Loss::Script, style.node);
+        }
+        let mut attributes = self.properties(style)?;
+        self.turn_about_own_box(style, figure, &mut attributes);
+        if self.has_markers && !place.in_clip && !matches!(name, "rect" | "circle" | "ellipse") {
+            return self.marked_shape(style, figure, attributes);
+        }
+        self.stand_in(figure, attributes)
+    }
+
+    fn shared_figure(&mut self, name: &str, style: &Style, place: Place) -> Result<usize, Limit> {
+        if let Some(&figure) = self.copied_figures.get(&style.node.id()) {
+            return Ok(figure);
+        }
+        let figure = self.figure(name, style)?;
+        // Only these are long, and only these mean the same wherever they are copied to.
+        if place.in_copy && matches!(name, "path" | "polyline" | "polygon") {
+            self.copied_figures.insert(style.node.id(), figure);
+        }
+        Ok(figure)
+    }
+
+    fn figure(&mut self, name: &str, style: &Style) -> Result<usize, Limit> {
+        match geometry::outline(name, style, &mut self.figures) {
+            Ok(()) => {}
+            Err(Fault::PathData) => self.notes.add_at(Loss::BadPath, style.node),
+            Err(Fault::Length) => self.notes.add_at(Loss::BadValue, style.node),
+            Err(Fault::Limit(limit)) => return Err(limit),
+        }
+        let nominal_length = style.get("pathLength").and_then(|length| length.parse().ok());
+        Ok(self.figures.finish(Traits {
+            is_lettering: false,
+            has_fixed_stroke: style.is("vector-effect", "non-scaling-stroke"),
+            nominal_length: nominal_length
+                .filter(|length: &f32| length.is_normal() && *length > 0.0),
+        }))
+    }
+
+    fn stand_in(&mut self, figure: usize, attributes: Attributes) -> Result<(), Limit> {
+        let elements = usize::from(self.out.figure(figure, attributes));
+        self.bear(Load { elements, points: self.figures.step_count(figure), clips: 0 }, 1)
+    }
+}
+
+fn viewport(node: Node, size: Vector) -> Attributes {
+    let mut attributes = Attributes::default().with("width", size.x).with("height", size.y);
+    for name in ["viewBox", "preserveAspectRatio"] {
+        if let Some(value) = xml::attribute(node, name) {
+            attributes.set(name, value);
+        }
+    }
+    attributes
+}
+
+fn is_displayed(style: &Style) -> bool {
+    let opacity = style.get("opacity").and_then(|it| it.trim_end_matches('%').parse::<f64>().ok());
+    !style.is("display", "none") && opacity.is_none_or(|opacity| opacity > 0.0)
+}
+
+/// As an English browser without extensions would decide.
+fn meets_conditions(node: Node) -> bool {
+    let is_english = |tag: &str| tag.trim().split('-').next() == Some("en");
+    xml::attribute(node, "requiredExtensions").is_none()
+        && xml::attribute(node, "systemLanguage").is_none_or(|tags| tags.split(',').any(is_english))
+}
+
+fn undrawable(name: &str) -> Option<Loss> {
+    match name {
+        "image" => Some(Loss::Image),
+        "foreignObject" | "flowRoot" => Some(Loss::Foreign),
+        "script" | "set" | "animate" | "animateTransform" | "animateMotion" => Some(Loss::Script),
+        _ => None,
+    }
+}

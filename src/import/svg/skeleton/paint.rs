@@ -1,0 +1,96 @@
+//! Gives every paint one color, as a pen has.
+
+use svgtypes::{Color, Paint, PaintFallback};
+use usvg::roxmltree::Node;
+
+use super::Builder;
+use crate::import::svg::notes::Loss;
+use crate::import::svg::style::Style;
+use crate::import::svg::xml;
+
+/// Gradients and patterns may take their content from another, which may do the same.
+const LONGEST_CHAIN: usize = 16;
+
+impl<'a> Builder<'a> {
+    /// `None` if `value` is no paint.
+    pub(super) fn paint(&mut self, value: &str, user: &Style<'a, '_>) -> Option<String> {
+        if value.eq_ignore_ascii_case("currentcolor") {
+            return Some("currentColor".into());
+        }
+        // usvg gives markers their context, but it never sees a `<use>`.
+        if let Some(name @ ("fill" | "stroke")) = value.strip_prefix("context-")
+            && let Some(copy) = user.lineage().skip(1).find(|it| it.node.has_tag_name("use"))
+            && !self.in_definition
+        {
+            return copy.inherited(name).map_or(Some("none".into()), |it| self.paint(&it, copy));
+        }
+        let Ok(Paint::FuncIRI(id, fallback)) = Paint::from_str(value) else {
+            let plain = value.to_ascii_lowercase();
+            return Paint::from_str(&plain).is_ok().then_some(plain);
+        };
+        let server = self.by_id(id);
+        let loss = match server.and_then(xml::svg_name) {
+            Some("linearGradient" | "radialGradient") => Loss::Gradient,
+            Some("pattern") => Loss::Pattern,
+            _ => Loss::BrokenReference,
+        };
+        self.notes.add_at(loss, user.node);
+        Some(match (server.filter(|_| loss != Loss::BrokenReference), fallback) {
+            (Some(server), _) => self.server_color(server, loss == Loss::Pattern),
+            (None, Some(PaintFallback::Color(color))) => spell(color),
+            (None, Some(PaintFallback::CurrentColor)) => "currentColor".into(),
+            (None, _) => "none".into(),
+        })
+    }
+
+    fn server_color(&mut self, server: Node<'a, 'a>, is_pattern: bool) -> String {
+        if let Some(known) = self.paints.get(&server.id()) {
+            return known.clone();
+        }
+        let chain = std::iter::successors(Some(server), |&node| {
+            self.by_id(xml::href(node)?.strip_prefix('#')?)
+        });
+        let content = chain.take(LONGEST_CHAIN).find(|node| node.first_element_child().is_some());
+        let content = content.unwrap_or(server);
+        let color =
+            if is_pattern { Some(self.pattern_color(content)) } else { self.average_stop(content) };
+        let color = color.map_or("none".into(), spell);
+        self.paints.insert(server.id(), color.clone());
+        color
+    }
+
+    /// The first color in it that is not white. It is translucent, since a pattern has gaps.
+    fn pattern_color(&self, pattern: Node<'a, 'a>) -> Color {
+        let parts = pattern.descendants().take(100).filter(Node::is_element);
+        let mut colors = parts.flat_map(|part| {
+            let style = self.style(part, None);
+            ["stroke", "fill"].map(|name| style.get(name)?.parse::<Color>().ok())
+        });
+        let color = colors.find_map(|color| color.filter(|color| *color != Color::white()));
+        Color { alpha: 128, ..color.unwrap_or(Color::black()) }
+    }
+
+    fn average_stop(&self, gradient: Node<'a, 'a>) -> Option<Color> {
+        let (mut sums, mut weight, mut count) = ([0.0; 3], 0.0, 0.0);
+        let stops = gradient.children().take_while(|_| self.effort.spend(20));
+        for stop in stops.filter(|&child| xml::svg_name(child) == Some("stop")) {
+            let style = self.style(stop, None);
+            let color =
+                style.get("stop-color").and_then(|it| it.parse().ok()).unwrap_or(Color::black());
+            let opacity: f64 =
+                style.get("stop-opacity").and_then(|it| it.parse().ok()).unwrap_or(1.0);
+            let opacity = opacity.clamp(0.0, 1.0) * f64::from(color.alpha);
+            for (sum, channel) in sums.iter_mut().zip([color.red, color.green, color.blue]) {
+                *sum += opacity * f64::from(channel);
+            }
+            weight += opacity;
+            count += 1.0;
+        }
+        let [red, green, blue] = sums.map(|sum| (sum / weight).round() as u8);
+        (weight > 0.0).then(|| Color::new_rgba(red, green, blue, (weight / count).ceil() as u8))
+    }
+}
+
+fn spell(Color { red, green, blue, alpha }: Color) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}")
+}

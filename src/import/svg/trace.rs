@@ -1,0 +1,238 @@
+//! Decides what the pen draws for each figure of a scene.
+
+use anyhow::Result;
+
+use super::layers::{Ink, Layers};
+use super::notes::{Loss, Notes};
+use super::placer::Placer;
+use super::scene::{Fill, Item, Line, Scene};
+use super::stencil::Stencils;
+use crate::drawing::pens::Tinted;
+use crate::drawing::{Color, Stroke};
+use crate::geom::{self, Point, Polyline};
+use crate::import::limits::Limit;
+
+/// Lines meant to lie on the page's edge miss it by less than this, through rounding.
+const EDGE_SLACK_MM: f64 = 0.002;
+
+/// No pen draws a line that looks like one this wide.
+const WIDE_LINE_MM: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tracing {
+    /// The strokes come out this many times the file's size, and are accurate at that size.
+    pub(crate) scale: f64,
+    pub(crate) hatching: Option<Hatching>,
+    /// Whether to leave out what is behind filled shapes.
+    pub(crate) hides: bool,
+    /// Whether to make a layer for each color even if the file has layers.
+    pub(crate) by_color: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hatching {
+    pub(crate) spacing_mm: f64,
+    pub(crate) degrees: f64,
+}
+
+pub(crate) struct Traced {
+    pub(crate) layers: Vec<Tinted>,
+    /// How many shapes have a fill that is neither white nor the background.
+    pub(crate) fills: usize,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Default for Tracing {
+    fn default() -> Self {
+        Self { scale: 1.0, hatching: None, hides: false, by_color: false }
+    }
+}
+
+struct Tracer<'a> {
+    placer: Placer<'a>,
+    stencils: Stencils,
+    hatching: Option<Hatching>,
+    layers: Layers<'a>,
+    notes: Notes,
+    has_dark_background: bool,
+    is_cut_by_page: bool,
+    fills: usize,
+    hatch_lines: usize,
+}
+
+/// One figure of an item, at its place from the back of the scene.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    item: &'a Item,
+    figure: usize,
+    height: usize,
+}
+
+pub(super) fn trace(scene: &Scene, tracing: &Tracing) -> Result<Traced> {
+    let mut placer = Placer::new(scene, tracing.scale);
+    let mut tracer = Tracer {
+        stencils: Stencils::new(&mut placer, tracing.hides)?,
+        placer,
+        hatching: tracing.hatching,
+        layers: Layers::new(if tracing.by_color { &[] } else { &scene.layer_names }),
+        notes: Notes::default(),
+        has_dark_background: false,
+        is_cut_by_page: false,
+        fills: 0,
+        hatch_lines: 0,
+    };
+    for (height, (item, figure)) in Item::figures_of(&scene.items).enumerate() {
+        let subject = Subject { item, figure, height };
+        if scene.figures.traits(figure).is_lettering {
+            tracer.lettering(subject)?;
+        } else {
+            tracer.shape(subject)?;
+        }
+    }
+    if tracer.is_cut_by_page {
+        tracer.notes.add(Loss::OffPage);
+    }
+    let warnings = tracer.notes.warnings().collect();
+    Ok(Traced { layers: tracer.layers.finish(), fills: tracer.fills, warnings })
+}
+
+/// White, or too near it to show on paper.
+pub(super) fn is_white(color: Color) -> bool {
+    color.0.iter().all(|&channel| channel >= 250)
+}
+
+impl Tracer<'_> {
+    fn lettering(&mut self, subject: Subject) -> Result<()> {
+        let fill = subject.item.fill.map(|fill| fill.color);
+        let colors = fill.into_iter().chain(subject.item.line.as_ref().map(|line| line.color));
+        let Some(color) = colors.into_iter().find(|&color| !is_white(color)) else {
+            self.notes.add(Loss::WhiteFill);
+            return Ok(());
+        };
+        let lines = self.placer.outlines(subject.item, subject.figure)?;
+        lines.into_iter().try_for_each(|line| self.draw(subject, Ink::plain(color), line))
+    }
+
+    fn shape(&mut self, subject: Subject) -> Result<()> {
+        let Subject { item, figure, .. } = subject;
+        let outlines = self.placer.outlines(item, figure)?;
+        let fill = item.fill.filter(|_| outlines.iter().any(encloses_area));
+        // A white border only sets a fill off from its neighbors; on white paper the fill is the shape.
+        let is_mere_border =
+            |line: &Line| is_white(line.color) && fill.is_some() && !self.has_dark_background;
+        let line = item.line.as_ref().filter(|line| !is_mere_border(line));
+        let fill = fill.filter(|&fill| self.is_inked(item, fill, &outlines));
+        if let Some(fill) = fill {
+            self.fills += 1;
+            self.hatch(subject, fill, &outlines)?;
+        }
+        match (line, fill) {
+            (Some(line), _) => self.line(subject, line, outlines),
+            (None, Some(fill)) => self.outline(subject, fill, outlines),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// False, with a note, for fills that stand for the paper.
+    fn is_inked(&mut self, item: &Item, fill: Fill, outlines: &[Polyline]) -> bool {
+        if self.placer.covers_page(outlines) && self.stencils.spares(item.clip, self.placer.page) {
+            let brightness: u32 = fill.color.0.into_iter().map(u32::from).sum();
+            self.has_dark_background = fill.is_opaque && brightness < 3 * 200;
+            self.notes.add(if is_white(fill.color) {
+                Loss::WhiteBackground
+            } else {
+                Loss::Background
+            });
+            return false;
+        }
+        if is_white(fill.color) {
+            self.notes.add(Loss::WhiteFill);
+        }
+        !is_white(fill.color)
+    }
+
+    fn line(&mut self, subject: Subject, line: &Line, outlines: Vec<Polyline>) -> Result<()> {
+        let width_mm = line.width * self.placer.stroke_unit(subject.item, subject.figure);
+        let pieces = match self.placer.dashes(subject.item, subject.figure, line)? {
+            Some(dashes) => dashes,
+            None => outlines,
+        };
+        let is_dot = |points: &[Point]| points.iter().all(|&at| at == points[0]);
+        if width_mm > WIDE_LINE_MM && !pieces.iter().all(|piece| is_dot(piece)) {
+            self.notes.add(Loss::WideLine);
+        }
+        if is_white(line.color) && !pieces.is_empty() {
+            self.notes.add(Loss::WhiteLine);
+        }
+        let ink = Ink { color: line.color, width_mm: Some(width_mm) };
+        let mut pieces = pieces.into_iter().filter(|piece| line.makes_dots || !is_dot(piece));
+        pieces.try_for_each(|piece| self.draw(subject, ink, piece))
+    }
+
+    fn outline(&mut self, subject: Subject, fill: Fill, outlines: Vec<Polyline>) -> Result<()> {
+        let (ink, clip) = (Ink::plain(fill.color), subject.item.clip);
+        let mut rings: Vec<_> =
+            outlines.iter().filter(|it| encloses_area(it)).map(|it| closed(it)).collect();
+        let is_let_through =
+            |pair: &[Point]| !self.stencils.through(clip, pair[0], pair[1]).is_empty();
+        if clip.is_some() && !rings.iter().flat_map(|ring| ring.windows(2)).any(is_let_through) {
+            // The fill may flood its clip. Then what shows is the shape of the clip.
+            let area = self.placer.area(&outlines, fill.rule)?;
+            let parts = self.stencils.chain(clip).flatten();
+            let edges = parts.flat_map(|part| part.region.rings());
+            rings = edges.filter(|ring| area.contains(ring[0])).map(|ring| closed(ring)).collect();
+        }
+        rings.into_iter().try_for_each(|ring| self.draw(subject, ink, ring))
+    }
+
+    fn hatch(&mut self, subject: Subject, fill: Fill, outlines: &[Polyline]) -> Result<()> {
+        let Some(Hatching { spacing_mm, degrees }) = self.hatching else { return Ok(()) };
+        let area = self.placer.area(outlines, fill.rule)?;
+        let lines = geom::hatch(&area, spacing_mm, degrees).ok_or(Limit::HatchLines)?;
+        self.hatch_lines += lines.len();
+        Limit::HatchLines.check(self.hatch_lines)?;
+        lines
+            .into_iter()
+            .try_for_each(|line| self.draw(subject, Ink::plain(fill.color), line.into()))
+    }
+
+    /// Draws what the page, the clips and the shapes in front leave of a polyline.
+    fn draw(&mut self, subject: Subject, ink: Ink, mut points: Vec<Point>) -> Result<()> {
+        points.dedup();
+        let Subject { item, height, .. } = subject;
+        let (page, stencils, layers) = (self.placer.page, &self.stencils, &mut self.layers);
+        let mut keep = |mut piece: Vec<Point>| {
+            piece.iter_mut().for_each(|at| *at = at.clamp(page.min, page.max));
+            Stroke::new(piece).map_or(Ok(()), |stroke| layers.add(item.layer, ink, stroke))
+        };
+        let mut cut = |piece: Vec<Point>| {
+            if item.clip.is_none() && !stencils.hides_anything() {
+                return keep(piece);
+            }
+            geom::cut(&piece, |from, to| stencils.visible(item.clip, height, from, to), &mut keep)
+        };
+        let window = page.inflate(EDGE_SLACK_MM, EDGE_SLACK_MM);
+        let is_off_page = |at: &Point| !window.contains_inclusive(*at);
+        if !points.iter().any(is_off_page) {
+            return Ok(cut(points)?);
+        }
+        let mut strays = points.iter().filter(|at| is_off_page(at));
+        self.is_cut_by_page |= strays.any(|&at| !stencils.through(item.clip, at, at).is_empty());
+        let pieces = geom::polyline_in_rect(&points, window).into_iter();
+        // A line that only touches the page leaves no dot there.
+        Ok(pieces
+            .filter(|piece| geom::path_length(piece) > 4.0 * EDGE_SLACK_MM)
+            .try_for_each(cut)?)
+    }
+}
+
+/// False for a subpath that lies along one straight line, which a fill leaves invisible.
+fn encloses_area(outline: &Polyline) -> bool {
+    let first = outline[0];
+    let mut offsets = outline.iter().filter_map(|&at| (at - first).try_normalize());
+    offsets.next().is_some_and(|along| offsets.any(|other| along.cross(other).abs() > 1e-9))
+}
+
+fn closed(ring: &[Point]) -> Vec<Point> {
+    ring.iter().chain(ring.first()).copied().collect()
+}

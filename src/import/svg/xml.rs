@@ -1,0 +1,179 @@
+//! From bytes to an XML tree: encodings, limits and plain words for what is broken.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, anyhow, bail};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use usvg::roxmltree::{Document, Error, Node, ParsingOptions};
+
+use crate::import::limits::Limit;
+
+const SVG: &str = "http://www.w3.org/2000/svg";
+const XLINK: &str = "http://www.w3.org/1999/xlink";
+pub(super) const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
+
+/// Markup copied out of a web page uses these without declaring them.
+const USUAL_PREFIXES: [(&str, &str); 4] = [
+    ("xlink", XLINK),
+    ("inkscape", INKSCAPE),
+    ("sodipodi", "http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd"),
+    ("svg", SVG),
+];
+
+/// Lends the tree to `read`, and frees it and the text afterward.
+pub(super) fn parse<T>(bytes: Vec<u8>, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
+    let mut text = decode(bytes);
+    let start = text.len() - text.trim_start_matches(is_padding).len();
+    // Only a declaration must come first; otherwise blank lines stay, for the sake of line numbers.
+    if text[start..].starts_with("<?xml") {
+        text.drain(..start);
+    }
+    text.truncate(text.trim_end_matches(is_padding).len());
+    if !text.starts_with('<') && !text.trim_start().starts_with('<') {
+        bail!("it is not SVG; save the drawing as SVG");
+    }
+    check_counts(&text)?;
+    check_entities(&text)?;
+    loop {
+        // Entities can hold elements, which were not counted above.
+        let nodes_limit = 3 * Limit::Elements.most() as u32;
+        let options = ParsingOptions { allow_dtd: true, nodes_limit, entity_resolver: None };
+        let error = match Document::parse_with_options(&text, options) {
+            Ok(document) => match document.root_element().tag_name().name() {
+                "svg" => return read(&document),
+                "html" => bail!(WEB_PAGE),
+                other => bail!("it is XML but not SVG: it starts with <{other}>; export it as SVG"),
+            },
+            Err(error) => error,
+        };
+        if !matches!(&error, Error::UnknownNamespace(prefix, _) if declare(&mut text, prefix)) {
+            return Err(explain(&error, &text));
+        }
+    }
+}
+
+const WEB_PAGE: &str = "it is a web page, not SVG; download the drawing itself";
+
+fn is_padding(character: char) -> bool {
+    character.is_ascii_whitespace() || "\0\x1a\u{feff}".contains(character)
+}
+
+fn decode(bytes: Vec<u8>) -> String {
+    let utf32 = |read: fn([u8; 4]) -> u32| {
+        let units = bytes.as_chunks().0.iter().filter_map(|&unit| char::from_u32(read(unit)));
+        units.filter(|&character| character != '\u{feff}').collect()
+    };
+    let encoding = match bytes[..] {
+        [0xff, 0xfe, 0, 0, ..] | [1..=127, 0, 0, 0, ..] => return utf32(u32::from_le_bytes),
+        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, 1..=127, ..] => return utf32(u32::from_be_bytes),
+        [0xff, 0xfe, ..] | [1..=127, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=127, ..] => UTF_16BE,
+        // Other encodings are almost never valid UTF-8 by chance, while declarations are often stale.
+        _ if str::from_utf8(&bytes).is_ok() && !bytes.starts_with(b"\xef\xbb\xbf") => {
+            return String::from_utf8(bytes).unwrap_or_default();
+        }
+        _ => declared_encoding(&bytes).unwrap_or(WINDOWS_1252),
+    };
+    // A byte order mark overrules the choice, and is removed.
+    encoding.decode(&bytes).0.into_owned()
+}
+
+/// The legacy encoding that the XML declaration names, if any.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+    let label = head.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    Encoding::for_label(label.as_bytes()).filter(|named| named.output_encoding() != UTF_8)
+}
+
+/// Counts by the look of the text, because the parser takes its memory first.
+fn check_counts(text: &str) -> Result<(), Limit> {
+    let count = |wanted: u8| text.bytes().filter(|&byte| byte == wanted).count();
+    let tags = count(b'<');
+    if tags > Limit::Elements.most() {
+        Limit::Elements.check((tags - text.matches("</").count()).max(tags / 2))?;
+    }
+    Limit::Attributes.check(count(b'='))
+}
+
+fn check_entities(text: &str) -> Result<(), Limit> {
+    let mut values = HashMap::new();
+    for (count, (at, keyword)) in text.match_indices("<!ENTITY").enumerate() {
+        Limit::Entities.check(count + 1)?;
+        if let Some((name, value)) = entity(&text[at + keyword.len()..]) {
+            // Every declaration counts, since this scan cannot tell which are in comments.
+            values.entry(name).or_insert_with(Vec::new).push(value);
+        }
+    }
+    let mut added = 0;
+    let mut pending = if values.is_empty() { vec![] } else { vec![text] };
+    while let Some(text) = pending.pop() {
+        let names = text.split('&').skip(1).filter_map(|rest| Some(rest.split_once(';')?.0));
+        for value in names.filter_map(|name| values.get(name)).flatten() {
+            // The parser keeps a record of each piece, however short.
+            added += value.len() + 16;
+            Limit::EntityBytes.check(added)?;
+            pending.push(value);
+        }
+    }
+    Ok(())
+}
+
+/// The name and value at the start of what follows `<!ENTITY`.
+fn entity(declaration: &str) -> Option<(&str, &str)> {
+    let declaration = declaration.trim_start().trim_start_matches('%').trim_start();
+    let (name, rest) = declaration.split_once(char::is_whitespace)?;
+    let quote = rest.trim_start().chars().next().filter(|first| "\"'".contains(*first))?;
+    Some((name, rest.split(quote).nth(1)?))
+}
+
+/// Declares one of the usual prefixes on the root. False if that cannot help.
+fn declare(text: &mut String, prefix: &str) -> bool {
+    let Some((_, uri)) = USUAL_PREFIXES.iter().find(|usual| usual.0 == prefix) else {
+        return false;
+    };
+    let declaration = format!(" xmlns:{prefix}=\"{uri}\"");
+    let root = ["<svg:svg", "<svg"].iter().find_map(|tag| Some(text.find(tag)? + tag.len()));
+    let root = root.filter(|_| !text.contains(&declaration));
+    root.map(|at| text.insert_str(at, &declaration)).is_some()
+}
+
+fn explain(error: &Error, text: &str) -> anyhow::Error {
+    let head = text.chars().take(300).collect::<String>().to_ascii_lowercase();
+    let last_tag = text.rsplit('<').next().unwrap_or_default();
+    let is_closed = last_tag.ends_with("svg>") || last_tag.ends_with("-->");
+    match error {
+        _ if head.contains("<html") || head.contains("<!doctype html") => anyhow!(WEB_PAGE),
+        Error::NodesLimitReached => Limit::Elements.into(),
+        Error::EntityReferenceLoop(_) => {
+            anyhow!("its entities are nested past the limit; save it again as plain SVG")
+        }
+        Error::UnknownEntityReference(name, at) => anyhow!(
+            "line {}: the entity &{name}; is not defined in the file itself; write out its text",
+            at.row
+        ),
+        _ if matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream)
+            || (!is_closed && error.pos().row as usize >= text.lines().count()) =>
+        {
+            anyhow!("it is cut short at line {}; copy or save it again", text.lines().count())
+        }
+        _ => anyhow!("it is not well-formed XML: {error} (line:column); mend it or save it again"),
+    }
+}
+
+/// The element's name, if it is one of SVG's. The root's namespace counts as SVG, whatever it is.
+pub(super) fn svg_name<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    let name = node.tag_name();
+    let is_svg = matches!(name.namespace(), None | Some(SVG | ""))
+        || name.namespace() == node.document().root_element().tag_name().namespace();
+    (node.is_element() && is_svg).then(|| name.name())
+}
+
+/// An attribute without a prefix: `cx`, and never `sodipodi:cx`.
+pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    let found = node.attributes().find(|it| it.name() == name && it.namespace().is_none());
+    found.map(|it| it.value())
+}
+
+pub(super) fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    attribute(node, "href").or_else(|| node.attribute((XLINK, "href"))).map(str::trim)
+}
