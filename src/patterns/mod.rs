@@ -1,1 +1,16 @@
-//! Sid Sackson's game Patterns.
+//! Sid Sackson's game of Patterns: scoring, Master Patterns, a computer player, puzzles and sheets.
+
+#[cfg(test)]
+mod benchmark;
+mod dice;
+pub(crate) mod game;
+pub(crate) mod grid;
+pub(crate) mod master;
+pub(crate) mod notation;
+pub(crate) mod player;
+pub(crate) mod puzzle;
+pub(crate) mod rating;
+pub(crate) mod rule;
+pub(crate) mod score;
+pub(crate) mod sheets;
+pub(crate) mod symbols;

@@ -2,3 +2,4 @@
 
 pub(super) mod optimize;
 pub(super) mod page;
+pub(super) mod seed;

@@ -1,0 +1,41 @@
+//! Writes grids as text, in a form that reads back.
+
+use super::VERSION;
+use crate::patterns::grid::{Cell, Grid, Pattern, SIDE, Symbol};
+use crate::patterns::score::Entry;
+use crate::patterns::symbols::Symbols;
+
+/// Seven lines: the column letters and the numbered rows.
+pub(crate) fn grid_text(entries: &Grid<Option<Entry>>, symbols: &Symbols) -> String {
+    let widths = Symbol::ALL.map(|symbol| symbols.sign(symbol).chars().count());
+    let width = 2 + widths.into_iter().max().unwrap_or(1);
+    let line = |label: String, row: usize, text: &dyn Fn(Cell) -> String| {
+        let cells: String =
+            Cell::in_row(row).map(|cell| format!("{:^width$}", text(cell))).collect();
+        format!("{label:3}{cells}").trim_end().to_owned()
+    };
+    let entry = |cell| match entries[cell] {
+        Some(Entry::Asked(symbol)) => symbols.sign(symbol).to_owned(),
+        Some(Entry::Guessed(symbol)) => format!("({})", symbols.sign(symbol)),
+        None => "-".into(),
+    };
+    let mut lines = vec![line(String::new(), 0, &|cell| cell.column_letter().into())];
+    lines.extend((0..SIDE).map(|row| line(format!("{} |", row + 1), row, &entry)));
+    lines.join("\n")
+}
+
+/// The start of a game file, to which players can be added. `remarks` are labeled lines.
+pub(crate) fn pattern_file(
+    pattern: &Pattern,
+    symbols: &Symbols,
+    remarks: &[(&str, String)],
+) -> String {
+    let mut text = format!("Version: {VERSION}\n");
+    if *symbols != Symbols::default() {
+        text += &format!("Symbols: {}\n", symbols.label());
+    }
+    for (label, remark) in remarks {
+        text += &format!("{label}: {remark}\n");
+    }
+    text + "Master:\n" + &grid_text(&pattern.map(|symbol| Some(Entry::Asked(symbol))), symbols)
+}

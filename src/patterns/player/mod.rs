@@ -1,0 +1,135 @@
+//! The computer player.
+//!
+//! [`Player::next_move`] is a function of the clues alone. Nothing in this module is ever handed a
+//! Master Pattern while it plays, so it cannot cheat.
+
+mod catalog;
+mod forecast;
+mod patches;
+mod theory;
+
+use std::fmt;
+
+use super::dice::Dice;
+use super::grid::{Cell, Clues, Grid, Pattern, Symbol};
+use super::rule::{Difficulty, Rule};
+use super::score::Attempt;
+use forecast::Forecast;
+use theory::{Strays, Theory};
+
+/// A player drops out once playing on can be expected to bring fewer points than this.
+const LEAST_HOPE: [f64; 3] = [3.0, 1.5, 0.1];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Skill {
+    Novice,
+    Regular,
+    Expert,
+}
+
+impl Skill {
+    pub(crate) const ALL: [Self; 3] = [Self::Novice, Self::Regular, Self::Expert];
+
+    /// The hardest ideas that occur to such a player.
+    pub(super) fn knows(self) -> Difficulty {
+        Difficulty::ALL[self as usize]
+    }
+}
+
+impl fmt::Display for Skill {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{self:?}")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Move {
+    Ask(Cell),
+    HandIn(Attempt),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Player {
+    skill: Skill,
+    /// How many points a unit of information is worth. The bold set it low.
+    curiosity: f64,
+    /// By how many points the worth of a question may be misjudged when choosing one.
+    whim: f64,
+    seed: u64,
+}
+
+impl Player {
+    /// The strongest player.
+    pub(crate) const BEST: Self = Self { skill: Skill::Expert, curiosity: 1.0, whim: 0.0, seed: 0 };
+
+    /// A stand-in for a person: bolder or more careful by chance, and less exact in its questions.
+    pub(crate) fn fallible(skill: Skill, seed: u64) -> Self {
+        let curiosity = 0.4 + 1.6 * Dice::new(seed).fraction();
+        Self { skill, curiosity, whim: [3.0, 2.0, 1.0][skill as usize], seed }
+    }
+
+    pub(crate) fn next_move(&self, clues: &Clues) -> Move {
+        let open: Vec<Cell> = clues.open().collect();
+        let mut dice = Dice::new(self.seed.wrapping_mul(64).wrapping_add(open.len() as u64));
+        let forecast = Forecast::new(catalog::theories(self.skill), clues, &mut dice);
+        // What a guess at the cell is expected to score, which is what asking about it gives up.
+        let stake = |cell| (2.0 * forecast.best_guess(cell).1 - 1.0).max(0.0);
+        let hope = (forecast.chance_of_order * open.len() as f64)
+            .max(open.iter().copied().map(stake).sum());
+        if !open.is_empty() && hope < LEAST_HOPE[self.skill as usize] {
+            return Move::HandIn(Attempt::DroppedOut(*clues));
+        }
+        let question = |&cell: &Cell| {
+            let others = open.iter().filter(|&&other| other != cell);
+            let information: f64 = others.map(|&other| forecast.information(cell, other)).sum();
+            let worth = self.curiosity * information.max(0.0) - stake(cell);
+            (worth >= 0.0).then(|| (cell, worth + self.whim * dice.fraction()))
+        };
+        match open.iter().filter_map(question).max_by(|one, other| one.1.total_cmp(&other.1)) {
+            Some((cell, _)) => Move::Ask(cell),
+            None => {
+                let guesses = Grid::from_fn(|cell| forecast.best_guess(cell).0);
+                Move::HandIn(Attempt::guessing(clues, &guesses))
+            }
+        }
+    }
+
+    /// Plays a whole game. `answer` is the Designer, and every call counts as a question.
+    pub(crate) fn play(&self, mut answer: impl FnMut(Cell) -> Symbol) -> Attempt {
+        let mut clues = Grid::filled(None);
+        loop {
+            match self.next_move(&clues) {
+                Move::Ask(cell) => clues[cell] = Some(answer(cell)),
+                Move::HandIn(attempt) => return attempt,
+            }
+        }
+    }
+}
+
+/// The simplest rule that accounts for the clues, if any does with at most three surprises.
+pub(crate) fn explain(clues: &Clues) -> Option<Rule> {
+    let rule = likeliest(clues, Strays::Allowed)?.rule(clues);
+    (rule.surprises.len() <= 3).then_some(rule)
+}
+
+/// The simplest rule that fits every clue.
+pub(super) fn simplest_rule(clues: &Clues) -> Option<Rule> {
+    likeliest(clues, Strays::Forbidden).map(|theory| theory.rule(clues))
+}
+
+/// The share of all the exact theories of the clues, weighted by simplicity, that lead to `pattern`.
+pub(super) fn certainty(clues: &Clues, pattern: &Pattern) -> f64 {
+    let evidence = |clues: &Clues| weighed(clues, Strays::Forbidden).map(|(_, w)| w).sum::<f64>();
+    evidence(&pattern.map(Some)) / evidence(clues)
+}
+
+fn likeliest(clues: &Clues, strays: Strays) -> Option<&'static Theory> {
+    let (best, _) = weighed(clues, strays).max_by(|one, other| one.1.total_cmp(&other.1))?;
+    best.is_orderly().then_some(best)
+}
+
+fn weighed(clues: &Clues, strays: Strays) -> impl Iterator<Item = (&'static Theory, f64)> {
+    let known: Vec<_> = clues.known().collect();
+    let theories = catalog::theories(Skill::Expert).iter();
+    theories.map(move |theory| (theory, theory.weight(&known, strays)))
+}

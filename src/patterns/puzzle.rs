@@ -1,0 +1,79 @@
+//! Puzzles: partly revealed grids that one simplest theory completes.
+
+use super::dice::Dice;
+use super::grid::{CELLS, Cell, Clues, Pattern, SIDE};
+use super::master::Recipe;
+use super::player;
+use super::rule::{Difficulty, Family, Rule};
+
+/// The answer must outweigh all other completions together by 19 to 1.
+const LEAST_CERTAINTY: f64 = 0.95;
+
+/// No fewer cells are shown than this at each difficulty, as people need more than a machine does.
+const FEWEST_SHOWN: [usize; 3] = [22, 19, 16];
+
+/// A puzzle with fewer blanks would be no fun.
+const FEWEST_BLANKS: usize = 10;
+
+/// After so many tries a book may repeat a plan, though with other symbols or blanks.
+const TRIES_FOR_VARIETY: usize = 6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Puzzle {
+    pub(crate) difficulty: Difficulty,
+    pub(crate) clues: Clues,
+    pub(crate) rule: Rule,
+}
+
+/// Makes `count` puzzles, all of one difficulty or rising from easy to hard.
+pub(crate) fn book(
+    seed: u64,
+    count: usize,
+    only: Option<Difficulty>,
+    progress: impl Fn(f64),
+) -> Vec<Puzzle> {
+    let mut dice = Dice::new(seed);
+    let families = dice.shuffled(Family::ALL);
+    let mut turn = 0;
+    let mut puzzles: Vec<Puzzle> = Vec::new();
+    for number in 0..count {
+        progress(number as f64 / count as f64);
+        let difficulty = only.unwrap_or(Difficulty::ALL[number * Difficulty::ALL.len() / count]);
+        for tries in 0.. {
+            let family = Some(families[turn % families.len()]);
+            turn += 1;
+            let pattern =
+                Recipe { difficulty, family, surprise: false }.roll(&mut dice).rule.pattern();
+            let Some(puzzle) = conceal(&pattern, difficulty, &mut dice) else { continue };
+            let repeats = |other: &Puzzle| {
+                other.rule.pattern() == pattern
+                    || (tries < TRIES_FOR_VARIETY && other.rule.plan == puzzle.rule.plan)
+            };
+            if !puzzles.iter().any(repeats) {
+                puzzles.push(puzzle);
+                break;
+            }
+        }
+    }
+    puzzles
+}
+
+/// Blanks cells in a random order, as long as the answer stays beyond doubt.
+fn conceal(pattern: &Pattern, difficulty: Difficulty, dice: &mut Dice) -> Option<Puzzle> {
+    let mut clues = pattern.map(Some);
+    let cells: [Cell; CELLS] = std::array::from_fn(|index| Cell::at(index / SIDE, index));
+    for cell in dice.shuffled(cells) {
+        if clues.known().count() > FEWEST_SHOWN[difficulty as usize] {
+            clues[cell] = None;
+            if player::certainty(&clues, pattern) < LEAST_CERTAINTY {
+                clues[cell] = Some(pattern[cell]);
+            }
+        }
+    }
+    let rule = player::simplest_rule(&clues)?;
+    (rule.pattern() == *pattern && clues.open().count() >= FEWEST_BLANKS).then_some(Puzzle {
+        difficulty,
+        clues,
+        rule,
+    })
+}

@@ -1,0 +1,131 @@
+//! Rules that make patterns. A [`Plan`] says which cells go together, and a [`Rule`] fills it in.
+
+mod bands;
+mod echo;
+mod numbers;
+mod path;
+pub(super) mod repertoire;
+mod words;
+
+pub(super) use bands::{Bands, Corner, Shape};
+pub(super) use echo::{Echo, Motion, Swap};
+pub(super) use numbers::{Numbering, Sorting};
+pub(super) use path::Path;
+pub(crate) use repertoire::{Difficulty, Family};
+
+use super::grid::{Cell, Grid, Pattern, Symbol};
+
+/// The form of a pattern, without its symbols.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Plan {
+    /// One part of the grid repeats another: symmetries, with or without a change of symbols.
+    Echoes(Vec<Echo>),
+    Bands(Bands),
+    /// Two sets of bands, one laid over the other.
+    Overlay(Bands, Bands),
+    /// Each course of tiles lies `slide` cells to the right of the one above.
+    Tiles {
+        rows: usize,
+        columns: usize,
+        slide: usize,
+    },
+    /// Plain blocks, which run through `period` symbols like a checkerboard or are all unrelated.
+    Blocks {
+        rows: usize,
+        columns: usize,
+        period: Option<usize>,
+    },
+    Sequence {
+        path: Path,
+        run: Run,
+        period: usize,
+    },
+    Numbers(Numbering, Sorting),
+    /// No cell depends on another.
+    Scatter,
+}
+
+/// How many cells each symbol of a sequence takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Run {
+    Steady(usize),
+    /// One, then two, then three, and so on.
+    Growing,
+}
+
+/// A cell's part in a plan: it holds the symbol of its class, after a swap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Role {
+    pub(super) class: usize,
+    pub(super) swap: Swap,
+}
+
+impl Plan {
+    pub(super) fn roles(&self) -> Grid<Role> {
+        let classes = |class: &dyn Fn(Cell) -> usize| {
+            Grid::from_fn(|cell| Role { class: class(cell), swap: Swap::NONE })
+        };
+        match *self {
+            Self::Echoes(ref echoes) => echo::roles(echoes),
+            Self::Bands(bands) => classes(&|cell| bands.class(cell)),
+            Self::Overlay(under, over) => {
+                let pair = |cell| (under.class(cell), over.class(cell));
+                let mut pairs: Vec<_> = Cell::all().map(pair).collect();
+                pairs.sort_unstable();
+                pairs.dedup();
+                classes(&|cell| pairs.partition_point(|&other| other < pair(cell)))
+            }
+            Self::Tiles { rows, columns, slide } => classes(&|cell| {
+                let moved = cell.row() / rows * slide % columns;
+                cell.row() % rows * columns + (cell.column() + columns - moved) % columns
+            }),
+            Self::Blocks { rows, columns, period } => classes(&|cell| {
+                let (down, across) = (cell.row() / rows, cell.column() / columns);
+                period.map_or(Cell::at(down, 0).index() / columns + across, |n| (down + across) % n)
+            }),
+            Self::Sequence { path, run, period } => {
+                let steps = path.steps();
+                classes(&|cell| run.count_before(steps[cell]) % period)
+            }
+            Self::Numbers(numbering, sorting) => {
+                let numbers = numbering.numbers();
+                classes(&|cell| sorting.class(numbers[cell]))
+            }
+            Self::Scatter => classes(&Cell::index),
+        }
+    }
+}
+
+impl Run {
+    /// How many runs have ended before `step`.
+    fn count_before(self, step: usize) -> usize {
+        match self {
+            Self::Steady(length) => step / length,
+            Self::Growing => ((8 * step + 1).isqrt() - 1) / 2,
+        }
+    }
+}
+
+pub(super) fn class_count(roles: &Grid<Role>) -> usize {
+    roles.values().map(|role| role.class + 1).max().unwrap_or(0)
+}
+
+/// Everything needed to write out a pattern, or to state it in words.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rule {
+    pub(super) plan: Plan,
+    /// One for each class of the plan.
+    pub(super) symbols: Vec<Symbol>,
+    /// The cells that break the plan.
+    pub(crate) surprises: Vec<(Cell, Symbol)>,
+}
+
+impl Rule {
+    pub(crate) fn pattern(&self) -> Pattern {
+        let mut pattern = self.plan.roles().map(|role| role.swap.apply(self.symbols[role.class]));
+        for &(cell, symbol) in &self.surprises {
+            pattern[cell] = symbol;
+        }
+        pattern
+    }
+}

@@ -1,0 +1,120 @@
+//! The tally of a match: a row for each person, and a column for each game.
+
+use super::canvas::{Canvas, Ink};
+use super::ornament::figure;
+use super::{Press, places, rect};
+use crate::drawing::Drawing;
+use crate::geom::{Rect, point, vector};
+use crate::patterns::game::{Standing, Turn};
+use crate::patterns::score::Outcome;
+
+/// More people, or more games, go on to a further page.
+const MOST_IN_A_TABLE: usize = 12;
+const HEADER: f64 = 9.0;
+const ROW_HEIGHTS: std::ops::RangeInclusive<f64> = 11.0..=17.0;
+const GAP: f64 = 9.0;
+
+#[derive(Clone)]
+struct Row {
+    name: String,
+    /// For each game, what is written there and whether this person is its Designer.
+    games: Vec<(String, bool)>,
+    total: String,
+}
+
+impl Press {
+    /// Blank tallies in which everyone designs once. Too many for one match are split evenly.
+    pub(crate) fn blank_tallies(&self, names: &[String], people: usize) -> Vec<Drawing> {
+        let matches = people.div_ceil(MOST_IN_A_TABLE);
+        let page = |number: usize| {
+            let seats = number * people / matches..(number + 1) * people / matches;
+            let row = |seat: usize| Row {
+                name: names.get(seat).cloned().unwrap_or_default(),
+                games: seats.clone().map(|designer| (String::new(), designer == seat)).collect(),
+                total: String::new(),
+            };
+            self.tally(&seats.clone().map(row).collect::<Vec<_>>(), 0, usize::MAX)
+        };
+        (0..matches).map(page).collect()
+    }
+
+    pub(crate) fn filled_tallies(&self, standings: &[Standing]) -> Vec<Drawing> {
+        let entry = |turn: &Option<Turn>| match *turn {
+            Some(Turn::Designed(points)) => (figure(points), true),
+            Some(Turn::Played(Outcome::Scored(points))) => (figure(points), false),
+            Some(Turn::Played(Outcome::Dropout)) => ("out".into(), false),
+            None => (String::new(), false),
+        };
+        let mut pages = Vec::new();
+        for people in standings.chunks(MOST_IN_A_TABLE) {
+            for first in (0..people[0].turns.len()).step_by(MOST_IN_A_TABLE) {
+                let row = |person: &Standing| Row {
+                    name: person.name.clone(),
+                    games: person.turns[first..].iter().take(MOST_IN_A_TABLE).map(entry).collect(),
+                    total: figure(person.total()),
+                };
+                pages.push(self.tally(&people.iter().map(row).collect::<Vec<_>>(), first, 1));
+            }
+        }
+        pages
+    }
+
+    /// Draws the table as often as it fits, up to `copies` times.
+    fn tally(&self, rows: &[Row], games_before: usize, copies: usize) -> Drawing {
+        let mut canvas = self.canvas();
+        let mut room = canvas.masthead(self.frame(), "Match tally");
+        let note = "The role passes on with each game: a framed box is the Designer’s. \
+                    The highest total wins.";
+        canvas.text(Ink::Text.sized(2.6).within(room.width()), room.min + vector(0.0, 2.0), note);
+        room = Rect::new(room.min + vector(0.3, 9.0), room.max - vector(0.3, 0.3));
+        let count = rows.len() as f64;
+        let fitting = (room.height() + GAP) / (HEADER + count * ROW_HEIGHTS.start() + GAP);
+        for place in places(room, 1, (fitting as usize).clamp(1, copies), GAP) {
+            let height = place.height().min(HEADER + count * ROW_HEIGHTS.end());
+            draw_table(
+                &mut canvas,
+                rect(place.min.x, place.min.y, place.width(), height),
+                rows,
+                games_before,
+            );
+        }
+        self.print_page(canvas)
+    }
+}
+
+fn draw_table(canvas: &mut Canvas, table: Rect, rows: &[Row], games_before: usize) {
+    let Rect { min, max } = table;
+    let games = rows.first().map_or(0, |row| row.games.len());
+    let pitch = (table.width() * 0.77 / (games + 1) as f64).min(30.0);
+    let column = |index: usize, line: Rect| {
+        rect(max.x - pitch * (games + 1 - index) as f64, line.min.y, pitch, line.height())
+    };
+    let header = rect(min.x, min.y, table.width(), HEADER);
+    let label = Ink::Text.sized(2.8);
+    canvas.outline(Ink::Frame, table);
+    canvas.across(Ink::Frame, min.x, max.x, header.max.y);
+    canvas.text(label, min + vector(3.0, (HEADER + label.size) / 2.0), "Name");
+    for game in 0..games {
+        canvas.down(Ink::Fine, column(game, header).min.x, min.y, max.y);
+        canvas.text_in(label, column(game, header), &format!("Game {}", games_before + game + 1));
+    }
+    canvas.down(Ink::Frame, column(games, header).min.x, min.y, max.y);
+    canvas.text_in(Ink::Accent.sized(2.8), column(games, header), "TOTAL");
+    let lines = places(Rect::new(point(min.x, header.max.y), max), 1, rows.len(), 0.0);
+    for (index, (row, line)) in rows.iter().zip(lines).enumerate() {
+        if index > 0 {
+            canvas.across(Ink::Fine, min.x, max.x, line.min.y);
+        }
+        let name = Ink::Text.sized(3.8).within(column(0, line).min.x - min.x - 5.0);
+        canvas.text(name, point(min.x + 3.0, line.center().y + name.size / 2.0), &row.name);
+        for (game, (text, designs)) in row.games.iter().enumerate() {
+            let place = column(game, line);
+            if *designs {
+                canvas.outline(Ink::Accent, place.inflate(-1.0, -1.0));
+                canvas.text(Ink::Text.sized(1.7), place.min + vector(1.7, 3.7), "D");
+            }
+            canvas.text_in(Ink::Symbol.sized(4.0), place.inflate(-2.0, 0.0), text);
+        }
+        canvas.text_in(Ink::Frame.sized(4.5), column(games, line), &row.total);
+    }
+}
