@@ -11,6 +11,9 @@ mod simplify;
 mod tree;
 mod tuning;
 
+use rayon::prelude::*;
+
+use self::ink::Ink;
 use self::join::Gaps;
 use self::tuning::Tuning;
 use crate::drawing::{Drawing, Layer, Stroke};
@@ -89,6 +92,8 @@ struct Task {
     options: Options,
     model: Model,
     tuning: Tuning,
+    /// How far simplifying may take a line from the input.
+    tolerance_mm: f64,
 }
 
 /// Returns a drawing that looks the same and, unless seams are scattered, takes no longer to plot.
@@ -102,7 +107,12 @@ pub(crate) fn optimize(
 ) -> (Drawing, Outcome) {
     let attempts = Tuning::attempts(options.effort);
     let results = attempts.iter().enumerate().map(|(index, &tuning)| {
-        let task = Task { options: options.clone(), model: model.clone(), tuning };
+        let task = Task {
+            options: options.clone(),
+            model: model.clone(),
+            tuning,
+            tolerance_mm: TOLERANCE_MM,
+        };
         let (result, outcome) = attempt(&drawing, &task, &|fraction| {
             progress((index as f64 + fraction) / attempts.len() as f64);
         });
@@ -154,9 +164,12 @@ fn optimize_layer(
     if layer.strokes.is_empty() || !layer.strokes.iter().flat_map(Stroke::points).all(is_near) {
         return (layer.strokes.clone(), Outcome::default());
     }
-    let gaps = Gaps::new(task.options.bridge_mm, None);
-    let (strokes, mut outcome) =
-        join::join(&layer.strokes, &gaps, &task, |fraction| progress(fraction / 2.0));
+    let joining = |fraction| progress(fraction / 2.0);
+    let (strokes, mut outcome) = if task.options.ink_aware {
+        join_within_ink(layer, &task, joining)
+    } else {
+        join::join(&layer.strokes, &Gaps::new(task.options.bridge_mm, None), &task, joining)
+    };
     let mut strokes =
         order::order(strokes, pen_at, &task, |fraction| progress(0.5 + fraction / 2.0));
     if task.options.bridge_mm > 0.0 {
@@ -173,4 +186,28 @@ fn optimize_layer(
         strokes = strokes.into_iter().rev().filter_map(order::reversed).collect();
     }
     (strokes, outcome)
+}
+
+/// Joins the strokes as they are, leaves out what is covered, and joins the rest through the ink.
+fn join_within_ink(layer: &Layer, task: &Task, progress: impl Fn(f64)) -> (Vec<Stroke>, Outcome) {
+    let width = layer.width_mm;
+    let options = Options { retrace: false, ..task.options.clone() };
+    let exact = Task { options, tolerance_mm: 0.0, ..task.clone() };
+    let (mut strokes, mut outcome) =
+        join::join(&layer.strokes, &Gaps::new(0.0, None), &exact, |fraction| {
+            progress(0.2 * fraction)
+        });
+    let ink = Ink::new(&strokes, width);
+    if !task.options.keep_doubles {
+        let length = |strokes: &[Stroke]| strokes.iter().map(Stroke::length).sum::<f64>();
+        let thinned = ink::thin(&strokes, &ink, &task.model);
+        outcome.removed_mm += (length(&strokes) - length(&thinned)).max(0.0);
+        strokes = thinned;
+    }
+    let gaps = Gaps::new(task.options.bridge_mm, Some(&ink));
+    let loose = Task { tolerance_mm: TOLERANCE_MM.max(ink::LEEWAY * width), ..task.clone() };
+    let (strokes, rest) =
+        join::join(&strokes, &gaps, &loose, |fraction| progress(0.4 + 0.6 * fraction));
+    let eased = strokes.into_par_iter().map(|stroke| ink::ease(stroke, width, &task.model));
+    (eased.collect(), Outcome { removed_mm: outcome.removed_mm + rest.removed_mm, ..rest })
 }

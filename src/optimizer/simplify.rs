@@ -46,7 +46,7 @@ impl Trail {
         if self.points.len() > 2 {
             self.start_loop_at_corner(&task.model);
             self.merge_straight_runs();
-            let tolerance = task.tuning.tolerance_mm - RESERVE_MM;
+            let tolerance = task.tolerance_mm - RESERVE_MM;
             if let Some(quicker) = self.quicker(&task.model, tolerance) {
                 return Stroke::new(quicker);
             }

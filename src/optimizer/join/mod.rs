@@ -25,7 +25,7 @@ pub(super) fn join(
     task: &Task,
     progress: impl Fn(f64),
 ) -> (Vec<Stroke>, Outcome) {
-    let Task { options, model, tuning } = task;
+    let Task { options, model, tuning, .. } = task;
     let (mut graph, dots) = Graph::new(strokes, options);
     progress(0.2);
     if tuning.looks_between_vertices && !options.keep_doubles {
@@ -54,7 +54,7 @@ pub(super) fn join(
     let mut trails = trails::trace(&network, &plan.passes, model);
     trails.iter_mut().for_each(|trail| trim(trail, &network, &mut plan.passes));
     let mut outcome = account(&network, &plan.passes);
-    if tuning.advises && !options.retrace {
+    if !options.retrace {
         let greedy = detours::Settings { retrace: true, reach: 0, ..settings };
         let retracing = detours::plan(&network, model, greedy);
         outcome.retracing_would_save = (retracing.seconds_saved - plan.seconds_saved).max(0.0);

@@ -4,6 +4,7 @@
 //! the drawing alone, so the number of threads cannot change the result.
 
 mod ports;
+mod pricing;
 mod seams;
 mod search;
 mod tour;
@@ -15,12 +16,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use self::ports::Ports;
+use self::pricing::Pricing;
 use self::search::Search;
 use super::Task;
-use super::cost::{hop_seconds, line_seconds};
 use crate::drawing::Stroke;
 use crate::geom::{self, Point};
-use crate::motion::Model;
 
 /// The kicks of a district are made in this many batches, with a report of progress after each.
 const BATCHES: usize = 8;
@@ -34,27 +34,6 @@ struct Leg {
     to: Option<Point>,
 }
 
-/// The time from the end of one stroke to the start of another.
-struct Pricing<'a> {
-    model: &'a Model,
-    bridge_mm: f64,
-}
-
-impl Pricing<'_> {
-    fn seconds(&self, from: Option<Point>, to: Option<Point>) -> f64 {
-        let (Some(from), Some(to)) = (from, to) else { return self.model.lift_seconds() };
-        self.bridging_seconds(from, to).unwrap_or_else(|| hop_seconds(self.model, to - from))
-    }
-
-    /// The time to draw across a gap, if that is allowed and quicker than lifting.
-    fn bridging_seconds(&self, from: Point, to: Point) -> Option<f64> {
-        let gap = to - from;
-        (self.bridge_mm > 0.0 && gap.square_length() <= self.bridge_mm * self.bridge_mm)
-            .then(|| line_seconds(self.model, gap.length()))
-            .filter(|&seconds| seconds < hop_seconds(self.model, gap))
-    }
-}
-
 /// Orders strokes for a pen that comes from `from`. `progress` is told how far it is, from 0 to 1.
 pub(super) fn order(
     mut strokes: Vec<Stroke>,
@@ -66,7 +45,11 @@ pub(super) fn order(
         seams::scatter(&mut strokes);
     }
     let kicks_per_stroke = task.tuning.kicks_per_stroke(strokes.len());
-    let districts = districts(strokes, task.tuning.district_strokes);
+    let districts = if strokes.len() <= task.tuning.whole_strokes {
+        vec![strokes]
+    } else {
+        districts(strokes, task.tuning.district_strokes)
+    };
     let gates: Vec<_> = districts.windows(2).map(|pair| gate(&pair[0], &pair[1])).collect();
     let batches = districts.len() * BATCHES;
     let done = AtomicUsize::new(0);
@@ -88,15 +71,18 @@ fn order_district(
     task: &Task,
     batch_done: impl Fn(),
 ) -> Vec<Stroke> {
-    let pricing = Pricing { model: &task.model, bridge_mm: task.options.bridge_mm };
+    let pricing = Pricing::new(task);
     let moves_seams = !task.options.scatter_seams && strokes.iter().any(seams::is_loop);
     let rounds = if moves_seams { SEAM_ROUNDS } else { 1 };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for round in 1..=rounds {
-        let ports = Ports::new(&strokes, leg, &pricing, task.options.keep_directions);
-        let tour = if round == 1 { ports.greedy_tour() } else { ports.tour_as_given() };
-        let mut search = Search::new(&ports, tour, task.tuning.breadths);
-        search.descend();
+        let mut ports = Ports::new(&strokes, leg, &pricing, task);
+        let mut tour = if round == 1 { ports.greedy_tour() } else { ports.tour_as_given() };
+        let far = ports.add_far_neighbors(&tour);
+        Search::new(&ports, &mut tour, task.tuning.moves).descend(far);
+        ports.add_far_neighbors(&tour);
+        let mut search = Search::new(&ports, &mut tour, task.tuning.moves);
+        search.descend(0..ports.count());
         for _ in 0..if round == rounds { BATCHES } else { 0 } {
             search.kick(kicks.div_ceil(BATCHES), &mut random);
             batch_done();
@@ -106,7 +92,7 @@ fn order_district(
             let stroke = unplaced[entry as usize / 2].take()?;
             if entry % 2 == 0 { Some(stroke) } else { reversed(stroke) }
         };
-        strokes = search.tour.entries_after(ports.origin()).filter_map(place).collect();
+        strokes = tour.entries_after(ports.origin()).filter_map(place).collect();
         if moves_seams {
             seams::place(&mut strokes, leg, &pricing);
         }
@@ -127,8 +113,8 @@ fn middle(stroke: &Stroke) -> Point {
 /// Cuts the drawing into columns and those into districts, to be visited down one and up the next.
 fn districts(strokes: Vec<Stroke>, most_strokes: usize) -> Vec<Vec<Stroke>> {
     let count = strokes.len().div_ceil(most_strokes);
-    let Some(bounds) = geom::bounds(strokes.iter().map(middle)).filter(|_| count > 1) else {
-        return vec![strokes];
+    let Some(bounds) = geom::bounds(strokes.iter().map(middle)) else {
+        return Vec::new();
     };
     let columns = (count as f64 * bounds.width() / bounds.height()).sqrt().round() as usize;
     let columns = columns.clamp(1, count);
@@ -156,7 +142,7 @@ fn gate(district: &[Stroke], next: &[Stroke]) -> Option<Point> {
 
 /// Joins strokes that follow each other across a short gap. Returns the length that this adds.
 pub(super) fn bridge(strokes: &mut Vec<Stroke>, task: &Task) -> f64 {
-    let pricing = Pricing { model: &task.model, bridge_mm: task.options.bridge_mm };
+    let pricing = Pricing::new(task);
     let mut added_mm = 0.0;
     let mut lines: Vec<Vec<Point>> = Vec::new();
     for stroke in strokes.drain(..) {

@@ -1,14 +1,19 @@
 //! The ends of the strokes to be ordered, what hops between them cost, and a first order.
 
+use super::Leg;
+use super::pricing::Pricing;
 use super::tour::Tour;
-use super::{Leg, Pricing};
 use crate::drawing::Stroke;
 use crate::geom::Point;
+use crate::optimizer::Task;
 use crate::optimizer::cost::{Micros, micros};
 use crate::optimizer::sets::{Lists, Sets};
 use crate::optimizer::tree::{Site, Tree};
 
-const NEIGHBORS: usize = 7;
+/// Each end of a long hop may also hop to so many other such ends.
+const FAR_NEIGHBORS: usize = 6;
+/// Room for the near and far neighbors of one port, and for the two ways out.
+pub(super) const MOST_CHOICES: usize = 20;
 
 /// One more stroke than there are closes the round trip. It ends where the pen comes from, and
 /// starts where the pen is to go.
@@ -19,27 +24,59 @@ pub(super) struct Ports<'a> {
     neighbors: Lists<(u32, Micros)>,
     pricing: &'a Pricing<'a>,
     directed: bool,
+    near_count: usize,
 }
 
 impl<'a> Ports<'a> {
-    pub(super) fn new(strokes: &[Stroke], leg: Leg, pricing: &'a Pricing, directed: bool) -> Self {
+    pub(super) fn new(strokes: &[Stroke], leg: Leg, pricing: &'a Pricing, task: &Task) -> Self {
         let ends = strokes.iter().flat_map(|stroke| [stroke.start(), stroke.end()]);
-        let places: Vec<_> = ends.map(Some).chain([leg.to, leg.from]).collect();
-        let sites = (0..).zip(&places).filter_map(|(id, &at)| Some(Site { at: at?, id }));
-        let side = |port: u32| if directed { port % 2 } else { 0 };
+        let mut ports = Self {
+            places: ends.map(Some).chain([leg.to, leg.from]).collect(),
+            neighbors: Lists::new(0, std::iter::empty()),
+            pricing,
+            directed: task.options.keep_directions,
+            near_count: task.tuning.moves.neighbors,
+        };
+        let all: Vec<u32> = (0..ports.count()).collect();
+        ports.set_neighbors(ports.hops_among(&all, ports.near_count));
+        ports
+    }
+
+    /// Makes neighbors of the ports whose hops are long, and returns them. Without this, no move
+    /// would lead from one cluster of strokes to another.
+    pub(super) fn add_far_neighbors(&mut self, tour: &Tour) -> Vec<u32> {
+        let near = |port: u32| self.neighbors(port).iter().take(self.near_count);
+        let far: Vec<u32> = (0..self.count())
+            .filter(|&port| near(port).all(|hop| hop.0 != tour.mate(port)))
+            .collect();
+        let mut hops = self.hops_among(&far, FAR_NEIGHBORS);
+        hops.retain(|(port, hop)| !near(*port).any(|known| known == hop));
+        let known = (0..self.count()).flat_map(|port| near(port).map(move |&hop| (port, hop)));
+        let hops = known.chain(hops).collect();
+        self.set_neighbors(hops);
+        far
+    }
+
+    fn set_neighbors(&mut self, hops: Vec<(u32, (u32, Micros))>) {
+        self.neighbors = Lists::new(self.places.len(), hops.iter().copied());
+    }
+
+    /// For each of `ports`, the hops to the nearest `count` of the others, cheapest first.
+    fn hops_among(&self, ports: &[u32], count: usize) -> Vec<(u32, (u32, Micros))> {
+        let sites = ports.iter().filter_map(|&id| Some(Site { at: self.places[id as usize]?, id }));
+        let side = |port: u32| if self.directed { port % 2 } else { 0 };
         let trees = [0, 1].map(|wanted| {
             Tree::new(sites.clone().filter(|site| side(site.id) == wanted).collect())
         });
-        let mut hops = Vec::with_capacity(NEIGHBORS * places.len());
+        let mut hops = Vec::with_capacity(count * ports.len());
         for Site { at, id } in sites {
             let first = hops.len();
-            let near = trees[side(id ^ 1) as usize].nearest(at, NEIGHBORS + 2, f64::INFINITY);
-            hops.extend(near.filter(|other| other / 2 != id / 2).take(NEIGHBORS).map(|other| {
-                (id, (other, micros(pricing.seconds(Some(at), places[other as usize]))))
-            }));
+            let near = trees[side(id ^ 1) as usize].nearest(at, count + 2, f64::INFINITY);
+            let near = near.filter(|&other| self.may_join(id, other)).take(count);
+            hops.extend(near.map(|other| (id, (other, self.cost(id, other)))));
             hops[first..].sort_by_key(|&(_, (_, cost))| cost);
         }
-        Self { neighbors: Lists::new(places.len(), hops.into_iter()), places, pricing, directed }
+        hops
     }
 
     pub(super) fn count(&self) -> u32 {
@@ -64,7 +101,7 @@ impl<'a> Ports<'a> {
     }
 
     pub(super) fn cost(&self, a: u32, b: u32) -> Micros {
-        micros(self.pricing.seconds(self.places[a as usize], self.places[b as usize]))
+        micros(self.pricing.price(self.places[a as usize], self.places[b as usize]))
     }
 
     fn may_join(&self, a: u32, b: u32) -> bool {

@@ -1,6 +1,7 @@
 //! Where the pen enters and leaves each closed stroke.
 
-use super::{Leg, Pricing};
+use super::Leg;
+use super::pricing::Pricing;
 use crate::drawing::Stroke;
 use crate::geom::Point;
 use crate::optimizer::cost::{corner_share_at, stop_seconds};
@@ -28,7 +29,7 @@ pub(super) fn place(strokes: &mut [Stroke], leg: Leg, pricing: &Pricing) {
                 let model = pricing.model;
                 let corner = corner_share_at(model, before, at, after)
                     * stop_seconds(model, before.distance_to(at) + at.distance_to(after));
-                pricing.seconds(from, Some(at)) + pricing.seconds(Some(at), to) - corner
+                pricing.price(from, Some(at)) + pricing.price(Some(at), to) - corner
             };
             let best =
                 (0..count).map(|seam| (seconds(seam), seam)).min_by(|a, b| a.0.total_cmp(&b.0));

@@ -1,22 +1,23 @@
 //! Improves a tour by Lin-Kernighan moves, which include 2-opt and Or-opt, and by kicks.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::ports::Ports;
-use super::tour::{Hop, MOST_HOPS, Tour};
+use super::ports::{MOST_CHOICES, Ports};
+use super::tour::{Hop, Tour};
 use crate::optimizer::cost::Micros;
+use crate::optimizer::tuning::Moves;
 
 /// How many steps from neighbor to neighbor lie between the hops that a kick cuts.
-const KICK_STRIDE: usize = 3;
+const KICK_STRIDE: usize = 10;
 
 pub(super) struct Search<'a> {
     ports: &'a Ports<'a>,
-    pub(super) tour: Tour,
-    /// How many neighbors a move tries for each hop that it adds.
-    breadths: &'a [usize],
+    tour: &'a mut Tour,
+    moves: Moves,
     /// For each port, the cost of its hop.
     costs: Vec<Micros>,
     /// The ports around which a move may have become possible.
@@ -27,28 +28,46 @@ pub(super) struct Search<'a> {
     replaced: Vec<Vec<Hop>>,
 }
 
+/// A chain of exchanges that is meant to be rid of the hop at `first`.
+#[derive(Default)]
+struct Move {
+    first: u32,
+    /// The ports of the hops that earlier exchanges added. They are not cut again.
+    settled: Vec<u32>,
+    /// The exchange that is being put together.
+    hops: Vec<Hop>,
+    /// The exchange that loses least, to go on from if none saves anything, and what it loses.
+    fallback: Vec<Hop>,
+    fallback_loss: Micros,
+}
+
 impl<'a> Search<'a> {
-    pub(super) fn new(ports: &'a Ports, tour: Tour, breadths: &'a [usize]) -> Self {
-        debug_assert!(breadths.len() < MOST_HOPS);
+    pub(super) fn new(ports: &'a Ports, tour: &'a mut Tour, moves: Moves) -> Self {
         Self {
             costs: (0..ports.count()).map(|port| ports.cost(port, tour.mate(port))).collect(),
-            queue: (0..ports.count()).collect(),
-            queued: vec![true; ports.count() as usize],
+            queue: VecDeque::new(),
+            queued: vec![false; ports.count() as usize],
             change: 0,
             replaced: Vec::new(),
             ports,
             tour,
-            breadths,
+            moves,
         }
     }
 
-    /// Makes moves until none is left that saves time.
-    pub(super) fn descend(&mut self) {
-        let mut hops = Vec::with_capacity(MOST_HOPS);
+    /// Makes moves at these ports, and around each move that is made, until none saves time.
+    pub(super) fn descend(&mut self, ports: impl IntoIterator<Item = u32>) {
+        ports.into_iter().for_each(|port| self.wake(port));
         while let Some(port) = self.queue.pop_front() {
             self.queued[port as usize] = false;
-            hops.clear();
-            self.extend(self.tour.mate(port), port, self.costs[port as usize], &mut hops);
+            let before = self.replaced.len();
+            if self.improve(self.tour.mate(port)) {
+                for port in self.replaced[before..].concat().into_flattened() {
+                    self.wake(port);
+                }
+            } else {
+                self.undo(before);
+            }
         }
     }
 
@@ -59,77 +78,120 @@ impl<'a> Search<'a> {
             self.replaced.clear();
             if let Some(hops) = self.double_bridge(random) {
                 self.exchange(&hops);
-                self.descend();
+                self.descend(hops.into_iter().flatten());
             }
             if self.change > 0 {
-                while let Some(hops) = self.replaced.pop() {
-                    self.tour.exchange(&hops);
-                    self.note_costs(&hops);
-                }
+                self.undo(0);
             }
         }
     }
 
-    /// Goes on with a move that has left the ports `first` and `loose` without a hop, and that is
-    /// `gain` ahead. Tells whether it was completed.
-    fn extend(&mut self, first: u32, loose: u32, gain: Micros, hops: &mut Vec<Hop>) -> bool {
-        let ports = self.ports;
-        let Some(&breadth) = self.breadths.get(hops.len()) else { return false };
-        let ways_out = hops.is_empty().then(|| ports.ways_out(loose)).into_iter().flatten();
-        let mut tried = 0;
-        for (next, cost) in ways_out.chain(ports.neighbors(loose).iter().copied()) {
-            if cost >= gain || tried == breadth {
-                break;
-            }
-            let freed = self.tour.mate(next);
-            if next == first || hops.as_flattened().contains(&next) {
-                continue;
-            }
-            tried += 1;
-            let gain = gain - cost + self.costs[next as usize];
-            hops.push([loose, next]);
-            if gain > ports.cost(freed, first) {
-                hops.push([freed, first]);
-                if self.exchange(hops) {
-                    return true;
-                }
-                hops.pop();
-            }
-            if self.extend(first, freed, gain, hops) {
+    fn wake(&mut self, port: u32) {
+        if !std::mem::replace(&mut self.queued[port as usize], true) {
+            self.queue.push_back(port);
+        }
+    }
+
+    /// Tells whether a move saved time. If not, its exchanges are left for the caller to undo.
+    fn improve(&mut self, first: u32) -> bool {
+        let mut attempt = Move { first, ..Move::default() };
+        let change_before = self.change;
+        for exchanges_left in (0..self.moves.exchanges).rev() {
+            // The last exchange has no use for a fallback.
+            attempt.fallback_loss = if exchanges_left > 0 { Micros::MAX } else { 0 };
+            let gain = self.costs[first as usize] - (self.change - change_before);
+            if self.extend(&mut attempt, self.tour.mate(first), gain) {
                 return true;
             }
-            hops.pop();
+            if attempt.fallback.is_empty() {
+                break;
+            }
+            self.exchange(&attempt.fallback);
+            attempt.fallback.pop();
+            attempt.settled.extend(attempt.fallback.drain(..).flatten());
         }
         false
     }
 
-    fn exchange(&mut self, hops: &[Hop]) -> bool {
-        let ports = hops.as_flattened();
-        let mut old = [[0; 2]; 2 * MOST_HOPS];
-        old.iter_mut().zip(ports).for_each(|(hop, &port)| *hop = [port, self.tour.mate(port)]);
-        if !self.tour.exchange(hops) {
-            return false;
-        }
-        self.replaced.push(old.into_iter().filter(|[a, b]| a < b).collect());
-        self.note_costs(hops);
-        for &port in ports {
-            if !std::mem::replace(&mut self.queued[port as usize], true) {
-                self.queue.push_back(port);
+    /// Goes on with an exchange that has left the port `loose` without a hop, and that is `gain`
+    /// ahead. Tells whether it was completed with a saving.
+    fn extend(&mut self, attempt: &mut Move, loose: u32, gain: Micros) -> bool {
+        let Some(&breadth) = self.moves.breadths.get(attempt.hops.len()) else { return false };
+        let (mut choices, count) = self.choices(attempt, loose, gain);
+        choices[..count].sort_unstable_by_key(|&(gain, _)| Reverse(gain));
+        for &(gain, next) in &choices[..count.min(breadth)] {
+            let freed = self.tour.mate(next);
+            let loss = self.ports.cost(freed, attempt.first) - gain;
+            attempt.hops.extend([[loose, next], [freed, attempt.first]]);
+            let can_go_on = self.ports.neighbors(freed).first().is_some_and(|hop| hop.1 < gain);
+            if (loss < 0 || (can_go_on && loss < attempt.fallback_loss))
+                && self.tour.allows(&attempt.hops)
+            {
+                if loss < 0 {
+                    self.exchange(&attempt.hops);
+                    return true;
+                }
+                attempt.fallback.clone_from(&attempt.hops);
+                attempt.fallback_loss = loss;
             }
+            attempt.hops.pop();
+            if can_go_on && self.extend(attempt, freed, gain) {
+                return true;
+            }
+            attempt.hops.pop();
         }
-        true
+        false
     }
 
-    fn note_costs(&mut self, hops: &[Hop]) {
+    /// The ports to which `loose` could hop, each with the gain once its own hop is cut.
+    fn choices(
+        &self,
+        attempt: &Move,
+        loose: u32,
+        gain: Micros,
+    ) -> ([(Micros, u32); MOST_CHOICES], usize) {
+        let (mut choices, mut count) = ([(0, 0); MOST_CHOICES], 0);
+        let mut consider = |(next, cost): (u32, Micros)| {
+            let is_taken = next == attempt.first
+                || next == self.tour.mate(loose)
+                || attempt.hops.as_flattened().contains(&next)
+                || attempt.settled.contains(&next);
+            if !is_taken {
+                choices[count] = (gain - cost + self.costs[next as usize], next);
+                count += 1;
+            }
+        };
+        let is_cheap = |hop: &(u32, Micros)| hop.1 < gain;
+        if attempt.hops.is_empty() {
+            self.ports.ways_out(loose).filter(is_cheap).for_each(&mut consider);
+        }
+        self.ports.neighbors(loose).iter().copied().take_while(is_cheap).for_each(consider);
+        (choices, count)
+    }
+
+    fn exchange(&mut self, hops: &[Hop]) {
+        let old = hops.as_flattened().iter().map(|&port| [port, self.tour.mate(port)]);
+        self.replaced.push(old.filter(|[a, b]| a < b).collect());
+        self.apply(hops);
+    }
+
+    /// Takes back all but the first `kept` exchanges.
+    fn undo(&mut self, kept: usize) {
+        self.replaced.split_off(kept).iter().rev().for_each(|hops| self.apply(hops));
+    }
+
+    fn apply(&mut self, hops: &[Hop]) {
+        let cut: Micros = hops.as_flattened().iter().map(|&port| self.costs[port as usize]).sum();
+        self.change -= cut / 2;
         for &[a, b] in hops {
             let cost = self.ports.cost(a, b);
-            for port in [a, b] {
-                self.change += cost - std::mem::replace(&mut self.costs[port as usize], cost);
-            }
+            (self.costs[a as usize], self.costs[b as usize]) = (cost, cost);
+            self.change += cost;
         }
+        self.tour.exchange(hops);
     }
 
-    /// Cuts four hops near each other and crosses them over, which no one move can undo.
+    /// Cuts four hops near each other and crosses them over, which no one exchange can undo.
     fn double_bridge(&self, random: &mut Xoshiro256PlusPlus) -> Option<[Hop; 4]> {
         let mut below = |count: usize| (random.next_u64() % count.max(1) as u64) as usize;
         let mut port = below(self.ports.count() as usize) as u32;

@@ -4,7 +4,7 @@
 //! hop to one other, its *mate*.
 
 /// The most hops that one exchange replaces.
-pub(super) const MOST_HOPS: usize = 8;
+const MOST_HOPS: usize = 6;
 
 /// Two ports to be joined.
 pub(super) type Hop = [u32; 2];
@@ -52,9 +52,14 @@ impl Tour {
             .take(self.entries.len() - 1)
     }
 
-    /// Replaces the hops at these ports with `hops`, unless that would break the tour in two.
-    pub(super) fn exchange(&mut self, hops: &[Hop]) -> bool {
-        let Some(Stretches { mut slots, count }) = self.stretches(hops) else { return false };
+    /// Whether the tour would stay in one piece with `hops` in place of the hops at their ports.
+    pub(super) fn allows(&self, hops: &[Hop]) -> bool {
+        self.stretches(hops).is_some()
+    }
+
+    /// Replaces the hops at these ports with `hops`, if the tour allows it.
+    pub(super) fn exchange(&mut self, hops: &[Hop]) {
+        let Some(Stretches { mut slots, count }) = self.stretches(hops) else { return };
         let strokes = self.entries.len();
         let size = |&[first, last]: &[u32; 2]| {
             let (low, high) = if first % 2 == 0 { (first, last) } else { (last, first) };
@@ -87,7 +92,6 @@ impl Tour {
         }
         self.scratch = moved;
         hops.iter().for_each(|&hop| self.join(hop));
-        true
     }
 
     /// `None` if the hops close a round trip before all stretches are on it.
@@ -136,16 +140,17 @@ mod tests {
     #[test]
     fn exchanges_reverse_and_move_stretches() {
         let mut tour = five_strokes();
-        assert!(tour.exchange(&[[1, 5], [2, 6]]));
+        tour.exchange(&[[1, 5], [2, 6]]);
         assert_eq!(tour.entries_after(1).collect::<Vec<_>>(), [5, 3, 6, 8]);
-        assert!(tour.exchange(&[[1, 8], [9, 5], [7, 0]]));
+        tour.exchange(&[[1, 8], [9, 5], [7, 0]]);
         assert_eq!(tour.entries_after(1).collect::<Vec<_>>(), [8, 5, 3, 6]);
     }
 
     #[test]
     fn an_exchange_that_splits_the_tour_is_refused() {
         let mut tour = five_strokes();
-        assert!(!tour.exchange(&[[1, 6], [2, 5]]));
+        assert!(!tour.allows(&[[1, 6], [2, 5]]));
+        tour.exchange(&[[1, 6], [2, 5]]);
         assert_eq!(tour.entries_after(1).collect::<Vec<_>>(), [2, 4, 6, 8]);
     }
 }

@@ -1,14 +1,17 @@
 //! What a pen of known width covers.
 
+mod ease;
+mod thin;
+
 use std::ops::ControlFlow;
 
-use rayon::prelude::*;
+pub(super) use ease::ease;
+pub(super) use thin::thin;
 
-use super::cost::{heading, hop_seconds};
+use super::cost::heading;
 use super::tree::{Segment, Tree};
 use crate::drawing::Stroke;
 use crate::geom::{Point, distance_to_segment, vector};
-use crate::motion::Model;
 
 /// How far the edge of the ink may move in one step of the work, as a share of the pen's width.
 pub(super) const LEEWAY: f64 = 0.2;
@@ -23,16 +26,15 @@ const MOST_LINES: usize = 96;
 const LONGEST_GAP_WIDTHS: f64 = 16.0;
 
 pub(super) struct Ink {
-    /// Each line has the number of its stroke.
+    /// The lines of all strokes, numbered in order.
     lines: Tree<Segment>,
     width: f64,
 }
 
 impl Ink {
     pub(super) fn new(strokes: &[Stroke], width: f64) -> Self {
-        let lines = strokes.iter().zip(0..).flat_map(|(stroke, id)| {
-            lines_of(stroke).map(move |[from, to]| Segment { from, to, id })
-        });
+        let lines = strokes.iter().flat_map(lines_of).zip(0..);
+        let lines = lines.map(|([from, to], id)| Segment { from, to, id });
         Self { lines: Tree::new(lines.collect()), width }
     }
 
