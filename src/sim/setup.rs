@@ -9,6 +9,7 @@ use super::pen::PenWiring;
 use super::table::Table;
 use super::world::{Firmware, World};
 use crate::geom::{BedFrame, Rect, TableFrame, Transform, point};
+use crate::interpret::hpgl::Font;
 
 #[derive(Clone, Copy, Debug)]
 enum Model {
@@ -44,6 +45,8 @@ pub(crate) struct Setup {
     pub(crate) axes: Transform<BedFrame, TableFrame>,
     pub(crate) pen: PenWiring,
     pub(crate) paper: Paper,
+    /// What HP-GL labels are lettered in. Without one, each character is a box.
+    pub(crate) font: Font,
     /// GRBL's `$` settings, where they differ from the usual. Marlin takes the mechanical ones.
     pub(crate) settings: Vec<(u16, f64)>,
     /// Whether an EBB's motors have their supply plugged in.
@@ -104,6 +107,7 @@ impl Setup {
             axes: Transform::identity(),
             pen: PenWiring::Usual,
             paper: Paper::A4,
+            font: |_| vec![vec![[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]]],
             settings: Vec::new(),
             motor_power: true,
             newer_replies: false,

@@ -1,23 +1,45 @@
 //! Carries out HP-GL instructions.
 
 use super::carriage::Carriage;
+use super::encoded::{Decoded, Decoder};
 use super::frame::{Frame, Scaling};
-use super::{Action, Dialect, Error, Mnemonic, Sheet, Spot, Token, Units};
+use super::label::LabelStyle;
+use super::line_type::LineType;
+use super::shapes::{Polygon, ShapeStyle};
+use super::{Action, Dialect, Error, Mnemonic, STRAY, Sheet, Spot, Token, UNITS_PER_MM, Units};
 use crate::geom::{Rect, point, vector};
 
-/// Parameters past this many are dropped. Coordinates are not kept, so they have no limit.
-const MOST_PARAMETERS: usize = 1024;
+/// The most parameters or characters that an instruction may have. Coordinates are not counted.
+const MOST_KEPT: usize = 65_536;
+
+const USUAL_PATTERN: (f64, bool) = (4.0, false);
+
+/// Settings that mean nothing to a picture drawn with pens: force, media, notes and the like.
+const WITHOUT_EFFECT: [&[u8; 2]; 24] = [
+    b"AP", b"AS", b"BP", b"CO", b"CV", b"DC", b"EC", b"FS", b"GM", b"IM", b"LA", b"MC", b"MG",
+    b"MT", b"NP", b"NR", b"PP", b"PW", b"QL", b"TR", b"VA", b"VN", b"WD", b"WU",
+];
 
 pub(crate) struct Interpreter {
-    dialect: Dialect,
-    frame: Frame,
-    carriage: Carriage,
+    pub(super) dialect: Dialect,
+    pub(super) frame: Frame,
+    pub(super) carriage: Carriage,
     /// Where the pen was told to be, in rotated plotter units.
-    at: Spot,
-    is_down: bool,
+    pub(super) at: Spot,
+    /// Where a carriage return in a label leads.
+    pub(super) line_start: Spot,
+    pub(super) is_down: bool,
     is_relative: bool,
-    mnemonic: Mnemonic,
+    pub(super) line_type: LineType,
+    /// The length of a line type's pattern, and whether that is millimeters or percent.
+    pattern: (f64, bool),
+    pub(super) shape_style: ShapeStyle,
+    pub(super) label_style: LabelStyle,
+    pub(super) polygon: Polygon,
+    pub(super) mnemonic: Mnemonic,
     parameters: Vec<f64>,
+    pub(super) text: Vec<u8>,
+    decoder: Decoder,
     /// Set by an error, after which the rest of the instruction is passed over.
     has_failed: bool,
 }
@@ -29,24 +51,31 @@ impl Interpreter {
             frame: Frame::new(dialect.sheet),
             carriage: Carriage::new(widest_window(&dialect)),
             at: Spot::zero(),
+            line_start: Spot::zero(),
             is_down: false,
             is_relative: false,
+            line_type: LineType::Solid,
+            pattern: USUAL_PATTERN,
+            shape_style: ShapeStyle::default(),
+            label_style: LabelStyle::default(),
+            polygon: Polygon::default(),
             mnemonic: *b"IN",
             parameters: Vec::new(),
+            text: Vec::new(),
+            decoder: Decoder::default(),
             has_failed: false,
         }
     }
 
     pub(crate) fn take(&mut self, token: Token) {
+        self.carriage.renew();
         let outcome = match token {
-            Token::Begin(mnemonic) => {
-                self.begin(mnemonic);
-                Ok(())
-            }
-            Token::Stray => return self.act(Action::Error(*b"??", Error::Unknown)),
+            Token::Begin(mnemonic) => return self.begin(mnemonic),
+            Token::Stray => return self.act(Action::Error(STRAY, Error::Unknown)),
             _ if self.has_failed => Ok(()),
             Token::Number(number) => self.number(number),
-            Token::Character(_) => Ok(()),
+            Token::Terminator(_) if !self.label_style.draws_terminator => Ok(()),
+            Token::Character(byte) | Token::Terminator(byte) => self.character(byte),
             Token::End => {
                 let parameters = std::mem::take(&mut self.parameters);
                 let outcome = self.execute(&parameters);
@@ -54,10 +83,17 @@ impl Interpreter {
                 outcome
             }
         };
-        if let Err(error) = outcome {
+        if let Some(error) =
+            outcome.err().or(self.carriage.is_exhausted().then_some(Error::TooMuch))
+        {
             self.has_failed = true;
             self.act(Action::Error(self.mnemonic, error));
         }
+    }
+
+    /// How many lines have been worked out so far, those that left no ink included.
+    pub(crate) fn effort(&self) -> u64 {
+        self.carriage.effort
     }
 
     /// Hands over what the tokens so far have asked for.
@@ -99,7 +135,9 @@ impl Interpreter {
         self.mnemonic = mnemonic;
         self.has_failed = false;
         self.parameters.clear();
+        self.text.clear();
         match &mnemonic {
+            b"PE" => self.decoder = Decoder::default(),
             b"PU" => self.set_pen(false),
             b"PD" => self.set_pen(true),
             b"PA" => self.is_relative = false,
@@ -112,19 +150,49 @@ impl Interpreter {
         if number.abs() > self.dialect.largest_number {
             return Err(Error::Range);
         }
-        if self.parameters.len() < MOST_PARAMETERS {
-            self.parameters.push(number);
+        if self.parameters.len() == MOST_KEPT {
+            return Err(Error::TooMuch);
         }
+        self.parameters.push(number);
         if let (b"PU" | b"PD" | b"PA" | b"PR", &[x, y]) = (&self.mnemonic, &self.parameters[..]) {
             self.parameters.clear();
             self.plot(self.target(x, y, self.is_relative));
+            self.mark_point();
+        }
+        Ok(())
+    }
+
+    fn character(&mut self, byte: u8) -> Result<(), Error> {
+        if &self.mnemonic != b"PE" {
+            self.text.push(byte);
+            return if self.text.len() > MOST_KEPT { Err(Error::TooMuch) } else { Ok(()) };
+        }
+        match self.decoder.push(byte) {
+            Some(Decoded::Pen(pen)) => self.select(pen)?,
+            Some(Decoded::Move { x, y, is_down, is_relative }) => {
+                self.set_pen(is_down);
+                self.plot(self.target(x, y, is_relative));
+            }
+            None => {}
         }
         Ok(())
     }
 
     fn execute(&mut self, parameters: &[f64]) -> Result<(), Error> {
         match (&self.mnemonic, parameters) {
-            (b"PU" | b"PD" | b"PA" | b"PR", []) => {}
+            (b"PU" | b"PD" | b"PA" | b"PR" | b"PE", []) => {}
+            (b"LT", []) => self.line_type = LineType::Solid,
+            (b"LT", &[number, ref rest @ ..]) => {
+                self.line_type = LineType::numbered(number)?;
+                if let &[length, ref mode @ ..] = rest
+                    && length > 0.0
+                {
+                    self.pattern = (length, mode == [1.0]);
+                }
+            }
+            (b"PC", &[pen, red, green, blue]) => {
+                self.act(Action::PenColor(pen as u32, [red, green, blue].map(|level| level as u8)));
+            }
             (b"IN", _) => {
                 self.set_pen(false);
                 self.rotate(0.0)?;
@@ -145,6 +213,12 @@ impl Interpreter {
             (b"IP", &[x1, y1, x2, y2]) => {
                 (self.frame.p1, self.frame.p2) = (point(x1, y1), point(x2, y2));
             }
+            (b"IR", &[x1, y1, x2, y2]) => {
+                let limits = self.frame.limits();
+                let at =
+                    |x, y| limits.min + vector(x * limits.width(), y * limits.height()) / 100.0;
+                (self.frame.p1, self.frame.p2) = (at(x1, y1), at(x2, y2));
+            }
             (b"SC", _) => self.frame.scaling = scaling(parameters)?,
             (b"IW", []) => self.carriage.window = widest_window(&self.dialect),
             (b"IW", &[x1, y1, x2, y2]) => {
@@ -163,7 +237,12 @@ impl Interpreter {
             (b"PU" | b"PD" | b"PA" | b"PR" | b"SP" | b"IP" | b"IW" | b"RO", _) => {
                 return Err(Error::ParameterCount);
             }
-            _ => return Err(Error::Unknown),
+            (b"PS" | b"PC", _) => {}
+            (mnemonic, _) if WITHOUT_EFFECT.contains(&mnemonic) => {}
+            _ => {
+                let outcome = self.shape(parameters).or_else(|| self.label(parameters));
+                return outcome.unwrap_or(Err(Error::Unknown));
+            }
         }
         Ok(())
     }
@@ -171,6 +250,8 @@ impl Interpreter {
     fn set_defaults(&mut self) {
         self.is_relative = false;
         self.frame.scaling = None;
+        (self.line_type, self.pattern) = (LineType::Solid, USUAL_PATTERN);
+        (self.shape_style, self.label_style, self.polygon) = Default::default();
         self.carriage.window = widest_window(&self.dialect);
         self.act(Action::Speed(None));
     }
@@ -192,7 +273,7 @@ impl Interpreter {
         Ok(())
     }
 
-    fn target(&self, x: f64, y: f64, is_relative: bool) -> Spot {
+    pub(super) fn target(&self, x: f64, y: f64, is_relative: bool) -> Spot {
         let cuts = self.dialect.is_machine && self.frame.scaling.is_none();
         let (x, y) = if cuts { (x.floor(), y.floor()) } else { (x, y) };
         if is_relative { self.at + self.frame.offset(x, y) } else { self.frame.place(x, y) }
@@ -200,17 +281,50 @@ impl Interpreter {
 
     fn set_pen(&mut self, is_down: bool) {
         self.is_down = is_down;
-        if is_down { self.plot(self.at) } else { self.carriage.lift() }
+        if !is_down {
+            self.carriage.lift();
+            self.line_type.restart();
+        } else if !self.polygon.is_open {
+            self.plot(self.at);
+        }
     }
 
-    fn plot(&mut self, to: Spot) {
-        let [from, end] = [self.at, to].map(|spot| self.frame.rotation.transform_point(spot));
-        if self.is_down {
-            self.carriage.draw(from, end)
+    /// Moves the pen, up or down as it is.
+    pub(super) fn plot(&mut self, to: Spot) {
+        let from = std::mem::replace(&mut self.at, to);
+        self.line_start = to;
+        if self.polygon.is_open {
+            self.carriage.effort += 1;
+            self.polygon.push(to, self.is_down);
+        } else if self.is_down {
+            let mut line_type = self.line_type;
+            self.line(from, to, &mut line_type);
+            self.line_type = line_type;
         } else {
-            self.carriage.travel(end)
+            self.return_pen();
         }
-        self.at = to;
+    }
+
+    pub(super) fn line(&mut self, from: Spot, to: Spot, line_type: &mut LineType) {
+        let [from, to] = [from, to].map(|spot| self.frame.rotation.transform_point(spot));
+        let (length, is_mm) = self.pattern;
+        let unit = if is_mm { UNITS_PER_MM } else { self.frame.span().length() / 100.0 };
+        line_type.draw(from, to, length * unit, &mut self.carriage);
+    }
+
+    /// Draws a path of its own, apart from the pen's course.
+    pub(super) fn stroke(&mut self, path: &[Spot], mut line_type: LineType) {
+        self.carriage.lift();
+        line_type.restart();
+        if let &[dot] = path {
+            self.line(dot, dot, &mut line_type);
+        }
+        path.windows(2).for_each(|pair| self.line(pair[0], pair[1], &mut line_type));
+    }
+
+    /// Lifts the real pen and brings it to where it was told to be. It drops again when it draws.
+    pub(super) fn return_pen(&mut self) {
+        self.carriage.travel(self.frame.rotation.transform_point(self.at));
     }
 }
 

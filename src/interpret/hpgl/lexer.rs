@@ -11,6 +11,8 @@ pub(crate) enum Token {
     Number(f64),
     /// A byte of a label, of a symbol or of encoded coordinates.
     Character(u8),
+    /// The byte that ends a label.
+    Terminator(u8),
     End,
     /// A byte that belongs to no instruction.
     Stray,
@@ -69,7 +71,10 @@ impl Lexer {
             State::Parameters => self.parameter(byte, emit),
             State::Quoted if byte == b'"' => self.state = State::Parameters,
             State::Quoted => {}
-            State::Label if byte == self.label_terminator => self.end(emit),
+            State::Label if byte == self.label_terminator => {
+                emit(Token::Terminator(byte));
+                self.end(emit);
+            }
             State::Encoded | State::Symbol if byte == b';' => self.end(emit),
             State::Label | State::Encoded => emit(Token::Character(byte)),
             State::Symbol => {
@@ -95,6 +100,11 @@ impl Lexer {
             _ => self.end(emit),
         }
         self.abandon();
+    }
+
+    /// Whether the next byte is taken as it is, as part of a label or the like.
+    pub(crate) fn is_in_text(&self) -> bool {
+        !matches!(self.state, State::Between | State::FirstLetter(_) | State::Parameters)
     }
 
     /// Forgets a half-read instruction.

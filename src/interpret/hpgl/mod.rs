@@ -1,10 +1,14 @@
 //! HP-GL: bytes pass an [`EscapeFilter`], a [`Lexer`] and an [`Interpreter`], and become actions.
 
 mod carriage;
+mod encoded;
 mod escape;
 mod frame;
 mod interpreter;
+mod label;
 mod lexer;
+mod line_type;
+mod shapes;
 
 pub(crate) use escape::{Escape, EscapeFilter, Filtered};
 pub(crate) use interpreter::Interpreter;
@@ -16,6 +20,15 @@ use crate::geom::{Point, Rect};
 pub(crate) enum Units {}
 
 pub(crate) type Spot = Point<Units>;
+
+/// Stands for the instruction in an error about bytes that belong to none.
+pub(crate) const STRAY: Mnemonic = *b"??";
+
+/// For the few instructions that give a size in millimeters or centimeters.
+const UNITS_PER_MM: f64 = 40.0;
+
+/// The lines of a character, in a box from 0,0 to 1,1 that a capital fills.
+pub(crate) type Font = fn(char) -> Vec<Vec<[f64; 2]>>;
 
 /// What a plotter knows about its paper.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +45,7 @@ pub(crate) struct Dialect {
     /// Whether to act as a real plotter, which clips at the sheet's limits and cuts off fractions.
     pub(crate) is_machine: bool,
     pub(crate) largest_number: f64,
+    pub(crate) font: Font,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +62,8 @@ pub(crate) enum Action {
     /// `PS` with this parameter.
     PaperSize(f64),
     NextPage,
+    /// `PC`: a pen, and its red, green and blue.
+    PenColor(u32, [u8; 3]),
     Query(Mnemonic),
     Error(Mnemonic, Error),
 }
@@ -58,4 +74,6 @@ pub(crate) enum Error {
     Unknown = 1,
     ParameterCount = 2,
     Range = 3,
+    /// One instruction asks for more lines than any plot has.
+    TooMuch = 7,
 }

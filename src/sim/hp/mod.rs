@@ -53,6 +53,7 @@ impl Hp {
             sheet: model.sheet(setup.paper),
             is_machine: true,
             largest_number: model.largest_number,
+            font: setup.font,
         };
         Self {
             model,
@@ -118,7 +119,7 @@ impl Hp {
                 };
                 self.interpreter.change_sheet(self.model.sheet(paper));
             }
-            Action::NextPage => {}
+            Action::NextPage | Action::PenColor(..) => {}
             Action::Query(query) => {
                 let answer = self.answer(query, world);
                 self.port.answer(&answer, world);

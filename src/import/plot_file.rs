@@ -1,1 +1,0 @@
-//! Reads HP-GL and G-code files.

@@ -1,0 +1,206 @@
+//! Reads HP-GL as a plotter with endless paper would.
+
+use anyhow::{Result, bail};
+
+use super::instructions::LineCounter;
+use super::tally::Tally;
+use super::tracer::Tracer;
+use super::{Options, PlotFile};
+use crate::drawing::{Color, font};
+use crate::geom::{Rect, point};
+use crate::interpret::hpgl::{
+    Action, Dialect, Error, EscapeFilter, Filtered, Interpreter, Lexer, Mnemonic, STRAY, Sheet,
+    Token,
+};
+
+const ESC: u8 = 0x1b;
+
+/// Files that scale or rotate without setting P1 and P2 are read as an HP 7475A would on A4.
+const SHEET: Sheet = Sheet {
+    limits: Rect::new(point(0.0, 0.0), point(11_040.0, 7721.0)),
+    scaling_points: Rect::new(point(603.0, 521.0), point(10_603.0, 7721.0)),
+};
+
+/// A file that has this many more faults than good instructions is not read to its end.
+const HOPELESS: usize = 100_000;
+
+struct Reader {
+    interpreter: Interpreter,
+    tracer: Tracer,
+    units_per_mm: f64,
+    unknown: Tally,
+    faulty: Tally,
+    instructions: usize,
+    /// The instruction that has not ended yet.
+    open: Option<Mnemonic>,
+    label: Vec<u8>,
+    missing: Vec<char>,
+    /// Whether any instruction had a number or a label, as words of prose do not.
+    has_substance: bool,
+}
+
+pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
+    let dialect = Dialect { sheet: SHEET, is_machine: false, largest_number: 1e12, font: glyph };
+    let mut reader = Reader {
+        interpreter: Interpreter::new(dialect),
+        tracer: Tracer::default(),
+        units_per_mm: options.hpgl_units_per_mm,
+        unknown: Tally::default(),
+        faulty: Tally::default(),
+        instructions: 0,
+        open: None,
+        label: Vec::new(),
+        missing: Vec::new(),
+        has_substance: false,
+    };
+    let (mut filter, mut lexer, mut lines) =
+        (EscapeFilter::default(), Lexer::default(), LineCounter::default());
+    let (mut tokens, mut at, mut line) = (Vec::new(), 0, 1);
+    while let Some(&byte) = bytes.get(at) {
+        let skipped = if lexer.is_in_text() { 0 } else { not_hpgl(&bytes[at..]) };
+        // What is skipped still ends an instruction.
+        if let Filtered::Data(byte) = filter.push(if skipped > 0 { b';' } else { byte }) {
+            lexer.push(byte, &mut |token| tokens.push(token));
+        }
+        tokens.drain(..).try_for_each(|token| reader.take(token, line))?;
+        for &byte in &bytes[at..at + skipped.max(1)] {
+            line = lines.push(byte);
+        }
+        at += skipped.max(1);
+    }
+    let (in_text, last) = (lexer.is_in_text(), reader.open);
+    lexer.finish(&mut |token| tokens.push(token));
+    let ends_in_a_letter = tokens == [Token::Stray];
+    tokens.drain(..).try_for_each(|token| reader.take(token, line))?;
+    let is_cut = ends_in_a_letter
+        || last.is_some_and(|name| match in_text {
+            true => matches!(&name, b"LB" | b"PE"),
+            false => ends_abruptly(name, bytes, reader.tracer.is_down()),
+        });
+    reader.finish(is_cut.then_some(line))
+}
+
+/// Whether an instruction that the file's end cut off may have had more to it.
+fn ends_abruptly(name: Mnemonic, bytes: &[u8], is_down: bool) -> bool {
+    match bytes.last() {
+        Some(b',' | b'-') => true,
+        Some(b'\n' | b'\r') => false,
+        _ => {
+            is_down
+                || !(matches!(&name, b"SP" | b"PG" | b"IN")
+                    || bytes.ends_with(b"0,0")
+                    || bytes.last().is_some_and(u8::is_ascii_alphabetic))
+        }
+    }
+}
+
+/// The length of a printer's command at the start of `bytes`: HP-GL/2 comes wrapped in PCL and PJL.
+fn not_hpgl(bytes: &[u8]) -> usize {
+    let through = |from: usize, is_last: fn(&u8) -> bool| {
+        bytes[from..].iter().position(is_last).map_or(bytes.len(), |index| from + index + 1)
+    };
+    match bytes {
+        [ESC, b'!'..=b'-' | b'/', ..] => through(2, |byte| matches!(byte, b'@'..=b'^')),
+        [ESC, b'0'..=b'~', ..] => 2,
+        [b'@', b'P', b'J', b'L', ..] => through(0, |byte| b"\r\n".contains(byte)),
+        _ => 0,
+    }
+}
+
+impl Reader {
+    fn take(&mut self, token: Token, line: usize) -> Result<()> {
+        match token {
+            Token::Begin(name) => {
+                (self.open, self.tracer.line) = (Some(name), line);
+                self.instructions += 1;
+            }
+            Token::Stray => self.tracer.line = line,
+            Token::Character(byte) if self.open == Some(*b"LB") => self.label.push(byte),
+            Token::End => {
+                self.open = None;
+                self.check_label();
+            }
+            _ => self.has_substance = true,
+        }
+        self.interpreter.take(token);
+        let Self { interpreter, tracer, unknown, faulty, .. } = self;
+        for action in interpreter.actions() {
+            match action {
+                Action::Lower | Action::Lift => tracer.set_down(action == Action::Lower)?,
+                Action::Move(to) => tracer.go(to.cast_unit() / self.units_per_mm)?,
+                Action::Select(0) => tracer.set_down(false)?,
+                Action::Select(pen) => tracer.select(pen)?,
+                Action::NextPage => tracer.next_page()?,
+                Action::PenColor(pen @ 0..256, color) => {
+                    drop(tracer.colors.insert(pen, Color(color)))
+                }
+                Action::Error(STRAY, _) => unknown.add("stray characters", tracer.line),
+                Action::Error(name, error) => {
+                    let name = String::from_utf8_lossy(&name);
+                    match error {
+                        Error::Unknown => unknown.add(&name, tracer.line),
+                        Error::ParameterCount | Error::Range => faulty.add(&name, tracer.line),
+                        Error::TooMuch => bail!(
+                            "line {}: one {name} instruction is over the limit of 65,536 parameters \
+                             or characters, or of 2 million dashes or lines; check its sizes",
+                            tracer.line
+                        ),
+                    }
+                }
+                _ => {}
+            }
+        }
+        if self.unknown.total > self.instructions / 2 + HOPELESS {
+            bail!(NOT_HPGL);
+        }
+        Tracer::check_effort(self.interpreter.effort())
+    }
+
+    fn check_label(&mut self) {
+        if !self.label.is_ascii() && self.missing.len() < 100 {
+            let text =
+                encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(&self.label);
+            let text = text.unwrap_or_else(|| encoding_rs::mem::decode_latin1(&self.label));
+            self.missing.extend(font::letter(&text.replace(char::is_control, ""), 1.0).missing);
+        }
+        self.label.clear();
+    }
+
+    fn finish(self, cut_at: Option<usize>) -> Result<PlotFile> {
+        if self.unknown.total * 3 > self.instructions * 2 + 30
+            || (self.unknown.total > 1 && !self.has_substance)
+        {
+            bail!(NOT_HPGL);
+        }
+        let ends_down = self.tracer.is_down();
+        let mut file = self.tracer.finish()?;
+        file.cut_short = cut_at.map(|line| {
+            format!(
+                "it stops inside an instruction, on line {line}; copy it again or, if it is \
+                 whole, end it with a semicolon"
+            )
+        });
+        file.warnings.extend(self.unknown.warning("that penwalk does not understand"));
+        file.warnings.extend(self.faulty.warning("with wrong parameters, wholly or in part"));
+        file.warnings.extend(font::missing_warning(self.missing));
+        file.warnings.extend(ends_down.then(|| super::ENDS_WITH_PEN_DOWN.into()));
+        Ok(file)
+    }
+}
+
+const NOT_HPGL: &str = "it is not HP-GL: little of it can be read as plotter instructions; \
+    check that it is the right file";
+
+/// A character of the stroke font, centered in the fixed width that a plotter gives each.
+pub(crate) fn glyph(character: char) -> Vec<Vec<[f64; 2]>> {
+    // The width of a usual capital, in its heights. Wider ones are squeezed.
+    const CAPITAL: f64 = 2.0 / 3.0;
+    let lettering = font::letter(character.encode_utf8(&mut [0; 4]), 1.0);
+    let points = lettering.strokes.iter().flat_map(|stroke| stroke.points().iter().copied());
+    let Some(ink) = crate::geom::bounds(points) else {
+        return Vec::new();
+    };
+    let width = ink.width().max(CAPITAL);
+    let place = |at: &crate::geom::Point| [0.5 + (at.x - ink.center().x) / width, -at.y];
+    lettering.strokes.iter().map(|stroke| stroke.points().iter().map(place).collect()).collect()
+}

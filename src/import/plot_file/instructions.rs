@@ -1,0 +1,84 @@
+//! Cuts HP-GL into whole instructions, which splitting at `;` would get wrong.
+
+use std::ops::Range;
+
+use crate::interpret::hpgl::{EscapeFilter, Filtered, Lexer, Mnemonic, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Instruction(Mnemonic),
+    /// `ESC .` and this letter.
+    Escape(u8),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Piece {
+    pub(crate) kind: Kind,
+    /// With its terminator, if it has one. Escapes inside an instruction are part of it.
+    pub(crate) range: Range<usize>,
+    /// Where it starts, counted from 1.
+    pub(crate) line: usize,
+}
+
+/// The pieces of a file, in order. What lies between them is white space or stray bytes.
+pub(crate) fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
+    let (mut filter, mut lexer) = (EscapeFilter::default(), Lexer::default());
+    let mut lines = LineCounter::default();
+    let mut open: Option<Piece> = None;
+    // Where the last two bytes of HP-GL and the last escape began.
+    let (mut before, mut escape_start) = (0, 0);
+    (0..=bytes.len()).filter_map(move |at| {
+        let Some(&byte) = bytes.get(at) else {
+            return open.take().map(|piece| Piece { range: piece.range.start..at, ..piece });
+        };
+        let line = lines.push(byte);
+        if byte == 0x1b {
+            escape_start = at;
+        }
+        let mut done = None;
+        match filter.push(byte) {
+            Filtered::Escape(escape) if open.is_none() => {
+                done = Some(Piece {
+                    kind: Kind::Escape(escape.letter),
+                    range: escape_start..at + 1,
+                    line,
+                });
+            }
+            Filtered::Data(byte) => {
+                // A letter that ends one instruction begins the next.
+                let end = at + usize::from(lexer.is_in_text() || !byte.is_ascii_alphabetic());
+                lexer.push(byte, &mut |token| match token {
+                    Token::Begin(name) => {
+                        open =
+                            Some(Piece { kind: Kind::Instruction(name), range: before..at, line });
+                    }
+                    Token::End => {
+                        done = open
+                            .take()
+                            .map(|piece| Piece { range: piece.range.start..end, ..piece });
+                    }
+                    _ => {}
+                });
+                before = at;
+            }
+            _ => {}
+        }
+        done
+    })
+}
+
+/// Counts lines, whether they end in LF, CRLF or CR.
+#[derive(Default)]
+pub(super) struct LineCounter {
+    ended: usize,
+    last: u8,
+}
+
+impl LineCounter {
+    /// The line that the next byte will be on, counted from 1.
+    pub(super) fn push(&mut self, byte: u8) -> usize {
+        self.ended += usize::from(byte == b'\r' || (byte == b'\n' && self.last != b'\r'));
+        self.last = byte;
+        self.ended + 1
+    }
+}

@@ -1,0 +1,113 @@
+//! Reads HP-GL and G-code files.
+
+mod gcode;
+mod hpgl;
+mod instructions;
+mod language;
+mod pen_rule;
+mod program;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod tracer;
+
+use std::borrow::Cow;
+
+use anyhow::{Result, bail};
+pub(crate) use hpgl::glyph;
+pub(crate) use instructions::{Kind, instructions};
+pub(crate) use language::{Language, detect};
+pub(crate) use pen_rule::PenRule;
+
+use crate::drawing::Color;
+use crate::geom::{BedFrame, Point, Rect};
+
+const ENDS_WITH_PEN_DOWN: &str = "the file ends with the pen down, so it may have been cut short";
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    pub(crate) hpgl_units_per_mm: f64,
+    /// How G-code lifts the pen, if that is not to be detected.
+    pub(crate) pen: Option<PenRule>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { hpgl_units_per_mm: 40.0, pen: None }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct PlotFile {
+    /// One for each pen on each page, in the order of their first use.
+    pub(crate) layers: Vec<PenLayer>,
+    /// How far the carriage goes, with the pen up or down.
+    pub(crate) reach: Option<Reach>,
+    /// How a G-code file was taken to lift its pen, in words.
+    pub(crate) pen_lift: Option<String>,
+    pub(crate) warnings: Vec<String>,
+    /// Why the file seems to be cut short.
+    pub(crate) cut_short: Option<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct PenLayer {
+    /// Counted from 0. Only HP-GL has several.
+    pub(crate) page: usize,
+    pub(crate) pen: u32,
+    pub(crate) name: String,
+    pub(crate) color: Color,
+    /// Millimeters along the file's own axes. No point is repeated, and a dot has one.
+    pub(crate) strokes: Vec<Vec<Point<BedFrame>>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Reach {
+    pub(crate) bounds: Rect<BedFrame>,
+    /// The lines that first reach the least x, the least y, the greatest x and the greatest y.
+    pub(crate) lines: [usize; 4],
+}
+
+/// Reads a picture. Errors do not name the file.
+pub(crate) fn read(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
+    let file = trace(bytes, language, options)?;
+    if let Some(reason) = &file.cut_short {
+        bail!("it seems to be cut short: {reason}");
+    }
+    if file.layers.is_empty() {
+        let cause = match (language, &file.reach) {
+            (_, None) => "it never moves the pen; check that it is the right file",
+            (Language::Hpgl, _) => "it never lowers the pen inside its window",
+            (Language::Gcode, _) => {
+                "its pen never seems to go down; say how it does with --pen-lift"
+            }
+        };
+        bail!("it has nothing to draw: {cause}");
+    }
+    Ok(file)
+}
+
+/// Like [`read`], but accepts a file that draws nothing or is cut short.
+pub(crate) fn trace(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
+    let bytes = as_eight_bits(bytes);
+    if bytes.trim_ascii().is_empty() {
+        bail!("it is empty; check that it was saved or copied in full");
+    }
+    match language {
+        Language::Hpgl => hpgl::trace(&bytes, options),
+        Language::Gcode => gcode::trace(&bytes, options),
+    }
+}
+
+/// Undoes what an editor may have added: UTF-16, a byte order mark and an end-of-file mark.
+pub(crate) fn as_eight_bits(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let wide = match bytes {
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => encoding_rs::UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => encoding_rs::UTF_16BE,
+        _ => {
+            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+            return bytes.strip_suffix(b"\x1a").unwrap_or(bytes).into();
+        }
+    };
+    wide.decode(bytes).0.into_owned().into_bytes().into()
+}

@@ -1,0 +1,237 @@
+//! Runs a G-code file, line by line, and reports what it does.
+
+use anyhow::{Result, anyhow, bail};
+
+use super::instructions::LineCounter;
+use super::pen_rule::Signal;
+use super::tally::Tally;
+use super::tracer::Tracer;
+use crate::interpret::gcode::{Action, Block, Cleaner, Interpreter, Position, Rules, Word};
+
+/// Files round their numbers, so an arc may miss its end by more than a machine would allow.
+const RULES: Rules = Rules { arc_tolerance_mm: 0.002, arc_slack_mm: 0.5, needs_feed: false };
+const MOST_WORDS: usize = 32;
+/// Without spaces and comments.
+const LONGEST_LINE: usize = 1000;
+
+/// M codes that change nothing in the picture: motors, messages, limits and waiting.
+const HARMLESS: [f64; 18] = [
+    17.0, 18.0, 82.0, 83.0, 84.0, 105.0, 110.0, 114.0, 115.0, 117.0, 118.0, 201.0, 203.0, 204.0,
+    205.0, 211.0, 282.0, 400.0,
+];
+
+pub(super) enum Event<'a> {
+    /// `z_is_known` is false until the file has named a height.
+    Move {
+        from: Position,
+        to: Position,
+        is_rapid: bool,
+        z_is_known: bool,
+    },
+    Set(Signal, f64),
+    Pen(u32, Option<&'a [u8]>),
+}
+
+/// What is known once a file has been run.
+#[derive(Default)]
+pub(super) struct Program {
+    pub(super) unknown: Tally,
+    pub(super) understood: usize,
+    /// Whether it came to `M2` or `M30`.
+    pub(super) has_ended: bool,
+    pub(super) percent_signs: usize,
+    /// The last line, if it has no line ending, and whether it is broken.
+    pub(super) open_line: Option<(usize, bool)>,
+    modes: Interpreter,
+    block: Block,
+    code: Vec<u8>,
+    actions: Vec<Action>,
+    moves: u64,
+    has_moved: bool,
+    z_is_known: bool,
+    spindle_is_used: bool,
+    speed_is_given: bool,
+}
+
+impl Program {
+    pub(super) fn run(
+        bytes: &[u8],
+        mut emit: impl FnMut(Event, usize) -> Result<()>,
+    ) -> Result<Self> {
+        let (mut program, mut lines, mut number) = (Self::default(), LineCounter::default(), 1);
+        for line in bytes.split_inclusive(|byte| b"\r\n".contains(byte)) {
+            let outcome = program.read(line);
+            if let [.., last] = *line
+                && !b"\r\n".contains(&last)
+                && !program.code.is_empty()
+            {
+                program.open_line = Some((number, outcome.is_err()));
+            }
+            match outcome {
+                Ok(true) => program.execute(number, &mut emit)?,
+                Ok(false) if program.code.is_empty() => {}
+                Ok(false) => program.unknown.add(&quote(line), number),
+                Err(_) if program.open_line.is_some() => {}
+                Err(cause) => bail!(
+                    "line {number}: {cause} in {}; correct it or export the file again",
+                    quote(line)
+                ),
+            }
+            if let Some((pen, name)) = pen_comment(line) {
+                emit(Event::Pen(pen, Some(name)), number)?;
+            }
+            number = line.iter().rev().take(2).rev().fold(number, |_, &byte| lines.push(byte));
+        }
+        Ok(program)
+    }
+
+    /// Whether the line is G-code. It is an error if it looks like a move and cannot be read.
+    fn read(&mut self, line: &[u8]) -> Result<bool> {
+        let mut cleaner = Cleaner::default();
+        let code = line
+            .iter()
+            .filter_map(|&byte| cleaner.keep(byte))
+            .filter(|byte| !b"\xc2\xa0".contains(byte));
+        self.code.clear();
+        // A star begins a checksum.
+        self.code.extend(code.take_while(|&byte| byte != b'*').take(LONGEST_LINE + 1));
+        if matches!(self.code[..], [b'%', ..] | [b'$', ..] | [b'O', b'0'..=b'9', ..]) {
+            self.percent_signs += usize::from(self.code == b"%");
+            self.code.clear();
+        }
+        let syntax = self.block.read(&self.code);
+        let words = &self.block.words;
+        let command = words.iter().find(|word| word.letter != b'N');
+        let is_move = match command {
+            // These take text, or letters without numbers.
+            Some(Word { letter: b'M', value }) if HARMLESS.contains(value) || *value < 2.0 => {
+                return Ok(self.keep_command());
+            }
+            Some(Word { letter: b'G', value: 28.0 }) if syntax.is_err() => {
+                return Ok(self.keep_command());
+            }
+            Some(word) => b"GXYZ".contains(&word.letter),
+            None => matches!(
+                self.code[..],
+                [b'G'] | [b'M'] | [b'X' | b'Y' | b'Z', b'#' | b'[' | b'-', ..]
+            ),
+        };
+        let repeated = b"XYZ".iter().find(|&&axis| self.block.all(axis).nth(1).is_some());
+        let fault = match (syntax, repeated) {
+            _ if self.code.len() > LONGEST_LINE || words.len() > MOST_WORDS => {
+                anyhow!("there are too many words or digits")
+            }
+            (Err(_), _) if self.code.iter().any(|byte| b"#[".contains(byte)) => {
+                anyhow!("variables and expressions are not read")
+            }
+            (Err(_), _) if self.code.contains(&b',') => {
+                anyhow!("a comma stands where G-code needs a point or a space")
+            }
+            (Err(error), _) => error.into(),
+            _ if self.block.has_any(b"E") && has_exponent(line) => {
+                anyhow!("G-code has no exponents")
+            }
+            (_, Some(&axis)) => anyhow!("{} is given twice", char::from(axis)),
+            _ => return Ok(!words.is_empty()),
+        };
+        if is_move { Err(fault) } else { Ok(false) }
+    }
+
+    /// Drops all but the command itself.
+    fn keep_command(&mut self) -> bool {
+        self.block.words.retain(|word| word.letter != b'N');
+        self.block.words.truncate(1);
+        true
+    }
+
+    fn execute(
+        &mut self,
+        line: usize,
+        emit: &mut impl FnMut(Event, usize) -> Result<()>,
+    ) -> Result<()> {
+        let mut from = self.modes.position;
+        self.actions.clear();
+        match self.modes.run(&self.block, &RULES, &mut self.actions) {
+            Ok(()) => self.understood += 1,
+            Err(_) if self.block.has(b'G', 10.0) || self.block.has(b'G', 92.0) => {
+                // A printer's retraction and its extruder's zero.
+                self.unknown.add(&self.block.words[0].to_string(), line);
+            }
+            Err(error) => bail!("line {line}: {error}; correct it or export the file again"),
+        }
+        if !self.has_moved && self.block.has(b'G', 92.0) {
+            // Before the first move, this only says where the pen stands.
+            self.modes.position -= std::mem::take(&mut self.modes.shift);
+        }
+        for word in
+            self.block.words.iter().filter(|word| !b"FGIJKLMNPRSTXYZ".contains(&word.letter))
+        {
+            self.unknown.add(&format!("{} words", char::from(word.letter)), line);
+        }
+        self.z_is_known |= self.block.has_any(b"Z")
+            && self.actions.iter().any(|action| matches!(action, Action::Move { .. }));
+        if let Some(level) = self.spindle_level() {
+            emit(Event::Set(Signal::Spindle, level), line)?;
+        }
+        if let Some(tool) = self.block.get(b'T').filter(|_| !self.block.has_any(b"M")) {
+            emit(Event::Pen(tool as u32, None), line)?;
+        }
+        for &action in &self.actions {
+            match action {
+                Action::Move { to, feed } => {
+                    self.has_moved |= to.xy() != from.xy();
+                    let (from, z_is_known) = (std::mem::replace(&mut from, to), self.z_is_known);
+                    emit(Event::Move { from, to, is_rapid: feed.is_none(), z_is_known }, line)?;
+                }
+                Action::Servo(angle) => emit(Event::Set(Signal::Servo, angle), line)?,
+                Action::ChangeTool(tool) => emit(Event::Pen(tool, None), line)?,
+                Action::End => self.has_ended = true,
+                Action::Other(word) if word.letter == b'M' && HARMLESS.contains(&word.value) => {}
+                Action::Other(word) => self.unknown.add(&word.to_string(), line),
+                _ => {}
+            }
+        }
+        self.moves += self.actions.len() as u64;
+        Tracer::check_effort(self.moves)
+    }
+
+    /// The spindle's output, if this line may have changed it. `M3` without any S is 1.
+    fn spindle_level(&mut self) -> Option<f64> {
+        let switches = self.block.all(b'M').any(|code| matches!(code, 3.0 | 4.0 | 5.0));
+        let sets_speed = self.block.get(b'S') == Some(self.modes.spindle_speed);
+        self.spindle_is_used |= switches;
+        self.speed_is_given |= sets_speed;
+        let speed = if self.speed_is_given { self.modes.spindle_speed } else { 1.0 };
+        (self.spindle_is_used && (switches || sets_speed)).then_some(if self.modes.spindle_is_on {
+            speed
+        } else {
+            0.0
+        })
+    }
+}
+
+/// Reads penwalk's own `; pen 2: name`.
+fn pen_comment(line: &[u8]) -> Option<(u32, &[u8])> {
+    let (start, rest) = line.trim_ascii().split_at_checked(6)?;
+    let colon = rest
+        .iter()
+        .position(|&byte| byte == b':')
+        .filter(|_| start.eq_ignore_ascii_case(b"; pen "))?;
+    Some((str::from_utf8(&rest[..colon]).ok()?.parse().ok()?, rest[colon + 1..].trim_ascii()))
+}
+
+/// Finds `1e-05`, which a machine would read as 1 and an E word.
+fn has_exponent(line: &[u8]) -> bool {
+    let code = line.split(|byte| b";(".contains(byte)).next().unwrap_or(line).trim_ascii();
+    code.windows(3).any(|three| match three {
+        [b'0'..=b'9', b'e', b'+' | b'-'] => true,
+        [b'0'..=b'9', b'E' | b'e', _] => code.contains(&b' '),
+        _ => false,
+    })
+}
+
+fn quote(line: &[u8]) -> String {
+    let line = line.trim_ascii();
+    let more = if line.len() > 40 { "..." } else { "" };
+    format!("\"{}{more}\"", String::from_utf8_lossy(&line[..line.len().min(40)]))
+}

@@ -1,0 +1,135 @@
+//! Collects pen movements into layers, within the limits.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{PenLayer, PlotFile, Reach};
+use crate::drawing::Color;
+use crate::geom::{BedFrame, Point, Rect};
+
+const MOST_POINTS: usize = 20_000_000;
+const MOST_STROKES: usize = 5_000_000;
+const MOST_LAYERS: usize = 10_000;
+/// Counts the moves that leave no ink as well.
+const MOST_MOVES: u64 = 50_000_000;
+const FARTHEST_MM: f64 = 100_000.0;
+const SPLIT: &str = "split it into several files";
+
+#[derive(Default)]
+pub(super) struct Tracer {
+    /// The line of the file that is being read.
+    pub(super) line: usize,
+    pub(super) names: BTreeMap<u32, String>,
+    pub(super) colors: BTreeMap<u32, Color>,
+    file: PlotFile,
+    /// Where each page's pens are among the layers.
+    indexes: BTreeMap<(usize, u32), usize>,
+    page: usize,
+    pen: u32,
+    at: Point<BedFrame>,
+    /// Empty while the pen is up.
+    stroke: Vec<Point<BedFrame>>,
+    points: usize,
+    strokes: usize,
+}
+
+impl Tracer {
+    pub(super) fn is_down(&self) -> bool {
+        !self.stroke.is_empty()
+    }
+
+    fn pen(&self) -> u32 {
+        self.pen.max(1)
+    }
+
+    pub(super) fn set_down(&mut self, is_down: bool) -> Result<()> {
+        match (self.is_down(), is_down) {
+            (false, true) => {
+                self.stroke.push(self.at);
+                self.go(self.at)
+            }
+            (true, false) => self.end_stroke(),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn go(&mut self, to: Point<BedFrame>) -> Result<()> {
+        ensure!(
+            to.x.abs() <= FARTHEST_MM && to.y.abs() <= FARTHEST_MM,
+            "line {}: the pen goes more than 100 m from the origin; check the units and the scale",
+            self.line
+        );
+        self.note_reach(to);
+        if self.is_down() && to != self.at {
+            self.stroke.push(to);
+            ensure!(
+                self.points + self.stroke.len() <= MOST_POINTS,
+                "it is over the limit of 20 million points; {SPLIT}"
+            );
+        }
+        self.at = to;
+        Ok(())
+    }
+
+    pub(super) fn select(&mut self, pen: u32) -> Result<()> {
+        if pen != self.pen() {
+            self.set_down(false)?;
+            self.pen = pen;
+        }
+        Ok(())
+    }
+
+    /// Blank pages are not kept.
+    pub(super) fn next_page(&mut self) -> Result<()> {
+        self.set_down(false)?;
+        self.page = self.file.layers.last().map_or(0, |layer| layer.page + 1);
+        Ok(())
+    }
+
+    pub(super) fn check_effort(moves: u64) -> Result<()> {
+        ensure!(moves <= MOST_MOVES, "it is over the limit of 50 million moves; {SPLIT}");
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<PlotFile> {
+        self.set_down(false)?;
+        for layer in &mut self.file.layers {
+            layer.color = self.colors.get(&layer.pen).copied().unwrap_or(layer.color);
+            if let Some(name) = self.names.get(&layer.pen) {
+                layer.name.clone_from(name);
+            }
+        }
+        Ok(self.file)
+    }
+
+    fn end_stroke(&mut self) -> Result<()> {
+        let (page, pen, layers) = (self.page, self.pen(), &mut self.file.layers);
+        let index = *self.indexes.entry((page, pen)).or_insert_with(|| {
+            let (name, color) = (format!("Pen {pen}"), Color::of_pen(pen));
+            layers.push(PenLayer { page, pen, name, color, strokes: Vec::new() });
+            layers.len() - 1
+        });
+        (self.points, self.strokes) = (self.points + self.stroke.len(), self.strokes + 1);
+        if self.strokes > MOST_STROKES {
+            bail!("it is over the limit of 5 million strokes; {SPLIT}");
+        } else if layers.len() > MOST_LAYERS {
+            bail!("it is over the limit of 10,000 pens and pages; {SPLIT}");
+        }
+        // A copy has no spare capacity.
+        layers[index].strokes.push(self.stroke.clone());
+        self.stroke.clear();
+        Ok(())
+    }
+
+    fn note_reach(&mut self, to: Point<BedFrame>) {
+        let first = Reach { bounds: Rect::new(to, to), lines: [self.line; 4] };
+        let Reach { bounds, lines } = self.file.reach.get_or_insert(first);
+        let beyond =
+            [to.x < bounds.min.x, to.y < bounds.min.y, to.x > bounds.max.x, to.y > bounds.max.y];
+        for (line, _) in lines.iter_mut().zip(beyond).filter(|&(_, is_beyond)| is_beyond) {
+            *line = self.line;
+        }
+        *bounds = Rect::new(bounds.min.min(to), bounds.max.max(to));
+    }
+}

@@ -1,0 +1,209 @@
+//! Labels, symbols and tick marks.
+
+use super::line_type::LineType;
+use super::{Error, Interpreter, Spot, UNITS_PER_MM, Units};
+use crate::geom::{Vector, vector};
+
+/// A character's cell is this many times as wide and as tall as a capital.
+const CELL: [f64; 2] = [1.5, 2.0];
+const BACKSPACE: char = '\x08';
+const VERTICAL_TAB: char = '\x0b';
+
+/// A pair of lengths along the two axes.
+#[derive(Clone, Copy)]
+enum Measure {
+    Absolute(Vector<Units>),
+    /// In percent of the way from P1 to P2.
+    Relative(Vector<Units>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct LabelStyle {
+    size: Measure,
+    direction: Measure,
+    slant: f64,
+    /// Extra room between characters and lines, in cells.
+    extra: Vector<Units>,
+    /// `LO`: 1 to 9 count upward from the lower left, column by column; 11 to 19 leave a gap.
+    origin: u8,
+    /// In percent, on either side of the axis.
+    ticks: [f64; 2],
+    pub(super) symbol: Option<u8>,
+    /// A printable terminator is drawn as well, unless `DT` says not to.
+    pub(super) draws_terminator: bool,
+}
+
+impl Default for LabelStyle {
+    fn default() -> Self {
+        Self {
+            size: Measure::Relative(vector(0.75, 1.5)),
+            direction: Measure::Absolute(vector(1.0, 0.0)),
+            slant: 0.0,
+            extra: Vector::zero(),
+            origin: 1,
+            ticks: [0.5, 0.5],
+            symbol: None,
+            draws_terminator: true,
+        }
+    }
+}
+
+/// A capital's width and height, and the steps to the next character and to the line above.
+struct Cell {
+    along: Vector<Units>,
+    up: Vector<Units>,
+    next: Vector<Units>,
+    above: Vector<Units>,
+}
+
+impl Interpreter {
+    /// `None` if the instruction is of another kind.
+    pub(super) fn label(&mut self, parameters: &[f64]) -> Option<Result<(), Error>> {
+        let (style, usual) = (&mut self.label_style, LabelStyle::default());
+        let centimeters = |x, y| Measure::Absolute(vector(x, y) * 10.0 * UNITS_PER_MM);
+        match (&self.mnemonic, parameters) {
+            (b"SI", []) => style.size = centimeters(0.187, 0.269),
+            (b"SI", &[width, height]) => style.size = centimeters(width, height),
+            (b"SR", []) => style.size = usual.size,
+            (b"SR", &[width, height]) => style.size = Measure::Relative(vector(width, height)),
+            (b"DI" | b"DR", []) => style.direction = usual.direction,
+            (b"DI" | b"DR", [0.0, 0.0]) => return Some(Err(Error::Range)),
+            (b"DI", &[run, rise]) => style.direction = Measure::Absolute(vector(run, rise)),
+            (b"DR", &[run, rise]) => style.direction = Measure::Relative(vector(run, rise)),
+            (b"SL", _) => style.slant = parameters.first().copied().unwrap_or(0.0),
+            (b"LO", _) => style.origin = parameters.first().map_or(1, |&origin| origin as u8),
+            (b"ES", _) => style.extra = pair(parameters).into(),
+            (b"TL", []) => style.ticks = usual.ticks,
+            (b"TL", _) => style.ticks = pair(parameters),
+            (b"DT", _) => style.draws_terminator = parameters != [1.0],
+            (b"SM", _) => style.symbol = self.text.first().copied().filter(u8::is_ascii_graphic),
+            // Other character sets differ from ASCII in a few signs.
+            (b"CS" | b"CA", [] | [0.0]) | (b"SS", _) => {}
+            (b"LB", _) => self.letter(&decode(&self.text)),
+            (b"CP", []) => self.letter("\r\n"),
+            (b"CP", &[spaces, lines]) => {
+                let cell = self.cell();
+                self.line_start += cell.above * lines;
+                self.at += cell.next * spaces + cell.above * lines;
+                self.return_pen();
+            }
+            (b"UC", _) => self.own_character(parameters),
+            (b"XT", _) => self.tick(vector(0.0, self.frame.span().y)),
+            (b"YT", _) => self.tick(vector(self.frame.span().x, 0.0)),
+            (b"SI" | b"SR" | b"DI" | b"DR" | b"CP", _) => return Some(Err(Error::ParameterCount)),
+            _ => return None,
+        }
+        if matches!(&self.mnemonic, b"DI" | b"DR" | b"LO") {
+            self.line_start = self.at;
+        }
+        Some(Ok(()))
+    }
+
+    /// Draws the character that `SM` chose, centered on the pen.
+    pub(super) fn mark_point(&mut self) {
+        if let Some(symbol) = self.label_style.symbol {
+            let cell = self.cell();
+            self.glyph(char::from(symbol), self.at - (cell.along + cell.up) / 2.0, &cell);
+        }
+    }
+
+    fn cell(&self) -> Cell {
+        let style = &self.label_style;
+        let [size, direction] = [style.size, style.direction].map(|measure| match measure {
+            Measure::Absolute(units) => units,
+            Measure::Relative(percent) => percent.component_mul(self.frame.span()) / 100.0,
+        });
+        let forward = direction.try_normalize().unwrap_or(vector(1.0, 0.0));
+        let upward = vector(-forward.y, forward.x);
+        Cell {
+            along: forward * size.x,
+            up: (upward + forward * style.slant) * size.y,
+            next: forward * size.x * CELL[0] * (1.0 + style.extra.x),
+            above: upward * size.y * CELL[1] * (1.0 + style.extra.y),
+        }
+    }
+
+    fn letter(&mut self, text: &str) {
+        let cell = self.cell();
+        for line in text.split_inclusive(['\r', '\n']) {
+            let count = line.chars().filter(|character| !character.is_control()).count();
+            let shift = self.justify(count as f64, &cell);
+            for character in line.chars() {
+                match character {
+                    '\r' => self.at = self.line_start,
+                    '\n' | VERTICAL_TAB => {
+                        let step = if character == '\n' { -cell.above } else { cell.above };
+                        (self.at, self.line_start) = (self.at + step, self.line_start + step);
+                    }
+                    BACKSPACE => self.at -= cell.next,
+                    _ if character.is_control() => {}
+                    _ => {
+                        self.glyph(character, self.at + shift, &cell);
+                        self.at += cell.next;
+                    }
+                }
+            }
+        }
+        self.return_pen();
+    }
+
+    /// Where a line of `count` characters begins, from the pen.
+    fn justify(&self, count: f64, cell: &Cell) -> Vector<Units> {
+        let place = (self.label_style.origin % 10).max(1) - 1;
+        let [right, top] = [place / 3, place % 3].map(|third| f64::from(third) / 2.0);
+        let gap = f64::from(u8::from(self.label_style.origin / 10 == 1));
+        let width = cell.next * (count - 1.0) + cell.along;
+        (cell.along * (0.5 - right) + cell.up * (0.5 - top)) * gap - width * right - cell.up * top
+    }
+
+    fn glyph(&mut self, character: char, corner: Spot, cell: &Cell) {
+        self.carriage.effort += 1;
+        if character == ' ' || self.carriage.is_exhausted() {
+            return;
+        }
+        for line in (self.dialect.font)(character) {
+            let place = |[x, y]: [f64; 2]| corner + cell.along * x + cell.up * y;
+            self.stroke(&line.into_iter().map(place).collect::<Vec<_>>(), LineType::Solid);
+        }
+    }
+
+    /// `UC`: steps on a grid of 4 by 8 to the capital, with 99 or more to lower and -99 to lift.
+    fn own_character(&mut self, mut parameters: &[f64]) {
+        let (cell, mut at, mut is_down) = (self.cell(), self.at, false);
+        loop {
+            parameters = match *parameters {
+                [pen, ref rest @ ..] if pen.abs() >= 99.0 => {
+                    is_down = pen > 0.0;
+                    rest
+                }
+                [x, y, ref rest @ ..] => {
+                    let to = at + cell.along * x / 4.0 + cell.up * y / 8.0;
+                    if is_down {
+                        self.line(at, to, &mut LineType::Solid);
+                    }
+                    at = to;
+                    rest
+                }
+                _ => break,
+            };
+        }
+        self.at += cell.next;
+        self.return_pen();
+    }
+
+    fn tick(&mut self, full: Vector<Units>) {
+        let [over, under] = self.label_style.ticks.map(|percent| full * percent / 100.0);
+        self.stroke(&[self.at + over, self.at - under], LineType::Solid);
+        self.return_pen();
+    }
+}
+
+fn pair(parameters: &[f64]) -> [f64; 2] {
+    [0, 1].map(|index| parameters.get(index).copied().unwrap_or(0.0))
+}
+
+/// UTF-8 where the bytes allow it, else Latin-1.
+fn decode(bytes: &[u8]) -> String {
+    str::from_utf8(bytes)
+        .map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Into::into)
+}

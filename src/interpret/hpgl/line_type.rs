@@ -1,0 +1,82 @@
+//! `LT`: dashed and dotted lines.
+
+use super::carriage::Carriage;
+use super::{Error, Spot};
+
+/// Down and up in turn, in percent of the pattern's length. A length of 0 is a dot.
+const PATTERNS: [&[u8]; 8] = [
+    &[0, 100],
+    &[50, 50],
+    &[70, 30],
+    &[80, 10, 0, 10],
+    &[70, 10, 10, 10],
+    &[50, 10, 10, 10, 10, 10],
+    &[70, 10, 0, 10, 0, 10],
+    &[50, 10, 0, 10, 10, 10, 0, 10],
+];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum LineType {
+    #[default]
+    Solid,
+    /// A dot at each point that is plotted.
+    Points,
+    Pattern {
+        pieces: &'static [u8],
+        /// Whether each line holds a whole number of patterns.
+        adapts: bool,
+        /// The share of a pattern that earlier lines have used.
+        phase: f64,
+    },
+}
+
+impl LineType {
+    pub(super) fn numbered(number: f64) -> Result<Self, Error> {
+        match (number.abs() as usize).checked_sub(1) {
+            None => Ok(Self::Points),
+            Some(index) => {
+                let pieces = PATTERNS.get(index).ok_or(Error::Range)?;
+                Ok(Self::Pattern { pieces, adapts: number < 0.0, phase: 0.0 })
+            }
+        }
+    }
+
+    pub(super) fn restart(&mut self) {
+        if let Self::Pattern { phase, .. } = self {
+            *phase = 0.0;
+        }
+    }
+
+    /// Draws a line, with patterns that are `period` plotter units long.
+    pub(super) fn draw(&mut self, from: Spot, to: Spot, period: f64, carriage: &mut Carriage) {
+        let length = from.distance_to(to);
+        match self {
+            Self::Points => carriage.draw(to, to),
+            Self::Pattern { pieces, adapts, phase } if length > 0.0 => {
+                let count = length / period.max(1.0);
+                let (first, count) = match adapts {
+                    // Half of the first dash stands at either end.
+                    true => (f64::from(pieces[0]) / 200.0, count.round().max(1.0)),
+                    false => (*phase, count),
+                };
+                let last = first + count;
+                let at = |share: f64| from.lerp(to, ((share - first) / count).clamp(0.0, 1.0));
+                let mut percent = 0.0;
+                for pair in pieces.chunks(2).cycle() {
+                    let (start, end) = (percent / 100.0, (percent + f64::from(pair[0])) / 100.0);
+                    let starts_too_late = start > last || (start == last && end > start);
+                    if starts_too_late || carriage.is_exhausted() {
+                        break;
+                    }
+                    if end > first || start == first {
+                        carriage.draw(at(start), at(end));
+                    }
+                    percent += f64::from(pair[0] + pair[1]);
+                }
+                *phase = last.fract();
+            }
+            Self::Pattern { phase, .. } if *phase > 0.0 => {}
+            Self::Pattern { .. } | Self::Solid => carriage.draw(from, to),
+        }
+    }
+}
