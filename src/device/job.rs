@@ -43,8 +43,15 @@ pub(crate) struct Pen {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Stop {
     ChangePen(Pen),
-    ChangePaper { sheet: usize, sheets: usize },
+    ChangePaper {
+        sheet: usize,
+        sheets: usize,
+    },
     Reink,
+    /// A file that is sent as it is has a stop of its own.
+    Asked {
+        line: usize,
+    },
 }
 
 /// Every step before `step` is done, and that stroke is drawn as far as its point `point`.

@@ -54,6 +54,12 @@ impl Page {
     }
 }
 
+impl From<[f64; 2]> for Page {
+    fn from([width, height]: [f64; 2]) -> Self {
+        Self { width, height }
+    }
+}
+
 impl FromStr for Page {
     type Err = String;
 

@@ -6,6 +6,7 @@ use super::{Abilities, Program, decimal};
 use crate::device::{BedPoint, Job, Language, Pen, Place, Stop};
 
 const GCODE_TITLE: &str = "; penwalk page ";
+const GCODE_TURNED: &str = ", turned";
 /// HP-GL has no comments. This one, "labels run up the sheet", says that the page is turned.
 const HPGL_TURNED: &str = "DI0,1;";
 
@@ -14,7 +15,8 @@ pub(crate) fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     let page = job.placement().page;
     let mut place = Place::default();
     if is_gcode {
-        writeln!(out, "{GCODE_TITLE}{}x{} mm", decimal(page.width), decimal(page.height))?;
+        let turned = if job.placement().turned { GCODE_TURNED } else { "" };
+        writeln!(out, "{GCODE_TITLE}{}x{} mm{turned}", decimal(page.width), decimal(page.height))?;
         job.pen_at(place).map_or(Ok(()), |pen| name_pen(pen, out))?;
     } else {
         writeln!(out, "{}", hpgl_header(job))?;
@@ -65,7 +67,8 @@ fn hpgl_header(job: &Job) -> String {
 pub(crate) struct PageHint {
     /// Width and height in millimeters, as the page is read.
     pub(crate) size: Option<[f64; 2]>,
-    pub(crate) portrait: bool,
+    /// Whether the top of the page lies to the left.
+    pub(crate) turned: bool,
 }
 
 pub(crate) fn page_of_file(bytes: &[u8], hpgl_units_per_mm: f64) -> PageHint {
@@ -77,26 +80,26 @@ pub(crate) fn page_of_file(bytes: &[u8], hpgl_units_per_mm: f64) -> PageHint {
     };
     let is_size = |size: &[f64; 2]| size.iter().all(|side| (1.0..=100_000.0).contains(side));
     if let Some(size) = first.strip_prefix(GCODE_TITLE) {
-        let size = numbers(size.trim_end_matches(" mm"), 'x')
+        let size = numbers(size.split(' ').next().unwrap_or(""), 'x')
             .and_then(|size| size.try_into().ok())
             .filter(is_size);
-        return PageHint { size, portrait: size.is_some_and(|[width, height]| height > width) };
+        return PageHint { size, turned: first.ends_with(GCODE_TURNED) };
     }
     if !first.starts_with("IN;") || !lines.take(2).eq(["PU;", "PA;"]) {
         return PageHint::default();
     }
-    let portrait = first.ends_with(HPGL_TURNED);
+    let turned = first.ends_with(HPGL_TURNED);
     let size = match first
         .split(';')
         .find_map(|instruction| numbers(instruction.strip_prefix("IP")?, ','))
         .as_deref()
     {
-        Some([x0, y0, x1, y1]) if portrait => Some([y1 - y0, x1 - x0]),
+        Some([x0, y0, x1, y1]) if turned => Some([y1 - y0, x1 - x0]),
         Some([x0, y0, x1, y1]) => Some([x1 - x0, y1 - y0]),
         _ => None,
     };
     PageHint {
         size: size.map(|size| size.map(|units| units / hpgl_units_per_mm)).filter(is_size),
-        portrait,
+        turned,
     }
 }

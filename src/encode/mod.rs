@@ -8,7 +8,7 @@ mod program;
 mod slices;
 
 pub(crate) use ebb::motor_position;
-pub(crate) use file::{page_of_file, write_file};
+pub(crate) use file::{PageHint, page_of_file, write_file};
 pub(crate) use program::{Action, Program};
 
 use crate::device::{BedPoint, Job, Language, Pen, Place, Profile};

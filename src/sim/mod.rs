@@ -10,6 +10,8 @@ mod line;
 mod marlin;
 mod pen;
 mod planner;
+#[cfg(unix)]
+mod pty;
 mod ramp;
 mod setup;
 mod table;
@@ -22,6 +24,8 @@ use std::time::Duration;
 pub(crate) use ebb::Gauges;
 pub(crate) use line::Flow;
 pub(crate) use pen::PenWiring;
+#[cfg(unix)]
+pub(crate) use pty::Pty;
 pub(crate) use setup::{Paper, Setup};
 pub(crate) use table::InkStroke;
 pub(crate) use world::Complaint;

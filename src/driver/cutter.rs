@@ -1,0 +1,134 @@
+//! HP-GL devices that never answer. Nothing can be proved, so progress is estimated, cautiously.
+
+use std::time::Duration;
+
+use super::Fault;
+use super::flight::Flight;
+use super::link::Wire;
+use super::protocol::{Greeting, LONGEST_HOLD_SECONDS, Patience, Protocol, Sign};
+use crate::device::{Handshake, Job};
+use crate::encode::{Chunk, Kind};
+
+/// The machine may be this much slower than its profile says.
+const CAUTION: f64 = 1.25;
+
+pub(super) struct Cutter {
+    buffer_bytes: usize,
+    has_handshake: bool,
+    /// When the line will have carried all that was written. Running ahead would outrun an XOFF.
+    line_free_at: Duration,
+    /// When the device last could have started on the oldest unfinished chunk.
+    started_at: Duration,
+    draining: bool,
+}
+
+impl Cutter {
+    pub(super) fn new(buffer_bytes: usize, handshake: Handshake) -> Self {
+        Self {
+            buffer_bytes,
+            has_handshake: handshake != Handshake::Poll,
+            line_free_at: Duration::ZERO,
+            started_at: Duration::ZERO,
+            draining: false,
+        }
+    }
+
+    fn is_held(&self, wire: &Wire) -> bool {
+        self.has_handshake && (wire.held || wire.backlog() > 0)
+    }
+
+    /// With a handshake, whatever has a full buffer's worth behind it must have been taken.
+    fn finish_by_bytes(&mut self, wire: &Wire, flight: &mut Flight) {
+        while flight.accept().is_some() {}
+        let before = flight.proved_seconds;
+        // The margin covers the line, and the moves that the device has in hand.
+        flight.prove_beyond_queue(self.buffer_bytes + 200, |chunk| chunk.bytes.len());
+        if flight.proved_seconds > before {
+            self.started_at = wire.now();
+        }
+    }
+
+    fn finish_by_time(&mut self, wire: &Wire, flight: &mut Flight) {
+        loop {
+            let Some(oldest) = flight.chunks().next() else { return };
+            let linger = if oldest.kind == Kind::Barrier { 1.0 } else { 0.0 };
+            let seconds =
+                (oldest.seconds * CAUTION).max(wire.line_seconds(oldest.bytes.len() + 1)) + linger;
+            if wire.seconds_since(self.started_at) < seconds {
+                return;
+            }
+            self.started_at += Duration::from_secs_f64(seconds);
+            flight.prove(1);
+        }
+    }
+}
+
+impl Protocol for Cutter {
+    fn connect(
+        &mut self,
+        wire: &mut Wire,
+        _job: &Job,
+        patience: Patience,
+    ) -> Result<Greeting, Fault> {
+        if patience == Patience::Wait {
+            // The XOFF that stopped the last sender was not heard here, so the buffer may be full.
+            let started = wire.now();
+            while wire.heard_at <= started && wire.seconds_since(started) < 20.0 {
+                wire.receive(wire.after(0.1))?;
+            }
+        }
+        // The first semicolon ends whatever a former sender left unfinished.
+        wire.write(";IN;\n")?;
+        self.started_at = wire.now();
+        let warning = "this device never answers, so nothing proves that it received or finished the plot; check the result";
+        Ok(Greeting { warnings: vec![warning.into()], ..Greeting::default() })
+    }
+
+    fn has_room(&self, wire: &Wire, flight: &Flight, chunk: &Chunk) -> bool {
+        let fits = || {
+            flight.is_empty()
+                || flight.chunks().chain([chunk]).map(|chunk| chunk.bytes.len() + 1).sum::<usize>()
+                    <= self.buffer_bytes / 2
+        };
+        wire.now() >= self.line_free_at && !self.is_held(wire) && (self.has_handshake || fits())
+    }
+
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
+        self.draining = chunk.kind == Kind::Barrier;
+        // Some cutters act on an instruction only once a newline follows it.
+        let newline: &[u8] = if chunk.bytes.ends_with(b";") { b"\n" } else { b"" };
+        self.line_free_at =
+            wire.after(wire.line_seconds(chunk.bytes.len() + newline.len()).max(1e-6));
+        wire.write([&chunk.bytes, newline].concat())
+    }
+
+    fn listen(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<Sign, Fault> {
+        wire.receive(if self.line_free_at > wire.now() {
+            self.line_free_at
+        } else {
+            wire.after(0.01)
+        })?;
+        if self.is_held(wire) && wire.seconds_since(self.line_free_at) > LONGEST_HOLD_SECONDS {
+            return Err(Fault::Halted(
+                "the device has accepted nothing for half an hour; look at its panel".into(),
+            ));
+        }
+        if flight.is_empty() || self.is_held(wire) {
+            self.started_at = wire.now();
+        } else if self.has_handshake && !self.draining {
+            self.finish_by_bytes(wire, flight);
+        } else {
+            self.finish_by_time(wire, flight);
+        }
+        Ok(Sign::None)
+    }
+
+    fn halt(&mut self, _wire: &mut Wire, _flight: &mut Flight) -> Result<(), Fault> {
+        // Nothing empties its buffer; the lift that follows waits its turn.
+        Ok(())
+    }
+
+    fn gives_proof(&self) -> bool {
+        false
+    }
+}

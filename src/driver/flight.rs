@@ -1,0 +1,149 @@
+//! The chunks that have been sent but are not yet proved drawn.
+
+use std::collections::VecDeque;
+
+use crate::device::{BedPoint, Place};
+use crate::encode::{Chunk, Kind};
+use crate::geom;
+
+/// No more than this is sent beyond the proof, so no more than this is ever drawn twice.
+const MOST_MOVES: usize = 48;
+const MOST_CHUNKS: usize = 500;
+/// Every device needs this many to keep moving, however many moves they hold.
+const FEWEST_CHUNKS: usize = 4;
+
+pub(super) struct Flight {
+    chunks: VecDeque<Chunk>,
+    /// How many of them, from the oldest, the device has taken from its input buffer.
+    accepted: usize,
+    moves: usize,
+    /// Where the oldest chunk finds the pen.
+    proved_at: BedPoint,
+    pub(super) proved: Place,
+    proved_before: Place,
+    pub(super) proved_seconds: f64,
+    /// Where the newest chunk leaves the pen.
+    pub(super) pen_at: BedPoint,
+}
+
+impl Flight {
+    pub(super) fn new(place: Place, pen_at: BedPoint) -> Self {
+        Self {
+            chunks: VecDeque::new(),
+            accepted: 0,
+            moves: 0,
+            proved_at: pen_at,
+            proved: place,
+            proved_before: place,
+            proved_seconds: 0.0,
+            pen_at,
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.chunks.is_empty()
+    }
+
+    pub(super) fn has_room(&self, chunk: &Chunk) -> bool {
+        self.chunks.len() < FEWEST_CHUNKS
+            || (self.moves + chunk.moves <= MOST_MOVES && self.chunks.len() < MOST_CHUNKS)
+    }
+
+    pub(super) fn push(&mut self, chunk: Chunk) {
+        self.moves += chunk.moves;
+        self.pen_at = chunk.path.last().copied().unwrap_or(self.pen_at);
+        self.chunks.push_back(chunk);
+    }
+
+    pub(super) fn chunks(&self) -> impl DoubleEndedIterator<Item = &Chunk> {
+        self.chunks.iter()
+    }
+
+    pub(super) fn unaccepted(&self) -> impl Iterator<Item = &Chunk> {
+        self.chunks.range(self.accepted..)
+    }
+
+    pub(super) fn stays_near(&self, at: BedPoint) -> bool {
+        self.chunks
+            .iter()
+            .flat_map(|chunk| &chunk.path)
+            .chain([&self.pen_at])
+            .all(|point| point.distance_to(at) < 0.05)
+    }
+
+    pub(super) fn is_mid_flight(&self) -> bool {
+        self.chunks.back().is_some_and(|chunk| chunk.kind == Kind::MidFlight)
+    }
+
+    /// How long all of it should take.
+    pub(super) fn seconds(&self) -> f64 {
+        self.chunks.iter().map(|chunk| chunk.seconds).sum()
+    }
+
+    /// The device has taken the next chunk. That is no proof that it has drawn it.
+    pub(super) fn accept(&mut self) -> Option<&Chunk> {
+        let chunk = self.chunks.get(self.accepted)?;
+        self.accepted += 1;
+        Some(chunk)
+    }
+
+    pub(super) fn prove_accepted(&mut self) {
+        self.prove(self.accepted);
+    }
+
+    pub(super) fn prove_all(&mut self) {
+        self.prove(self.chunks.len());
+    }
+
+    /// Proof by depth: a queue of `depth` places holds only the newest accepted chunks.
+    /// `places` says how many a chunk surely takes.
+    pub(super) fn prove_beyond_queue(&mut self, depth: usize, places: impl Fn(&Chunk) -> usize) {
+        let mut filled = 0;
+        let oldest_queued = self.chunks.range(..self.accepted).rposition(|chunk| {
+            filled += places(chunk);
+            filled >= depth
+        });
+        self.prove(oldest_queued.unwrap_or(0));
+    }
+
+    /// Proof by position: the pen has come at least as far as the first move that passes `at`.
+    pub(super) fn prove_before(&mut self, at: BedPoint, tolerance: f64) {
+        if self.proved_at.distance_to(at) > tolerance {
+            let passes = |chunk: &Chunk| {
+                chunk
+                    .path
+                    .windows(2)
+                    .any(|pair| geom::distance_to_segment(at, pair[0], pair[1]) <= tolerance)
+            };
+            self.prove(self.chunks.range(..self.accepted).position(passes).unwrap_or(0));
+        }
+    }
+
+    pub(super) fn prove(&mut self, count: usize) {
+        let before = self.proved;
+        for chunk in self.chunks.drain(..count) {
+            self.moves -= chunk.moves;
+            self.proved_at = chunk.path.last().copied().unwrap_or(self.proved_at);
+            self.proved = chunk.place.unwrap_or(self.proved);
+            self.proved_seconds += chunk.seconds;
+        }
+        self.accepted = self.accepted.saturating_sub(count);
+        if count > 0 {
+            self.proved_before = before;
+        }
+    }
+
+    /// Takes back the latest proof, which turned out to rest on a false reply.
+    pub(super) fn retract(&mut self) {
+        self.proved = self.proved_before;
+    }
+}
+
+/// Whether a planner surely gives `chunk` a place. It drops moves that are under `least_mm`.
+pub(super) fn takes_a_place(chunk: &Chunk, least_mm: f64) -> usize {
+    chunk
+        .path
+        .windows(2)
+        .any(|pair| (pair[1] - pair[0]).abs().to_array().iter().any(|&mm| mm >= least_mm))
+        .into()
+}

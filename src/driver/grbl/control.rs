@@ -1,0 +1,162 @@
+//! Talking to GRBL outside a stream: finding it, asking it things, and stopping it cleanly.
+
+use super::Grbl;
+use super::reply::{Reply, State, Status};
+use crate::driver::Fault;
+use crate::driver::link::Wire;
+use crate::driver::protocol::{Axes, LONGEST_HOLD_SECONDS, Patience, difference};
+use crate::encode::Chunk;
+
+const SOFT_RESET: [u8; 1] = [0x18];
+
+impl Grbl {
+    /// Waits for the controller, which opening the port may have restarted. Says whether it did.
+    pub(super) fn find(&mut self, wire: &mut Wire) -> Result<bool, Fault> {
+        let mut restarted = false;
+        for attempt in 0..11 {
+            match attempt {
+                0 => {}
+                // Only a controller that is locked by a limit alarm ignores `?` for this long.
+                8 => wire.write(SOFT_RESET)?,
+                _ => wire.write("?")?,
+            }
+            let answered = wire.wait_for(if attempt == 0 { 0.2 } else { 0.5 }, |line| {
+                self.settings.learn(line);
+                let reply = Reply::parse(line);
+                restarted |= reply == Reply::Banner;
+                matches!(reply, Reply::Status(_)).then_some(())
+            })?;
+            if answered.is_some() {
+                return Ok(restarted);
+            }
+        }
+        Err(wire.diagnose("GRBL"))
+    }
+
+    pub(super) fn status(&mut self, wire: &mut Wire) -> Result<Status, Fault> {
+        for _ in 0..6 {
+            wire.write("?")?;
+            let news = wire.wait_for(0.5, |line| {
+                Some(Reply::parse(line))
+                    .filter(|reply| matches!(reply, Reply::Status(_) | Reply::Banner))
+            })?;
+            match news {
+                Some(Reply::Status(status)) => return Ok(self.remember_offset(status)),
+                Some(_) => return Err(Fault::Restarted),
+                None => {}
+            }
+        }
+        Err(Fault::Silent)
+    }
+
+    pub(super) fn remember_offset(&mut self, status: Status) -> Status {
+        let between =
+            status.machine.zip(status.work).map(|(machine, work)| difference(machine, work));
+        self.offset = status.offset.or(between).or(self.offset);
+        status
+    }
+
+    /// Polls until a report has carried the work offset, as every tenth one does.
+    pub(super) fn status_with_offset(&mut self, wire: &mut Wire) -> Result<Status, Fault> {
+        self.offset = None;
+        let mut status = self.status(wire)?;
+        for _ in 0..32 {
+            if self.offset.is_none() {
+                status = self.status(wire)?;
+            }
+        }
+        Ok(status)
+    }
+
+    pub(super) fn in_mm(&self, reported: Axes) -> Axes {
+        reported.map(|value| value * self.settings.mm_per_reported_unit())
+    }
+
+    pub(super) fn machine_position(&self, status: Status) -> Option<Axes> {
+        let from_work =
+            || Some(difference(status.work?, self.offset.unwrap_or_default().map(|mm| -mm)));
+        status.machine.or_else(from_work).map(|reported| self.in_mm(reported))
+    }
+
+    pub(super) fn wait_while_moving(
+        &mut self,
+        wire: &mut Wire,
+        patience: Patience,
+    ) -> Result<(), Fault> {
+        let deadline =
+            wire.after(if patience == Patience::Wait { LONGEST_HOLD_SECONDS } else { 3.0 });
+        while self.status(wire)?.state == State::Moving {
+            if wire.now() > deadline {
+                return Err(Fault::NotReady(
+                    "the plotter is busy with another job; wait for that to end, or stop it".into(),
+                ));
+            }
+            wire.discard(0.2)?;
+        }
+        Ok(())
+    }
+
+    /// Brakes to a halt, so that a reset keeps the position. Gives the last report.
+    pub(super) fn hold(&mut self, wire: &mut Wire) -> Result<Status, Fault> {
+        let mut last: Option<Status> = None;
+        for _ in 0..100 {
+            wire.write("!")?;
+            let status = self.status(wire)?;
+            let still = last.is_some_and(|last| {
+                (last.state, last.machine, last.work) == (status.state, status.machine, status.work)
+            });
+            match status.state {
+                State::Moving => {}
+                State::Holding if !still => {}
+                _ => return Ok(status),
+            }
+            last = Some(status);
+            wire.discard(0.1)?;
+        }
+        Err(Fault::Halted("the plotter does not stop when told to; switch it off".into()))
+    }
+
+    /// Empties every buffer, a half line included, which a newline would have run.
+    pub(super) fn reset(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+        wire.write(SOFT_RESET)?;
+        // FluidNC's banner may be changed or missing, so its absence is no fault.
+        wire.wait_for(2.0, |line| {
+            self.settings.learn(line);
+            (Reply::parse(line) == Reply::Banner).then_some(())
+        })?;
+        // Startup lines are answered too.
+        wire.discard(0.1)
+    }
+
+    /// Sends one line and waits for its answer.
+    pub(super) fn command(
+        &mut self,
+        wire: &mut Wire,
+        text: &str,
+        seconds: f64,
+    ) -> Result<(), Fault> {
+        wire.write(format!("{text}\n"))?;
+        let answer = wire.wait_for(seconds, |line| {
+            self.settings.learn(line);
+            match Reply::parse(line) {
+                Reply::Ok => Some(Ok(())),
+                Reply::Error(reason) => Some(Err(Fault::refused(Some(&Chunk::new(text)), reason))),
+                Reply::Alarm { reason, position_kept } => {
+                    Some(Err(Fault::Alarm { reason, position_kept }))
+                }
+                Reply::Banner => Some(Err(Fault::Restarted)),
+                Reply::Status(_) | Reply::Other => None,
+            }
+        })?;
+        answer.unwrap_or(Err(Fault::Silent))
+    }
+
+    /// Sends a query that not every firmware knows.
+    pub(super) fn inquire(&mut self, wire: &mut Wire, query: &str) -> Result<(), Fault> {
+        match self.command(wire, query, 3.0) {
+            // grblHAL repeats an error until it gets an empty line.
+            Err(Fault::Refused { .. }) => self.command(wire, "", 3.0),
+            other => other,
+        }
+    }
+}

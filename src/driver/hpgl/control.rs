@@ -1,0 +1,94 @@
+//! Questions to an HP-GL plotter that are asked and answered before anything else is sent.
+
+use crate::device::{Hpgl, Job};
+use crate::driver::Fault;
+use crate::driver::link::Wire;
+use crate::driver::protocol::LONGEST_SILENCE_SECONDS;
+use crate::encode::Chunk;
+
+/// Abandons a half-received escape sequence, then everything in the buffer.
+pub(super) const ABORT: &str = "\x1b.J\x1b.K";
+pub(super) const VIEW_PRESSED: usize = 16;
+pub(super) const LEVER_UP: usize = 32;
+const INITIALIZED: usize = 8;
+
+/// Replies carry no label, so only one question is ever open.
+pub(super) fn ask(wire: &mut Wire, question: &str, seconds: f64) -> Result<String, Fault> {
+    wire.write(question)?;
+    wire.line(wire.after(seconds))?.ok_or(Fault::Silent)
+}
+
+pub(super) fn number(reply: &str) -> Result<usize, Fault> {
+    reply.parse().map_err(|_| Fault::Line("the plotter's answer was garbled"))
+}
+
+pub(super) fn ask_number(wire: &mut Wire, question: &str) -> Result<usize, Fault> {
+    number(&ask(wire, question, LONGEST_SILENCE_SECONDS)?)
+}
+
+/// Asks until any number comes back, and leaves the line quiet. Says whether one came.
+pub(super) fn rouse(wire: &mut Wire, question: &str, tries: u32) -> Result<bool, Fault> {
+    for _ in 0..tries {
+        wire.write(question)?;
+        if wire.wait_for(1.0, |line| number(line).ok())?.is_some() {
+            return wire.discard(0.1).map(|()| true);
+        }
+    }
+    Ok(false)
+}
+
+/// Whether the plotter was switched on or initialized since this was last asked.
+pub(super) fn was_initialized(wire: &mut Wire) -> Result<bool, Fault> {
+    Ok(ask_number(wire, "OS;")? & INITIALIZED != 0)
+}
+
+pub(super) fn check_line(error: usize) -> Result<(), Fault> {
+    match error {
+        15 => Err(Fault::Line("the plotter received a damaged byte")),
+        16 => Err(Fault::Line("the plotter's buffer overflowed")),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn check_instructions(wire: &mut Wire, suspect: Option<&Chunk>) -> Result<(), Fault> {
+    let reason = match ask_number(wire, "OE;")? {
+        0 => return Ok(()),
+        1 => "error 1 (an unknown instruction)".into(),
+        2 => "error 2 (the wrong number of parameters)".into(),
+        3 => "error 3 (a value out of range)".into(),
+        5 => "error 5 (an unknown character set)".into(),
+        6 => "error 6 (a position out of range)".into(),
+        8 => "error 8 (a move with the paper lever up)".into(),
+        other => format!("error {other}"),
+    };
+    Err(Fault::refused(suspect, reason))
+}
+
+pub(super) fn check_model(wire: &mut Wire, hpgl: &Hpgl) -> Result<Option<String>, Fault> {
+    let model: String = ask(wire, "OI;", LONGEST_SILENCE_SECONDS)?.chars().take(40).collect();
+    let differs = !model.to_uppercase().contains(&hpgl.model.to_uppercase());
+    Ok(differs.then(|| format!("the plotter calls itself {model}, and the profile is for the {}; if sizes come out wrong, choose another --device", hpgl.model)))
+}
+
+/// The plotter cannot sense its paper, but it knows for which size its switches are set.
+pub(super) fn check_limits(wire: &mut Wire, query: &str, job: &Job) -> Result<(), Fault> {
+    let reply = ask(wire, &format!("{query};"), LONGEST_SILENCE_SECONDS)?;
+    let units_per_mm = job.profile().bed.units_per_mm;
+    let limits: Vec<f64> = reply.split(',').filter_map(|units| units.trim().parse().ok()).collect();
+    let (&[x0, y0, x1, y1], Some(ink)) = (&limits[..], job.bounds()) else { return Ok(()) };
+    let ink = ink * units_per_mm;
+    let over = [x0 - ink.min.x, y0 - ink.min.y, ink.max.x - x1, ink.max.y - y1]
+        .into_iter()
+        .fold(0.0, f64::max);
+    if over < 0.5 {
+        return Ok(());
+    }
+    Err(Fault::NotReady(format!(
+        "the plotter reaches only {:.0} × {:.0} mm as it is set, and the drawing for {} goes {:.1} mm beyond that; \
+         set its paper switches to match, or give the --paper that it is set for",
+        (x1 - x0) / units_per_mm,
+        (y1 - y0) / units_per_mm,
+        job.placement().page,
+        over / units_per_mm,
+    )))
+}

@@ -1,0 +1,277 @@
+//! HP-GL plotters that answer: send what `ESC.B` says will fit.
+//!
+//! The same answer shows how much the plotter has taken from its buffer, and so how far it has
+//! drawn. That is why it is asked for even where a handshake also guards the buffer.
+
+mod control;
+
+use std::time::Duration;
+
+use super::Fault;
+use super::flight::Flight;
+use super::link::Wire;
+use super::protocol::{
+    Greeting, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, Patience, Protocol, Sign,
+};
+use crate::device::{Handshake, Job, Language, Place};
+use crate::encode::{Chunk, Kind};
+use control::{ABORT, LEVER_UP, VIEW_PRESSED, ask, ask_number, number, rouse};
+
+/// Moves that may have left the buffer and not be drawn yet. No manual gives it; this is generous.
+const MOVES_IN_HAND: usize = 12;
+/// Every so many questions, one checks the line and one the paper lever.
+const QUESTIONS_IN_A_ROUND: u32 = 16;
+
+#[derive(Clone, Copy)]
+enum Question {
+    /// `sent` is how many bytes had gone before it.
+    Room {
+        sent: usize,
+    },
+    LineError,
+    Panel,
+}
+
+#[derive(Default)]
+pub(super) struct Plotter {
+    buffer_bytes: usize,
+    /// Running totals of bytes: sent, sent before the last question, and taken from the buffer.
+    sent: usize,
+    asked_after: usize,
+    taken: usize,
+    /// The bytes of all the chunks that are accepted.
+    accepted: usize,
+    open: Option<Question>,
+    asked_at: Duration,
+    questions: u32,
+    moved_at: Duration,
+    /// Nothing more is sent until the buffer is empty and the plotter's flags have been read.
+    audit_due: bool,
+    /// A restart empties the buffer too, so after a silence an empty buffer proves nothing.
+    was_silent: bool,
+    /// The proof as it stood when the line, the lever and the restart flag were last found good.
+    line_good: Option<Place>,
+    lever_good: Option<Place>,
+    flags_good: Option<Place>,
+    view_pressed: bool,
+}
+
+impl Plotter {
+    fn pose_question(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+        self.questions += 1;
+        let stalled = wire.seconds_since(self.moved_at) > 1.0 && self.questions % 4 == 1;
+        let (question, text) = match self.questions % QUESTIONS_IN_A_ROUND {
+            0 => (Question::LineError, "\x1b.E"),
+            turn if stalled || turn == QUESTIONS_IN_A_ROUND / 2 => (Question::Panel, "\x1b.O"),
+            _ => (Question::Room { sent: self.sent }, "\x1b.B"),
+        };
+        (self.open, self.asked_at, self.asked_after) = (Some(question), wire.now(), self.sent);
+        wire.write(text)
+    }
+
+    fn take_answer(
+        &mut self,
+        question: Question,
+        answer: usize,
+        wire: &mut Wire,
+        flight: &mut Flight,
+    ) -> Result<(), Fault> {
+        match question {
+            Question::Room { sent } => {
+                let taken = sent.saturating_sub(self.buffer_bytes.saturating_sub(answer));
+                if taken > self.taken {
+                    (self.taken, self.moved_at) = (taken, wire.now());
+                }
+                wire.held &= self.taken < self.sent;
+                let next_length =
+                    |flight: &Flight| flight.unaccepted().next().map(|chunk| chunk.bytes.len());
+                while let Some(length) =
+                    next_length(flight).filter(|length| self.accepted + length <= self.taken)
+                {
+                    self.accepted += length;
+                    flight.accept();
+                }
+                if !self.was_silent {
+                    flight.prove_beyond_queue(MOVES_IN_HAND, |chunk| chunk.moves);
+                }
+            }
+            Question::LineError => {
+                control::check_line(answer).inspect_err(|_| rewind(flight, self.line_good))?;
+                self.line_good = Some(flight.proved);
+            }
+            Question::Panel if answer & LEVER_UP != 0 => {
+                rewind(flight, self.lever_good);
+                return Err(Fault::Halted("the paper lever was raised; lower it, and go on only if the sheet has not shifted".into()));
+            }
+            Question::Panel => {
+                (self.lever_good, self.view_pressed) =
+                    (Some(flight.proved), answer & VIEW_PRESSED != 0)
+            }
+        }
+        Ok(())
+    }
+
+    /// `OA` is answered only when the pen has got there. Then the flags say whether all was well.
+    fn audit(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<(), Fault> {
+        let panel = ask_number(wire, "\x1b.O")?;
+        self.take_answer(Question::Panel, panel, wire, flight)?;
+        if self.view_pressed {
+            return Ok(());
+        }
+        ask(wire, "OA;", 2.0 * (LONGEST_SILENCE_SECONDS + flight.seconds()))?;
+        let suspect =
+            flight.chunks().next_back().filter(|chunk| chunk.kind == Kind::Doubtful).cloned();
+        let initializes = suspect
+            .as_ref()
+            .is_some_and(|chunk| chunk.bytes.to_ascii_uppercase().starts_with(b"IN"));
+        if control::was_initialized(wire)? && !initializes {
+            rewind(flight, self.flags_good.filter(|_| !self.was_silent));
+            return Err(Fault::Restarted);
+        }
+        let line_error = ask_number(wire, "\x1b.E")?;
+        self.take_answer(Question::LineError, line_error, wire, flight)?;
+        flight.prove_all();
+        control::check_instructions(wire, suspect.as_ref())?;
+        self.start_afresh(wire);
+        Ok(())
+    }
+
+    fn start_afresh(&mut self, wire: &mut Wire) {
+        *self = Self { buffer_bytes: self.buffer_bytes, moved_at: wire.now(), ..Self::default() };
+        wire.held = false;
+    }
+}
+
+fn rewind(flight: &mut Flight, to: Option<Place>) {
+    flight.proved = to.unwrap_or(flight.proved);
+}
+
+impl Protocol for Plotter {
+    fn connect(
+        &mut self,
+        wire: &mut Wire,
+        job: &Job,
+        _patience: Patience,
+    ) -> Result<Greeting, Fault> {
+        if !rouse(wire, &format!("\x1b.({ABORT}\x1b.R\x1b.E"), 3)? {
+            return Err(wire.diagnose("an HP-GL plotter"));
+        }
+        match ask_number(wire, "\x1b.O")? {
+            panel if panel & LEVER_UP != 0 => {
+                return Err(Fault::NotReady(
+                    "the plotter's paper lever is up; load a sheet and lower it".into(),
+                ));
+            }
+            panel if panel & VIEW_PRESSED != 0 => {
+                return Err(Fault::NotReady(
+                    "the plotter is paused; press its VIEW or PAUSE button".into(),
+                ));
+            }
+            _ => {}
+        }
+        wire.write(format!(
+            "IN;{}",
+            job.placement().paper.as_ref().map_or("", |paper| &paper.setup)
+        ))?;
+        let mut greeting = Greeting::default();
+        if let Language::Hpgl(hpgl) = &job.profile().language {
+            greeting.warnings.extend(control::check_model(wire, hpgl)?);
+            hpgl.limits_query
+                .iter()
+                .try_for_each(|query| control::check_limits(wire, query, job))?;
+        }
+        // Reading a flag clears it.
+        control::was_initialized(wire)?;
+        ask_number(wire, "OE;")?;
+        self.buffer_bytes = ask_number(wire, "\x1b.B")?.max(32);
+        if job.profile().serial.handshake == Handshake::XonXoff {
+            wire.write(format!("\x1b.I{};;17:\x1b.N;19:", (self.buffer_bytes / 3).min(81)))?;
+        }
+        self.start_afresh(wire);
+        Ok(greeting)
+    }
+
+    fn has_room(&self, wire: &Wire, _flight: &Flight, chunk: &Chunk) -> bool {
+        // Filling the buffer to the last byte has overflowed real plotters.
+        let usable = self.buffer_bytes - self.buffer_bytes / 8;
+        !self.audit_due
+            && !wire.held
+            && (self.sent == self.taken || self.sent - self.taken + chunk.bytes.len() <= usable)
+    }
+
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
+        // Asking while there is still more to send keeps the line busy during the answer.
+        if self.open.is_none() && self.sent - self.asked_after >= (self.buffer_bytes / 3).min(150) {
+            self.pose_question(wire)?;
+        }
+        if self.sent == self.taken {
+            self.moved_at = wire.now();
+        }
+        self.sent += chunk.bytes.len();
+        self.audit_due = matches!(chunk.kind, Kind::Barrier | Kind::Doubtful);
+        wire.write(&chunk.bytes)
+    }
+
+    fn listen(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<Sign, Fault> {
+        for good in [&mut self.line_good, &mut self.lever_good, &mut self.flags_good] {
+            good.get_or_insert(flight.proved);
+        }
+        if let Some(question) = self.open {
+            if let Some(answer) = wire.line(wire.after(0.1))? {
+                self.open = None;
+                self.take_answer(question, number(&answer)?, wire, flight)?;
+            } else if wire.seconds_since(self.asked_at)
+                > 2.0 + wire.line_seconds(self.sent - self.taken)
+            {
+                (self.open, self.was_silent, self.audit_due) = (None, true, true);
+                if !rouse(wire, "\x1b.J\x1b.B", LONGEST_SILENCE_SECONDS as u32)? {
+                    return Err(Fault::Silent);
+                }
+            }
+        } else if self.audit_due && self.taken == self.sent {
+            wire.discard(if self.view_pressed { 0.2 } else { 0.0 })?;
+            self.audit(wire, flight)?;
+        } else if flight.is_empty() {
+            wire.discard(0.05)?;
+        } else if self.taken == self.sent {
+            return Ok(Sign::NeedsBarrier);
+        } else {
+            // While the buffer holds seconds of work, there is no hurry.
+            let buffered: f64 = flight.unaccepted().skip(1).map(|chunk| chunk.seconds).sum();
+            wire.discard(if self.moved_at > self.asked_at {
+                0.0
+            } else {
+                (buffered / 8.0).clamp(0.001, 0.05)
+            })?;
+            self.pose_question(wire)?;
+        }
+        if !flight.is_empty() && wire.seconds_since(self.moved_at) > LONGEST_HOLD_SECONDS {
+            return Err(Fault::Halted(
+                "the plotter has drawn nothing for half an hour; look at its panel".into(),
+            ));
+        }
+        Ok(if self.view_pressed {
+            Sign::Waiting("The plotter is paused; press its VIEW or PAUSE button.")
+        } else {
+            Sign::None
+        })
+    }
+
+    fn halt(&mut self, wire: &mut Wire, _flight: &mut Flight) -> Result<(), Fault> {
+        // An answer that is still owed must not be taken for the next one.
+        if self.open.is_some() {
+            wire.line(wire.after(1.0))?;
+        }
+        if !rouse(wire, &format!("{ABORT}\x1b.E"), 3)? {
+            return Err(Fault::Silent);
+        }
+        wire.write("PU;SP0;")?;
+        if ask_number(wire, "\x1b.O")? & (VIEW_PRESSED | LEVER_UP) != 0 {
+            return Err(Fault::Halted("the plotter is paused".into()));
+        }
+        control::was_initialized(wire)?;
+        ask_number(wire, "OE;")?;
+        self.start_afresh(wire);
+        Ok(())
+    }
+}

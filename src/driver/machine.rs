@@ -1,0 +1,201 @@
+//! A connected plotter, and the question of where its pen is on the page.
+
+use serde::{Deserialize, Serialize};
+
+use super::cutter::Cutter;
+use super::ebb::Board;
+use super::flight::Flight;
+use super::grbl::Grbl;
+use super::hpgl::Plotter;
+use super::link::Wire;
+use super::marlin::Marlin;
+use super::protocol::{Axes, Greeting, Patience, Protocol, difference};
+use super::{Fault, Link};
+use crate::device::{BedPoint, Firmware, Job, Language, Profile};
+use crate::geom::point;
+
+/// What ties a job to a machine's coordinates. The journal keeps it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    /// The controller's position of the job's zero, unless the controller has since forgotten.
+    pub(crate) zero: Option<Axes>,
+    /// Whether `zero` counts from the homing switches, and so outlasts a restart.
+    pub(crate) homed: bool,
+    /// Where in the job the pen was left standing, if it was stopped in good order.
+    pub(crate) rest: Option<Axes>,
+}
+
+/// How well the pen's position is known on connecting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Whereabouts {
+    /// The machine has its own fixed origin.
+    Fixed,
+    /// Its switches will find it.
+    ByHoming,
+    /// The controller has kept count.
+    Counted(Axes),
+    /// The controller has restarted, but the pen should be where it was left.
+    AsLeft(Axes),
+    /// The user must say.
+    Unknown,
+}
+
+pub(crate) struct Machine {
+    pub(super) wire: Wire,
+    pub(super) protocol: Box<dyn Protocol>,
+    pub(super) greeting: Greeting,
+    pub(super) anchor: Anchor,
+    pub(super) pen_at: BedPoint,
+}
+
+impl Machine {
+    /// Checks that the device suits `job`. Nothing moves.
+    pub(crate) fn connect(
+        link: Box<dyn Link>,
+        job: &Job,
+        patience: Patience,
+    ) -> Result<Self, Fault> {
+        let profile = job.profile();
+        let step_mm = 1.0 / profile.bed.units_per_mm;
+        let mut protocol: Box<dyn Protocol> = match &profile.language {
+            Language::Hpgl(hpgl) if hpgl.answers => Box::new(Plotter::default()),
+            Language::Hpgl(hpgl) => {
+                Box::new(Cutter::new(hpgl.buffer_bytes, profile.serial.handshake))
+            }
+            Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
+                Box::new(Marlin::new(gcode, step_mm))
+            }
+            Language::Gcode(gcode) => Box::new(Grbl::new(gcode, step_mm)),
+            Language::Ebb(_) => Box::new(Board::new(profile.bed.units_per_mm)),
+        };
+        let mut wire = Wire::new(link, profile.serial.baud);
+        let mut greeting = protocol.connect(&mut wire, job, patience)?;
+        // A restart while nobody was listening shows only as a position of exactly zero.
+        greeting.restarted |= greeting.position.is_some_and(is_at_zero);
+        greeting.wants_homing |= greeting.restarted
+            && matches!(&profile.language, Language::Gcode(gcode) if gcode.homing);
+        Ok(Self { wire, protocol, greeting, anchor: Anchor::default(), pen_at: BedPoint::zero() })
+    }
+
+    pub(crate) fn warnings(&self) -> &[String] {
+        &self.greeting.warnings
+    }
+
+    /// The profile, corrected by what the controller says of itself.
+    pub(crate) fn profile_as_reported(&self) -> Option<&Profile> {
+        self.greeting.as_reported.as_ref()
+    }
+
+    pub(crate) fn has_restarted(&self) -> bool {
+        self.greeting.restarted
+    }
+
+    pub(crate) fn pen_at(&self) -> BedPoint {
+        self.pen_at
+    }
+
+    /// Where the pen is for a new job, if `earlier` is `None`, or else for one that is resumed.
+    pub(crate) fn whereabouts(&self, earlier: Option<&Anchor>) -> Whereabouts {
+        let Greeting { position, zero, restarted, wants_homing, .. } = self.greeting;
+        let Some(position) = position else { return Whereabouts::Fixed };
+        match earlier {
+            None if wants_homing => Whereabouts::ByHoming,
+            None if restarted => Whereabouts::AsLeft(Axes::default()),
+            None => Whereabouts::Counted(difference(position, zero)),
+            Some(Anchor { homed: true, .. }) if restarted => Whereabouts::ByHoming,
+            Some(&Anchor { zero: Some(zero), .. }) if !restarted => {
+                Whereabouts::Counted(difference(position, zero))
+            }
+            Some(&Anchor { rest: Some(rest), .. }) if restarted => Whereabouts::AsLeft(rest),
+            Some(_) => Whereabouts::Unknown,
+        }
+    }
+
+    /// Ties the job to the machine by what is known. Where nothing is, the pen counts as at zero.
+    pub(crate) fn settle_origin(
+        &mut self,
+        whereabouts: Whereabouts,
+        earlier: Option<&Anchor>,
+    ) -> Result<(), Fault> {
+        match whereabouts {
+            Whereabouts::Fixed => return Ok(()),
+            Whereabouts::ByHoming => {
+                let (position, stored) = self.protocol.home(&mut self.wire)?;
+                self.declare(difference(
+                    position,
+                    earlier.and_then(|anchor| anchor.zero).unwrap_or(stored),
+                ))?;
+            }
+            Whereabouts::Counted(pen_at) | Whereabouts::AsLeft(pen_at) => self.declare(pen_at)?,
+            Whereabouts::Unknown => self.declare(Axes::default())?,
+        }
+        self.anchor.homed = match whereabouts {
+            Whereabouts::Counted(_) => earlier.is_some_and(|anchor| anchor.homed),
+            other => other == Whereabouts::ByHoming,
+        };
+        Ok(())
+    }
+
+    /// Makes the point under the pen the origin. The pen's height keeps its meaning.
+    pub(crate) fn set_origin_here(&mut self) -> Result<(), Fault> {
+        let Some([.., z]) = self.job_position()? else { return Ok(()) };
+        self.anchor.homed = false;
+        self.declare([0.0, 0.0, z])
+    }
+
+    pub(crate) fn free_motors(&mut self) -> Result<(), Fault> {
+        self.protocol.free_motors(&mut self.wire)
+    }
+
+    pub(super) fn declare(&mut self, pen_at: Axes) -> Result<(), Fault> {
+        self.anchor.zero = Some(self.protocol.declare(&mut self.wire, pen_at)?);
+        self.anchor.rest = Some(pen_at);
+        self.pen_at = point(pen_at[0], pen_at[1]);
+        Ok(())
+    }
+
+    pub(super) fn job_position(&mut self) -> Result<Option<Axes>, Fault> {
+        Ok(self
+            .protocol
+            .position(&mut self.wire)?
+            .map(|position| difference(position, self.anchor.zero.unwrap_or_default())))
+    }
+
+    /// Stops the machine after a fault, and finds out whether it still knows where it is.
+    pub(super) fn halt(&mut self, fault: &Fault, flight: &mut Flight) -> Result<bool, Fault> {
+        let proved = flight.proved;
+        let halted = self.protocol.halt(&mut self.wire, flight);
+        let position = halted.and_then(|()| self.protocol.position(&mut self.wire));
+        let lost = fault.loses_position()
+            || position.as_ref().map_or_else(Fault::loses_position, |position| {
+                position.is_some_and(is_at_zero) && !self.could_be_at_zero(flight)
+            });
+        if lost {
+            flight.proved = proved;
+        }
+        let zero = self.anchor.zero.unwrap_or_default();
+        if lost && !self.anchor.homed {
+            self.anchor.zero = None;
+        }
+        match position? {
+            Some(_) if lost => drop(self.protocol.declare(&mut self.wire, Axes::default())?),
+            Some(position) => {
+                let rest = difference(position, zero);
+                self.anchor.zero = Some(self.protocol.declare(&mut self.wire, rest)?);
+                self.pen_at = point(rest[0], rest[1]);
+            }
+            None => {}
+        }
+        Ok(!lost)
+    }
+
+    /// Whether a position of zero is no sign of a restart, because nothing sent leads away from it.
+    fn could_be_at_zero(&self, flight: &Flight) -> bool {
+        let [x, y, _] = self.anchor.zero.unwrap_or_default();
+        flight.stays_near(point(-x, -y))
+    }
+}
+
+fn is_at_zero(position: Axes) -> bool {
+    position[..2] == [0.0; 2]
+}

@@ -1,0 +1,23 @@
+//! Sends programs to a plotter, and keeps proof of how far it has drawn.
+//!
+//! Protocols touch neither port nor clock, only a [`Link`], so tests run them on a virtual clock.
+
+mod cutter;
+mod ebb;
+mod fault;
+mod flight;
+mod grbl;
+mod hpgl;
+pub(crate) mod journal;
+mod link;
+mod machine;
+mod marlin;
+mod plot;
+pub(crate) mod port;
+mod protocol;
+
+pub(crate) use fault::Fault;
+pub(crate) use link::Link;
+pub(crate) use machine::{Anchor, Machine, Whereabouts};
+pub(crate) use plot::{Operator, Request, Stopped};
+pub(crate) use protocol::Patience;

@@ -1,0 +1,283 @@
+//! Feeds a machine, pauses it, and stops it with the pen up whatever happens.
+
+use super::flight::Flight;
+use super::protocol::Sign;
+use super::{Anchor, Fault, Machine};
+use crate::device::{Job, Place, Stop};
+use crate::encode::{Action, Chunk, Kind, Program};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Request {
+    /// Pause, or go on if paused.
+    Toggle,
+    Quit,
+}
+
+/// Whoever watches over a plot: a person at a terminal with a journal, or a test.
+pub(crate) trait Operator {
+    fn request(&mut self) -> Option<Request> {
+        None
+    }
+    /// Called before anything more is sent. `seconds` is the modeled time of all that is proved.
+    fn proved(&mut self, _place: Place, _seconds: f64) {}
+    fn anchored(&mut self, _anchor: &Anchor) {}
+    /// Says why the pen stands still, or with `None` that it has gone on.
+    fn waiting(&mut self, _reason: Option<&'static str>) {}
+    /// The pen is parked. Returns once the user has done what `stop` asks, or `false` to give up.
+    fn attend(&mut self, _stop: &Stop) -> bool {
+        true
+    }
+}
+
+struct Unattended;
+
+impl Operator for Unattended {}
+
+/// A plot that did not finish.
+#[derive(Debug)]
+pub(crate) struct Stopped {
+    pub(crate) fault: Fault,
+    pub(crate) pen_is_up: bool,
+}
+
+#[derive(PartialEq)]
+enum Fed {
+    All,
+    UntilPaused,
+}
+
+impl Machine {
+    /// Plots `job` from `place` on, and returns only when the device has proved that it finished.
+    pub(crate) fn plot(
+        &mut self,
+        job: &Job,
+        place: Place,
+        operator: &mut dyn Operator,
+    ) -> Result<(), Stopped> {
+        self.guarded(job, place, operator, |machine, flight, operator| {
+            loop {
+                let start = flight.proved;
+                let program = Program::new(job, start, flight.pen_at, machine.greeting.abilities);
+                if machine.feed(program, flight, operator, true)? == Fed::UntilPaused {
+                    let lift = Program::by_hand(
+                        job,
+                        &[Action::Raise],
+                        flight.pen_at,
+                        machine.greeting.abilities,
+                    );
+                    machine.feed(lift, flight, operator, false)?;
+                    machine.come_to_rest(flight, operator)?;
+                    machine.stay_paused(flight, operator)?;
+                    continue;
+                }
+                machine.come_to_rest(flight, operator)?;
+                let Some((stop, after)) = Program::next_stop(job, start) else {
+                    flight.proved = job.end();
+                    return Ok(());
+                };
+                operator.proved(Place::start_of(after.step - 1), flight.proved_seconds);
+                flight.proved = Place::start_of(after.step - 1);
+                if !operator.attend(stop) {
+                    return Err(Fault::Interrupted);
+                }
+                flight.proved = after;
+            }
+        })
+    }
+
+    /// Streams parts that were written elsewhere, each with the stop that follows it, if any.
+    pub(crate) fn stream(
+        &mut self,
+        job: &Job,
+        parts: Vec<(Vec<Chunk>, Option<Stop>)>,
+        operator: &mut dyn Operator,
+    ) -> Result<(), Stopped> {
+        self.guarded(job, Place::default(), operator, |machine, flight, operator| {
+            for (chunks, stop) in parts {
+                let mut chunks = chunks.into_iter().peekable();
+                // The file's own modes are unknown here, so a pause waits until its pen is up.
+                while machine.feed(chunks.by_ref(), flight, operator, true)? == Fed::UntilPaused {
+                    machine.come_to_rest(flight, operator)?;
+                    machine.stay_paused(flight, operator)?;
+                }
+                machine.come_to_rest(flight, operator)?;
+                if stop.is_some_and(|stop| !operator.attend(&stop)) {
+                    return Err(Fault::Interrupted);
+                }
+            }
+            flight.proved = job.end();
+            Ok(())
+        })
+    }
+
+    /// Does a few things by hand, and waits until they are done.
+    pub(crate) fn perform(
+        &mut self,
+        job: &Job,
+        actions: &[Action],
+        operator: &mut dyn Operator,
+    ) -> Result<(), Stopped> {
+        self.guarded(job, Place::default(), operator, |machine, flight, operator| {
+            let chunks = Program::by_hand(job, actions, flight.pen_at, machine.greeting.abilities);
+            machine.feed(chunks, flight, operator, false)?;
+            machine.come_to_rest(flight, operator)
+        })
+    }
+
+    /// Runs `work`. If that fails, halts the machine, saves the proof and tries to lift the pen.
+    fn guarded(
+        &mut self,
+        job: &Job,
+        place: Place,
+        operator: &mut dyn Operator,
+        work: impl FnOnce(&mut Self, &mut Flight, &mut dyn Operator) -> Result<(), Fault>,
+    ) -> Result<(), Stopped> {
+        let mut flight = Flight::new(place, self.pen_at);
+        operator.anchored(&self.anchor);
+        let outcome = work(self, &mut flight, operator);
+        operator.proved(flight.proved, flight.proved_seconds);
+        let Err(fault) = outcome else {
+            self.pen_at = flight.pen_at;
+            return Ok(());
+        };
+        if fault.loses_position() && !self.anchor.homed {
+            operator.anchored(&Anchor::default());
+        }
+        let halted = self.halt(&fault, &mut flight);
+        operator.proved(flight.proved, flight.proved_seconds);
+        operator.anchored(&self.anchor);
+        let lifted = halted.and_then(|knows_position| {
+            let mut flight = Flight::new(
+                Place::default(),
+                if knows_position { self.pen_at } else { Default::default() },
+            );
+            let lift =
+                Program::by_hand(job, &[Action::Begin], flight.pen_at, self.greeting.abilities);
+            self.feed(lift, &mut flight, &mut Unattended, false)?;
+            self.come_to_rest(&mut flight, &mut Unattended)?;
+            if knows_position {
+                operator.anchored(&self.anchor);
+            }
+            Ok(())
+        });
+        Err(Stopped { fault, pen_is_up: lifted.is_ok() })
+    }
+
+    fn feed(
+        &mut self,
+        chunks: impl IntoIterator<Item = Chunk>,
+        flight: &mut Flight,
+        operator: &mut dyn Operator,
+        may_pause: bool,
+    ) -> Result<Fed, Fault> {
+        let mut request = None;
+        for chunk in chunks {
+            let may_stop = chunk.kind != Kind::MidFlight;
+            self.put(chunk, flight, operator, &mut request)?;
+            match request {
+                Some(Request::Toggle) if may_stop && may_pause => return Ok(Fed::UntilPaused),
+                Some(Request::Quit) if may_stop => return Err(Fault::Interrupted),
+                _ => {}
+            }
+        }
+        Ok(Fed::All)
+    }
+
+    /// Sends `chunk` as soon as there is room, noting any request that is made meanwhile.
+    fn put(
+        &mut self,
+        chunk: Chunk,
+        flight: &mut Flight,
+        operator: &mut dyn Operator,
+        request: &mut Option<Request>,
+    ) -> Result<(), Fault> {
+        loop {
+            let within_proof = chunk.kind == Kind::Barrier && chunk.moves == 0
+                || flight.has_room(&chunk)
+                || !self.protocol.gives_proof();
+            if within_proof && self.protocol.has_room(&self.wire, flight, &chunk) {
+                break;
+            }
+            let sign = self.listen(flight, operator, request)?;
+            if *request == Some(Request::Quit) && !flight.is_mid_flight() {
+                return Err(Fault::Interrupted);
+            }
+            if sign == Sign::NeedsBarrier && !within_proof {
+                self.put_barrier(flight, operator, request)?;
+            }
+        }
+        if !chunk.path.is_empty() && self.anchor.rest.take().is_some() {
+            operator.anchored(&self.anchor);
+        }
+        self.protocol.send(&mut self.wire, &chunk)?;
+        flight.push(chunk);
+        Ok(())
+    }
+
+    fn put_barrier(
+        &mut self,
+        flight: &mut Flight,
+        operator: &mut dyn Operator,
+        request: &mut Option<Request>,
+    ) -> Result<(), Fault> {
+        self.protocol
+            .barrier()
+            .into_iter()
+            .try_for_each(|chunk| self.put(chunk, flight, operator, request))
+    }
+
+    fn listen(
+        &mut self,
+        flight: &mut Flight,
+        operator: &mut dyn Operator,
+        request: &mut Option<Request>,
+    ) -> Result<Sign, Fault> {
+        let sign = self.protocol.listen(&mut self.wire, flight)?;
+        operator.proved(flight.proved, flight.proved_seconds);
+        if let Sign::Waiting(reason) = sign {
+            operator.waiting(Some(reason));
+        }
+        if *request != Some(Request::Quit) {
+            *request = operator
+                .request()
+                .or((sign == Sign::Button).then_some(Request::Toggle))
+                .or(*request);
+        }
+        Ok(sign)
+    }
+
+    /// Waits for proof that all is drawn, and notes where the pen stands.
+    fn come_to_rest(
+        &mut self,
+        flight: &mut Flight,
+        operator: &mut dyn Operator,
+    ) -> Result<(), Fault> {
+        let mut request = None;
+        self.put_barrier(flight, operator, &mut request)?;
+        while !flight.is_empty() {
+            if self.listen(flight, operator, &mut request)? == Sign::NeedsBarrier {
+                self.put_barrier(flight, operator, &mut request)?;
+            }
+            if request == Some(Request::Quit) {
+                return Err(Fault::Interrupted);
+            }
+        }
+        self.anchor.rest = self.job_position()?;
+        operator.anchored(&self.anchor);
+        Ok(())
+    }
+
+    fn stay_paused(
+        &mut self,
+        flight: &mut Flight,
+        operator: &mut dyn Operator,
+    ) -> Result<(), Fault> {
+        operator.waiting(Some("Paused. Space or the pause button goes on."));
+        let mut request = None;
+        while request.is_none() {
+            self.listen(flight, operator, &mut request)?;
+        }
+        operator.waiting(None);
+        if request == Some(Request::Quit) { Err(Fault::Interrupted) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,184 @@
+//! Serial ports: listing them, recognizing plotters, and opening one with a remedy if that fails.
+
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use serialport::{ClearBuffer, ErrorKind, FlowControl, SerialPort, SerialPortType};
+
+use super::Link;
+use crate::device::{Handshake, Profile};
+
+pub(crate) struct Port {
+    port: Box<dyn SerialPort>,
+    opened: Instant,
+    has_handshake: bool,
+}
+
+impl Port {
+    pub(crate) fn open(path: &str, profile: &Profile) -> Result<Self> {
+        let has_handshake = profile.serial.handshake == Handshake::Hardware;
+        // XON and XOFF are obeyed by the protocols, since some adapters garble replies otherwise.
+        let flow = if has_handshake { FlowControl::Hardware } else { FlowControl::None };
+        let builder =
+            serialport::new(path, profile.serial.baud).flow_control(flow).dtr_on_open(true);
+        let opened = builder.clone().open().or_else(|error| {
+            // On macOS a pseudo-terminal opens only without a baud rate.
+            if cfg!(target_os = "macos") { builder.baud_rate(0).open() } else { Err(error) }
+        });
+        let port =
+            opened.map_err(|error| anyhow!("cannot open {path}: {}", explain(path, &error)))?;
+        // What is already there was meant for a former sender.
+        port.clear(ClearBuffer::Input).ok();
+        Ok(Self { port, opened: Instant::now(), has_handshake })
+    }
+}
+
+fn explain(path: &str, error: &serialport::Error) -> String {
+    let exists = !cfg!(unix) || std::path::Path::new(path).exists();
+    match error.kind() {
+        _ if !exists => "there is no such port; plug the plotter in, and see `penwalk ports`".into(),
+        ErrorKind::Io(io::ErrorKind::NotFound) => "there is no such port; plug the plotter in, and see `penwalk ports`".into(),
+        ErrorKind::Io(io::ErrorKind::PermissionDenied) if cfg!(unix) => {
+            "permission denied; join the group that owns it (usually `sudo usermod -aG dialout $USER`) and log in again".into()
+        }
+        ErrorKind::NoDevice | ErrorKind::Io(io::ErrorKind::PermissionDenied | io::ErrorKind::ResourceBusy) => {
+            "it is busy or gone; close the program that holds it (another sender, a serial monitor, ModemManager or brltty)".into()
+        }
+        _ => format!("it does not work as a serial port ({error}); see `penwalk ports`"),
+    }
+}
+
+impl Link for Port {
+    fn now(&self) -> Duration {
+        self.opened.elapsed()
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.port.set_timeout(Duration::from_secs(10))?;
+        // The timeout covers only the wait for room, so a large piece could block for longer.
+        bytes.chunks(256).try_for_each(|piece| self.port.write_all(piece))
+    }
+
+    fn read(&mut self, deadline: Duration) -> io::Result<Vec<u8>> {
+        // On Windows a timeout of zero would mean no timeout.
+        let least = Duration::from_millis(cfg!(windows).into());
+        self.port.set_timeout(deadline.saturating_sub(self.now()).max(least))?;
+        let mut buffer = [0; 1024];
+        match self.port.read(&mut buffer) {
+            Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+            Ok(length) => Ok(buffer[..length].to_vec()),
+            Err(error)
+                if matches!(error.kind(), io::ErrorKind::TimedOut | io::ErrorKind::Interrupted) =>
+            {
+                Ok(Vec::new())
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn backlog(&self) -> usize {
+        if self.has_handshake { self.port.bytes_to_write().unwrap_or(0) as usize } else { 0 }
+    }
+}
+
+/// A port as the system describes it. Finding this out writes nothing to the device.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct Listed {
+    pub(crate) path: String,
+    pub(crate) usb_id: Option<String>,
+    pub(crate) product: Option<String>,
+    /// A profile that suits it, if it is surely a plotter.
+    pub(crate) device: Option<&'static str>,
+}
+
+pub(crate) fn list() -> Vec<Listed> {
+    // serialport panics without this folder, which containers may lack.
+    if cfg!(target_os = "linux") && !std::path::Path::new("/sys/class/tty").is_dir() {
+        return Vec::new();
+    }
+    let describe = |info: serialport::SerialPortInfo| match info.port_type {
+        SerialPortType::UsbPort(usb) => Listed {
+            path: info.port_name,
+            usb_id: Some(format!("{:04x}:{:04x}", usb.vid, usb.pid)),
+            device: recognize(usb.vid, usb.pid, usb.product.as_deref().unwrap_or("")),
+            product: usb.product,
+        },
+        _ => Listed { path: info.port_name, usb_id: None, product: None, device: None },
+    };
+    let mut ports: Vec<_> =
+        serialport::available_ports().unwrap_or_default().into_iter().map(describe).collect();
+    // macOS lists each port twice; the other name waits for a modem's carrier.
+    ports.retain(|port| !port.path.starts_with("/dev/tty."));
+    ports.sort_by(|a, b| a.path.cmp(&b.path));
+    ports
+}
+
+/// An Arduino or a USB adapter could be anything, so those are not recognized.
+fn recognize(vendor: u16, product_id: u16, product: &str) -> Option<&'static str> {
+    let product = product.to_lowercase();
+    let by_name = [("eibotboard", "axidraw"), ("grblhal", "grblhal"), ("fluidnc", "fluidnc")];
+    let named =
+        by_name.into_iter().find(|(name, _)| product.contains(name)).map(|(_, device)| device);
+    ((vendor, product_id) == (0x04d8, 0xfd92)).then_some("axidraw").or(named)
+}
+
+/// The one port that surely holds a plotter which speaks the language of `wanted`, if given.
+pub(crate) fn choose<'a>(ports: &'a [Listed], wanted: Option<&Profile>) -> Result<&'a Listed> {
+    let suits = |device| {
+        wanted.is_none_or(|wanted| {
+            Profile::built_in(device)
+                .is_ok_and(|found| found.language.name() == wanted.language.name())
+        })
+    };
+    let plotters: Vec<_> = ports.iter().filter(|port| port.device.is_some_and(suits)).collect();
+    let paths = |ports: &mut dyn Iterator<Item = &Listed>| {
+        ports.map(|port| port.path.as_str()).collect::<Vec<_>>().join(", ")
+    };
+    match plotters[..] {
+        [only] => Ok(only),
+        [] if ports.is_empty() => {
+            Err(anyhow!("no serial port was found; plug the plotter in, and see `penwalk ports`"))
+        }
+        [] => Err(anyhow!(
+            "no port is recognizably this plotter, and penwalk writes to none that it does not recognize; name one with --port: {}",
+            paths(&mut ports.iter())
+        )),
+        _ => Err(anyhow!(
+            "several plotters are plugged in; name one with --port: {}",
+            paths(&mut plotters.into_iter())
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn usb(path: &str, vendor: u16, product_id: u16, product: &str) -> Listed {
+        Listed {
+            path: path.into(),
+            usb_id: None,
+            product: None,
+            device: recognize(vendor, product_id, product),
+        }
+    }
+
+    #[test]
+    fn auto_takes_only_a_lone_recognized_plotter() {
+        let arduino = || usb("uno", 0x2341, 0x0043, "Arduino Uno");
+        let axidraw = |path| usb(path, 0x04d8, 0xfd92, "");
+        assert_eq!(choose(&[arduino(), axidraw("ebb")], None).unwrap().path, "ebb");
+        assert!(choose(&[arduino()], None).unwrap_err().to_string().contains("--port: uno"));
+        assert!(
+            choose(&[axidraw("a"), axidraw("b")], None).unwrap_err().to_string().contains("a, b")
+        );
+        assert!(choose(&[axidraw("ebb")], Some(&Profile::built_in("grbl-z").unwrap())).is_err());
+    }
+
+    #[test]
+    fn a_forbidden_port_names_the_group() {
+        let error = serialport::Error::new(ErrorKind::Io(io::ErrorKind::PermissionDenied), "");
+        assert!(explain(".", &error).contains(if cfg!(unix) { "dialout" } else { "busy" }));
+    }
+}

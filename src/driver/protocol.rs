@@ -1,0 +1,110 @@
+//! What the driver needs from each kind of machine.
+
+use super::Fault;
+use super::flight::Flight;
+use super::link::Wire;
+use crate::device::{Job, Profile};
+use crate::encode::{Abilities, Chunk};
+
+/// X, Y and Z in millimeters. The controller and the job each count from their own zero.
+pub(super) type Axes = [f64; 3];
+
+pub(super) fn difference(from: Axes, less: Axes) -> Axes {
+    [from[0] - less[0], from[1] - less[1], from[2] - less[2]]
+}
+
+/// A machine may be held by its own button for this long before the plot is put aside.
+pub(super) const LONGEST_HOLD_SECONDS: f64 = 1800.0;
+/// A machine that gives no sign of life for this long is given up.
+pub(super) const LONGEST_SILENCE_SECONDS: f64 = 15.0;
+
+/// What to make of a machine that is already moving.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Patience {
+    /// It is someone else's job: leave it alone.
+    Refuse,
+    /// It is the end of our own interrupted job: let it finish.
+    Wait,
+}
+
+/// What was learned on connecting.
+#[derive(Default)]
+pub(super) struct Greeting {
+    /// Where the controller believes that the pen is. `None` if it always knows, as HP plotters do.
+    pub(super) position: Option<Axes>,
+    /// The origin that is set in the controller.
+    pub(super) zero: Axes,
+    pub(super) restarted: bool,
+    /// Whether it will not move until it is homed.
+    pub(super) wants_homing: bool,
+    pub(super) abilities: Abilities,
+    pub(super) warnings: Vec<String>,
+    /// The profile, corrected by what the controller says of itself.
+    pub(super) as_reported: Option<Profile>,
+}
+
+/// What a protocol has to tell the loop that feeds it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sign {
+    None,
+    /// The machine's own pause button was pressed.
+    Button,
+    /// The machine waits, for the reason given.
+    Waiting(&'static str),
+    /// No more proof will come without a barrier.
+    NeedsBarrier,
+}
+
+pub(super) trait Protocol {
+    /// Makes sure that the right kind of device is there and clears what a former sender left.
+    /// Nothing moves.
+    fn connect(
+        &mut self,
+        wire: &mut Wire,
+        job: &Job,
+        patience: Patience,
+    ) -> Result<Greeting, Fault>;
+
+    /// Runs to the switches. Gives the position, and the origin that the controller then has.
+    fn home(&mut self, _wire: &mut Wire) -> Result<(Axes, Axes), Fault> {
+        Err(Fault::NotReady("this machine has no switches to find its origin".into()))
+    }
+
+    /// Makes the pen's present position count as `pen_at`. Gives the controller's position of zero.
+    fn declare(&mut self, _wire: &mut Wire, _pen_at: Axes) -> Result<Axes, Fault> {
+        Ok(Axes::default())
+    }
+
+    /// Whether `chunk` can be sent now without overrunning the device.
+    fn has_room(&self, wire: &Wire, flight: &Flight, chunk: &Chunk) -> bool;
+
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault>;
+
+    /// Waits a moment for news, and moves the proof on by it.
+    fn listen(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<Sign, Fault>;
+
+    /// Chunks whose completion proves that everything before them is done.
+    fn barrier(&self) -> Vec<Chunk> {
+        vec![Chunk::barrier("")]
+    }
+
+    /// Stops the machine as soon as that keeps its position, and empties its buffers.
+    fn halt(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<(), Fault>;
+
+    /// The controller's position, with the machine at rest.
+    fn position(&mut self, _wire: &mut Wire) -> Result<Option<Axes>, Fault> {
+        Ok(None)
+    }
+
+    /// Lets the carriage be pushed by hand.
+    fn free_motors(&mut self, _wire: &mut Wire) -> Result<(), Fault> {
+        Err(Fault::NotReady(
+            "this kind of machine has no command to free its motors; switch it off instead".into(),
+        ))
+    }
+
+    /// Whether only so much may be sent beyond the proof. A device that proves nothing is exempt.
+    fn gives_proof(&self) -> bool {
+        true
+    }
+}
