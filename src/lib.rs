@@ -3,7 +3,9 @@
 mod cli;
 mod device;
 mod drawing;
+mod driver;
 mod encode;
+mod export;
 mod files;
 mod geom;
 mod import;
@@ -12,6 +14,7 @@ mod motion;
 mod optimizer;
 mod patterns;
 mod preview;
+mod rig;
 mod sim;
 mod walker;
 

@@ -2,8 +2,11 @@
 
 mod commands;
 mod console;
+mod interrupt;
 mod options;
 mod output;
+mod personal;
+mod plotter;
 mod summary;
 
 use std::process::ExitCode;

@@ -22,6 +22,10 @@ pub(super) enum Command {
 
 impl Command {
     pub(super) fn run(self, console: &Console) -> Result<()> {
+        // The simulator saves its sheet when it is told to stop, so it has its own handler.
+        if !matches!(self, Self::Sim(_)) {
+            super::interrupt::install(console.wants_json());
+        }
         match self {
             Self::Doodle(args) => doodle::run(*args, console),
             Self::Plot(args) => plot::run(*args, console),

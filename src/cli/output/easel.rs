@@ -1,0 +1,57 @@
+//! A plotter that stays connected and adds to one sheet, a little at a time.
+
+use std::slice;
+
+use anyhow::Result;
+
+use super::{Output, Report};
+use crate::cli::plotter::Plotter;
+use crate::device::{Job, Place, Profile};
+use crate::drawing::{Drawing, Page};
+
+pub(in crate::cli) struct Easel<'a> {
+    plotter: Plotter<'a>,
+    profile: Profile,
+}
+
+impl<'a> Output<'a> {
+    /// `None` if no port was given.
+    pub(in crate::cli) fn open_easel(&self, page: Page) -> Result<Option<Easel<'a>>> {
+        let Some((profile, target)) = self.profile.clone().zip(self.target.as_ref()) else {
+            return Ok(None);
+        };
+        let blank = Job::from_steps(profile.clone(), page, Vec::new())?;
+        let mut plotter = Plotter::connect(&blank, target, None, self.console)?;
+        plotter.find_origin(&blank, Place::default())?;
+        Ok(Some(Easel { plotter, profile }))
+    }
+
+    /// Ends as `deliver` does, for a `sheet` that the easel has already drawn.
+    pub(in crate::cli) fn deliver_from_easel(
+        &self,
+        easel: Easel<'_>,
+        sheet: Drawing,
+        mut report: Report,
+    ) -> Result<()> {
+        let ink = report.take_in(easel.plotter.finish());
+        self.present(
+            slice::from_ref(&sheet),
+            ink.as_deref(),
+            sheet.totals(&self.model()),
+            &mut report,
+        )?;
+        report.conclude(self.console);
+        Ok(())
+    }
+}
+
+impl Easel<'_> {
+    /// Plots `addition`, and parks the pen out of the way.
+    pub(in crate::cli) fn draw(&mut self, addition: &Drawing) -> Result<()> {
+        self.plotter.plot(
+            &Job::new(&self.profile, [addition].into_iter(), None)?,
+            Place::default(),
+            None,
+        )
+    }
+}

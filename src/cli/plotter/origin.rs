@@ -1,0 +1,211 @@
+//! Before anything is drawn: the paper, the pens, and where the pen is on the page.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use crossterm::event::KeyCode;
+
+use super::Plotter;
+use super::keys::{self, Key, Keys};
+use super::watch::name_pen;
+use crate::cli::console::Console;
+use crate::cli::{Interrupted, personal};
+use crate::device::{Job, Language, Place, Step};
+use crate::driver::journal::Entry;
+use crate::driver::{Anchor, Fault, Whereabouts};
+use crate::encode::Action;
+use crate::geom::{point, vector};
+
+const STEERING: &str = "Arrow keys move the pen; 1, 2 and 3 choose steps of 0.1, 1 and 10 mm.";
+
+fn is_attended(console: &Console) -> bool {
+    keys::are_available() && !console.asks_nothing()
+}
+
+/// What the user should have in place before the job goes on from `from`.
+fn preparations(job: &Job, from: Option<Place>) -> String {
+    let placement = job.placement();
+    let paper = placement
+        .paper
+        .as_ref()
+        .and_then(|paper| paper.paper.parse().ok())
+        .unwrap_or(placement.page);
+    let lying = if placement.turned {
+        ", sideways; the top of the picture will be at the left"
+    } else {
+        ""
+    };
+    let mut lines = vec![if from.is_some() {
+        "Leave the sheet as it lies.".to_owned()
+    } else {
+        format!("Load {paper} paper{lying}.")
+    }];
+    let from = from.unwrap_or_default();
+    let later =
+        job.steps().iter().skip(from.step).take_while(|step| !matches!(step, Step::Stop(_)));
+    let mut pens: Vec<_> = job
+        .pen_at(from)
+        .into_iter()
+        .chain(later.filter_map(|step| if let Step::Pen(pen) = step { Some(pen) } else { None }))
+        .collect();
+    pens.sort_by_key(|pen| pen.stall);
+    pens.dedup_by_key(|pen| pen.stall);
+    lines.extend(pens.into_iter().map(|pen| format!("Put in {}.", name_pen(pen, job))));
+    lines.join("\n")
+}
+
+/// An HP plotter is not ready to talk until its paper is in, so this comes before connecting.
+pub(super) fn ask_for_paper(job: &Job, from: Option<Place>, console: &Console) -> Result<()> {
+    if matches!(job.profile().language, Language::Hpgl(_))
+        && job.bounds().is_some()
+        && is_attended(console)
+    {
+        console
+            .ask(&format!("{}\nPress Enter to start.", preparations(job, from)))
+            .ok_or_else(|| Interrupted("nothing was plotted".into()))?;
+    }
+    Ok(())
+}
+
+impl Plotter<'_> {
+    /// Ties `job` to the machine, with the user's help where that is needed or at hand.
+    pub(in crate::cli) fn find_origin(&mut self, job: &Job, from: Place) -> Result<()> {
+        let whereabouts = self.whereabouts(job);
+        let corner = job.profile().bed.origin.name();
+        if whereabouts == Whereabouts::Unknown && self.console.asks_nothing() {
+            bail!(
+                "the controller has restarted, so it no longer knows where the pen is. Move the pen over the page's {corner}, and run this again with --at-origin"
+            );
+        }
+        self.settle(whereabouts)?;
+        let height = match &job.profile().language {
+            Language::Gcode(gcode) if gcode.pen_is_on_an_axis() => {
+                ", with its tip just touching the paper"
+            }
+            _ => "",
+        };
+        let situation = match (whereabouts, self.earlier) {
+            (Whereabouts::Fixed, _) => return Ok(()),
+            (Whereabouts::Unknown, _) => format!(
+                "The controller has restarted. Move the pen over the page's {corner}{height}."
+            ),
+            _ if self.rig.is_some() || !is_attended(self.console) => return Ok(()),
+            (Whereabouts::AsLeft([0.0, 0.0, _]), _) => {
+                format!("The pen must stand over the page's {corner}{height}.")
+            }
+            (Whereabouts::AsLeft(_), _) => format!(
+                "The pen must stand where the plot left it. If it was moved, steer it over the page's {corner}."
+            ),
+            _ => {
+                let pen_at = self.machine.pen_at();
+                format!(
+                    "The pen is at X {:.1}, Y {:.1} from the origin. To set another, steer it over the page's {corner}.",
+                    pen_at.x, pen_at.y
+                )
+            }
+        };
+        let resumed = self.earlier.map(|_| from);
+        self.console.note(&if from < job.end() {
+            format!("{}\n{situation}", preparations(job, resumed))
+        } else {
+            situation
+        });
+        if self.steer(job, "Enter starts.")? {
+            self.set_origin_here()?;
+        }
+        self.started = std::time::Instant::now();
+        Ok(())
+    }
+
+    /// Takes the controller's word for where the pen is, without asking anything.
+    pub(in crate::cli) fn accept_origin(&mut self, job: &Job) -> Result<()> {
+        self.settle(self.whereabouts(job))
+    }
+
+    fn whereabouts(&self, job: &Job) -> Whereabouts {
+        match self.machine.whereabouts(self.earlier.as_ref()) {
+            Whereabouts::Fixed => Whereabouts::Fixed,
+            Whereabouts::Counted([.., z]) if self.at_origin => Whereabouts::AsLeft([0.0, 0.0, z]),
+            _ if self.at_origin => Whereabouts::AsLeft([0.0; 3]),
+            // A count that puts the pen off the bed is not the count that the job began with.
+            Whereabouts::Counted([x, y, _])
+                if self.earlier.is_some()
+                    && !job.placement().reach.inflate(5.0, 5.0).contains(point(x, y)) =>
+            {
+                Whereabouts::Unknown
+            }
+            other => other,
+        }
+    }
+
+    fn settle(&mut self, whereabouts: Whereabouts) -> Result<()> {
+        self.outdate_other_plots(matches!(whereabouts, Whereabouts::Counted(_)));
+        self.machine
+            .settle_origin(whereabouts, self.earlier.as_ref())
+            .map_err(|fault| self.name_port(&fault))
+    }
+
+    pub(in crate::cli) fn set_origin_here(&mut self) -> Result<()> {
+        self.outdate_other_plots(false);
+        self.machine.set_origin_here().map_err(|fault| self.name_port(&fault))
+    }
+
+    pub(in crate::cli) fn name_port(&self, fault: &Fault) -> anyhow::Error {
+        anyhow!("{}: {fault}", self.port)
+    }
+
+    /// The pen is about to move, so plots that wait on this port must not trust where they left it.
+    pub(in crate::cli) fn outdate_other_plots(&self, count_continues: bool) {
+        let waiting = Entry::all(&personal::journal_folder())
+            .0
+            .into_iter()
+            .filter(|entry| entry.port == self.port);
+        for entry in waiting {
+            if let (Some(anchor), Ok(mut journal)) = (entry.anchor, entry.reopen(&self.port)) {
+                let zero = anchor.zero.filter(|_| count_continues || anchor.homed);
+                journal.note_anchor(&Anchor { zero, rest: None, ..anchor });
+            }
+        }
+    }
+
+    /// Lets the user move the pen until they press Enter. Says whether they moved it.
+    pub(in crate::cli) fn steer(&mut self, job: &Job, ending: &str) -> Result<bool> {
+        if !keys::are_available() {
+            let ended = || {
+                anyhow!(
+                    "standard input ended before the origin was confirmed; move the pen there, and add --at-origin"
+                )
+            };
+            return self.console.ask("Then press Enter.").map(|_| false).ok_or_else(ended);
+        }
+        self.console.note(&format!("{STEERING} {ending}"));
+        let keys = Keys::listen()
+            .ok_or_else(|| anyhow!("cannot read keys from this terminal; use --yes"))?;
+        let (mut step_mm, mut moved) = (1.0, false);
+        loop {
+            let (across, along) = match keys.next(Duration::from_secs(60))? {
+                Some(Key::ControlC | Key::Plain(KeyCode::Esc | KeyCode::Char('q'))) => {
+                    bail!(Interrupted("nothing was plotted".into()))
+                }
+                Some(Key::Plain(KeyCode::Enter)) => return Ok(moved),
+                Some(Key::Plain(KeyCode::Left)) => (-1.0, 0.0),
+                Some(Key::Plain(KeyCode::Right)) => (1.0, 0.0),
+                Some(Key::Plain(KeyCode::Up)) => (0.0, 1.0),
+                Some(Key::Plain(KeyCode::Down)) => (0.0, -1.0),
+                Some(Key::Plain(KeyCode::Char(digit @ '1'..='3'))) => {
+                    step_mm = [0.1, 1.0, 10.0][digit as usize - '1' as usize];
+                    continue;
+                }
+                _ => continue,
+            };
+            let travel = Action::Travel(
+                self.machine.pen_at()
+                    + job.profile().bed.wiring().transform_vector(vector(across, along) * step_mm),
+            );
+            self.perform(job, &[Action::Begin, travel][usize::from(moved)..])?;
+            moved = true;
+            // A held key must not leave a queue of moves behind it.
+            while keys.next(Duration::ZERO)?.is_some_and(|key| key != Key::ControlC) {}
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Writes sheets in any of the output formats. Either every file is written or none is changed.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Result, bail};
+
+use crate::device::{Job, Language, Placement, Profile};
+use crate::drawing::Drawing;
+use crate::files::Staged;
+use crate::motion::{Model, Totals};
+use crate::{encode, preview};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Format {
+    Svg,
+    Png,
+    Pdf,
+    Html,
+    Hpgl,
+    Gcode,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.to_ascii_lowercase().as_str() {
+            "svg" => Ok(Self::Svg),
+            "png" => Ok(Self::Png),
+            "pdf" => Ok(Self::Pdf),
+            "html" | "htm" => Ok(Self::Html),
+            "hpgl" | "plt" | "hpg" => Ok(Self::Hpgl),
+            "gcode" | "nc" | "ngc" => Ok(Self::Gcode),
+            _ => Err("the formats are svg, png, pdf, html, hpgl (plt) and gcode (nc)".into()),
+        }
+    }
+}
+
+impl Format {
+    pub(crate) fn of_path(path: &Path) -> Result<Self, String> {
+        path.extension().unwrap_or_default().to_string_lossy().parse()
+    }
+
+    /// The device that a file for a plotter is written for when none is named.
+    pub(crate) fn usual_device(self) -> Option<&'static str> {
+        match self {
+            Self::Hpgl => Some("hp7475a"),
+            Self::Gcode => Some("grbl-servo"),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn suits(self, profile: &Profile) -> bool {
+        match self {
+            Self::Hpgl => matches!(profile.language, Language::Hpgl(_)),
+            Self::Gcode => matches!(profile.language, Language::Gcode(_)),
+            _ => true,
+        }
+    }
+
+    fn holds_many_sheets(self) -> bool {
+        matches!(self, Self::Pdf | Self::Html)
+    }
+}
+
+/// Sheets, and all that any format may want to show with them.
+pub(crate) struct Export<'a> {
+    pub(crate) title: &'a str,
+    pub(crate) sheets: &'a [Drawing],
+    pub(crate) profile: Option<&'a Profile>,
+    pub(crate) before_optimizing: Totals,
+    pub(crate) warnings: &'a [String],
+    pub(crate) show_travel: bool,
+    pub(crate) show_reach: bool,
+    pub(crate) reink_mm: Option<f64>,
+}
+
+impl Export<'_> {
+    /// Prepares `path`, or numbered files beside it if the format holds only one sheet.
+    pub(crate) fn stage(&self, path: &Path, format: Format) -> Result<Vec<(PathBuf, Staged)>> {
+        let stage = |path: PathBuf, sheets| {
+            Ok((path.clone(), Staged::write(&path, |out| self.write(format, sheets, out))?))
+        };
+        if format.holds_many_sheets() || self.sheets.len() == 1 {
+            return Ok(vec![stage(path.to_owned(), self.sheets)?]);
+        }
+        let digits = self.sheets.len().to_string().len();
+        let numbered = |index: usize| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{:0digits$}.", index + 1));
+            name.push(path.extension().unwrap_or_default());
+            path.with_file_name(name)
+        };
+        self.sheets
+            .chunks(1)
+            .enumerate()
+            .map(|(index, sheet)| stage(numbered(index), sheet))
+            .collect()
+    }
+
+    pub(crate) fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
+        if !format.holds_many_sheets() && self.sheets.len() > 1 {
+            bail!(
+                "there are {} pages, and that format holds one; write a PDF, or name a file so that they can be numbered",
+                self.sheets.len()
+            );
+        }
+        let mut bytes = Vec::new();
+        self.write(format, self.sheets, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn write(&self, format: Format, sheets: &[Drawing], out: &mut dyn Write) -> io::Result<()> {
+        let Some(first) = sheets.first() else {
+            return Err(io::Error::other("there is nothing to draw"));
+        };
+        match format {
+            Format::Svg => preview::svg::write(&self.with_guides(sheets)[0], out),
+            Format::Png => preview::png::write(&self.with_guides(sheets)[0], out),
+            Format::Pdf => preview::pdf::write(self.title, &self.with_guides(sheets), out),
+            Format::Html => {
+                let playback = preview::html::Playback {
+                    title: self.title,
+                    sheets,
+                    model: &self.profile.map_or(Model::REFERENCE, Profile::model),
+                    device: self.profile.and_then(|profile| {
+                        Some((
+                            profile.name.as_str(),
+                            Placement::new(profile, first.page).reachable()?,
+                        ))
+                    }),
+                    before_optimizing: self.before_optimizing,
+                    warnings: self.warnings,
+                };
+                preview::html::write(&playback, out)
+            }
+            Format::Hpgl | Format::Gcode => {
+                let profile = self
+                    .profile
+                    .filter(|profile| format.suits(profile))
+                    .ok_or_else(|| io::Error::other("the device does not speak that language"))?;
+                encode::write_file(
+                    &Job::new(profile, sheets.iter(), self.reink_mm).map_err(io::Error::other)?,
+                    out,
+                )
+            }
+        }
+    }
+
+    fn with_guides<'a>(&self, sheets: &'a [Drawing]) -> Cow<'a, [Drawing]> {
+        if !self.show_travel && !self.show_reach {
+            return sheets.into();
+        }
+        let guided = |sheet: &Drawing| {
+            let reach = self
+                .profile
+                .filter(|_| self.show_reach)
+                .and_then(|profile| Placement::new(profile, sheet.page).reachable());
+            Drawing {
+                page: sheet.page,
+                layers: [sheet.layers.clone(), preview::guides(sheet, self.show_travel, reach)]
+                    .concat(),
+            }
+        };
+        sheets.iter().map(guided).collect()
+    }
+}

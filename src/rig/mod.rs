@@ -1,0 +1,130 @@
+//! Joins the driver to a simulated machine, and turns the machine's ink back into drawings.
+
+mod cable;
+#[cfg(test)]
+mod campaign;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow};
+
+use crate::device::{Handshake, Job, Language, Pen, Place, Profile, Step};
+use crate::drawing::{Drawing, Page, Stroke};
+use crate::driver::Link;
+use crate::geom::{Rect, point};
+use crate::sim::{Flow, Paper, PenWiring, Setup, Simulator};
+
+/// The machine that `profile` describes. Only what an owner builds is taken over: the frame's size,
+/// the pen's wiring and the baud rate. Units and axes stay the simulator's, so that errors show.
+pub(crate) fn setup(profile: &Profile) -> Result<Setup> {
+    let mut setup = Setup::named(&profile.simulator).ok_or_else(|| {
+        anyhow!(
+            "no simulator is called {:?}; set `simulator` to one of {}",
+            profile.simulator,
+            Setup::NAMES.join(", ")
+        )
+    })?;
+    setup.baud = profile.serial.baud;
+    if let (Some([x0, y0, x1, y1]), Some(to_table)) =
+        (profile.bed.reach, profile.bed.wiring().inverse())
+    {
+        setup.travel = to_table.outer_transformed_box(&Rect::new(point(x0, y0), point(x1, y1)));
+    }
+    if let Language::Gcode(gcode) = &profile.language {
+        setup.pen = PenWiring::from_commands(&gcode.pen_down, &gcode.pen_up);
+        setup.settings.extend(gcode.homing.then_some((22, 1.0)));
+    }
+    Ok(setup)
+}
+
+pub(crate) struct Rig {
+    simulator: Rc<RefCell<Simulator>>,
+    /// The last is the sheet on the table.
+    sheets: Vec<Drawing>,
+}
+
+impl Rig {
+    /// A machine that is loaded with the paper that `job` needs.
+    pub(crate) fn new(job: &Job) -> Result<Self> {
+        Ok(Self::with_setup(setup(job.profile())?, job))
+    }
+
+    fn with_setup(mut setup: Setup, job: &Job) -> Self {
+        let sheet =
+            job.placement().paper.as_ref().and_then(|paper| paper.paper.parse::<Page>().ok());
+        setup.paper = match sheet.map(|sheet| sheet.landscape().width.round() as u32) {
+            Some(279) => Paper::Letter,
+            Some(432) => Paper::Tabloid,
+            Some(420..) => Paper::A3,
+            _ => Paper::A4,
+        };
+        if job.profile().serial.handshake == Handshake::Hardware {
+            setup.host_flow = Flow::Hardware;
+        }
+        let blank = Drawing { page: job.placement().page, layers: Vec::new() };
+        Self { simulator: Rc::new(RefCell::new(Simulator::new(setup))), sheets: vec![blank] }
+    }
+
+    /// A line to the machine: through a pseudo-terminal where there is one, else in memory.
+    pub(crate) fn link(&self, profile: &Profile) -> Box<dyn Link> {
+        cable::through_terminal(&self.simulator, profile)
+            .unwrap_or_else(|| Box::new(cable::InMemory(self.simulator.clone())))
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.simulator.borrow().now().as_secs_f64()
+    }
+
+    pub(crate) fn complaints(&self) -> Vec<String> {
+        self.simulator
+            .borrow()
+            .complaints()
+            .iter()
+            .map(|complaint| format!("in the simulator, {complaint}"))
+            .collect()
+    }
+
+    /// Takes over the ink that was drawn between `from` and the job's next stop.
+    pub(crate) fn collect_ink(&mut self, job: &Job, from: Place) {
+        let later =
+            job.steps().iter().skip(from.step).take_while(|step| !matches!(step, Step::Stop(_)));
+        let later: Vec<&Pen> = later
+            .filter_map(|step| if let Step::Pen(pen) = step { Some(pen) } else { None })
+            .collect();
+        let in_hand = job.pen_at(from);
+        let to_page = job.placement().table_to_page();
+        let Some(sheet) = self.sheets.last_mut() else { return };
+        for ink in self.simulator.borrow_mut().take_ink() {
+            let Some(pen) =
+                in_hand.iter().chain(&later).find(|pen| pen.stall == ink.pen).or(later.first())
+            else {
+                continue;
+            };
+            if sheet.layers.last().is_none_or(|layer| layer.pen != pen.number) {
+                sheet.layers.push(pen.empty_layer());
+            }
+            let stroke = Stroke::new(
+                ink.points.iter().map(|&point| to_page.transform_point(point)).collect(),
+            );
+            sheet
+                .layers
+                .last_mut()
+                .into_iter()
+                .zip(stroke)
+                .for_each(|(layer, stroke)| layer.strokes.push(stroke));
+        }
+    }
+
+    pub(crate) fn change_paper(&mut self) {
+        self.sheets.extend(
+            self.sheets.last().map(|sheet| Drawing { page: sheet.page, layers: Vec::new() }),
+        );
+    }
+
+    pub(crate) fn into_sheets(self) -> Vec<Drawing> {
+        self.sheets
+    }
+}
