@@ -8,52 +8,42 @@ pub(crate) struct Dashes {
     /// Where each dash starts and ends within one period.
     marks: Vec<[f64; 2]>,
     period: f64,
-    offset: f64,
 }
 
 impl Dashes {
-    /// `lengths` holds pairs of a dash and a gap. `None` if they add up to nothing.
-    pub(crate) fn new(lengths: &[f64], offset: f64) -> Option<Self> {
-        let mut period = 0.0;
+    /// `lengths` are dashes and gaps in turn, and are gone through twice if their number is odd.
+    /// `None` if one is negative or they add up to nothing.
+    pub(crate) fn new(lengths: &[f64]) -> Option<Self> {
+        let lengths = lengths.repeat(1 + lengths.len() % 2);
+        let mut period = 0.0_f64;
         let marks = lengths.chunks_exact(2).map(|pair| {
             let start = period;
             period += pair[0] + pair[1];
             [start, start + pair[0]]
         });
         let marks = marks.collect();
-        (period > 0.0 && period.is_finite() && offset.is_finite()).then(|| Self {
-            marks,
-            period,
-            offset: offset.rem_euclid(period),
-        })
+        (period.is_normal() && lengths.iter().all(|&it| it >= 0.0))
+            .then_some(Self { marks, period })
     }
 
-    /// The same pattern, `factor` times as long. `None` if nothing is left of it.
-    pub(crate) fn scaled(&self, factor: f64) -> Option<Self> {
-        (self.period * factor).is_normal().then(|| Self {
-            marks: self.marks.iter().map(|mark| mark.map(|at| at * factor)).collect(),
-            period: self.period * factor,
-            offset: self.offset * factor,
-        })
-    }
-
-    /// The dashes of `line` within `window`; one of no length is a point twice. What lies outside
-    /// costs nothing. `None` if there are more than `most`.
+    /// The dashes of `line` within `window`, starting `offset` into the pattern. One of no length is
+    /// a point twice. What lies outside costs nothing. `None` if there are more than `most`.
     pub(crate) fn apply(
         &self,
         line: &[Point],
+        offset: f64,
         window: Rect,
         most: usize,
     ) -> Option<Vec<Vec<Point>>> {
-        // Patterns arrive in single precision, which must not decide whether one more dash begins.
-        let slack = self.period * 1e-5;
+        // Rounding must not decide whether one more dash begins.
+        let slack = self.period.min(window.width()) * 1e-7;
         let mut dashes: Vec<Vec<Point>> = Vec::new();
-        let mut travelled = self.offset;
+        let mut traveled = offset.rem_euclid(self.period);
         let mut last_dash = None;
         let mut tries_left = most + line.len();
         for pair in line.windows(2) {
-            let before = travelled;
-            travelled += pair[0].distance_to(pair[1]);
+            let before = traveled;
+            traveled += pair[0].distance_to(pair[1]);
             let Some([from, to]) = segment_in_rect(pair[0], pair[1], window) else { continue };
             let entry = before + pair[0].distance_to(from);
             let (first_round, phase) = (entry.div_euclid(self.period), entry % self.period);
@@ -95,7 +85,7 @@ mod tests {
 
     fn dashes(lengths: &[f64], offset: f64, line: &[(f64, f64)]) -> Vec<Vec<(f64, f64)>> {
         let line: Vec<Point> = line.iter().map(|&at| at.into()).collect();
-        let dashes = Dashes::new(lengths, offset).unwrap().apply(&line, WINDOW, 100).unwrap();
+        let dashes = Dashes::new(lengths).unwrap().apply(&line, offset, WINDOW, 100).unwrap();
         let rounded = |at: &Point| ((*at * 1e3).round() / 1e3).to_tuple();
         dashes.iter().map(|dash| dash.iter().map(rounded).collect()).collect()
     }

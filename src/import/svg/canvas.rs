@@ -5,9 +5,9 @@ use svgtypes::{Align, AspectRatio, Length, LengthUnit, ViewBox};
 use usvg::roxmltree::Node;
 
 use super::style::{Axis, FONT_SIZE, Measures, Style, parse_length};
-use super::xml;
+use super::{transform, xml};
 use crate::drawing::Page;
-use crate::geom::{MM_PER_INCH, Vector, vector};
+use crate::geom::{MM_PER_INCH, Transform, Vector, vector};
 
 pub(super) const CSS_DPI: f64 = 96.0;
 
@@ -18,6 +18,8 @@ const LARGEST_PAGE_MM: f64 = 1e6;
 pub(super) struct Canvas {
     pub(super) page: Page,
     pub(super) mm_per_pixel: f64,
+    /// From the root's user space to millimeters on the page.
+    pub(super) transform: Transform,
     /// False if the file gives no size at all. Then the page grows to hold the drawing.
     pub(super) is_sized: bool,
     /// How much of the page the viewBox covers, in square millimeters.
@@ -49,14 +51,16 @@ impl Canvas {
         };
         let page = checked_page(size * mm_per_pixel)?;
         let is_sized = view.is_some() || (width.is_some() && height.is_some());
-        let fit = xml::attribute(root.node, "preserveAspectRatio").and_then(|it| it.parse().ok());
-        let AspectRatio { align, slice, .. } = fit.unwrap_or_default();
-        let shown = view
-            .filter(|_| align != Align::None && !slice)
-            .map_or(size, |view| view * (size.x / view.x).min(size.y / view.y));
+        let fitting = view_box(root.node)
+            .map_or(Transform::identity(), |view| fitting(root.node, view, size));
+        let shown = fitting.transform_vector(view.unwrap_or(size)).min(size);
+        // The root's own transform is applied outside its viewBox, about the middle of the page.
+        let own = root.get("transform").and_then(|text| transform::parse(&text, outer));
+        let own = own.unwrap_or_default().pre_translate(-size / 2.0).then_translate(size / 2.0);
         let canvas = Self {
             page,
             mm_per_pixel,
+            transform: fitting.then(&own).then_scale(mm_per_pixel, mm_per_pixel),
             is_sized,
             view_area: shown.x * shown.y * mm_per_pixel.powi(2),
             // Inside a viewBox an inch is 96 user units, however large they come out.
@@ -92,7 +96,35 @@ pub(super) fn checked_page(size: Vector) -> Result<Page> {
 }
 
 pub(super) fn view_box(node: Node) -> Option<ViewBox> {
-    xml::attribute(node, "viewBox")?.parse().ok()
+    let is_sane = |view: &ViewBox| [view.w, view.h].iter().all(|&side| (side as f32).is_normal());
+    xml::attribute(node, "viewBox")?.parse().ok().filter(is_sane)
+}
+
+/// Takes `view` to a viewport of `size`, as `preserveAspectRatio` says.
+fn fitting(node: Node, view: ViewBox, size: Vector) -> Transform {
+    let aspect = xml::attribute(node, "preserveAspectRatio").and_then(|it| it.parse().ok());
+    let AspectRatio { align, slice, .. } = aspect.unwrap_or_default();
+    let stretch: Vector = vector(size.x / view.w, size.y / view.h);
+    let scale = match (align, slice) {
+        (Align::None, _) => stretch,
+        (_, true) => Vector::splat(stretch.x.max(stretch.y)),
+        (_, false) => Vector::splat(stretch.x.min(stretch.y)),
+    };
+    let share = match align {
+        Align::None | Align::XMinYMin => (0.0, 0.0),
+        Align::XMidYMin => (0.5, 0.0),
+        Align::XMaxYMin => (1.0, 0.0),
+        Align::XMinYMid => (0.0, 0.5),
+        Align::XMidYMid => (0.5, 0.5),
+        Align::XMaxYMid => (1.0, 0.5),
+        Align::XMinYMax => (0.0, 1.0),
+        Align::XMidYMax => (0.5, 1.0),
+        Align::XMaxYMax => (1.0, 1.0),
+    };
+    let spare = size - scale.component_mul(vector(view.w, view.h));
+    Transform::translation(-view.x, -view.y)
+        .then_scale(scale.x, scale.y)
+        .then_translate(spare.component_mul(share.into()))
 }
 
 /// `None` if the side is left to the window that shows the file, as a percentage is.

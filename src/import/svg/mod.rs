@@ -18,6 +18,7 @@ mod skeleton;
 mod stencil;
 mod style;
 mod trace;
+mod transform;
 mod xml;
 
 use anyhow::{Result, anyhow, bail};

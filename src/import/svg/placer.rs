@@ -45,25 +45,32 @@ impl<'a> Placer<'a> {
         figure: usize,
         line: &Line,
     ) -> Result<Option<Vec<Vec<Point>>>> {
-        let (Some(pattern), Some(window)) = (&line.dashes, self.window(item)) else {
+        let (Some(pattern), Some(window)) = (line.dashes, self.window(item)) else {
             return Ok(None);
         };
         // With no shortcuts, since the length of what is off the page shifts the pattern.
         let lines = self.flatten(item, figure, None)?;
-        let factor = match self.scene.figures.traits(figure).nominal_length {
+        // The pattern's own unit, in user units.
+        let unit = match self.scene.figures.traits(figure).nominal_length {
             Some(nominal) => {
                 lines.iter().map(|it| geom::path_length(it)).sum::<f64>() / f64::from(nominal)
             }
             None => self.stroke_unit(item, figure) / mean_scale(&item.transform),
         };
-        let Some(pattern) = pattern.scaled(factor) else { return Ok(None) };
+        if !unit.is_normal() {
+            return Ok(None);
+        }
+        let (pattern, window) = (&self.scene.dash_patterns[pattern], window / unit);
         let mut pieces = Vec::new();
-        for line in lines {
+        for mut points in lines {
+            points.iter_mut().for_each(|at| *at /= unit);
             let left = Limit::Dashes.most() - self.dashes;
-            let dashes = pattern.apply(&line, window, left).ok_or(Limit::Dashes)?;
+            let dashes =
+                pattern.apply(&points, line.dash_offset, window, left).ok_or(Limit::Dashes)?;
             self.dashes += dashes.len();
             pieces.extend(dashes);
         }
+        pieces.iter_mut().flatten().for_each(|at| *at *= unit);
         pieces.iter_mut().try_for_each(|piece| self.to_page(item, piece))?;
         Ok(Some(pieces))
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 
 use super::canvas::{self, Canvas};
 use super::figures::Figures;
-use super::skeleton::{BOX_CLIP_PREFIX, Skeleton, figures_of};
+use super::skeleton::{BOX_CLIP_PREFIX, Skeleton, figures_of, pattern_of};
 use super::style::FONT_SIZE;
 use crate::drawing::Color;
 use crate::geom::{self, Dashes, FillRule, Rect, Transform, vector};
@@ -17,6 +17,7 @@ pub(super) struct Scene {
     pub(super) canvas: Canvas,
     pub(super) figures: Figures,
     pub(super) layer_names: Vec<String>,
+    pub(super) dash_patterns: Vec<Dashes>,
     pub(super) items: Vec<Item>,
     pub(super) clips: Vec<Clip>,
 }
@@ -45,7 +46,9 @@ pub(super) struct Line {
     pub(super) width: f64,
     /// Whether its caps make a line of no length visible.
     pub(super) makes_dots: bool,
-    pub(super) dashes: Option<Dashes>,
+    /// Which of the scene's patterns it has.
+    pub(super) dashes: Option<usize>,
+    pub(super) dash_offset: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -86,7 +89,7 @@ struct Walker<'a> {
 
 impl Scene {
     pub(super) fn resolve(skeleton: Skeleton) -> Result<Self> {
-        let Skeleton { markup, figures, layer_names, mut canvas, .. } = skeleton;
+        let Skeleton { markup, figures, layer_names, dash_patterns, mut canvas, .. } = skeleton;
         let options = usvg::Options {
             dpi: canvas.measures.inch as f32,
             font_size: FONT_SIZE as f32,
@@ -107,7 +110,7 @@ impl Scene {
         })?;
         drop(markup);
 
-        let transform = Transform::scale(canvas.mm_per_pixel, canvas.mm_per_pixel);
+        let transform = canvas.transform;
         let mut walker = Walker {
             figures: &figures,
             clips: Vec::new(),
@@ -122,7 +125,7 @@ impl Scene {
                 canvas::checked_page(reach.max(vector(canvas.page.width, canvas.page.height)))?;
         }
         let clips = walker.clips;
-        Ok(Self { canvas, figures, layer_names, items, clips })
+        Ok(Self { canvas, figures, layer_names, dash_patterns, items, clips })
     }
 }
 
@@ -158,12 +161,12 @@ impl Walker<'_> {
 
     fn item(&self, path: &usvg::Path, context: Context) -> Option<Item> {
         let line = path.stroke().and_then(|stroke| {
-            let lengths = stroke.dasharray().unwrap_or_default().iter().map(|&it| f64::from(it));
             Some(Line {
                 color: color(stroke.paint(), stroke.opacity())?,
                 width: stroke.width().get().into(),
                 makes_dots: stroke.linecap() != usvg::LineCap::Butt,
-                dashes: Dashes::new(&lengths.collect::<Vec<_>>(), stroke.dashoffset().into()),
+                dashes: pattern_of(stroke),
+                dash_offset: stroke.dashoffset().into(),
             })
         });
         let fill = path.fill().and_then(|fill| {

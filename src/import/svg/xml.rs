@@ -29,7 +29,7 @@ pub(super) fn parse<T>(bytes: Vec<u8>, read: impl FnOnce(&Document) -> Result<T>
         text.drain(..start);
     }
     text.truncate(text.trim_end_matches(is_padding).len());
-    if !text.starts_with('<') && !text.trim_start().starts_with('<') {
+    if !text.trim_start().starts_with('<') {
         bail!("it is not SVG; save the drawing as SVG");
     }
     check_counts(&text)?;
@@ -121,7 +121,7 @@ fn check_entities(text: &str) -> Result<(), Limit> {
 /// The name and value at the start of what follows `<!ENTITY`.
 fn entity(declaration: &str) -> Option<(&str, &str)> {
     let declaration = declaration.trim_start().trim_start_matches('%').trim_start();
-    let (name, rest) = declaration.split_once(char::is_whitespace)?;
+    let (name, rest) = declaration.split_once(|c: char| c.is_whitespace() || c == '<')?;
     let quote = rest.trim_start().chars().next().filter(|first| "\"'".contains(*first))?;
     Some((name, rest.split(quote).nth(1)?))
 }

@@ -3,7 +3,10 @@
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
-use crate::geom::Step;
+use crate::geom::{Step, Transform};
+
+/// usvg parses a value again for each element that inherits or copies it, so none may be long.
+const LONGEST_VALUE: usize = 400;
 
 /// Attributes in the order given. Setting one again replaces it.
 #[derive(Clone, Default, PartialEq)]
@@ -49,7 +52,8 @@ impl Markup {
         for (name, value) in &attributes.0 {
             self.text.extend([" ", name, "=\""]);
             // No valid value has these, and they must not become markup.
-            self.text.extend(value.chars().map(|c| if "<&\"".contains(c) { '?' } else { c }));
+            let value = value.chars().take(if *name == "d" { usize::MAX } else { LONGEST_VALUE });
+            self.text.extend(value.map(|c| if "<&\"".contains(c) { '?' } else { c }));
             self.text.push('"');
         }
         self.text.push('>');
@@ -99,6 +103,11 @@ pub(in crate::import::svg) fn figures_of(stand_in: &usvg::Path) -> Option<Range<
         [first, _] => Some(first.x as usize..first.y as usize),
         _ => None,
     }
+}
+
+pub(super) fn matrix(transform: &Transform) -> String {
+    let [a, b, c, d, e, f] = transform.to_array().map(|it| it as f32);
+    format!("matrix({a:?} {b:?} {c:?} {d:?} {e:?} {f:?})")
 }
 
 /// Path data with the corners and directions of `steps`, which is all that markers go by.

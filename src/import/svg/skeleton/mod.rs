@@ -25,11 +25,12 @@ use super::notes::{Loss, Notes};
 use super::style::{Axis, Effort, FONT_SIZE, Measures, Style};
 use super::xml;
 use crate::drawing::font;
-use crate::geom::{Vector, vector};
+use crate::geom::{Dashes, Vector, vector};
 use crate::import::limits::Limit;
 use geometry::Fault;
 pub(super) use markup::figures_of;
 use markup::{Attributes, Markup};
+pub(super) use properties::pattern_of;
 pub(super) use references::BOX_CLIP_PREFIX;
 use references::Definition;
 
@@ -41,6 +42,7 @@ pub(super) struct Skeleton {
     pub(super) figures: Figures,
     /// The id of a layer's group is its place in this list.
     pub(super) layer_names: Vec<String>,
+    pub(super) dash_patterns: Vec<Dashes>,
     pub(super) canvas: Canvas,
     pub(super) warnings: Vec<String>,
 }
@@ -77,6 +79,7 @@ struct Builder<'a> {
     figures: Figures,
     copied_figures: HashMap<NodeId, usize>,
     layer_names: Vec<String>,
+    dash_patterns: Vec<Dashes>,
     missing_characters: BTreeSet<char>,
     notes: Notes,
     load: Load,
@@ -110,13 +113,14 @@ pub(super) fn build(document: &Document, dpi: Option<f64>) -> Result<Skeleton> {
         figures: Figures::new(),
         copied_figures: HashMap::new(),
         layer_names: Vec::new(),
+        dash_patterns: Vec::new(),
         missing_characters: BTreeSet::new(),
         notes,
         load: Load::default(),
         visited: 0,
         depth: 0,
     };
-    builder.root(root, &canvas)?;
+    builder.root(root)?;
     effort.check()?;
     let warnings = size_warning.into_iter().chain(builder.notes.warnings());
     Ok(Skeleton {
@@ -124,6 +128,7 @@ pub(super) fn build(document: &Document, dpi: Option<f64>) -> Result<Skeleton> {
         markup: builder.out.finish() + "<defs>" + &builder.definitions + "</defs></svg>",
         figures: builder.figures,
         layer_names: builder.layer_names,
+        dash_patterns: builder.dash_patterns,
         canvas,
     })
 }
@@ -135,17 +140,12 @@ impl<'a> Builder<'a> {
     }
 
     /// Leaves the `<svg>` element open, for the definitions.
-    fn root(&mut self, root: Node<'a, 'a>, canvas: &Canvas) -> Result<(), Limit> {
+    fn root(&mut self, root: Node<'a, 'a>) -> Result<(), Limit> {
         let style = self.style(root, None);
-        let size = vector(canvas.page.width, canvas.page.height) / canvas.mm_per_pixel;
-        let mut outer = viewport(root, size);
-        let mut inner = self.properties(&style)?;
-        // The root's transform is applied outside its viewBox.
-        if let Some(transform) = inner.get("transform") {
-            outer.set("transform", transform);
-            inner.set("transform", "");
-        }
-        self.out.open("svg", &outer);
+        // The canvas applies the root's viewBox and transform, in double precision.
+        let inner = self.properties(&style)?.with("transform", "");
+        let (width, height) = style.measures.viewport.to_tuple();
+        self.out.open("svg", &Attributes::default().with("width", width).with("height", height));
         if root.prev_siblings().any(|it| it.pi().is_some_and(|pi| pi.target == "xml-stylesheet")) {
             self.notes.add(Loss::OtherFile);
         }
@@ -178,7 +178,10 @@ impl<'a> Builder<'a> {
         self.visited += 1;
         Limit::Elements.check(self.visited)?;
         let mut style = self.style(node, Some(parent));
-        if !is_displayed(&style) || !meets_conditions(node) {
+        // A clip path goes by the shapes in it, however transparent they are.
+        let is_shown =
+            if place.in_clip { !style.is("display", "none") } else { is_displayed(&style) };
+        if !is_shown || !meets_conditions(node) {
             return Ok(());
         }
         self.deeper(|this| match name {
@@ -280,14 +283,24 @@ impl<'a> Builder<'a> {
             side("width", Axis::Across).unwrap_or(outer.x),
             side("height", Axis::Down).unwrap_or(outer.y),
         );
-        if size.x <= 0.0 || size.y <= 0.0 {
+        if size.x <= 0.0
+            || size.y <= 0.0
+            || (style.node.has_tag_name("svg") && !is_displayed(style))
+        {
             return Ok(());
         }
         let overflows = style.is("overflow", "visible") || style.is("overflow", "auto");
-        let frame = viewport(style.node, size)
+        let mut frame = Attributes::default()
+            .with("width", size.x)
+            .with("height", size.y)
             .with("x", style.length("x", Axis::Across).unwrap_or(0.0))
             .with("y", style.length("y", Axis::Down).unwrap_or(0.0))
             .with("overflow", if overflows { "visible" } else { "hidden" });
+        for name in ["viewBox", "preserveAspectRatio"] {
+            if let Some(value) = xml::attribute(style.node, name) {
+                frame.set(name, value);
+            }
+        }
         self.bear(Load { clips: usize::from(!overflows), ..Load::default() }, 1)?;
         let attributes = self.properties(style)?;
         style.measures.viewport =
@@ -346,16 +359,6 @@ impl<'a> Builder<'a> {
         let elements = usize::from(self.out.figure(figure, attributes));
         self.bear(Load { elements, points: self.figures.step_count(figure), clips: 0 }, 1)
     }
-}
-
-fn viewport(node: Node, size: Vector) -> Attributes {
-    let mut attributes = Attributes::default().with("width", size.x).with("height", size.y);
-    for name in ["viewBox", "preserveAspectRatio"] {
-        if let Some(value) = xml::attribute(node, name) {
-            attributes.set(name, value);
-        }
-    }
-    attributes
 }
 
 fn is_displayed(style: &Style) -> bool {

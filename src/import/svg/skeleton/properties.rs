@@ -1,22 +1,16 @@
 //! The properties that usvg is to resolve, in the spellings that it knows.
 
 use super::Builder;
-use super::markup::Attributes;
-use crate::geom::{Transform, Vector, vector};
+use super::markup::{self, Attributes};
+use crate::geom::{Dashes, Transform, Vector, vector};
 use crate::import::limits::Limit;
 use crate::import::svg::notes::Loss;
 use crate::import::svg::style::{Axis, Measures, Style, parse_length};
+use crate::import::svg::transform;
 
 /// Inherited keywords and numbers, which need only be in lower case.
-const PLAIN: [&str; 7] = [
-    "fill-opacity",
-    "stroke-opacity",
-    "fill-rule",
-    "clip-rule",
-    "stroke-linecap",
-    "stroke-dasharray",
-    "visibility",
-];
+const PLAIN: [&str; 6] =
+    ["fill-opacity", "stroke-opacity", "fill-rule", "clip-rule", "stroke-linecap", "visibility"];
 
 impl<'a> Builder<'a> {
     pub(super) fn inheritable_properties(&mut self, style: &Style<'a, '_>) -> Attributes {
@@ -26,14 +20,13 @@ impl<'a> Builder<'a> {
                 attributes.set(name, value.to_ascii_lowercase());
             }
         }
-        // For dashes in `em`.
-        if attributes.get("stroke-dasharray").is_some() {
-            attributes.set("font-size", style.measures.font_size);
-        }
-        for name in ["fill", "stroke", "color", "stroke-width", "stroke-dashoffset"] {
+        for name in
+            ["fill", "stroke", "color", "stroke-width", "stroke-dashoffset", "stroke-dasharray"]
+        {
             let Some(value) = style.get(name) else { continue };
             let plain = match name {
                 "fill" | "stroke" | "color" => self.paint(&value, style),
+                "stroke-dasharray" => self.dash_pattern(&value, style.measures),
                 _ => parse_length(&value)
                     .map(|it| style.measures.resolve(it, Axis::Diagonal).to_string()),
             };
@@ -52,8 +45,8 @@ impl<'a> Builder<'a> {
                 attributes.set(name, value.to_ascii_lowercase());
             }
         }
-        match style.get("transform").map(|value| transform(&value, style.measures)) {
-            Some(Some(plain)) => attributes.set("transform", plain),
+        match style.get("transform").map(|value| transform::parse(&value, style.measures)) {
+            Some(Some(plain)) => attributes.set("transform", markup::matrix(&plain)),
             Some(None) => self.notes.add_at(Loss::BadValue, style.node),
             None => {}
         }
@@ -70,6 +63,23 @@ impl<'a> Builder<'a> {
             attributes.set("clip-path", format_args!("url(#{id})"));
         }
         Ok(attributes)
+    }
+
+    /// Keeps a pattern, and gives usvg its number from 1 in its place. usvg would copy a long one to
+    /// every path that inherits it.
+    fn dash_pattern(&mut self, text: &str, measures: Measures) -> Option<String> {
+        if text.eq_ignore_ascii_case("none") || !self.effort.spend(16 * text.len()) {
+            return Some("none".into());
+        }
+        let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|it| !it.is_empty());
+        let lengths = words.map(|word| Some(measures.resolve(parse_length(word)?, Axis::Diagonal)));
+        let Some(pattern) = Dashes::new(&lengths.collect::<Option<Vec<_>>>()?) else {
+            return Some("none".into());
+        };
+        if self.dash_patterns.last() != Some(&pattern) {
+            self.dash_patterns.push(pattern);
+        }
+        Some(self.dash_patterns.len().to_string())
     }
 
     /// Follows `transform-box: fill-box`, which usvg does not know.
@@ -97,35 +107,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// Takes CSS's spellings too: units, and functions such as `translateX`.
-fn transform(text: &str, measures: Measures) -> Option<String> {
-    if text.parse::<svgtypes::Transform>().is_ok() {
-        return Some(text.to_owned());
-    }
-    let mut plain = String::new();
-    for call in text.to_ascii_lowercase().trim_start_matches("none").split_terminator(')') {
-        let (name, arguments) = call.trim_start_matches([',', ' ']).split_once('(')?;
-        let name = name.trim();
-        let arguments = arguments.split([',', ' ']).filter(|argument| !argument.is_empty());
-        let numbers = arguments.enumerate().map(|(index, argument)| {
-            let axis = if index == 1 || name.ends_with('y') { Axis::Down } else { Axis::Across };
-            let length = || Some(measures.resolve(parse_length(argument)?, axis));
-            length().or_else(|| Some(argument.parse::<svgtypes::Angle>().ok()?.to_degrees()))
-        });
-        plain += &match (name, &numbers.collect::<Option<Vec<f64>>>()?[..]) {
-            ("translate" | "translatex", [x]) => format!("translate({x})"),
-            ("translatey", [y]) => format!("translate(0 {y})"),
-            ("translate" | "translate3d", [x, y, ..]) => format!("translate({x} {y})"),
-            ("scale", [factor]) => format!("scale({factor})"),
-            ("scale", [x, y]) => format!("scale({x} {y})"),
-            ("scalex", [x]) => format!("scale({x} 1)"),
-            ("scaley", [y]) => format!("scale(1 {y})"),
-            ("rotate" | "rotatez", [angle]) => format!("rotate({angle})"),
-            ("skew" | "skewx", [angle]) => format!("skewX({angle})"),
-            ("skewy", [angle]) => format!("skewY({angle})"),
-            ("matrix", [a, b, c, d, e, f]) => format!("matrix({a} {b} {c} {d} {e} {f})"),
-            _ => return None,
-        };
-    }
-    Some(plain)
+/// Which of the skeleton's dash patterns a resolved stroke has.
+pub(in crate::import::svg) fn pattern_of(stroke: &usvg::Stroke) -> Option<usize> {
+    (*stroke.dasharray()?.first()? as usize).checked_sub(1)
 }

@@ -13,7 +13,7 @@ use crate::import::limits::Limit;
 use crate::import::svg::figures::Traits;
 use crate::import::svg::notes::Loss;
 use crate::import::svg::style::{Axis, Measures, Style, parse_length};
-use crate::import::svg::xml;
+use crate::import::svg::{transform, xml};
 
 /// A letter takes about this many points, so a text that is too long can be refused early.
 const POINTS_TO_A_LETTER: usize = 10;
@@ -149,9 +149,8 @@ impl<'a> Builder<'a> {
             Flattener { tolerance, window: None, points_left: Limit::AreaPoints.most() };
         let lines = flattener.flatten(self.figures.steps(figure)).ok_or(Limit::Points)?;
         self.effort.spend(20 * (Limit::AreaPoints.most() - flattener.points_left));
-        let moved = path.get("transform").and_then(|it| it.parse().ok()).unwrap_or_default();
-        let svgtypes::Transform { a, b, c, d, e, f } = moved;
-        let mut track = Track::new(&lines, &Transform::new(a, b, c, d, e, f));
+        let moved = path.get("transform").and_then(|it| transform::parse(&it, style.measures));
+        let mut track = Track::new(&lines, &moved.unwrap_or_default());
         let along = Measures { viewport: Vector::splat(track.length()), ..style.measures };
         let offset = style.get("startOffset").and_then(|it| parse_length(&it));
         track.start = offset.map_or(0.0, |offset| along.resolve(offset, Axis::Across));
