@@ -49,7 +49,7 @@ impl Loss {
             Self::WhiteBackground => "the white background is skipped",
             Self::WhiteFill => "white fills are skipped",
             Self::WhiteLine => "white lines are drawn; leave them out with --skip-layer white",
-            Self::WideLine => "wide lines are drawn once, along their middle",
+            Self::WideLine => "wide lines and dots are drawn only as wide as the pen",
             Self::OffPage => "what lies beyond the edge of the file's page is cut off",
         }
     }

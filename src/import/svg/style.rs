@@ -120,7 +120,8 @@ impl<'a, 'p> Style<'a, 'p> {
         let value = self.declaration(name).or_else(|| xml::attribute(self.node, name))?.trim();
         self.effort.spend(value.len() / 8);
         match value {
-            "inherit" | "unset" => None,
+            "inherit" => self.parent?.get(name),
+            "unset" => None,
             _ if value.contains("var(") => self.substitute(value).map(Cow::Owned),
             _ => Some(Cow::Borrowed(value)),
         }

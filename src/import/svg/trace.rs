@@ -158,7 +158,7 @@ impl Tracer<'_> {
             None => outlines,
         };
         let is_dot = |points: &[Point]| points.iter().all(|&at| at == points[0]);
-        if width_mm > WIDE_LINE_MM && !pieces.iter().all(|piece| is_dot(piece)) {
+        if width_mm > WIDE_LINE_MM && !pieces.is_empty() {
             self.notes.add(Loss::WideLine);
         }
         if is_white(line.color) && !pieces.is_empty() {

@@ -34,6 +34,8 @@ pub(super) use properties::pattern_of;
 pub(super) use references::BOX_CLIP_PREFIX;
 use references::Definition;
 
+const SHAPES: [&str; 7] = ["path", "line", "polyline", "polygon", "rect", "circle", "ellipse"];
+
 /// penwalk's previews end the names of their guide layers with this.
 const GUIDE_SUFFIX: &str = "(not to be plotted)";
 
@@ -75,7 +77,7 @@ struct Builder<'a> {
     definitions: String,
     in_definition: bool,
     defined: HashMap<NodeId, Option<Definition>>,
-    paints: HashMap<NodeId, String>,
+    paints: HashMap<NodeId, Option<svgtypes::Color>>,
     figures: Figures,
     copied_figures: HashMap<NodeId, usize>,
     layer_names: Vec<String>,
@@ -156,7 +158,7 @@ impl<'a> Builder<'a> {
         {
             self.notes.add(Loss::Background);
         }
-        if is_displayed(&style) {
+        if is_displayed(&style) && meets_conditions(root) {
             self.wrap("g", &inner, |this| this.children(&style, Place::default()))?;
         }
         Ok(())
@@ -185,27 +187,13 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         self.deeper(|this| match name {
-            "path" | "line" | "polyline" | "polygon" | "rect" | "circle" | "ellipse" => {
-                this.shape(name, &style, place)
-            }
+            _ if SHAPES.contains(&name) => this.shape(name, &style, place),
             "text" => this.text(&style, place),
             "use" => this.copy(&style, place),
             _ if place.in_clip => Ok(()),
             "g" | "a" => this.group(&style, place),
             "svg" => this.nested_viewport(&mut style, None, place),
-            "switch" => {
-                let is_choice = |child: &Node| {
-                    !matches!(
-                        xml::svg_name(*child),
-                        None | Some("title" | "desc" | "metadata" | "foreignObject")
-                    ) && meets_conditions(*child)
-                };
-                let choice = node.children().find(is_choice).or(node.first_element_child());
-                let attributes = this.properties(&style)?;
-                this.wrap("g", &attributes, |this| {
-                    choice.map_or(Ok(()), |choice| this.element(choice, &style, place))
-                })
-            }
+            "switch" => this.switch(&style, place),
             _ => {
                 if let Some(loss) = undrawable(name).filter(|_| style.is_visible()) {
                     this.notes.add_at(loss, node);
@@ -269,6 +257,21 @@ impl<'a> Builder<'a> {
         self.wrap("g", &attributes, |this| this.children(style, place))
     }
 
+    /// Diagram editors offer HTML first and plain text second, so HTML is the last choice here.
+    fn switch(&mut self, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+        const OTHERS: [&str; 7] = ["g", "a", "svg", "use", "text", "switch", "image"];
+        let first_of = |is_wanted: fn(&&str) -> bool| {
+            let mut children = style.node.children().take_while(|_| self.effort.spend(4));
+            children
+                .find(|&it| xml::svg_name(it).filter(is_wanted).is_some() && meets_conditions(it))
+        };
+        let choice = first_of(|name| SHAPES.contains(name) || OTHERS.contains(name))
+            .or_else(|| first_of(|name| *name == "foreignObject"));
+        let Some(choice) = choice else { return Ok(()) };
+        let attributes = self.properties(style)?;
+        self.wrap("g", &attributes, |this| this.element(choice, style, place))
+    }
+
     /// A nested `<svg>` or a `<symbol>`, whose size the `<use>` that shows it may set.
     fn nested_viewport(
         &mut self,
@@ -312,11 +315,8 @@ impl<'a> Builder<'a> {
 
     fn shape(&mut self, name: &str, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
         let figure = self.shared_figure(name, style, place)?;
-        if style
-            .node
-            .children()
-            .any(|child| undrawable(child.tag_name().name()) == Some(Loss::Script))
-        {
+        let mut children = style.node.children().take(8);
+        if children.any(|child| undrawable(child.tag_name().name()) == Some(Loss::Script)) {
             self.notes.add_at(Loss::Script, style.node);
         }
         let mut attributes = self.properties(style)?;

@@ -35,27 +35,27 @@ impl<'a> Builder<'a> {
             _ => Loss::BrokenReference,
         };
         self.notes.add_at(loss, user.node);
-        Some(match (server.filter(|_| loss != Loss::BrokenReference), fallback) {
-            (Some(server), _) => self.server_color(server, loss == Loss::Pattern),
-            (None, Some(PaintFallback::Color(color))) => spell(color),
+        let server = server.filter(|_| loss != Loss::BrokenReference);
+        Some(match (server.and_then(|it| self.server_color(it, loss == Loss::Pattern)), fallback) {
+            (Some(color), _) | (None, Some(PaintFallback::Color(color))) => spell(color),
             (None, Some(PaintFallback::CurrentColor)) => "currentColor".into(),
             (None, _) => "none".into(),
         })
     }
 
-    fn server_color(&mut self, server: Node<'a, 'a>, is_pattern: bool) -> String {
-        if let Some(known) = self.paints.get(&server.id()) {
-            return known.clone();
+    fn server_color(&mut self, server: Node<'a, 'a>, is_pattern: bool) -> Option<Color> {
+        if let Some(&known) = self.paints.get(&server.id()) {
+            return known;
         }
         let chain = std::iter::successors(Some(server), |&node| {
             self.by_id(xml::href(node)?.strip_prefix('#')?)
         });
         let content = chain.take(LONGEST_CHAIN).find(|node| node.first_element_child().is_some());
-        let content = content.unwrap_or(server);
+        let content = content?;
         let color =
             if is_pattern { Some(self.pattern_color(content)) } else { self.average_stop(content) };
-        let color = color.map_or("none".into(), spell);
-        self.paints.insert(server.id(), color.clone());
+
+        self.paints.insert(server.id(), color);
         color
     }
 

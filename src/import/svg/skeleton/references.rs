@@ -6,7 +6,7 @@ use std::mem;
 use usvg::roxmltree::Node;
 
 use super::markup::{self, Attributes};
-use super::{Builder, Load, Place};
+use super::{Builder, Load, Place, SHAPES};
 use crate::import::limits::Limit;
 use crate::import::svg::notes::Loss;
 use crate::import::svg::style::{Axis, Style};
@@ -86,13 +86,10 @@ impl<'a> Builder<'a> {
             return self.wrap("g", &attributes, content);
         }
         // A clip path may hold no groups, so here the copy stays a `<use>`, of its own target.
-        let Some(name @ ("path" | "polyline" | "polygon" | "rect" | "circle" | "ellipse" | "text")) =
-            xml::svg_name(target)
-        else {
-            return Ok(());
-        };
-        let id = format!("copy{}", self.visited);
+        let name = xml::svg_name(target).filter(|name| SHAPES.contains(name) || *name == "text");
         let inner = self.style(target, Some(style));
+        let Some(name) = name.filter(|_| !inner.is("display", "none")) else { return Ok(()) };
+        let id = format!("copy{}", self.visited);
         let figure = if name == "text" {
             self.text_box(&inner)?
         } else {
