@@ -13,9 +13,9 @@ pub(crate) use dash::Dashes;
 pub(crate) use hatch::{MOST_HATCH_LINES, hatch};
 pub(crate) use length::{Length, MM_PER_INCH};
 use lyon::geom::euclid;
-pub(crate) use region::{FillRule, Near, Region};
+pub(crate) use region::{FillRule, ON_EDGE_MM, Region};
 pub(crate) use spans::{Spans, cut};
-pub(crate) use window::{polyline_in_rect, ring_in_rect, segment_in_rect};
+pub(crate) use window::{polyline_in_rect, ring_in_rect, segment_in_rect, span_in_rect};
 
 /// The page as it is read: origin at the top left, x to the right, y down.
 pub(crate) enum PageFrame {}

@@ -5,7 +5,7 @@ use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 use super::{Point, Rect, Spans, Transform, Vector, bounds, distance_to_segment, point, vector};
 
 /// A line this close to an edge runs along it. Files round their numbers by about as much.
-const ON_EDGE_MM: f64 = 2e-4;
+pub(crate) const ON_EDGE_MM: f64 = 2e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FillRule {
@@ -73,6 +73,16 @@ impl Region {
     /// A point exactly on an edge may fall either way.
     pub(crate) fn contains(&self, at: Point) -> bool {
         self.rule.fills(self.winding(at))
+    }
+
+    /// Whether the edges cross each other more than `most` times.
+    pub(crate) fn is_tangled(&self, most: usize) -> bool {
+        let crossings = self.edges().flat_map(|Edge(from, to)| {
+            let near = self.edges.locate_with_selection_function(Near(from, to));
+            near.filter_map(move |edge| edge.crossing(from, to - from))
+        });
+        // Each is met from both of its edges.
+        crossings.filter(|&(t, _)| 1e-9 < t && t < 1.0 - 1e-9).nth(2 * most).is_some()
     }
 
     /// The parts of a segment that lie inside or along an edge.
@@ -167,10 +177,10 @@ impl RTreeObject for Edge {
     }
 }
 
-/// Finds what a segment passes through or close by, in a tree of boxes.
-pub(crate) struct Near(pub(crate) Point, pub(crate) Point);
+/// Finds the edges whose boxes a segment passes through or close by.
+struct Near(Point, Point);
 
-impl<T: RTreeObject<Envelope = AABB<[f64; 2]>>> SelectionFunction<T> for Near {
+impl SelectionFunction<Edge> for Near {
     fn should_unpack_parent(&self, extent: &AABB<[f64; 2]>) -> bool {
         let extent = Rect::new(extent.lower().into(), extent.upper().into());
         let reach = extent.size().to_vector() / 2.0 + Vector::splat(2.0 * ON_EDGE_MM);
@@ -181,8 +191,8 @@ impl<T: RTreeObject<Envelope = AABB<[f64; 2]>>> SelectionFunction<T> for Near {
             && apart.cross(half).abs() <= reach.x * half.y.abs() + reach.y * half.x.abs()
     }
 
-    fn should_unpack_leaf(&self, leaf: &T) -> bool {
-        SelectionFunction::<T>::should_unpack_parent(self, &leaf.envelope())
+    fn should_unpack_leaf(&self, edge: &Edge) -> bool {
+        self.should_unpack_parent(&edge.envelope())
     }
 }
 

@@ -22,6 +22,11 @@ impl Spans {
         self.0 == [[0.0, 1.0]]
     }
 
+    pub(crate) fn covers(&self, [start, end]: [f64; 2]) -> bool {
+        let next = self.0.partition_point(|span| span[1] < end);
+        self.0.get(next).is_some_and(|span| span[0] <= start)
+    }
+
     /// Adds a stretch that starts no earlier than the last one.
     pub(super) fn push(&mut self, start: f64, end: f64) {
         match self.0.last_mut() {
@@ -32,11 +37,19 @@ impl Spans {
     }
 
     pub(crate) fn union(mut self, other: Self) -> Self {
+        if self.is_empty() {
+            return other;
+        }
         self.0.extend(other.0);
         self.0.sort_by(|a, b| a[0].total_cmp(&b[0]));
-        let mut union = Self::default();
-        self.0.into_iter().for_each(|[start, end]| union.push(start, end));
-        union
+        self.0.dedup_by(|next, last| {
+            let overlaps = next[0] <= last[1];
+            if overlaps {
+                last[1] = last[1].max(next[1]);
+            }
+            overlaps
+        });
+        self
     }
 
     pub(crate) fn complement(self) -> Self {

@@ -45,6 +45,21 @@ pub(crate) fn segment_in_rect(mut from: Point, mut to: Point, rect: Rect) -> Opt
     Some([from, to])
 }
 
+/// The part of a segment that lies in `rect`, as fractions of its length.
+pub(crate) fn span_in_rect(from: Point, to: Point, rect: Rect) -> Option<[f64; 2]> {
+    let (mut start, mut end) = (0.0_f64, 1.0_f64);
+    for side in Side::all(rect) {
+        let (before, after) = (side.excess(from), side.excess(to));
+        match (before > 0.0, after > 0.0) {
+            (true, true) => return None,
+            (true, false) => start = start.max(before / (before - after)),
+            (false, true) => end = end.min(before / (before - after)),
+            (false, false) => {}
+        }
+    }
+    (start <= end).then_some([start, end])
+}
+
 /// The pieces of a polyline that lie in `rect`.
 pub(crate) fn polyline_in_rect(points: &[Point], rect: Rect) -> Vec<Vec<Point>> {
     let mut pieces: Vec<Vec<Point>> = Vec::new();

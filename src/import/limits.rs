@@ -9,6 +9,9 @@ pub(crate) const MOST_BYTES: u64 = 256 << 20;
 pub(super) enum Limit {
     Elements,
     Attributes,
+    /// The parser compares each with every other, and so too for namespaces.
+    AttributesOfOne,
+    Namespaces,
     Entities,
     EntityBytes,
     Nesting,
@@ -30,6 +33,8 @@ impl Limit {
         match self {
             Self::Elements => 3_000_000,
             Self::Attributes => 10_000_000,
+            Self::AttributesOfOne => 500,
+            Self::Namespaces => 100,
             Self::Entities => 2_000,
             Self::EntityBytes => 32 << 20,
             Self::Nesting => 1_000,
@@ -58,6 +63,8 @@ impl std::fmt::Display for Limit {
         let (what, remedy) = match self {
             Self::Elements => ("elements, counting each copy that <use> makes", SPLIT),
             Self::Attributes => ("attributes", SPLIT),
+            Self::AttributesOfOne => ("attributes on one element", PLAIN),
+            Self::Namespaces => ("namespace prefixes", PLAIN),
             Self::Entities => ("entity declarations", PLAIN),
             Self::EntityBytes => ("of text from entities", PLAIN),
             Self::Nesting => ("levels of nesting", "ungroup the drawing"),
@@ -74,7 +81,8 @@ impl std::fmt::Display for Limit {
         let most = match (self, self.most()) {
             (Self::EntityBytes | Self::StyleBytes, bytes) => format!("{} MB", bytes >> 20),
             (_, count @ 1_000_000..) => format!("{} million", count / 1_000_000),
-            (_, count) => format!("{},000", count / 1000),
+            (_, count @ 1000..) => format!("{},000", count / 1000),
+            (_, count) => count.to_string(),
         };
         write!(out, "it is over the limit of {most} {what}; {remedy}")
     }

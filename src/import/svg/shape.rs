@@ -14,6 +14,7 @@ use crate::geom::{self, FillRule, Point, Region};
 
 /// The shape is worked out on a page this large, whatever the file's, since it will be refitted.
 const WORKING_SIZE_MM: f64 = 300.0;
+const MOST_CROSSINGS: usize = 1_000_000;
 const GRID_STEPS_TO_A_MM: f64 = 1e4;
 
 /// Rings that do not cross, with holes wound the other way, so that sets of them add up.
@@ -90,6 +91,16 @@ fn clipped(region: &Region, clip: Option<usize>, stencils: &Stencils) -> Result<
 }
 
 fn combine(first: &Rings, second: &Rings, rule: OverlayRule, fill: OverlayFill) -> Result<Rings> {
+    // The overlay keeps every crossing in memory, and a few thousand edges can make billions.
+    let rings = first.iter().chain(second);
+    if rings.clone().map(Vec::len).sum::<usize>().pow(2) > 2 * MOST_CROSSINGS {
+        let rings = rings.map(|ring| ring.iter().map(|&at| at.into()).collect());
+        if Region::new(rings.collect(), FillRule::NonZero).is_tangled(MOST_CROSSINGS) {
+            bail!(
+                "its outlines cross each other more than the limit of a million times; simplify them"
+            );
+        }
+    }
     let shapes = first.overlay_with_fixed_scale(second, rule, fill, GRID_STEPS_TO_A_MM);
     Ok(shapes
         .map_err(|error| anyhow!("its shapes cannot be combined ({error:?}); simplify them"))?

@@ -1,18 +1,18 @@
 //! What clip paths let through, and what filled shapes hide.
 
 use anyhow::Result;
-use rstar::{AABB, RTree, RTreeObject};
+use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
 use super::placer::Placer;
 use super::scene::Item;
-use crate::geom::{self, Near, Point, Rect, Region, Spans};
+use crate::geom::{self, ON_EDGE_MM, Point, Rect, Region, Spans, point};
 
 /// One filled figure, and the clip that it is itself cut by.
 pub(super) struct Patch {
     pub(super) region: Region,
     pub(super) clip: Option<usize>,
-    /// Its place among the scene's figures, from the back.
-    height: usize,
+    /// Its box, and as a third dimension its height: its place in the scene, from the back.
+    extent: AABB<[f64; 3]>,
 }
 
 pub(super) struct Stencils {
@@ -43,8 +43,9 @@ impl Stencils {
     pub(super) fn through(&self, clip: Option<usize>, from: Point, to: Point) -> Spans {
         let mut kept = Spans::whole();
         for parts in self.chain(clip) {
-            let near = parts.locate_with_selection_function(Near(from, to));
-            kept = kept.intersection(self.union(near, from, to, Region::inside));
+            // What is already cut away need not be looked for.
+            let found = kept.clone().complement();
+            kept = kept.intersection(Search::new(self, from, to, None, found).run(parts));
             if kept.is_empty() {
                 break;
             }
@@ -70,30 +71,71 @@ impl Stencils {
         if kept.is_empty() || !self.hides_anything() {
             return kept;
         }
-        let near = self.covers.locate_with_selection_function(Near(from, to));
-        let above = near.filter(|cover| cover.height > height);
-        kept.intersection(self.union(above, from, to, Region::strictly_inside).complement())
+        Search::new(self, from, to, Some(height), kept.complement()).run(&self.covers).complement()
     }
+}
 
-    fn union<'a>(
-        &self,
-        patches: impl Iterator<Item = &'a Patch>,
+/// Gathers the parts of one segment that lie in any of a tree's patches.
+struct Search<'a> {
+    stencils: &'a Stencils,
+    from: Point,
+    to: Point,
+    /// When looking for what hides the segment: its height. Then edges do not count.
+    above: Option<usize>,
+    found: Spans,
+    /// Patches often share a clip, which is then asked only once.
+    last_clip: (Option<usize>, Spans),
+}
+
+impl<'a> Search<'a> {
+    fn new(
+        stencils: &'a Stencils,
         from: Point,
         to: Point,
-        inside: fn(&Region, Point, Point) -> Spans,
-    ) -> Spans {
-        let mut union = Spans::default();
-        for patch in patches {
-            let mut spans = inside(&patch.region, from, to);
-            if patch.clip.is_some() && !spans.is_empty() {
-                spans = spans.intersection(self.through(patch.clip, from, to));
-            }
-            union = union.union(spans);
-            if union.is_whole() {
-                break;
+        above: Option<usize>,
+        found: Spans,
+    ) -> Self {
+        Self { stencils, from, to, above, found, last_clip: (None, Spans::default()) }
+    }
+
+    fn run(mut self, patches: &RTree<Patch>) -> Spans {
+        self.visit(patches.root());
+        self.found
+    }
+
+    fn visit(&mut self, parent: &ParentNode<Patch>) {
+        for child in parent.children().iter().rev() {
+            match child {
+                _ if !self.could_add(&child.envelope()) => {}
+                RTreeNode::Parent(inner) => self.visit(inner),
+                RTreeNode::Leaf(patch) => self.add(patch),
             }
         }
-        union
+    }
+
+    /// In a deep pile of shapes, a few hide a segment and this rules out the rest.
+    fn could_add(&self, extent: &AABB<[f64; 3]>) -> bool {
+        let ([left, top, _], [right, bottom, highest]) = (extent.lower(), extent.upper());
+        let slack = if self.above.is_some() { -ON_EDGE_MM } else { 2.0 * ON_EDGE_MM };
+        let rect = Rect::new(point(left, top), point(right, bottom)).inflate(slack, slack);
+        self.above.is_none_or(|height| highest > height as f64)
+            && geom::span_in_rect(self.from, self.to, rect).is_some_and(|it| !self.found.covers(it))
+    }
+
+    fn add(&mut self, patch: &Patch) {
+        let inside = if self.above.is_some() { Region::strictly_inside } else { Region::inside };
+        let mut spans = inside(&patch.region, self.from, self.to);
+        if spans.is_empty() {
+            return;
+        }
+        if patch.clip.is_some() {
+            if patch.clip != self.last_clip.0 {
+                self.last_clip =
+                    (patch.clip, self.stencils.through(patch.clip, self.from, self.to));
+            }
+            spans = spans.intersection(self.last_clip.1.clone());
+        }
+        self.found = std::mem::take(&mut self.found).union(spans);
     }
 }
 
@@ -105,17 +147,22 @@ fn patches(placer: &mut Placer, items: &[Item]) -> Result<RTree<Patch>> {
         {
             let outlines = placer.outlines(item, figure)?;
             let region = placer.area(&outlines, fill.rule)?;
-            patches.extend(region.bounds().map(|_| Patch { region, clip: item.clip, height }));
+            let Some(Rect { min, max }) = region.bounds() else { continue };
+            let [lower, upper] = [min, max].map(|corner| [corner.x, corner.y, height as f64]);
+            patches.push(Patch {
+                region,
+                clip: item.clip,
+                extent: AABB::from_corners(lower, upper),
+            });
         }
     }
     Ok(RTree::bulk_load(patches))
 }
 
 impl RTreeObject for Patch {
-    type Envelope = AABB<[f64; 2]>;
+    type Envelope = AABB<[f64; 3]>;
 
     fn envelope(&self) -> Self::Envelope {
-        let extent = self.region.bounds().unwrap_or_default();
-        AABB::from_corners(extent.min.to_array(), extent.max.to_array())
+        self.extent
     }
 }

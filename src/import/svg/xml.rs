@@ -1,6 +1,6 @@
 //! From bytes to an XML tree: encodings, limits and plain words for what is broken.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, anyhow, bail};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -92,7 +92,31 @@ fn check_counts(text: &str) -> Result<(), Limit> {
     if tags > Limit::Elements.most() {
         Limit::Elements.check((tags - text.matches("</").count()).max(tags / 2))?;
     }
-    Limit::Attributes.check(count(b'='))
+    Limit::Attributes.check(count(b'='))?;
+    for tag in text.split('<').filter(|tag| tag.len() > 4 * Limit::AttributesOfOne.most()) {
+        Limit::AttributesOfOne.check(if tag.starts_with(['!', '?']) {
+            0
+        } else {
+            attribute_count(tag)
+        })?;
+    }
+    let mut prefixes = HashSet::new();
+    text.split("xmlns:").skip(1).try_for_each(|rest| {
+        prefixes.insert(rest.split(['=', ' ']).next());
+        Limit::Namespaces.check(prefixes.len())
+    })
+}
+
+/// How many quoted values there are before the tag ends.
+fn attribute_count(mut tag: &str) -> usize {
+    let mut count = 0;
+    while let Some(at) = tag.find(['"', '\'', '>'])
+        && let Some((_, rest)) = tag[at + 1..].split_once(&tag[at..=at])
+        && !tag[at..].starts_with('>')
+    {
+        (tag, count) = (rest, count + 1);
+    }
+    count
 }
 
 fn check_entities(text: &str) -> Result<(), Limit> {
