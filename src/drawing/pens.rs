@@ -9,6 +9,8 @@ use super::{Color, Layer, Stroke};
 #[derive(Clone, Debug)]
 pub(crate) struct Tinted {
     pub(crate) layer: Layer,
+    /// Which sheet of paper it is on, from 0.
+    pub(crate) sheet: usize,
     /// The color of each run of strokes, and how many strokes it has.
     runs: Vec<(Color, usize)>,
 }
@@ -36,13 +38,12 @@ pub(crate) struct Choices {
 #[error("there is no layer {0:?}")]
 pub(crate) struct UnknownLayer(String);
 
-impl From<Layer> for Tinted {
-    fn from(layer: Layer) -> Self {
-        Self { runs: vec![(layer.color, layer.strokes.len())], layer }
-    }
-}
-
 impl Tinted {
+    /// The strokes that `layer` has so far are all in its color.
+    pub(crate) fn on_sheet(sheet: usize, layer: Layer) -> Self {
+        Self { runs: vec![(layer.color, layer.strokes.len())], sheet, layer }
+    }
+
     pub(crate) fn push(&mut self, stroke: Stroke, color: Color) {
         self.layer.strokes.push(stroke);
         match self.runs.last_mut() {
@@ -134,7 +135,7 @@ impl Choices {
         }
         let mut shared: Vec<Layer> = Vec::new();
         let mut nearest = HashMap::new();
-        for (turn, Tinted { layer, runs }) in layers.into_iter().enumerate() {
+        for (turn, Tinted { layer, runs, .. }) in layers.into_iter().enumerate() {
             // Picked layers keep their order, so only the one before can be joined.
             let keeps_order = !self.picked.is_empty() && turn > 0;
             let open = if keeps_order { shared.len().saturating_sub(1) } else { 0 };

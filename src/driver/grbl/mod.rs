@@ -89,7 +89,9 @@ impl Grbl {
                 return Err(Fault::Alarm { reason: "it is locked".into(), position_kept: false });
             }
             (State::Inert, _) => {
-                return Err(Fault::Halted("the controller went into check mode or to sleep".into()));
+                return Err(Fault::Halted(
+                    "the controller went into check mode or to sleep".into(),
+                ));
             }
         }
         Ok(Sign::None)

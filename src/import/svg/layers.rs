@@ -57,7 +57,10 @@ impl<'a> Layers<'a> {
         let place = *self.places.entry(key).or_insert_with(|| {
             let name =
                 layer.map_or_else(|| ink.color.to_string(), |layer| self.names[layer].clone());
-            self.layers.push((Layer::new(&name, 1, ink.color, Vec::new()).into(), BTreeMap::new()));
+            self.layers.push((
+                Tinted::on_sheet(0, Layer::new(&name, 1, ink.color, Vec::new())),
+                BTreeMap::new(),
+            ));
             self.layers.len() - 1
         });
         let (tinted, widths) = &mut self.layers[place];

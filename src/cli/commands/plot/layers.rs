@@ -1,13 +1,16 @@
 //! The flags that list and choose layers and pens.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, anyhow, bail};
 use serde_json::json;
 
+use super::Artwork;
 use crate::cli::console::Console;
 use crate::cli::output::Report;
 use crate::cli::summary::{count, distance, rounded};
 use crate::drawing::pens::{self, Choices, Pen, Tinted};
-use crate::drawing::{Layer, Stroke};
+use crate::drawing::{Drawing, Stroke};
 
 /// No common carousel holds more.
 const MANY_PENS: u32 = 8;
@@ -45,13 +48,8 @@ fn layer_speed(text: &str) -> Result<(String, f64), String> {
 }
 
 impl LayerArgs {
-    /// With `names_pens`, the layers keep the pen numbers that they have.
-    pub(super) fn choose(
-        self,
-        layers: Vec<Tinted>,
-        names_pens: bool,
-        report: &mut Report,
-    ) -> Result<Vec<Layer>> {
+    pub(super) fn choose(self, artwork: Artwork, report: &mut Report) -> Result<Vec<Drawing>> {
+        let Artwork { page, layers, names_pens, .. } = artwork;
         let Self { picked, skipped, speeds, pens, .. } = self;
         let choices = Choices { picked, skipped, speeds, pens };
         let known = names(layers.iter());
@@ -66,7 +64,12 @@ impl LayerArgs {
         if choices.pens.is_empty() {
             report.warnings.extend(color_warnings(&layers, names_pens));
         }
-        Ok(choices.share_out(layers))
+        let mut sheets: BTreeMap<usize, Vec<Tinted>> = BTreeMap::new();
+        layers.into_iter().for_each(|tinted| sheets.entry(tinted.sheet).or_default().push(tinted));
+        Ok(sheets
+            .into_values()
+            .map(|layers| Drawing { page, layers: choices.share_out(layers) })
+            .collect())
     }
 }
 

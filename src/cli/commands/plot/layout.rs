@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::Artwork;
 use crate::cli::Usage;
 use crate::cli::output::{Output, Report};
-use crate::drawing::pens::Tinted;
 use crate::drawing::{Drawing, Page};
 use crate::files;
 use crate::geom::{self, Rect, Transform};
@@ -27,16 +27,6 @@ pub(super) struct LayoutArgs {
     /// Move the ink to the middle of the paper
     #[arg(long, alias = "centre")]
     center: bool,
-}
-
-/// A file's drawing, before its layers are chosen.
-pub(super) struct Sheet {
-    pub(super) page: Page,
-    /// How many times larger the strokes already are than on that page.
-    pub(super) scale: f64,
-    pub(super) layers: Vec<Tinted>,
-    /// Whether the file itself says which pen draws each layer.
-    pub(super) names_pens: bool,
 }
 
 fn factor(text: &str) -> Result<f64, String> {
@@ -68,17 +58,26 @@ impl LayoutArgs {
     }
 
     /// The scale from the file's own size to the paper.
-    pub(super) fn final_scale(&self, sheet: &Sheet, output: &Output) -> Result<f64> {
-        Ok(sheet.scale * self.placement(sheet, output)?.determinant().abs().sqrt())
+    pub(super) fn final_scale(&self, artwork: &Artwork, output: &Output) -> Result<f64> {
+        Ok(artwork.scale * self.placement(artwork, output)?.determinant().sqrt())
     }
 
-    pub(super) fn arrange(&self, sheet: &mut Sheet, output: &Output) -> Result<()> {
-        let placement = self.placement(sheet, output)?;
+    pub(super) fn arrange(
+        &self,
+        artwork: &mut Artwork,
+        output: &Output,
+        report: &mut Report,
+    ) -> Result<()> {
+        let placement = self.placement(artwork, output)?;
+        if output.page_args().fit {
+            let percent = 100.0 * artwork.scale * placement.determinant().sqrt();
+            report.rows.push(("Scale", format!("{percent:.1}% of the file's size")));
+        }
         if placement != Transform::identity() {
-            let strokes = sheet.layers.iter_mut().flat_map(|tinted| &mut tinted.layer.strokes);
+            let strokes = artwork.layers.iter_mut().flat_map(|tinted| &mut tinted.layer.strokes);
             strokes.for_each(|stroke| stroke.transform(&placement));
         }
-        (sheet.page, sheet.scale) = (self.paper(sheet.page, output), 1.0);
+        (artwork.page, artwork.scale) = (self.paper(artwork.page, output), 1.0);
         Ok(())
     }
 
@@ -113,18 +112,18 @@ impl LayoutArgs {
         }
     }
 
-    fn placement(&self, sheet: &Sheet, output: &Output) -> Result<Transform> {
-        let scale = self.scale.unwrap_or(1.0) / sheet.scale;
-        let corner = self.frame(sheet.page).min.to_vector();
+    fn placement(&self, artwork: &Artwork, output: &Output) -> Result<Transform> {
+        let scale = self.scale.unwrap_or(1.0) / artwork.scale;
+        let corner = self.frame(artwork.page).min.to_vector();
         let moved = self.turning().then_scale(scale, scale).then_translate(-corner);
         if !output.page_args().fit && !self.center {
             return Ok(moved);
         }
-        let strokes = sheet.layers.iter().flat_map(|tinted| &tinted.layer.strokes);
+        let strokes = artwork.layers.iter().flat_map(|tinted| &tinted.layer.strokes);
         let points =
             strokes.flat_map(|stroke| stroke.points()).map(|&at| moved.transform_point(at));
         let Some(ink) = geom::bounds(points) else { return Ok(moved) };
-        let paper = self.paper(sheet.page, output);
+        let paper = self.paper(artwork.page, output);
         Ok(if output.page_args().fit {
             moved.then(&geom::fit(ink, output.area(paper, FIT_MARGIN_MM)?))
         } else {
@@ -134,14 +133,16 @@ impl LayoutArgs {
 }
 
 /// Ink off the paper is an error, and ink in a margin that was asked for is a warning.
-pub(super) fn check_on_page(
-    drawing: &Drawing,
+pub(super) fn check_on_paper(
+    sheets: &[Drawing],
     path: &Path,
     output: &Output,
     report: &mut Report,
 ) -> Result<()> {
-    let Some(ink) = drawing.bounds() else { return Ok(()) };
-    let page = drawing.page;
+    let corners = sheets.iter().filter_map(Drawing::bounds).flat_map(|ink| [ink.min, ink.max]);
+    let (Some(ink), Some(&Drawing { page, .. })) = (geom::bounds(corners), sheets.first()) else {
+        return Ok(());
+    };
     if let Some(excess) = excess(ink, page.rect()) {
         let fits = |page: Page| ink.width() <= page.width && ink.height() <= page.height;
         let remedy = match (fits(page), fits(page.turned())) {

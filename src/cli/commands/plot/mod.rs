@@ -4,17 +4,18 @@ mod layers;
 mod layout;
 mod source;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::cli::console::Console;
 use crate::cli::output::{OutputArgs, Report};
-use crate::drawing::Drawing;
+use crate::drawing::Page;
+use crate::drawing::pens::Tinted;
 use crate::files;
 use layers::LayerArgs;
 use layout::LayoutArgs;
-use source::SourceArgs;
+use source::{Reader, SourceArgs};
 
 /// Plot an SVG, HP-GL or G-code file, or turn it into another kind
 #[derive(clap::Args)]
@@ -37,26 +38,42 @@ const EXAMPLES: &str = "Examples:
   penwalk plot chart.svg --fit --pens black,red,blue --device hp7475a --port auto
   penwalk plot old.plt --fit -o new.gcode";
 
+/// A file's drawing, before its layers are chosen.
+struct Artwork {
+    page: Page,
+    /// How many times larger the strokes already are than on that page.
+    scale: f64,
+    layers: Vec<Tinted>,
+    /// Whether the file itself says which pen draws each layer.
+    names_pens: bool,
+}
+
+impl Args {
+    /// Has the pen trace the drawing's box in the air, instead of plotting.
+    pub(super) fn framed(mut self) -> Self {
+        self.output.frame = true;
+        self
+    }
+}
+
 pub(super) fn run(args: Args, console: &Console) -> Result<()> {
-    let output = args.output.resolve(console)?;
-    args.layout.check(&output)?;
-    let title = args
-        .file
-        .file_name()
-        .map_or_else(|| files::name(&args.file), |name| files::name(name.as_ref()));
+    let Args { file, output, layout, layers, source } = args;
+    let output = output.resolve(console)?;
+    layout.check(&output)?;
+    let title = files::name(file.file_name().map_or(&file, Path::new));
     let mut report = Report { title, ..Report::default() };
-    let mut sheet =
-        args.source.read(&args.file, &args.layout, args.layers.by_color, &output, &mut report)?;
+    let reader =
+        Reader { args: &source, layout: &layout, by_color: layers.by_color, output: &output };
+    let mut artwork = reader.read(&file, &mut report)?;
     // Before layers are picked, so that those plotted in separate runs line up.
-    args.layout.arrange(&mut sheet, &output)?;
-    if args.layers.list_layers {
-        layers::list(&sheet.layers, &report.warnings, console);
+    layout.arrange(&mut artwork, &output, &mut report)?;
+    if layers.list_layers {
+        layers::list(&artwork.layers, &report.warnings, console);
         return Ok(());
     }
-    let layers = args.layers.choose(sheet.layers, sheet.names_pens, &mut report)?;
-    let drawing = Drawing { page: sheet.page, layers };
-    layout::check_on_page(&drawing, &args.file, &output, &mut report)?;
-    output.deliver(vec![drawing], report)
+    let sheets = layers.choose(artwork, &mut report)?;
+    layout::check_on_paper(&sheets, &file, &output, &mut report)?;
+    output.deliver(sheets, report)
 }
 
 /// Reads a finite number for a flag.
