@@ -128,7 +128,7 @@ export class Ink {
       const isHidden = this.#sides(left, top, width) & this.#sides(right, bottom, width);
       point = isHidden ? groupEnd : this.#trace(batch, point, groupEnd);
     }
-    if (this.shown.travelColor) this.#stroke(batch.travel, this.shown.travelColor, 0.8);
+    if (this.shown.travelColor) this.#stroke(batch.travel, this.shown.travelColor, 1);
     // Browsers paint lines of one pixel many times faster than wider ones.
     this.#stroke(batch.ink, layer.color, this.kind === "sketch" && width < 2 ? Math.min(width, 1) : width);
     // Reading makes the browser do now what it would have put off.

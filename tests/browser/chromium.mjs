@@ -1,0 +1,172 @@
+// Works one tab of headless Chromium through the DevTools protocol, on a pipe.
+
+import { spawn } from "node:child_process";
+import { EventEmitter, once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{width: number, height: number, deviceScaleFactor: number, mobile: boolean}} Screen
+ */
+
+export const DESKTOP = { width: 1280, height: 800, deviceScaleFactor: 1, mobile: false };
+export const PHONE = { width: 390, height: 720, deviceScaleFactor: 3, mobile: true };
+
+const FLAGS = [
+  "--headless",
+  "--remote-debugging-pipe",
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  // Chromium refuses to run as root with its sandbox.
+  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+];
+
+/** @type {Record<string, number | undefined>} The browser's own actions go by these codes. */
+const KEY_CODES = { Tab: 9, Enter: 13, " ": 32, End: 35, Home: 36, ArrowLeft: 37, ArrowRight: 39, ArrowDown: 40 };
+
+export class Chromium {
+  /** @type {string[]} Uncaught errors, complaints on the console, and requests since the page opened. */
+  faults = [];
+  #profile = mkdtempSync(join(tmpdir(), "penwalk-chromium-"));
+  #process = spawn("chromium", [...FLAGS, `--user-data-dir=${this.#profile}`, "about:blank"], {
+    stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+  });
+  #messages = new EventEmitter();
+  #lastId = 0;
+  /** @type {string | undefined} */
+  #session;
+
+  async start() {
+    let unread = "";
+    const replies = /** @type {import("node:stream").Readable} */ (this.#process.stdio[4]);
+    replies.setEncoding("utf8").on("data", (text) => {
+      const parts = (unread + text).split("\0");
+      unread = parts.pop() ?? "";
+      for (const message of parts.map((part) => JSON.parse(part))) {
+        this.#messages.emit(message.method ?? `reply ${message.id}`, message.params ?? message);
+      }
+    });
+    this.#messages
+      .on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.faults.push(exceptionDetails.exception.description))
+      .on("Log.entryAdded", ({ entry }) => entry.level === "error" && this.faults.push(entry.text))
+      .on("Network.requestWillBeSent", ({ type, request }) => {
+        if (type !== "Document" && !request.url.startsWith("data:")) this.faults.push(request.url);
+      });
+    const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
+    this.#session = (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
+    for (const domain of ["Page", "Runtime", "Log", "Network"]) await this.send(`${domain}.enable`);
+    return this;
+  }
+
+  async close() {
+    this.#session = undefined;
+    // The reply may never come.
+    void this.send("Browser.close");
+    await once(this.#process, "exit");
+    rmSync(this.#profile, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   * @returns {Promise<any>}
+   */
+  async send(method, params = {}) {
+    const id = ++this.#lastId;
+    const commands = /** @type {import("node:stream").Writable} */ (this.#process.stdio[3]);
+    commands.write(`${JSON.stringify({ id, method, params, sessionId: this.#session })}\0`);
+    const [{ result, error }] = await once(this.#messages, `reply ${id}`);
+    if (error) throw new Error(`${method}: ${error.message}`);
+    return result;
+  }
+
+  /**
+   * @param {string} file
+   * @param {Screen} screen
+   * @param {"light" | "dark"} scheme
+   */
+  async open(file, screen = DESKTOP, scheme = "light") {
+    this.faults = [];
+    await this.send("Emulation.setDeviceMetricsOverride", screen);
+    await this.send("Emulation.setTouchEmulationEnabled", { enabled: screen.mobile, maxTouchPoints: 2 });
+    await this.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: scheme }] });
+    const loaded = once(this.#messages, "Page.loadEventFired");
+    await this.send("Page.navigate", { url: pathToFileURL(file).href });
+    await loaded;
+    if (this.faults.length > 0) throw new Error(this.faults.join("\n"));
+  }
+
+  /**
+   * Runs a function in the page. It sees only its arguments.
+   * @template {unknown[]} Args, Result
+   * @param {(...args: Args) => Result} action
+   * @param {Args} args
+   * @returns {Promise<Awaited<Result>>}
+   */
+  async run(action, ...args) {
+    const expression = `(${action})(...${JSON.stringify(args)})`;
+    const reply = await this.send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true });
+    if (reply.exceptionDetails) throw new Error(reply.exceptionDetails.exception.description);
+    return reply.result.value;
+  }
+
+  /** Waits until the picture is still and sharp. */
+  settled() {
+    return this.run(async () => {
+      do await new Promise(requestAnimationFrame);
+      while (document.querySelector("[aria-busy=true]"));
+    });
+  }
+
+  /** @param {string[]} keys Named as in `KeyboardEvent.key`, after "Shift+" if that is held. */
+  async press(...keys) {
+    for (const name of keys) {
+      const key = name.replace("Shift+", "");
+      const event = { key, windowsVirtualKeyCode: KEY_CODES[key], modifiers: key === name ? 0 : 8 };
+      const text = key === "Enter" ? "\r" : key.length === 1 ? key : undefined;
+      await this.send("Input.dispatchKeyEvent", { type: "keyDown", text, ...event });
+      await this.send("Input.dispatchKeyEvent", { type: "keyUp", ...event });
+    }
+  }
+
+  /**
+   * Presses the mouse at the first point, and lets go at the last.
+   * @param {Point[]} path
+   */
+  async drag(...path) {
+    const button = { button: "left", buttons: 1, clickCount: 1 };
+    for (const [index, point] of path.entries()) {
+      await this.send("Input.dispatchMouseEvent", { type: index ? "mouseMoved" : "mousePressed", ...point, ...button });
+    }
+    await this.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...path.at(-1), ...button });
+  }
+
+  /**
+   * @param {Point} point
+   * @param {number} deltaY
+   */
+  wheel(point, deltaY) {
+    return this.send("Input.dispatchMouseEvent", { type: "mouseWheel", ...point, deltaX: 0, deltaY });
+  }
+
+  /** @param {Point[][]} steps Where each finger is, from touching to lifting. */
+  async touch(...steps) {
+    for (const [index, fingers] of steps.entries()) {
+      const touchPoints = fingers.map((point, id) => ({ ...point, id }));
+      await this.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints });
+    }
+    await this.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
+  /** @returns {Promise<Buffer>} A PNG file. */
+  async screenshot() {
+    return Buffer.from((await this.send("Page.captureScreenshot")).data, "base64");
+  }
+}
