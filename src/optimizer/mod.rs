@@ -8,6 +8,8 @@ mod join;
 mod order;
 mod sets;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod tuning;
 
