@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
-use super::profile::{
-    Bed, Direction, Ebb, Firmware, Gcode, Hpgl, Language, Motion, PenLift, Profile, Serial,
-};
+use super::profile::{Bed, Ebb, Firmware, Gcode, Hpgl, Language, Motion, PenLift, Profile, Serial};
 use crate::drawing::Page;
 
 #[derive(Deserialize)]
@@ -114,8 +112,7 @@ fn check_reach(key: &str, reach: [f64; 4], limit: f64) -> Result<(), String> {
 
 fn check_bed(bed: &Bed) -> Result<(), String> {
     within("bed.units_per_mm", bed.units_per_mm, 1.0..=5000.0)?;
-    let runs_across = |axis| matches!(axis, Direction::Left | Direction::Right);
-    if runs_across(bed.x_axis) == runs_across(bed.y_axis) {
+    if bed.x_axis.runs_across() == bed.y_axis.runs_across() {
         return Err("`bed.x_axis` and `bed.y_axis` must be at right angles".into());
     }
     match bed.reach {

@@ -80,6 +80,11 @@ impl Job {
         Ok(job)
     }
 
+    /// A job without ink, for moving the pen by hand.
+    pub(crate) fn blank(profile: Profile) -> Self {
+        Self { placement: Placement::new(&profile, Page::A4), profile, steps: Vec::new() }
+    }
+
     /// Lays sheets of one size on the bed. `reink_mm` stops the plot each time that much is drawn.
     pub(crate) fn new<'a>(
         profile: &Profile,

@@ -10,7 +10,9 @@ mod steps;
 pub(crate) use catalog::built_in_names;
 pub(crate) use job::{Job, Pen, Place, Step, Stop};
 pub(crate) use placement::Placement;
-pub(crate) use profile::{Corner, Ebb, Firmware, Gcode, Handshake, Hpgl, Language, Profile};
+pub(crate) use profile::{
+    Corner, Direction, Ebb, Firmware, Gcode, Handshake, Hpgl, Language, Profile, Servo,
+};
 
 use crate::geom::{BedFrame, Point};
 

@@ -184,6 +184,10 @@ fn yes() -> bool {
 }
 
 impl Profile {
+    pub(crate) fn pen_is_on_an_axis(&self) -> bool {
+        matches!(&self.language, Language::Gcode(gcode) if gcode.pen_is_on_an_axis())
+    }
+
     /// How this machine moves, for the optimizer, the estimate and the AxiDraw's planner.
     pub(crate) fn model(&self) -> Model {
         let Motion {
@@ -280,6 +284,12 @@ impl Servo {
     /// The pulse widths at 0 and 100 percent, in twelfths of a microsecond.
     pub(crate) fn range(self) -> (f64, f64) {
         if self == Self::Standard { (9855.0, 27831.0) } else { (5400.0, 12600.0) }
+    }
+}
+
+impl Direction {
+    pub(crate) fn runs_across(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
     }
 }
 

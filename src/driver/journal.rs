@@ -107,6 +107,10 @@ impl Journal {
         Ok(Self { file, ask_for_sync, place: None, anchor: None, trouble: None })
     }
 
+    pub(crate) fn note_port(&mut self, port: &str) {
+        self.append(&Record::Port(port.into()));
+    }
+
     pub(crate) fn note_place(&mut self, place: Place) {
         if self.place.replace(place) != Some(place) {
             self.append(&Record::At(place.step, place.point));
@@ -206,7 +210,13 @@ impl Entry {
         is_locked(&self.path)
     }
 
-    pub(crate) fn job(&self) -> Result<Job> {
+    pub(crate) fn age(&self) -> Duration {
+        (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
+            .saturating_sub(Duration::from_millis(self.header.started_unix_ms))
+    }
+
+    /// `profile` is the header's, or that with another way to the machine.
+    pub(crate) fn job(&self, profile: Profile) -> Result<Job> {
         let line = BufReader::new(File::open(&self.path)?)
             .split(b'\n')
             .nth(2)
@@ -215,14 +225,11 @@ impl Entry {
         let steps: Vec<Step> = unsealed(&line).ok_or_else(|| {
             anyhow!("the job in {} is damaged; plot the drawing again", self.path.display())
         })?;
-        Job::from_steps(self.header.profile.clone(), self.header.page_mm.into(), steps)
+        Job::from_steps(profile, self.header.page_mm.into(), steps)
     }
 
-    /// Opens the journal to carry on, on `port`.
-    pub(crate) fn reopen(&self, port: &str) -> Result<Journal> {
-        let mut journal = Journal::append_to(&self.path)?;
-        journal.append(&Record::Port(port.into()));
-        Ok(journal)
+    pub(crate) fn reopen(&self) -> Result<Journal> {
+        Journal::append_to(&self.path)
     }
 
     pub(crate) fn discard(&self) -> Result<()> {

@@ -46,6 +46,7 @@ pub(crate) struct Machine {
     pub(super) greeting: Greeting,
     pub(super) anchor: Anchor,
     pub(super) pen_at: BedPoint,
+    pen_is_on_an_axis: bool,
 }
 
 impl Machine {
@@ -74,7 +75,14 @@ impl Machine {
         greeting.restarted |= greeting.position.is_some_and(is_at_zero);
         greeting.wants_homing |= greeting.restarted
             && matches!(&profile.language, Language::Gcode(gcode) if gcode.homing);
-        Ok(Self { wire, protocol, greeting, anchor: Anchor::default(), pen_at: BedPoint::zero() })
+        Ok(Self {
+            wire,
+            protocol,
+            pen_at: greeting.found_at,
+            greeting,
+            anchor: Anchor::default(),
+            pen_is_on_an_axis: profile.pen_is_on_an_axis(),
+        })
     }
 
     pub(crate) fn warnings(&self) -> &[String] {
@@ -84,10 +92,6 @@ impl Machine {
     /// The profile, corrected by what the controller says of itself.
     pub(crate) fn profile_as_reported(&self) -> Option<&Profile> {
         self.greeting.as_reported.as_ref()
-    }
-
-    pub(crate) fn has_restarted(&self) -> bool {
-        self.greeting.restarted
     }
 
     pub(crate) fn pen_at(&self) -> BedPoint {
@@ -106,6 +110,8 @@ impl Machine {
             Some(&Anchor { zero: Some(zero), .. }) if !restarted => {
                 Whereabouts::Counted(difference(position, zero))
             }
+            // A Z axis may have sprung back or dropped when its motor lost power.
+            Some(_) if self.pen_is_on_an_axis => Whereabouts::Unknown,
             Some(&Anchor { rest: Some(rest), .. }) if restarted => Whereabouts::AsLeft(rest),
             Some(_) => Whereabouts::Unknown,
         }
@@ -166,10 +172,14 @@ impl Machine {
         let proved = flight.proved;
         let halted = self.protocol.halt(&mut self.wire, flight);
         let position = halted.and_then(|()| self.protocol.position(&mut self.wire));
+        // The news of a restart can itself be lost. Then a position of zero gives it away.
+        let missed_a_restart = |&position: &Option<Axes>| {
+            position.is_some_and(is_at_zero)
+                && !matches!(fault, Fault::Interrupted)
+                && !self.could_be_at_zero(flight)
+        };
         let lost = fault.loses_position()
-            || position.as_ref().map_or_else(Fault::loses_position, |position| {
-                position.is_some_and(is_at_zero) && !self.could_be_at_zero(flight)
-            });
+            || position.as_ref().map_or_else(Fault::loses_position, missed_a_restart);
         if lost {
             flight.proved = proved;
         }
@@ -197,5 +207,5 @@ impl Machine {
 }
 
 fn is_at_zero(position: Axes) -> bool {
-    position[..2] == [0.0; 2]
+    position == [0.0; 3]
 }

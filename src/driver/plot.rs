@@ -58,14 +58,14 @@ impl Machine {
             loop {
                 let start = flight.proved;
                 let program = Program::new(job, start, flight.pen_at, machine.greeting.abilities);
-                if machine.feed(program, flight, operator, true)? == Fed::UntilPaused {
+                if machine.feed(program, flight, operator, |_| true)? == Fed::UntilPaused {
                     let lift = Program::by_hand(
                         job,
                         &[Action::Raise],
                         flight.pen_at,
                         machine.greeting.abilities,
                     );
-                    machine.feed(lift, flight, operator, false)?;
+                    machine.feed(lift, flight, operator, |_| false)?;
                     machine.come_to_rest(flight, operator)?;
                     machine.stay_paused(flight, operator)?;
                     continue;
@@ -73,7 +73,8 @@ impl Machine {
                 machine.come_to_rest(flight, operator)?;
                 let Some((stop, after)) = Program::next_stop(job, start) else {
                     flight.proved = job.end();
-                    return Ok(());
+                    // An EBB's count may have begun elsewhere. The next plot expects it to be zero here.
+                    return machine.anchor.rest.map_or(Ok(()), |rest| machine.declare(rest));
                 };
                 operator.proved(Place::start_of(after.step - 1), flight.proved_seconds);
                 flight.proved = Place::start_of(after.step - 1);
@@ -94,9 +95,13 @@ impl Machine {
     ) -> Result<(), Stopped> {
         self.guarded(job, Place::default(), operator, |machine, flight, operator| {
             for (chunks, stop) in parts {
-                let mut chunks = chunks.into_iter().peekable();
+                let mut chunks = chunks.into_iter();
+                let ends_a_stroke =
+                    |chunk: &Chunk| chunk.place.is_some_and(|place| place.point == 0);
                 // The file's own modes are unknown here, so a pause waits until its pen is up.
-                while machine.feed(chunks.by_ref(), flight, operator, true)? == Fed::UntilPaused {
+                while machine.feed(chunks.by_ref(), flight, operator, ends_a_stroke)?
+                    == Fed::UntilPaused
+                {
                     machine.come_to_rest(flight, operator)?;
                     machine.stay_paused(flight, operator)?;
                 }
@@ -119,7 +124,7 @@ impl Machine {
     ) -> Result<(), Stopped> {
         self.guarded(job, Place::default(), operator, |machine, flight, operator| {
             let chunks = Program::by_hand(job, actions, flight.pen_at, machine.greeting.abilities);
-            machine.feed(chunks, flight, operator, false)?;
+            machine.feed(chunks, flight, operator, |_| false)?;
             machine.come_to_rest(flight, operator)
         })
     }
@@ -153,14 +158,14 @@ impl Machine {
             );
             let lift =
                 Program::by_hand(job, &[Action::Begin], flight.pen_at, self.greeting.abilities);
-            self.feed(lift, &mut flight, &mut Unattended, false)?;
+            self.feed(lift, &mut flight, &mut Unattended, |_| false)?;
             self.come_to_rest(&mut flight, &mut Unattended)?;
             if knows_position {
                 operator.anchored(&self.anchor);
             }
             Ok(())
         });
-        Err(Stopped { fault, pen_is_up: lifted.is_ok() })
+        Err(Stopped { fault, pen_is_up: lifted.is_ok() && self.protocol.gives_proof() })
     }
 
     fn feed(
@@ -168,11 +173,11 @@ impl Machine {
         chunks: impl IntoIterator<Item = Chunk>,
         flight: &mut Flight,
         operator: &mut dyn Operator,
-        may_pause: bool,
+        may_pause_after: fn(&Chunk) -> bool,
     ) -> Result<Fed, Fault> {
         let mut request = None;
         for chunk in chunks {
-            let may_stop = chunk.kind != Kind::MidFlight;
+            let (may_stop, may_pause) = (chunk.kind != Kind::MidFlight, may_pause_after(&chunk));
             self.put(chunk, flight, operator, &mut request)?;
             match request {
                 Some(Request::Toggle) if may_stop && may_pause => return Ok(Fed::UntilPaused),

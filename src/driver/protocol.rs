@@ -3,7 +3,7 @@
 use super::Fault;
 use super::flight::Flight;
 use super::link::Wire;
-use crate::device::{Job, Profile};
+use crate::device::{BedPoint, Job, Profile};
 use crate::encode::{Abilities, Chunk};
 
 /// X, Y and Z in millimeters. The controller and the job each count from their own zero.
@@ -34,6 +34,8 @@ pub(super) struct Greeting {
     pub(super) position: Option<Axes>,
     /// The origin that is set in the controller.
     pub(super) zero: Axes,
+    /// Where the pen stands on a machine that always knows.
+    pub(super) found_at: BedPoint,
     pub(super) restarted: bool,
     /// Whether it will not move until it is homed.
     pub(super) wants_homing: bool,

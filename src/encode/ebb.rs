@@ -2,7 +2,7 @@
 
 use super::slices::{Slice, slices};
 use super::{Abilities, Chunk, Kind, Part};
-use crate::device::{BedPoint, Ebb, Pen, Place, Profile};
+use crate::device::{BedPoint, Ebb, Pen, Profile};
 use crate::geom::point;
 use crate::motion::Model;
 
@@ -54,29 +54,35 @@ impl<'a> Encoder<'a> {
         Chunk { seconds: wait_seconds, ..Chunk::new(text) }
     }
 
-    /// `stroke` is where the slices begin in the job, if they draw.
-    fn run(&mut self, slices: &[Slice], stroke: Option<Place>, out: &mut Vec<Chunk>) {
+    fn run(&mut self, slices: &[Slice], stroke: Option<&Part<'_>>, out: &mut Vec<Chunk>) {
+        let top_speed = stroke.map_or(self.model.travel_speed, |part| part.model.draw_speed);
         let (mut start_ms, mut entry_speed, mut passed) = (0, 0.0, 0);
         for slice in slices {
-            let target = motor_steps(slice.to, self.profile.bed.units_per_mm);
-            let steps = [target[0] - self.motors[0], target[1] - self.motors[1]];
-            let most_steps = steps[0].unsigned_abs().max(steps[1].unsigned_abs());
-            let ms = (slice.end_ms - start_ms).max(most_steps.div_ceil(TICKS_PER_MS));
-            let text = if self.accelerated && most_steps > 0 {
-                let [first, second] = steps
-                    .map(|steps| ramp(steps, ms * TICKS_PER_MS, entry_speed, slice.exit_speed));
-                format!("LM,{first},{second},3")
+            let (from, before) = (self.at(), self.motors);
+            self.motors = motor_steps(slice.to, self.profile.bed.units_per_mm);
+            let steps = [self.motors[0] - before[0], self.motors[1] - before[1]];
+            let ms = slice.end_ms - start_ms;
+            let text = if self.accelerated && steps != [0, 0] {
+                accelerated_move(
+                    steps,
+                    from.distance_to(self.at()),
+                    ms,
+                    slice.exit_speed - entry_speed,
+                    top_speed,
+                )
             } else {
-                format!("SM,{ms},{},{}", steps[0], steps[1])
+                let least_ms =
+                    steps[0].unsigned_abs().max(steps[1].unsigned_abs()).div_ceil(TICKS_PER_MS);
+                format!("SM,{},{},{}", ms.max(least_ms), steps[0], steps[1])
             };
-            let from = self.at();
-            self.motors = target;
             let mut chunk = Chunk {
                 moves: slice.point - passed,
                 ..Chunk::moving(text, vec![from, self.at()], ms as f64 / 1000.0)
             };
             match stroke {
-                Some(start) => chunk = chunk.reaching(start.step, start.point + slice.point),
+                Some(part) => {
+                    chunk = chunk.reaching(part.start.step, part.start.point + slice.point)
+                }
                 None if slice.exit_speed > 0.0 => chunk.kind = Kind::MidFlight,
                 None => {}
             }
@@ -163,7 +169,7 @@ impl super::Encoder for Encoder<'_> {
         }
         self.run(
             &slices(part.points, part.model.plan(part.points), self.longest_ms()),
-            Some(part.start),
+            Some(part),
             out,
         );
         out.push(self.move_pen(true, self.model.raise_seconds));
@@ -178,17 +184,27 @@ pub(crate) fn motor_position([first, second]: [i64; 2], steps_per_mm: f64) -> Be
     point(first as f64 + second as f64, first as f64 - second as f64) / (2.0 * steps_per_mm)
 }
 
-/// One motor's `rate,steps,acceleration`, such that its last step falls on the last tick.
-fn ramp(steps: i64, ticks: u64, entry_speed: f64, exit_speed: f64) -> String {
-    if steps == 0 {
-        return "0,0,0".into();
-    }
-    let ticks = ticks as f64;
-    let mean_rate = steps.unsigned_abs() as f64 * ONE_STEP / ticks;
-    let slope = (exit_speed - entry_speed) / (exit_speed + entry_speed).max(1e-9);
-    let half_change = (mean_rate * slope).clamp(-(ONE_STEP - mean_rate), ONE_STEP - mean_rate);
-    let acceleration = (2.0 * half_change / ticks).trunc() + 0.0;
-    // Rounded up, since a motor that falls short of its last step while braking never makes it.
-    let rate = ((mean_rate - acceleration * ticks / 2.0).ceil() + 1.0).min(ONE_STEP - 1.0);
-    format!("{rate},{steps},{acceleration}")
+/// An `LM` command. Rounding to steps may have made the move longer than planned; it then takes
+/// longer too, rather than exceed `top_speed` or the planned `speed_change`.
+fn accelerated_move(
+    steps: [i64; 2],
+    mm: f64,
+    ms: u64,
+    speed_change: f64,
+    top_speed: f64,
+) -> String {
+    let ticks_per_second = (1000 * TICKS_PER_MS) as f64;
+    let top_mean_speed = (top_speed - speed_change.abs() / 2.0).max(top_speed / 2.0);
+    let ticks = ((ms * TICKS_PER_MS) as f64).max((mm / top_mean_speed * ticks_per_second).ceil());
+    let slope = (speed_change / 2.0 / (mm / ticks * ticks_per_second)).clamp(-1.0, 1.0);
+    let [first, second] = steps.map(|steps| {
+        let mean_rate = steps.unsigned_abs() as f64 * ONE_STEP / ticks;
+        let acceleration = (2.0 * mean_rate * slope / ticks).trunc() + 0.0;
+        // Rounded up, since a motor that falls short of its last step while braking never makes it.
+        let rate =
+            if steps == 0 { 0.0 } else { (mean_rate - acceleration * ticks / 2.0).ceil() + 1.0 };
+        format!("{rate},{steps},{acceleration}")
+    });
+    // The 3 clears both accumulators, so each motor's last step falls on the last tick.
+    format!("LM,{first},{second},3")
 }

@@ -35,7 +35,7 @@ pub(crate) fn setup(profile: &Profile) -> Result<Setup> {
     }
     if let Language::Gcode(gcode) = &profile.language {
         setup.pen = PenWiring::from_commands(&gcode.pen_down, &gcode.pen_up);
-        setup.settings.extend(gcode.homing.then_some((22, 1.0)));
+        setup.settings.extend([(22, 1.0), (23, 3.0)].into_iter().filter(|_| gcode.homing));
     }
     Ok(setup)
 }

@@ -1,6 +1,6 @@
 //! Questions to an HP-GL plotter that are asked and answered before anything else is sent.
 
-use crate::device::{Hpgl, Job};
+use crate::device::{BedPoint, Hpgl, Job};
 use crate::driver::Fault;
 use crate::driver::link::Wire;
 use crate::driver::protocol::LONGEST_SILENCE_SECONDS;
@@ -70,11 +70,26 @@ pub(super) fn check_model(wire: &mut Wire, hpgl: &Hpgl) -> Result<Option<String>
     Ok(differs.then(|| format!("the plotter calls itself {model}, and the profile is for the {}; if sizes come out wrong, choose another --device", hpgl.model)))
 }
 
+fn ask_numbers(wire: &mut Wire, query: &str) -> Result<Vec<f64>, Fault> {
+    let reply = ask(wire, &format!("{query};"), LONGEST_SILENCE_SECONDS)?;
+    Ok(reply
+        .split(',')
+        .filter_map(|units| units.trim().parse::<i32>().ok())
+        .map(f64::from)
+        .collect())
+}
+
+pub(super) fn pen_position(wire: &mut Wire, job: &Job) -> Result<BedPoint, Fault> {
+    Ok(match ask_numbers(wire, "OA")?[..] {
+        [x, y, ..] => BedPoint::new(x, y) / job.profile().bed.units_per_mm,
+        _ => BedPoint::zero(),
+    })
+}
+
 /// The plotter cannot sense its paper, but it knows for which size its switches are set.
 pub(super) fn check_limits(wire: &mut Wire, query: &str, job: &Job) -> Result<(), Fault> {
-    let reply = ask(wire, &format!("{query};"), LONGEST_SILENCE_SECONDS)?;
+    let limits = ask_numbers(wire, query)?;
     let units_per_mm = job.profile().bed.units_per_mm;
-    let limits: Vec<f64> = reply.split(',').filter_map(|units| units.trim().parse().ok()).collect();
     let (&[x0, y0, x1, y1], Some(ink)) = (&limits[..], job.bounds()) else { return Ok(()) };
     let ink = ink * units_per_mm;
     let over = [x0 - ink.min.x, y0 - ink.min.y, ink.max.x - x1, ink.max.y - y1]

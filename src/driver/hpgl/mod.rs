@@ -180,6 +180,7 @@ impl Protocol for Plotter {
                 .iter()
                 .try_for_each(|query| control::check_limits(wire, query, job))?;
         }
+        greeting.found_at = control::pen_position(wire, job)?;
         // Reading a flag clears it.
         control::was_initialized(wire)?;
         ask_number(wire, "OE;")?;
