@@ -1,9 +1,17 @@
 //! One module for each command.
 
+mod by_hand;
+mod calibrate;
+mod defaults;
+mod devices;
 mod doodle;
+mod frame;
 mod manual;
 mod patterns;
 mod plot;
+mod ports;
+mod resume;
+mod send;
 mod sim;
 
 use anyhow::Result;
@@ -15,6 +23,16 @@ pub(super) enum Command {
     Doodle(Box<doodle::Args>),
     Plot(Box<plot::Args>),
     Patterns(Box<patterns::Args>),
+    Resume(resume::Args),
+    Send(send::Args),
+    Devices(devices::Args),
+    Ports(ports::Args),
+    Calibrate(calibrate::Args),
+    Defaults(defaults::Args),
+    Pen(by_hand::PenArgs),
+    Jog(by_hand::JogArgs),
+    Frame(Box<frame::Args>),
+    Motors(by_hand::MotorsArgs),
     Sim(sim::Args),
     #[command(flatten)]
     Manual(manual::Command),
@@ -30,6 +48,16 @@ impl Command {
             Self::Doodle(args) => doodle::run(*args, console),
             Self::Plot(args) => plot::run(*args, console),
             Self::Patterns(args) => patterns::run(*args, console),
+            Self::Resume(args) => resume::run(&args, console),
+            Self::Send(args) => send::run(&args, console),
+            Self::Devices(args) => devices::run(&args, console),
+            Self::Ports(_) => ports::run(console),
+            Self::Calibrate(args) => calibrate::run(&args, console),
+            Self::Defaults(args) => defaults::run(args, console),
+            Self::Pen(args) => by_hand::pen(&args, console),
+            Self::Jog(args) => by_hand::jog(&args, console),
+            Self::Frame(args) => frame::run(*args, console),
+            Self::Motors(args) => by_hand::motors(&args, console),
             Self::Sim(args) => sim::run(args, console),
             Self::Manual(command) => manual::run(command, console),
         }

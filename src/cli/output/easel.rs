@@ -5,6 +5,8 @@ use std::slice;
 use anyhow::Result;
 
 use super::{Output, Report};
+use crate::cli::console::Console;
+use crate::cli::options::optimize::OptimizeArgs;
 use crate::cli::plotter::Plotter;
 use crate::device::{Job, Place, Profile};
 use crate::drawing::{Drawing, Page};
@@ -12,6 +14,8 @@ use crate::drawing::{Drawing, Page};
 pub(in crate::cli) struct Easel<'a> {
     plotter: Plotter<'a>,
     profile: Profile,
+    optimize: OptimizeArgs,
+    console: &'a Console,
 }
 
 impl<'a> Output<'a> {
@@ -23,7 +27,12 @@ impl<'a> Output<'a> {
         let blank = Job::from_steps(profile.clone(), page, Vec::new())?;
         let mut plotter = Plotter::connect(&blank, target, None, self.console)?;
         plotter.find_origin(&blank, Place::default())?;
-        Ok(Some(Easel { plotter, profile }))
+        Ok(Some(Easel {
+            plotter,
+            profile,
+            optimize: self.args.optimize.clone(),
+            console: self.console,
+        }))
     }
 
     /// Ends as `deliver` does, for a `sheet` that the easel has already drawn.
@@ -48,10 +57,14 @@ impl<'a> Output<'a> {
 impl Easel<'_> {
     /// Plots `addition`, and parks the pen out of the way.
     pub(in crate::cli) fn draw(&mut self, addition: &Drawing) -> Result<()> {
-        self.plotter.plot(
-            &Job::new(&self.profile, [addition].into_iter(), None)?,
-            Place::default(),
+        let model = self.profile.model();
+        let sheets = self.optimize.apply(
+            vec![addition.clone()],
+            &model,
             None,
-        )
+            self.console,
+            &mut Report::default(),
+        );
+        self.plotter.plot(&Job::new(&self.profile, sheets.iter(), None)?, Place::default(), None)
     }
 }

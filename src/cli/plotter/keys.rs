@@ -16,7 +16,7 @@ pub(super) enum Key {
 }
 
 /// Whether a person is there to press keys.
-pub(super) fn are_available() -> bool {
+pub(in crate::cli) fn are_available() -> bool {
     // A background job that touched the terminal would be stopped, and its plot with it.
     #[cfg(unix)]
     if rustix::termios::tcgetpgrp(io::stdin())

@@ -1,6 +1,6 @@
 //! A session with a plotter, real or simulated, as the user meets it.
 
-mod keys;
+pub(super) mod keys;
 mod origin;
 mod watch;
 
@@ -67,7 +67,7 @@ impl<'a> Plotter<'a> {
     pub(super) fn connect(
         job: &Job,
         target: &Target,
-        resumed: Option<&Entry>,
+        resumed: Option<(&Entry, Place)>,
         console: &'a Console,
     ) -> Result<Self> {
         let (link, rig, port): (Box<dyn Link>, _, _) = match &target.socket {
@@ -76,13 +76,13 @@ impl<'a> Plotter<'a> {
             Socket::Path(path) => (Box::new(Port::open(path, job.profile())?), None, path.clone()),
         };
         if rig.is_none() {
-            origin::ask_for_paper(job, resumed.map(|entry| entry.place), console)?;
+            origin::ask_for_paper(job, resumed.map(|(_, from)| from), console)?;
         }
         let patience =
             if resumed.is_some() && rig.is_none() { Patience::Wait } else { Patience::Refuse };
         let machine = Machine::connect(link, job, patience)
             .map_err(|fault| anyhow!("{port} at {} baud: {fault}", job.profile().serial.baud))?;
-        let earlier = resumed.filter(|_| rig.is_none()).and_then(|entry| entry.anchor);
+        let earlier = resumed.filter(|_| rig.is_none()).and_then(|(entry, _)| entry.anchor);
         let mut plotter = Self {
             machine,
             rig,
@@ -119,7 +119,14 @@ impl<'a> Plotter<'a> {
         Journal::create(&folder, title, &self.port, job).map(Some)
     }
 
-    pub(super) fn plot(&mut self, job: &Job, from: Place, journal: Option<Journal>) -> Result<()> {
+    pub(super) fn plot(
+        &mut self,
+        job: &Job,
+        from: Place,
+        mut journal: Option<Journal>,
+    ) -> Result<()> {
+        // A plotter that is plugged in again may get another name.
+        journal.iter_mut().for_each(|journal| journal.note_port(&self.port));
         self.watched(job, from, journal, |machine, watch| machine.plot(job, from, watch))
     }
 

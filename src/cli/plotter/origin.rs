@@ -78,11 +78,10 @@ impl Plotter<'_> {
             );
         }
         self.settle(whereabouts)?;
-        let height = match &job.profile().language {
-            Language::Gcode(gcode) if gcode.pen_is_on_an_axis() => {
-                ", with its tip just touching the paper"
-            }
-            _ => "",
+        let height = if job.profile().pen_is_on_an_axis() {
+            ", with its tip just touching the paper"
+        } else {
+            ""
         };
         let situation = match (whereabouts, self.earlier) {
             (Whereabouts::Fixed, _) => return Ok(()),
@@ -122,8 +121,24 @@ impl Plotter<'_> {
         self.settle(self.whereabouts(job))
     }
 
+    /// Gets ready to raise or lower the pen. The carriage stays, so waiting plots keep their place.
+    pub(in crate::cli) fn stay_put(&mut self, job: &Job) -> Result<()> {
+        let whereabouts = match self.whereabouts(job) {
+            Whereabouts::ByHoming => Whereabouts::Unknown,
+            other => other,
+        };
+        self.machine.settle_origin(whereabouts, None).map_err(|fault| self.name_port(&fault))
+    }
+
     fn whereabouts(&self, job: &Job) -> Whereabouts {
-        match self.machine.whereabouts(self.earlier.as_ref()) {
+        // An EBB stores no origin, so a plot that was left unfinished knows best where that is.
+        let counts_only = matches!(job.profile().language, Language::Ebb(_));
+        let by_last_plot =
+            || Some(self.machine.whereabouts(Some(&self.plots_here().next()?.anchor?)));
+        let counted = by_last_plot().filter(|found| {
+            counts_only && self.earlier.is_none() && matches!(found, Whereabouts::Counted(_))
+        });
+        match counted.unwrap_or_else(|| self.machine.whereabouts(self.earlier.as_ref())) {
             Whereabouts::Fixed => Whereabouts::Fixed,
             Whereabouts::Counted([.., z]) if self.at_origin => Whereabouts::AsLeft([0.0, 0.0, z]),
             _ if self.at_origin => Whereabouts::AsLeft([0.0; 3]),
@@ -154,14 +169,18 @@ impl Plotter<'_> {
         anyhow!("{}: {fault}", self.port)
     }
 
-    /// The pen is about to move, so plots that wait on this port must not trust where they left it.
-    pub(in crate::cli) fn outdate_other_plots(&self, count_continues: bool) {
-        let waiting = Entry::all(&personal::journal_folder())
+    /// The journals of this port, newest first.
+    fn plots_here(&self) -> impl Iterator<Item = Entry> {
+        Entry::all(&personal::journal_folder())
             .0
             .into_iter()
-            .filter(|entry| entry.port == self.port);
-        for entry in waiting {
-            if let (Some(anchor), Ok(mut journal)) = (entry.anchor, entry.reopen(&self.port)) {
+            .filter(|entry| entry.port == self.port)
+    }
+
+    /// The pen is about to move, so plots that wait on this port must not trust where they left it.
+    pub(in crate::cli) fn outdate_other_plots(&self, count_continues: bool) {
+        for entry in self.plots_here() {
+            if let (Some(anchor), Ok(mut journal)) = (entry.anchor, entry.reopen()) {
                 let zero = anchor.zero.filter(|_| count_continues || anchor.homed);
                 journal.note_anchor(&Anchor { zero, rest: None, ..anchor });
             }
@@ -185,7 +204,7 @@ impl Plotter<'_> {
         loop {
             let (across, along) = match keys.next(Duration::from_secs(60))? {
                 Some(Key::ControlC | Key::Plain(KeyCode::Esc | KeyCode::Char('q'))) => {
-                    bail!(Interrupted("nothing was plotted".into()))
+                    bail!(Interrupted("the origin stays as it was, and nothing was drawn".into()))
                 }
                 Some(Key::Plain(KeyCode::Enter)) => return Ok(moved),
                 Some(Key::Plain(KeyCode::Left)) => (-1.0, 0.0),
