@@ -1,6 +1,6 @@
 //! Compares the computer player with two simple baselines, and holds it to its targets.
 //!
-//! `cargo test --release --lib patterns::benchmark -- --ignored --nocapture`
+//! `cargo test --lib patterns::benchmark -- --ignored --nocapture`
 
 use std::time::{Duration, Instant};
 
@@ -102,7 +102,7 @@ fn computer_against_baselines() {
     );
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let bands = compare("bands with a stray star", &bands_with_a_star());
-    let noise = compare("pure noise", &noise(100));
+    let noise = compare("pure noise", &noise(300));
     for difficulty in Difficulty::ALL {
         compare(&format!("own families, {difficulty}"), &generated(difficulty, false));
     }

@@ -14,3 +14,5 @@ pub(crate) mod rule;
 pub(crate) mod score;
 pub(crate) mod sheets;
 pub(crate) mod symbols;
+#[cfg(test)]
+mod tests;

@@ -10,7 +10,7 @@ use super::rule::{Difficulty, Family, Rule};
 const LEAST_CERTAINTY: f64 = 0.95;
 
 /// No fewer cells are shown than this at each difficulty, as people need more than a machine does.
-const FEWEST_SHOWN: [usize; 3] = [22, 19, 16];
+const FEWEST_SHOWN: [usize; 3] = [24, 21, 19];
 
 /// A puzzle with fewer blanks would be no fun.
 const FEWEST_BLANKS: usize = 10;

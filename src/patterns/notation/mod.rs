@@ -79,7 +79,12 @@ fn game(text: &GameText) -> Result<Game, Mistake> {
             );
             return Err(Mistake::on(section.line, problem));
         }
+        let precedes_master = text.master.as_ref().is_some_and(|master| section.line < master.line);
         players.push(match (section.outcome, &master) {
+            (Some(Outcome::Scored(_)), _) if precedes_master && section.rows.is_empty() => {
+                let problem = "a score belongs after the Master Pattern; put # before a remark";
+                return Err(Mistake::on(section.line, problem));
+            }
             (Some(outcome), _) if section.rows.is_empty() && section.asked.is_none() => {
                 Participant { name: section.name.clone(), outcome, attempt: None }
             }
@@ -102,6 +107,10 @@ fn symbols_of(game: &GameText) -> Symbols {
 
 fn short_grid(section: &Section, rows: usize) -> Mistake {
     let line = section.rows.last().map_or(section.line, |row| row.number);
+    if rows == 0 {
+        let remedy = "add six rows, or a score as in \"North: 12\" or \"North: dropped out\"";
+        return Mistake::on(line, format!("{} has no grid; {remedy}", section.name));
+    }
     let problem = format!("the grid of {} has {rows} of its six rows; add the rest", section.name);
     Mistake::at(line, Cell::at(rows, 0), problem)
 }

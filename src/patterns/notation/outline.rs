@@ -11,7 +11,7 @@ use crate::patterns::symbols::Symbols;
 const MOST_GAMES: usize = 60;
 const LONGEST_LINE: usize = 1000;
 
-const MASTER: [&str; 5] = ["master", "masterpattern", "pattern", "secret", "solution"];
+const MASTER: [&str; 5] = ["masterpattern", "designerspattern", "pattern", "secret", "solution"];
 /// Lines that are there for people only. Totals are worked out afresh.
 const REMARKS: [&str; 14] = [
     "title",
@@ -100,7 +100,7 @@ impl<'a> Outline<'a> {
         let label: String = label.to_lowercase().matches(char::is_alphanumeric).collect();
         let value = rest.trim_start_matches(|c| row::is_separator(c) || ":=".contains(c));
         match first_word.to_lowercase().as_str() {
-            _ if MASTER.contains(&label.as_str()) => {
+            word if word == "master" || MASTER.contains(&label.as_str()) => {
                 self.begin_master(line.number);
                 self.add_row(Line { text: after_label, ..line });
             }
@@ -120,7 +120,9 @@ impl<'a> Outline<'a> {
                 self.player()?.asked.get_or_insert_default();
                 self.add_row(Line { text: after_label, ..line });
             }
-            "score" => self.player()?.outcome = Some(value.parse()?),
+            "score" if value.is_empty() || self.section().is_none() => {}
+            // A dropout's "Score: 0" must not undo the dropping out.
+            "score" => _ = self.player()?.outcome.get_or_insert(value.parse()?),
             word if REMARKS.contains(&word) => {}
             _ if means_dropout(heading) => self.player()?.outcome = Some(Outcome::Dropout),
             _ => self.take_unlabeled(line, heading)?,
@@ -147,7 +149,9 @@ impl<'a> Outline<'a> {
         if matches!(outcome, Some(Ok(Outcome::Scored(_)))) && self.game.master.is_some() {
             return Err(format!("write \"Player {heading}\" for a score, or # before a remark"));
         }
-        let is_title = self.section().is_none() && !is_heading;
+        let has_begun =
+            !self.done.is_empty() || self.game.designer.is_some() || self.section().is_some();
+        let is_title = !has_begun && !is_heading;
         if is_title { Ok(()) } else { self.begin_player(heading, line.number) }
     }
 

@@ -17,19 +17,21 @@ use crate::patterns::rule::{
 /// The weights of an easy, a medium and a hard idea, which its variations share equally.
 const WEIGHTS: [f64; 3] = [4.0, 2.0, 1.0];
 const HUNCH_WEIGHT: f64 = 1.0;
-const DISORDER_WEIGHT: f64 = 12.0;
+
+/// High, because among thousands of theories some will fit any few clues by chance.
+const DISORDER_WEIGHT: f64 = 60.0;
 
 pub(super) fn theories(skill: Skill) -> &'static [Theory] {
     static CATALOGS: [OnceLock<Vec<Theory>>; 3] = [const { OnceLock::new() }; 3];
     CATALOGS[skill as usize].get_or_init(|| {
         let mut ideas = vec![(vec![Plan::Scatter], DISORDER_WEIGHT)];
+        ideas.extend(plain_hunches().into_iter().map(|idea| (idea, HUNCH_WEIGHT)));
         for (difficulty, weight) in Difficulty::ALL.into_iter().zip(WEIGHTS) {
             if difficulty <= skill.knows() {
                 let known = Family::ALL.map(|family| repertoire::ideas(family, difficulty));
                 ideas.extend(known.concat().into_iter().map(|idea| (idea, weight)));
             }
         }
-        ideas.extend(plain_hunches().into_iter().map(|idea| (idea, HUNCH_WEIGHT)));
         if skill == Skill::Expert {
             let hunches = [echo_hunches(), shape_hunches(), counting_hunches()].concat();
             ideas.extend(hunches.into_iter().map(|idea| (idea, HUNCH_WEIGHT)));

@@ -20,6 +20,9 @@ use theory::{Strays, Theory};
 /// A player drops out once playing on can be expected to bring fewer points than this.
 const LEAST_HOPE: [f64; 3] = [3.0, 1.5, 0.1];
 
+/// No guess is risked at a lower chance. Half would break even, if the theories were the whole truth.
+const LEAST_CHANCE: f64 = 0.6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Skill {
     Novice,
@@ -60,11 +63,11 @@ pub(crate) struct Player {
 
 impl Player {
     /// The strongest player.
-    pub(crate) const BEST: Self = Self { skill: Skill::Expert, curiosity: 1.0, whim: 0.0, seed: 0 };
+    pub(crate) const BEST: Self = Self { skill: Skill::Expert, curiosity: 1.4, whim: 0.0, seed: 0 };
 
     /// A stand-in for a person: bolder or more careful by chance, and less exact in its questions.
     pub(crate) fn fallible(skill: Skill, seed: u64) -> Self {
-        let curiosity = 0.4 + 1.6 * Dice::new(seed).fraction();
+        let curiosity = 0.7 + 1.6 * Dice::new(seed).fraction();
         Self { skill, curiosity, whim: [3.0, 2.0, 1.0][skill as usize], seed }
     }
 
@@ -73,7 +76,10 @@ impl Player {
         let mut dice = Dice::new(self.seed.wrapping_mul(64).wrapping_add(open.len() as u64));
         let forecast = Forecast::new(catalog::theories(self.skill), clues, &mut dice);
         // What a guess at the cell is expected to score, which is what asking about it gives up.
-        let stake = |cell| (2.0 * forecast.best_guess(cell).1 - 1.0).max(0.0);
+        let stake = |cell| match forecast.best_guess(cell) {
+            (_, chance) if chance >= LEAST_CHANCE => 2.0 * chance - 1.0,
+            _ => 0.0,
+        };
         let hope = (forecast.chance_of_order * open.len() as f64)
             .max(open.iter().copied().map(stake).sum());
         if !open.is_empty() && hope < LEAST_HOPE[self.skill as usize] {

@@ -1,24 +1,25 @@
 //! The theory of last resort: a picture, in which neighbors tend to match.
 //!
-//! A pattern's chance is the product of a factor for each symbol and one for each matching pair of
+//! A pattern's chance is proportional to a factor for each matching pair of
 //! neighbors (a Potts model). Sweeping the cells in reading order, and remembering only the last
 //! six, sums that exactly over all the patterns that fit the clues.
 
 use std::sync::LazyLock;
 
-use super::theory::PerSymbol;
 use crate::patterns::dice::Dice;
 use crate::patterns::grid::{Cell, Clues, Grid, Pattern, SIDE, Symbol};
 
 /// How likely a Designer is to draw a picture.
-const PRIOR: f64 = 0.08;
+const PRIOR: f64 = 0.15;
 
-/// The newest symbol in each column, two bits to a column.
+/// The newest shade in each column, packed into bits.
 type Frontier = usize;
 
-#[derive(Clone, Copy)]
+/// A picture in two or four shades.
+#[derive(Clone)]
 struct Style {
-    palette: PerSymbol,
+    /// The symbol of each shade.
+    symbols: Vec<Symbol>,
     /// The factor for a matching pair of neighbors.
     affinity: f64,
     /// Turns a sum of factors into a chance.
@@ -26,42 +27,43 @@ struct Style {
 }
 
 static STYLES: LazyLock<Vec<Style>> = LazyLock::new(|| {
-    let style = |used: u32| {
-        let palette = [0, 1, 2, 3].map(|bit| f64::from(used >> bit & 1));
-        let (affinity, share) = if used == 15 { (3.0, 0.6) } else { (2.0, 0.4 / 6.0) };
-        let style = Style { palette, affinity, scale: 1.0 };
-        let total = Patches::new(style, &Grid::filled(None)).weight();
+    let style = |symbols: Vec<Symbol>, affinity: f64, share: f64| {
+        let style = Style { symbols, affinity, scale: 1.0 };
+        let total = Patches::new(&style, &Grid::filled(None)).weight();
         Style { scale: PRIOR * share / total, ..style }
     };
-    (0..16_u32).filter(|used| matches!(used.count_ones(), 2 | 4)).map(style).collect()
+    let pairs = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
+    let pairs =
+        pairs.map(|pair| style(pair.map(|index| Symbol::ALL[index]).into(), 2.0, 0.4 / 6.0));
+    pairs.into_iter().chain([style(Symbol::ALL.into(), 3.0, 0.6)]).collect()
 });
 
-pub(super) struct Patches {
-    style: Style,
+pub(super) struct Patches<'a> {
+    style: &'a Style,
     /// Before each cell and after the last, the summed factors of all the ways to each frontier.
     sums: Vec<Vec<f64>>,
     /// The running total of the last of `sums`.
     ends: Vec<f64>,
 }
 
-impl Patches {
-    /// One for each style of picture that could hold the clues.
+impl<'a> Patches<'a> {
+    /// One for each style of picture.
     pub(super) fn all(clues: &Clues) -> Vec<Self> {
-        let fits =
-            |style: &&Style| clues.known().all(|(_, clue)| style.palette[clue.index()] > 0.0);
-        STYLES.iter().filter(fits).map(|&style| Self::new(style, clues)).collect()
+        STYLES.iter().map(|style| Self::new(style, clues)).collect()
     }
 
-    fn new(style: Style, clues: &Clues) -> Self {
+    fn new(style: &'a Style, clues: &Clues) -> Self {
         let mut sums = vec![vec![1.0]];
         for cell in Cell::all() {
-            let mut next = vec![0.0; 1 << (2 * SIDE)];
-            let allowed = clues[cell].as_ref().map_or(&Symbol::ALL[..], std::slice::from_ref);
-            for (frontier, &sum) in sums[cell.index()].iter().enumerate() {
-                if sum > 0.0 {
-                    for symbol in allowed {
-                        next[with(frontier, cell.column(), symbol.index())] +=
-                            sum * style.factor(frontier, cell, symbol.index());
+            let mut next = vec![0.0; style.symbols.len().pow(SIDE as u32)];
+            for (shade, &symbol) in style.symbols.iter().enumerate() {
+                if clues[cell].is_some_and(|clue| clue != symbol) {
+                    continue;
+                }
+                for (frontier, &sum) in sums[cell.index()].iter().enumerate() {
+                    if sum > 0.0 {
+                        next[style.with(frontier, cell.column(), shade)] +=
+                            sum * style.factor(frontier, cell, shade);
                     }
                 }
             }
@@ -86,39 +88,44 @@ impl Patches {
 
     /// Draws a bottom row, and then undoes the sweep one cell at a time.
     pub(super) fn imagine(&self, dice: &mut Dice) -> Pattern {
+        let style = self.style;
         let target = dice.fraction() * self.total();
         let mut frontier = self.ends.partition_point(|&total| total <= target);
         let mut pattern = Grid::filled(Symbol::ALL[0]);
         for cell in Cell::all().rev() {
-            let symbol = at(frontier, cell.column());
-            pattern[cell] = Symbol::ALL[symbol];
-            let earlier = [0, 1, 2, 3].map(|above| with(frontier, cell.column(), above));
-            let chances = earlier.map(|earlier| {
-                let sum = self.sums[cell.index()].get(earlier).unwrap_or(&0.0);
-                sum * self.style.factor(earlier, cell, symbol)
-            });
-            frontier = earlier[dice.weighted(&chances)];
+            let shade = style.at(frontier, cell.column());
+            pattern[cell] = style.symbols[shade];
+            let earlier = |above| style.with(frontier, cell.column(), above);
+            let mut chances = [0.0; 4];
+            for (above, chance) in chances[..style.symbols.len()].iter_mut().enumerate() {
+                let sum = self.sums[cell.index()].get(earlier(above)).unwrap_or(&0.0);
+                *chance = sum * style.factor(earlier(above), cell, shade);
+            }
+            frontier = earlier(dice.weighted(&chances));
         }
         pattern
     }
 }
 
 impl Style {
-    fn factor(&self, frontier: Frontier, cell: Cell, symbol: usize) -> f64 {
+    fn factor(&self, frontier: Frontier, cell: Cell, shade: usize) -> f64 {
         let column = cell.column();
         let pull = |matches: bool| if matches { self.affinity } else { 1.0 };
-        self.palette[symbol]
-            * pull(cell.row() > 0 && at(frontier, column) == symbol)
-            * pull(column > 0 && at(frontier, column - 1) == symbol)
+        pull(cell.row() > 0 && self.at(frontier, column) == shade)
+            * pull(column > 0 && self.at(frontier, column - 1) == shade)
     }
-}
 
-fn at(frontier: Frontier, column: usize) -> usize {
-    frontier >> (2 * column) & 3
-}
+    fn shift(&self, column: usize) -> usize {
+        column * self.symbols.len().ilog2() as usize
+    }
 
-fn with(frontier: Frontier, column: usize, symbol: usize) -> Frontier {
-    frontier & !(3 << (2 * column)) | symbol << (2 * column)
+    fn at(&self, frontier: Frontier, column: usize) -> usize {
+        frontier >> self.shift(column) & (self.symbols.len() - 1)
+    }
+
+    fn with(&self, frontier: Frontier, column: usize, shade: usize) -> Frontier {
+        frontier ^ (self.at(frontier, column) ^ shade) << self.shift(column)
+    }
 }
 
 #[cfg(test)]

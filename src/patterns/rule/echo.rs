@@ -116,7 +116,7 @@ impl Motion {
             }
             Self::HalfTurn => "The bottom half is the top half, given a half turn".into(),
             Self::QuarterTurn => {
-                "Going clockwise, each quarter is the last, given a quarter turn".into()
+                "Going clockwise, each quarter is the one before, given a quarter turn".into()
             }
             Self::Right(1) => "Each column repeats the one to its left".into(),
             Self::Right(columns) => format!("Each column repeats the one {columns} to its left"),

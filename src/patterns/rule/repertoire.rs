@@ -181,7 +181,7 @@ fn arithmetic() -> [Vec<Idea>; 3] {
     use {Numbering::*, Sorting::*};
     let reading = [Along(Path::Rows)];
     [
-        vec![numbers(&reading, &[Multiples(4), Multiples(5), TwoMultiples(2, 3)])],
+        vec![numbers(&reading, &[Multiples(4), Multiples(5), Multiples(7), Remainders(4)])],
         vec![
             numbers(&reading, &[Primes]),
             numbers(&reading, &[TwoMultiples(3, 4), TwoMultiples(3, 5), TwoMultiples(2, 5)]),

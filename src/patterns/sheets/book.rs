@@ -38,7 +38,7 @@ impl Press {
             let foot = point(room.center().x, room.max.y - 0.3);
             canvas.text(Ink::Text.sized(2.4).centered(), foot, &(pages.len() + 1).to_string());
             room.max.y -= 6.0;
-            for (&(number, puzzle), place) in on_page.iter().zip(places(room, columns, rows, 5.0)) {
+            for (&(number, puzzle), place) in on_page.iter().zip(places(room, columns, rows, 6.5)) {
                 draw(&mut canvas, place, number, puzzle);
             }
             pages.push(self.print_page(canvas));
@@ -99,7 +99,7 @@ fn draw_puzzle(canvas: &mut Canvas, place: Rect, number: usize, puzzle: &Puzzle)
         &number.to_string(),
     );
     let grade = puzzle.difficulty.to_string();
-    canvas.text(Ink::Accent.sized(2.2).centered().within(12.0), top + vector(0.0, 11.0), &grade);
+    canvas.text(Ink::Text.sized(2.0).centered().within(12.0), top + vector(0.0, 11.0), &grade);
 }
 
 /// The cells that were blank are in the accent color.

@@ -103,7 +103,7 @@ impl Design {
             Outcome::Scored(points) => {
                 [counts.right as i32, counts.wrong as i32, points].map(figure)
             }
-            Outcome::Dropout => ["dropped", "out", "0"].map(String::from),
+            Outcome::Dropout => ["", "", "out"].map(String::from),
         };
         for (index, ink) in [Ink::Right, Ink::Wrong, Ink::Symbol].into_iter().enumerate() {
             canvas.text_in(ink.sized(4.5), self.score_box(index), &figures[index]);

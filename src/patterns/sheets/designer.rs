@@ -44,9 +44,9 @@ impl Press {
             let (scores, steps) = split_down(halves[1], 0.42);
             [pattern, notes, scores, steps]
         } else {
-            let (top, bottom) = split_down(room, 0.54);
-            let ((pattern, notes), (steps, scores)) =
-                (split_across(top, 0.64), split_across(bottom, 0.64));
+            let (top, bottom) = split_down(room, 0.52);
+            let ((notes, pattern), (scores, steps)) =
+                (split_across(top, 0.36), split_across(bottom, 0.36));
             [pattern, notes, scores, steps]
         };
         draw_pattern(&mut canvas, pattern, sheet.master);

@@ -13,7 +13,6 @@ mod tally;
 
 use std::cell::RefCell;
 
-pub(crate) use card::LiveSheet;
 pub(crate) use designer::DesignerSheet;
 pub(crate) use imposition::{DoesNotFit, PER_PAGE};
 

@@ -8,7 +8,9 @@ use crate::geom::{Rect, Transform, point, vector};
 use crate::patterns::grid::{Cell, Grid, Pattern, SIDE, Symbol};
 use crate::patterns::score::Attempt;
 
-const TEXT_SIZE: f64 = 2.45;
+/// The text is as large as the page allows, up to this.
+const LARGEST_TEXT: f64 = 3.4;
+const LEAST_GAP: f64 = 4.0;
 
 #[derive(Clone, Copy)]
 enum Part {
@@ -38,14 +40,14 @@ const GUESS: Part = Part::Text(
      stumped, you may drop out. When all are done, the Designer shows the pattern.",
 );
 const PLAYERS: Part = Part::Text(
-    "Players score",
+    "The players score",
     "A right guess wins a point, and a wrong one loses a point. Cells you asked about count for \
      nothing. A dropout scores 0. So does asking about every cell, but that is not dropping out.",
 );
 const DESIGNER: Part = Part::Text(
     "The Designer scores",
     "Double the gap between the best score and the worst, with a dropout as 0. Take off 5 for one \
-     dropout and 10 more for each other. So 12, 7 and a dropout give 24 − 5 = 19. Aim for a \
+     dropout and 10 more for each further one. So 12, 7 and a dropout give 24 − 5 = 19. Aim for a \
      pattern that only some will see!",
 );
 const MATCH: Part = Part::Text("A match", "Everyone designs once, and the highest total wins.");
@@ -68,44 +70,55 @@ impl Press {
         let body = Rect::new(point(inside.min.x, baseline + 19.0), inside.max - vector(0.0, 5.0));
         let columns: &[&[Part]] = match self.is_wide() {
             true => &[&[IDEA, DESIGN, ASK], &[GUESS, Part::Example], &[PLAYERS, DESIGNER, MATCH]],
-            false => &[&[IDEA, DESIGN, ASK, GUESS], &[PLAYERS, Part::Example, DESIGNER, MATCH]],
+            false => &[&[IDEA, DESIGN, ASK, GUESS], &[Part::Example, PLAYERS, DESIGNER, MATCH]],
         };
-        for (parts, place) in columns.iter().zip(places(body, columns.len(), 1, 8.0)) {
-            self.draw_column(&mut canvas, place, parts);
+        let columns: Vec<_> = columns.iter().zip(places(body, columns.len(), 1, 8.0)).collect();
+        let overflows = |size| {
+            columns.iter().any(|(parts, place)| self.column(parts, *place, size).1 < LEAST_GAP)
+        };
+        let mut size = LARGEST_TEXT;
+        while overflows(size) && size > 1.0 {
+            size -= 0.1;
+        }
+        for (parts, place) in &columns {
+            let offset = Transform::translation(place.min.x, place.min.y);
+            canvas.paste(self.column(parts, *place, size).0, &offset);
         }
         self.print_page(canvas)
     }
 
-    /// Spreads the parts evenly from the top of `place` to its bottom.
-    fn draw_column(&self, canvas: &mut Canvas, place: Rect, parts: &[Part]) {
-        let drawn = parts.iter().map(|&part| {
+    /// Spreads the parts over the height of `place`. Also returns the gap between them.
+    fn column(&self, parts: &[Part], place: Rect, size: f64) -> (Canvas<'_>, f64) {
+        let block = |part: &Part| {
             let mut block = self.canvas();
-            let height = match part {
+            let height = match *part {
                 Part::Text(heading, text) => {
                     block.heading(point(0.0, 0.0), place.width(), heading);
                     6.5 + block.paragraph(
-                        Ink::Text.sized(TEXT_SIZE),
+                        Ink::Text.sized(size),
                         point(0.0, 6.5),
                         place.width(),
                         text,
                     )
                 }
-                Part::Example => draw_example(&mut block, place.width()),
+                Part::Example => draw_example(&mut block, place.width(), size),
             };
             (block, height)
-        });
-        let drawn: Vec<_> = drawn.collect();
-        let spare = place.height() - drawn.iter().map(|(_, height)| height).sum::<f64>();
-        let mut top = place.min.y;
-        for (block, height) in drawn {
-            canvas.paste(block, &Transform::translation(place.min.x, top));
-            top += height + spare / (parts.len() - 1) as f64;
+        };
+        let blocks: Vec<_> = parts.iter().map(block).collect();
+        let spare = place.height() - blocks.iter().map(|(_, height)| height).sum::<f64>();
+        let gap = spare / (parts.len() - 1) as f64;
+        let (mut column, mut top) = (self.canvas(), 0.0);
+        for (block, height) in blocks {
+            column.paste(block, &Transform::translation(0.0, top));
+            top += height + gap;
         }
+        (column, gap)
     }
 }
 
 /// A marked sheet: rings with one surprise, which the player missed. Returns its height.
-fn draw_example(canvas: &mut Canvas, width: f64) -> f64 {
+fn draw_example(canvas: &mut Canvas, width: f64, text_size: f64) -> f64 {
     let ring = |line: usize| line.min(SIDE - 1 - line);
     let theory: Pattern =
         Grid::from_fn(|cell| Symbol::ALL[[0, 1, 3][ring(cell.row()).min(ring(cell.column()))]]);
@@ -115,7 +128,7 @@ fn draw_example(canvas: &mut Canvas, width: f64) -> f64 {
         ["A1", "C1", "F1", "B2", "D2", "A3", "C3", "E3", "D4", "F4", "B5", "A6", "D6", "F6"];
     let clues = Grid::from_fn(|cell| asked.contains(&&*cell.to_string()).then_some(master[cell]));
     let attempt = Attempt::guessing(&clues, &theory);
-    let cell_size = 9.0;
+    let cell_size = 3.3 * text_size;
     let board = Board { corner: point((width - cell_size * SIDE as f64) / 2.0, 3.0), cell_size };
     board.draw(canvas);
     attempt.entries().known().for_each(|(cell, entry)| board.entry(canvas, cell, entry));
@@ -124,6 +137,6 @@ fn draw_example(canvas: &mut Canvas, width: f64) -> f64 {
     let caption =
         format!("{} right − {} wrong = {}", counts.right, counts.wrong, attempt.outcome(&master));
     let below = point(width / 2.0, board.rect().max.y + 5.0);
-    canvas.text(Ink::Text.sized(TEXT_SIZE).centered(), below, &caption);
+    canvas.text(Ink::Text.sized(text_size).centered(), below, &caption);
     below.y + 2.0
 }

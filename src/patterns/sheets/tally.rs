@@ -94,9 +94,14 @@ fn draw_table(canvas: &mut Canvas, table: Rect, rows: &[Row], games_before: usiz
     canvas.outline(Ink::Frame, table);
     canvas.across(Ink::Frame, min.x, max.x, header.max.y);
     canvas.text(label, min + vector(3.0, (HEADER + label.size) / 2.0), "Name");
+    let prefix = if pitch > 17.0 { "Game " } else { "" };
     for game in 0..games {
         canvas.down(Ink::Fine, column(game, header).min.x, min.y, max.y);
-        canvas.text_in(label, column(game, header), &format!("Game {}", games_before + game + 1));
+        canvas.text_in(
+            label,
+            column(game, header),
+            &format!("{prefix}{}", games_before + game + 1),
+        );
     }
     canvas.down(Ink::Frame, column(games, header).min.x, min.y, max.y);
     canvas.text_in(Ink::Accent.sized(2.8), column(games, header), "TOTAL");

@@ -32,7 +32,7 @@ const EXAMPLES: &str = "Examples:
 
 #[derive(clap::Args)]
 pub(super) struct RecipeArgs {
-    /// The same seed and options always give the same pattern [default: a random one]
+    /// The same seed and options give the same pattern [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// easy, medium or hard

@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 
 use crate::cli::Usage;
 use crate::cli::console::Console;
-use crate::cli::output::Output;
+use crate::cli::output::{Output, Report};
+use crate::drawing::Drawing;
 use crate::files;
 use crate::patterns::grid::{Clues, Pattern};
 use crate::patterns::notation;
@@ -60,7 +61,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<()> {
 
 #[derive(clap::Args)]
 struct SymbolArgs {
-    /// sackson, shapes, suits, or four of your own such as A,B,C,D [default: sackson]
+    /// sackson (the default), shapes, suits, or your own four: A,B,C,D
     #[arg(long, value_name = "SET")]
     symbols: Option<Symbols>,
 }
@@ -86,6 +87,21 @@ fn press(output: &Output, symbols: Symbols) -> Result<Press> {
 
 fn unfit(output: &Output, error: DoesNotFit) -> Usage {
     Usage(format!("on {}, {error}", output.page()))
+}
+
+/// Ends a command whose result is in words, and which draws only for `-o` or `--port`.
+fn deliver_if_asked(
+    sheets: Vec<Drawing>,
+    report: Report,
+    output: &Output,
+    console: &Console,
+) -> Result<()> {
+    if output.has_destination() {
+        console.say("");
+        return output.deliver(sheets, report);
+    }
+    console.json(&Value::Object(report.json));
+    Ok(())
 }
 
 /// Reads the Master Pattern of one game in a file. `game` counts from 1, and is needed for a match.

@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// Only easy, medium or hard ones [default: a third of each]
     #[arg(long, value_name = "LEVEL", ignore_case = true, hide_possible_values = true)]
     difficulty: Option<Difficulty>,
-    /// The same seed and options give the same book [default: a random one]
+    /// The same seed and options give the same book [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]

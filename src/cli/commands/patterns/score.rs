@@ -6,15 +6,16 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::{SymbolArgs, columns, per_page, press, unfit};
+use super::{SymbolArgs, columns, deliver_if_asked, per_page, press, unfit};
 use crate::cli::console::Console;
 use crate::cli::output::{Output, OutputArgs, Report};
 use crate::cli::summary::fields;
 use crate::drawing::Drawing;
 use crate::files;
 use crate::patterns::game::{self, Game, MOST_PLAYERS, Participant, Standing, Turn};
+use crate::patterns::grid::Grid;
 use crate::patterns::notation;
-use crate::patterns::score::{Counts, Outcome};
+use crate::patterns::score::{Attempt, Counts, Outcome};
 use crate::patterns::sheets::DesignerSheet;
 use crate::patterns::symbols::Symbols;
 
@@ -95,8 +96,8 @@ pub(super) fn run(args: Args, console: &Console) -> Result<()> {
     let standings = game::standings(&games);
     let mut report = Report { title: "Patterns scores".into(), ..Report::default() };
     let sheets = match output.has_destination() {
-        true => Some(draw(&games, &args.symbols, args.per_page, &output, &mut report)?),
-        false => None,
+        true => draw(&games, &args.symbols, args.per_page, &output, &mut report)?,
+        false => Vec::new(),
     };
     if let [game] = &games[..] {
         console.say(&game_text(game));
@@ -112,16 +113,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<()> {
         ("games", games.iter().map(game_json).collect()),
         ("totals", standings.iter().map(total).collect()),
     ]));
-    match sheets {
-        Some(sheets) => {
-            console.say("");
-            output.deliver(sheets, report)
-        }
-        None => {
-            console.json(&Value::Object(report.json));
-            Ok(())
-        }
-    }
+    deliver_if_asked(sheets, report, &output, console)
 }
 
 /// For each game the players' sheets and then the Designer's, and for a match the tally.
@@ -135,9 +127,7 @@ fn draw(
     let mut sheets = Vec::new();
     for (game, number) in games.iter().zip(1..) {
         let press = press(output, symbols.or(&game.symbols))?;
-        let attempts =
-            game.players.iter().filter_map(|player| Some((&*player.name, player.attempt?)));
-        let attempts: Vec<_> = attempts.collect();
+        let attempts: Vec<_> = game.players.iter().filter_map(sheet_of).collect();
         if let (Some(master), false) = (&game.master, attempts.is_empty()) {
             let marked = press.marked_sheets(&attempts, master, per_page);
             sheets.extend(marked.map_err(|error| unfit(output, error))?);
@@ -157,6 +147,13 @@ fn draw(
     report.warnings.sort();
     report.warnings.dedup();
     Ok(sheets)
+}
+
+/// A dropout whose grid was not typed in gets an empty one.
+fn sheet_of(player: &Participant) -> Option<(&str, Attempt)> {
+    let empty =
+        (player.outcome == Outcome::Dropout).then(|| Attempt::DroppedOut(Grid::filled(None)));
+    Some((&player.name, player.attempt.or(empty)?))
 }
 
 fn counts(player: &Participant, game: &Game) -> Option<Counts> {

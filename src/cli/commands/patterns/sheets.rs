@@ -17,14 +17,20 @@ const LONGEST_NAME: usize = 200;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Names for the sheets and the tally, with commas between, or just how many play
+    /// Names with commas between, or just how many play
     #[arg(long, value_name = "NAMES", alias = "names")]
     players: Option<People>,
     /// Player sheets to a page: 1, 2, 4 or 6 [default: 4, or as many as fit]
     #[arg(long, value_name = "N", value_parser = per_page)]
     per_page: Option<usize>,
-    /// Make only these parts of the set
-    #[arg(long, value_name = "PARTS", value_delimiter = ',', ignore_case = true)]
+    /// Make only some of: rules, player, designer, tally
+    #[arg(
+        long,
+        value_name = "PARTS",
+        value_delimiter = ',',
+        ignore_case = true,
+        hide_possible_values = true
+    )]
     only: Vec<Part>,
     #[command(flatten)]
     symbols: SymbolArgs,

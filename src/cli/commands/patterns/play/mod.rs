@@ -6,14 +6,14 @@ mod typing;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use super::master::RecipeArgs;
-use super::{SymbolArgs, grid_json, press, read_pattern, score, unfit};
-use crate::cli::Usage;
+use super::{SymbolArgs, deliver_if_asked, grid_json, press, read_pattern, score, unfit};
 use crate::cli::console::Console;
 use crate::cli::output::{Output, OutputArgs, Report};
+use crate::drawing::Drawing;
 use crate::patterns::game::{Game, Participant};
 use crate::patterns::grid::Pattern;
 use crate::patterns::notation::grid_text;
@@ -88,7 +88,13 @@ fn as_player(
             (made.master.rule.pattern(), Some(made.master.rule.clone()), made.json(&symbols))
         }
     };
-    let attempt = guessing::play(console, &symbols, |cell| Ok(master[cell]))?;
+    let mut easel = output.open_easel(output.page())?;
+    let mut ink = |addition: Drawing| easel.as_mut().map_or(Ok(()), |easel| easel.draw(&addition));
+    ink(sheet.blank())?;
+    let attempt = guessing::play(console, &symbols, |cell| {
+        ink(sheet.answer(cell, master[cell]))?;
+        Ok(master[cell])
+    })?;
     let rival = Player::BEST.play(|cell| master[cell]);
     let shown = master.map(|symbol| Some(Entry::Asked(symbol)));
     let grids =
@@ -101,12 +107,13 @@ fn as_player(
     }
     let game = record(None, &[("You", attempt), ("Computer", rival)], master, symbols);
     let report = conclude(&game, json, console);
-    if !output.has_destination() {
-        console.json(&Value::Object(report.json));
-        return Ok(());
+    ink(sheet.result(&attempt, &master))?;
+    let whole = sheet.whole(&attempt, &master);
+    let report = Report { warnings: press.warnings(), ..report };
+    match easel {
+        Some(easel) => output.deliver_from_easel(easel, whole, report),
+        None => deliver_if_asked(vec![whole], report, output, console),
     }
-    let sheets = vec![sheet.whole(&attempt, &master)];
-    output.deliver(sheets, Report { warnings: press.warnings(), ..report })
 }
 
 fn as_designer(
@@ -115,9 +122,6 @@ fn as_designer(
     output: &Output,
     console: &Console,
 ) -> Result<()> {
-    if false {
-        bail!(Usage("with --port the plotter is the Designer; leave out --port or --as".into()));
-    }
     let press = press(output, symbols.clone())?;
     // Found out now, not after the game.
     press.live_sheet().map_err(|error| unfit(output, error))?;
@@ -133,13 +137,9 @@ fn as_designer(
         .map(|(name, attempt)| format!("{name}\n{}", grid_text(&attempt.entries(), &symbols)));
     console.say(&format!("\nTwo weaker players tried it too.\n{}", side_by_side(&grids)));
     let report = conclude(&record(Some("You"), &attempts, master, symbols), Map::new(), console);
-    if !output.has_destination() {
-        console.json(&Value::Object(report.json));
-        return Ok(());
-    }
     let sheets =
         press.marked_sheets(&attempts, &master, None).map_err(|error| unfit(output, error))?;
-    output.deliver(sheets, Report { warnings: press.warnings(), ..report })
+    deliver_if_asked(sheets, Report { warnings: press.warnings(), ..report }, output, console)
 }
 
 fn record(
