@@ -98,7 +98,8 @@ export class Chromium {
     await this.send("Emulation.setTouchEmulationEnabled", { enabled: screen.mobile, maxTouchPoints: 2 });
     await this.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: scheme }] });
     const loaded = once(this.#messages, "Page.loadEventFired");
-    await this.send("Page.navigate", { url: pathToFileURL(file).href });
+    const { errorText } = await this.send("Page.navigate", { url: pathToFileURL(file).href });
+    if (errorText) this.faults.push(`${file}: ${errorText}`);
     await loaded;
     if (this.faults.length > 0) throw new Error(this.faults.join("\n"));
   }

@@ -28,6 +28,14 @@ export function lineWidth(layer, scale) {
 }
 
 /**
+ * Dashes tell travel from red ink. From close by its width does, and a line would have too many.
+ * @param {number} scale
+ */
+export function travelDashes(scale) {
+  return scale < 30 ? [4, 4] : [];
+}
+
+/**
  * @param {HTMLCanvasElement} canvas
  * @param {CanvasRenderingContext2DSettings} [settings]
  */
@@ -128,7 +136,11 @@ export class Ink {
       const isHidden = this.#sides(left, top, width) & this.#sides(right, bottom, width);
       point = isHidden ? groupEnd : this.#trace(batch, point, groupEnd);
     }
-    if (this.shown.travelColor) this.#stroke(batch.travel, this.shown.travelColor, 1);
+    if (this.shown.travelColor) {
+      this.#context.setLineDash(this.kind === "sharp" ? travelDashes(this.frame.scale) : []);
+      this.#stroke(batch.travel, this.shown.travelColor, 1);
+      this.#context.setLineDash([]);
+    }
     // Browsers paint lines of one pixel many times faster than wider ones.
     this.#stroke(batch.ink, layer.color, this.kind === "sketch" && width < 2 ? Math.min(width, 1) : width);
     // Reading makes the browser do now what it would have put off.
@@ -189,7 +201,8 @@ export class Ink {
     const { width, height, scale, left, top } = this.frame;
     const across = x * scale + left;
     const down = y * scale + top;
-    return (across < -margin ? 1 : across > width + margin ? 2 : 0) | (down < -margin ? 4 : down > height + margin ? 8 : 0);
+    const beside = across < -margin ? 1 : across > width + margin ? 2 : 0;
+    return beside | (down < -margin ? 4 : down > height + margin ? 8 : 0);
   }
 
   /**

@@ -119,7 +119,7 @@ function fillTimes({ before, after }) {
 }
 
 /**
- * Adds a switch for each layer. Layers that are alike on several sheets share one.
+ * Adds a switch for each layer. Layers with the same name and pen share one.
  * @param {Plot} plot
  * @param {(layers: Layer[], show: boolean) => void} onSwitch
  */
@@ -127,16 +127,18 @@ export function fillLayers(plot, onSwitch) {
   /** @type {Map<string, Layer[]>} */
   const alike = new Map();
   for (const layer of plot.sheets.flatMap((sheet) => sheet.layers)) {
-    const key = JSON.stringify([layer.name, layer.pen, layer.color, layer.width]);
+    const key = JSON.stringify([layer.name, layer.pen, layer.color]);
     if (!alike.get(key)?.push(layer)) alike.set(key, [layer]);
   }
   for (const layers of alike.values()) {
     const [{ name, pen, color, width }] = layers;
+    const widths = layers.map((layer) => Number(layer.width.toFixed(2)));
+    const nib = [...new Set([Math.min(...widths), Math.max(...widths)])].join("–");
     const seconds = layers.reduce((sum, layer) => sum + layer.seconds, 0);
     const box = Object.assign(make("input"), { type: "checkbox", checked: true });
     box.addEventListener("change", () => onSwitch(layers, box.checked));
     const sample = swatch({ "--key": color, "--nib": `${Math.min(1 + 5 * width, 14)}px` });
-    const facts = make("small", `Pen ${pen} · ${Number(width.toFixed(2))} mm · ${formatDuration(seconds)}`);
+    const facts = make("small", `Pen ${pen} · ${nib} mm · ${formatDuration(seconds)}`);
     const label = make("label", box, sample, make("span", make("bdi", name || "Unnamed"), facts));
     element("layers").append(Object.assign(label, { className: "switch" }));
   }

@@ -3,7 +3,7 @@
 // The ink is kept twice. A small sketch of the whole sheet can be at any moment of the plot at
 // once, and stands in while the sharp picture of the present view catches up.
 
-import { Ink, contextOf, lineWidth } from "./ink.js";
+import { Ink, contextOf, lineWidth, travelDashes } from "./ink.js";
 /** @import { Shown } from "./ink.js" */
 /** @import { Box, Layer, Pen, SheetTrack, Track } from "./track.js" */
 /** @import { Frame } from "./view.js" */
@@ -137,7 +137,9 @@ export class Stage {
       context.beginPath();
       context.moveTo(track.x[from] * scale + left, track.y[from] * scale + top);
       context.lineTo(x, y);
+      context.setLineDash(isDown ? [] : travelDashes(scale));
       stroke(trail, isDown ? width : 1);
+      context.setLineDash([]);
     }
     context.beginPath();
     context.arc(x, y, width / 2 + (isDown ? 5 : 8) * density, 0, 2 * Math.PI);

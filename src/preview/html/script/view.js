@@ -11,8 +11,8 @@
 /** Pixels to the millimeter, at which a plotter's smallest step is plain to see. */
 const CLOSEST_SCALE = 400;
 const WIDEST_ZOOM = 0.5;
-/** Pixels kept free around the sheet. On a narrow screen the buttons need a strip of their own. */
-const MARGIN = { wide: 28, narrow: 14, ruler: 34, buttons: 66 };
+/** Pixels kept free around the sheet. On an upright phone the buttons need a strip of their own. */
+const MARGIN = { large: 28, small: 14, ruler: 34, buttons: 66 };
 
 export class View {
   width = 1;
@@ -30,9 +30,9 @@ export class View {
   /** @returns {Frame} In CSS pixels. */
   get frame() {
     const { width, height, extent } = this;
-    const narrow = width < 600;
-    const side = narrow ? MARGIN.narrow : MARGIN.wide;
-    const [above, below] = narrow ? [MARGIN.ruler, MARGIN.buttons] : [side, side];
+    const isSmall = width < 600;
+    const side = isSmall ? MARGIN.small : MARGIN.large;
+    const [above, below] = isSmall && height > width ? [MARGIN.ruler, MARGIN.buttons] : [side, side];
     const fitted = Math.min(
       Math.max(width - 2 * side, 1) / (extent.right - extent.left),
       Math.max(height - above - below, 1) / (extent.bottom - extent.top),
