@@ -134,6 +134,7 @@ impl Export<'_> {
                     }),
                     before_optimizing: self.before_optimizing,
                     warnings: self.warnings,
+                    show_travel: self.show_travel,
                 };
                 preview::html::write(&playback, out)
             }

@@ -211,7 +211,12 @@ test("switches hide layers and show travel", async () => {
   await browser.press("1", "2");
   assert.deepEqual([(await boxOf(GREEN)).width > 0, (await boxOf(BLUE)).width], [true, 0]);
   await browser.press("2", "T");
-  assert.ok((await boxOf(TRAVEL, 180)).height > 100);
+  const travel = await boxOf(TRAVEL, 180);
+  assert.ok(travel.height > 100);
+
+  penwalk("plot", "two.svg", "--optimize", "off", "--pen-width", "2", "--show-travel", "-o", "travel.html");
+  await browser.open("travel.html");
+  assertNear((await boxOf(TRAVEL, 180)).height, travel.height, 4);
 });
 
 test("the mouse scrubs, pans and zooms, and so do keys", async () => {

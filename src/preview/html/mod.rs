@@ -36,6 +36,8 @@ pub(crate) struct Playback<'a> {
     pub(crate) device: Option<(&'a str, Rect)>,
     pub(crate) before_optimizing: Totals,
     pub(crate) warnings: &'a [String],
+    /// Whether the switch for travel is on at first.
+    pub(crate) show_travel: bool,
 }
 
 pub(crate) fn write(playback: &Playback<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -76,6 +78,7 @@ fn describe(playback: &Playback<'_>) -> Value {
         "before": describe_totals(&playback.before_optimizing),
         "after": describe_totals(&totals.into_iter().flatten().sum()),
         "warnings": playback.warnings,
+        "showTravel": playback.show_travel,
     })
 }
 

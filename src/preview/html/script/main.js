@@ -44,6 +44,7 @@ function start() {
   const [travel, reach] = [control("travel", HTMLInputElement), control("reach", HTMLInputElement)];
   travel.addEventListener("change", () => stage.showTravel(travel.checked));
   reach.addEventListener("change", () => (stage.showsReach = reach.checked));
+  if (track.plot.showTravel) travel.click();
   listen(player, view, redraw);
   new ResizeObserver(() => {
     view.width = Math.max(picture.clientWidth, 1);

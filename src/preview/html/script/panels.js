@@ -69,7 +69,7 @@ export function fillPanels({ track, speeds }) {
   if (device) {
     const { left, top, right, bottom } = device.reach;
     element("reach-switch").hidden = false;
-    setText("reach-size", `The pen can get to ${(right - left).toFixed(0)} × ${(bottom - top).toFixed(0)} mm`);
+    setText("reach-size", `${(right - left).toFixed(0)} × ${(bottom - top).toFixed(0)} mm of the paper`);
   }
   const hasPaleInk = sheets.some((sheet) => sheet.layers.some(({ color }) => /^#([ef].){3}$/.test(color)));
   document.body.style.setProperty("--paper", hasPaleInk ? "#b9b6ae" : "#fff");

@@ -22,6 +22,7 @@
  * @property {Totals} before
  * @property {Totals} after
  * @property {string[]} warnings
+ * @property {boolean} showTravel
  *
  * @typedef {{first: number, end: number, endSeconds: number}} Span Points from `first` up to `end`.
  * @typedef {Span & {layer: Layer}} Run
