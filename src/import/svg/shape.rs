@@ -106,3 +106,37 @@ fn combine(first: &Rings, second: &Rings, rule: OverlayRule, fill: OverlayFill) 
         .map_err(|error| anyhow!("its shapes cannot be combined ({error:?}); simplify them"))?
         .concat())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn area(body: &str) -> Result<f64> {
+        let file =
+            format!(r#"<svg width="100mm" height="100mm" viewBox="0 0 100 100">{body}</svg>"#);
+        let (region, _) = read_shape(file.as_bytes())?;
+        Ok(region.rings().iter().map(|ring| geom::ring_area(ring)).sum::<f64>().abs().round())
+    }
+
+    #[test]
+    fn the_shape_is_what_shows_as_filled_or_else_what_is_enclosed() {
+        let square = |side: u32, more: &str| {
+            format!(r#"<rect x="10" y="10" width="{side}" height="{side}" {more}/>"#)
+        };
+        let (white, line) = (r#"fill="white""#, r#"fill="none" stroke="red""#);
+        let ground = r#"<rect width="100" height="100" fill="linen"/>"#;
+        let clip = format!(r#"<clipPath id="c">{}</clipPath>"#, square(5, ""));
+        for (body, expected) in [
+            (square(20, "") + &square(10, ""), 400.0),
+            (square(20, "") + &square(10, white) + &square(5, ""), 325.0),
+            (ground.to_owned() + &square(20, "") + &square(50, line), 400.0),
+            (square(20, line) + &square(10, line), 300.0),
+            (clip + &square(20, r#"clip-path="url(#c)""#), 25.0),
+            (square(500, ""), 8100.0),
+            (ground.to_owned(), 10_000.0),
+        ] {
+            assert_eq!(area(&body).unwrap(), expected, "{body}");
+        }
+        assert!(area(r#"<path d="M9 9h9v9" fill="none" stroke="red"/>"#).is_err());
+    }
+}

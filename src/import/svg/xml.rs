@@ -163,8 +163,8 @@ fn declare(text: &mut String, prefix: &str) -> bool {
 
 fn explain(error: &Error, text: &str) -> anyhow::Error {
     let head = text.chars().take(300).collect::<String>().to_ascii_lowercase();
-    let last_tag = text.rsplit('<').next().unwrap_or_default();
-    let is_closed = last_tag.ends_with("svg>") || last_tag.ends_with("-->");
+    let is_cut_short = matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream)
+        || !text.contains("</svg");
     match error {
         _ if head.contains("<html") || head.contains("<!doctype html") => anyhow!(WEB_PAGE),
         Error::NodesLimitReached => Limit::Elements.into(),
@@ -175,9 +175,7 @@ fn explain(error: &Error, text: &str) -> anyhow::Error {
             "line {}: the entity &{name}; is not defined in the file itself; write out its text",
             at.row
         ),
-        _ if matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream)
-            || (!is_closed && error.pos().row as usize >= text.lines().count()) =>
-        {
+        _ if is_cut_short => {
             anyhow!("it is cut short at line {}; copy or save it again", text.lines().count())
         }
         _ => anyhow!("it is not well-formed XML: {error} (line:column); mend it or save it again"),

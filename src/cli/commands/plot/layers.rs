@@ -21,7 +21,7 @@ pub(super) struct LayerArgs {
     /// Show the file's layers, or its colors if it has none, and stop
     #[arg(long)]
     pub(super) list_layers: bool,
-    /// Plot only this layer, by name, number or color; repeat it to give an order
+    /// Plot only this layer, by name, number or color; repeat for an order
     #[arg(long = "layer", value_name = "LAYER")]
     picked: Vec<String>,
     /// Leave out this layer, or all lines of this color; repeatable
