@@ -77,7 +77,10 @@ impl Canvas {
         } else if dpi.is_none() && (page_in_pixels || view.is_none()) {
             dpi_warning(root.node, page_in_pixels.then_some(size))
         } else {
-            None
+            let is_idle = dpi.is_some() && !page_in_pixels && view.is_some();
+            is_idle.then(|| {
+                "--dpi changes nothing, since the file gives its real size; try --scale".into()
+            })
         };
         Ok((canvas, warning))
     }

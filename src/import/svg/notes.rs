@@ -23,6 +23,7 @@ pub(super) enum Loss {
     Background,
     WhiteBackground,
     WhiteFill,
+    WhiteCover,
     WhiteLine,
     WideLine,
     OffPage,
@@ -48,6 +49,9 @@ impl Loss {
             Self::Background => "the background is skipped",
             Self::WhiteBackground => "the white background is skipped",
             Self::WhiteFill => "white fills are skipped",
+            Self::WhiteCover => {
+                "white fills are skipped; with --remove-hidden they hide what is behind them"
+            }
             Self::WhiteLine => "white lines are drawn; leave them out with --skip-layer white",
             Self::WideLine => "wide lines and dots are drawn only as wide as the pen",
             Self::OffPage => "what lies beyond the edge of the file's page is cut off",

@@ -146,7 +146,8 @@ impl Tracer<'_> {
             return false;
         }
         if is_white(fill.color) {
-            self.notes.add(Loss::WhiteFill);
+            let would_hide = fill.is_opaque && !self.stencils.hides_anything();
+            self.notes.add(if would_hide { Loss::WhiteCover } else { Loss::WhiteFill });
         }
         !is_white(fill.color)
     }

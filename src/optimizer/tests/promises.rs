@@ -18,18 +18,20 @@ const GRBL: Model =
 /// Walks with strides of several lengths on a small lattice: full of overlaps, touches and dots.
 fn walks() -> impl Strategy<Value = Vec<Stroke>> {
     let strides = collection::vec((sample::select(&STEPS[..]), 1..4_i32), 0..6);
-    let walk = (0..5_i32, 0..5_i32, strides, any::<bool>()).prop_map(|(mut x, mut y, strides, returns)| {
-        let mut corners = vec![(x, y)];
-        for ((dx, dy), length) in strides {
-            (x, y) = (x + dx * length, y + dy * length);
-            corners.push((x, y));
-        }
-        if returns {
-            let (first_x, first_y) = corners[0];
-            corners.extend([(first_x, y), (first_x, first_y)]);
-        }
-        stroke(&corners.iter().map(|&(x, y)| (x.into(), y.into())).collect::<Vec<_>>())
-    });
+    let walk = (0..5_i32, 0..5_i32, strides, any::<bool>()).prop_map(
+        |(mut x, mut y, strides, returns)| {
+            let mut corners = vec![(x, y)];
+            for ((dx, dy), length) in strides {
+                (x, y) = (x + dx * length, y + dy * length);
+                corners.push((x, y));
+            }
+            if returns {
+                let (first_x, first_y) = corners[0];
+                corners.extend([(first_x, y), (first_x, first_y)]);
+            }
+            stroke(&corners.iter().map(|&(x, y)| (x.into(), y.into())).collect::<Vec<_>>())
+        },
+    );
     collection::vec(walk, 0..16)
 }
 

@@ -78,7 +78,9 @@ fn other_resolutions_are_suspected_and_can_be_given() {
     }
     let letter = r#"<svg width="612" height="792"><path d="M0 9h72" stroke="red"/></svg>"#;
     Plot::of_file(letter, &[]).warns(&["would then be letter"]);
-    Plot::of(r#"<path d="M0 9h72"/>"#, &["--dpi", "72"]).has_length(72.0);
+    Plot::of(r#"<path d="M0 9h72"/>"#, &["--dpi", "72"])
+        .has_length(72.0)
+        .warns(&["changes nothing"]);
 }
 
 #[test]

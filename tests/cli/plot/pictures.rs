@@ -14,9 +14,9 @@ const SLACK_PIXELS: u32 = 2;
 
 fn render(desk: &Desk, name: &str) -> GrayImage {
     // A pen makes no mitered points.
-desk.write("pen.css", "* { stroke-linejoin: round !important }");
-let mut rsvg = Command::new("rsvg-convert");
-rsvg.arg("--stylesheet").arg(desk.path("pen.css"));
+    desk.write("pen.css", "* { stroke-linejoin: round !important }");
+    let mut rsvg = Command::new("rsvg-convert");
+    rsvg.arg("--stylesheet").arg(desk.path("pen.css"));
     let png = rsvg.args(["-b", "white", "-w", WIDTH_PIXELS]).arg(desk.path(name)).output().unwrap();
     assert!(png.status.success(), "{}", String::from_utf8_lossy(&png.stderr));
     image::load_from_memory(&png.stdout).unwrap().into_luma8()

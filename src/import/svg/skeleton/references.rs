@@ -5,8 +5,9 @@ use std::mem;
 
 use usvg::roxmltree::Node;
 
+use super::elements::SHAPES;
 use super::markup::{self, Attributes};
-use super::{Builder, Load, Place, SHAPES};
+use super::{Builder, Load, Place};
 use crate::import::limits::Limit;
 use crate::import::svg::notes::Loss;
 use crate::import::svg::style::{Axis, Style};

@@ -3,10 +3,11 @@
 use svgtypes::LengthListParser;
 use unicode_normalization::UnicodeNormalization;
 
+use super::elements::is_displayed;
 use super::geometry;
 use super::markup::Attributes;
 use super::typeset::{self, CAP_HEIGHT, Letter, Look, Passage, Track};
-use super::{Builder, Place, is_displayed};
+use super::{Builder, Place};
 use crate::drawing::font;
 use crate::geom::{self, Flattener, Point, Step, Transform, Vector};
 use crate::import::limits::Limit;
