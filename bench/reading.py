@@ -19,7 +19,7 @@ SIZE_LIMIT = 256 << 20
 # What a segment may cost in a larger file, as a multiple of its cost in the one before.
 MOST_GROWTH = 1.5
 # What cutting may cost, as a multiple of reading the smallest SVG file.
-MOST_CUTTING = 250
+MOST_CUTTING = 100
 
 Text = Iterator[str]
 

@@ -24,6 +24,7 @@ pub(super) enum Loss {
     WhiteBackground,
     WhiteFill,
     WhiteCover,
+    WhiteText,
     WhiteLine,
     WideLine,
     OffPage,
@@ -49,9 +50,8 @@ impl Loss {
             Self::Background => "the background is skipped",
             Self::WhiteBackground => "the white background is skipped",
             Self::WhiteFill => "white fills are skipped",
-            Self::WhiteCover => {
-                "white fills are skipped; with --remove-hidden they hide what is behind them"
-            }
+            Self::WhiteCover => "white fills are skipped, and hide nothing without --remove-hidden",
+            Self::WhiteText => "white text is skipped",
             Self::WhiteLine => "white lines are drawn; leave them out with --skip-layer white",
             Self::WideLine => "wide lines and dots are drawn only as wide as the pen",
             Self::OffPage => "what lies beyond the edge of the file's page is cut off",

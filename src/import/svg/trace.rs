@@ -106,7 +106,7 @@ impl Tracer<'_> {
         let fill = subject.item.fill.map(|fill| fill.color);
         let colors = fill.into_iter().chain(subject.item.line.as_ref().map(|line| line.color));
         let Some(color) = colors.into_iter().find(|&color| !is_white(color)) else {
-            self.notes.add(Loss::WhiteFill);
+            self.notes.add(Loss::WhiteText);
             return Ok(());
         };
         let lines = self.placer.outlines(subject.item, subject.figure)?;
@@ -146,8 +146,11 @@ impl Tracer<'_> {
             return false;
         }
         if is_white(fill.color) {
-            let would_hide = fill.is_opaque && !self.stencils.hides_anything();
-            self.notes.add(if would_hide { Loss::WhiteCover } else { Loss::WhiteFill });
+            self.notes.add(if self.stencils.hides_anything() {
+                Loss::WhiteFill
+            } else {
+                Loss::WhiteCover
+            });
         }
         !is_white(fill.color)
     }

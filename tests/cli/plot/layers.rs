@@ -14,7 +14,7 @@ fn layers_are_listed_and_nothing_is_written() {
     let desk = Desk::new();
     desk.write("in.svg", page(LAYERED));
     let listed = desk.ok(&["plot", "in.svg", "--list-layers", "-o", "out.svg"]).stdout;
-    assert!(listed.contains("3  Ink      #000000 and others  2 strokes, 35 mm"), "{listed}");
+    assert!(listed.contains("3  Ink      2 strokes, 35 mm, in #000000 and other"), "{listed}");
     assert!(!desk.path("out.svg").exists());
     assert_eq!(desk.json(&["plot", "in.svg", "--list-layers"])["layers"][0]["name"], "Sky 0.3");
     desk.fails(&["plot", "in.svg", "--layer", "Sea"], 1, &["no layer \"Sea\"", "\"Sky 0.3\""]);

@@ -101,6 +101,10 @@ fn clips_cut_by_either_rule_and_nest() {
             r#"<svg x="10" width="20" height="20" viewBox="0 0 10 10"><path d="M-99 5H99"/></svg>"#,
             20.0,
         ),
+        (
+            r##"<symbol id="s"><path d="M0 5H99"/></symbol><use href="#s" width="15" height="9"/>"##,
+            15.0,
+        ),
         (r#"<clipPath id="c"/><path d="M0 9h50" clip-path="url(#c)"/><path d="M0 5h7"/>"#, 7.0),
     ]);
 }

@@ -103,11 +103,14 @@ pub(super) fn list(layers: &[Tinted], warnings: &[String], console: &Console) {
     let mut objects = Vec::new();
     for (number, tinted @ Tinted { layer, .. }) in (1..).zip(layers) {
         let length: f64 = layer.strokes.iter().map(Stroke::length).sum();
+        let color = match layer.color.to_string() {
+            color if tinted.has_several_colors() => format!(", in {color} and other colors"),
+            color if color == layer.name => String::new(),
+            color => format!(", in {color}"),
+        };
         console.say(&format!(
-            "{number:>2}  {:width$}  {}{}  {}, {}",
+            "{number:>2}  {:width$}  {}, {}{color}",
             layer.name,
-            layer.color,
-            if tinted.has_several_colors() { " and others" } else { "" },
             count(layer.strokes.len(), "stroke"),
             distance(length),
         ));
