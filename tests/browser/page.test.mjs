@@ -287,7 +287,7 @@ test("its times are those of the summary, before and after optimizing", async ()
 });
 
 test("several sheets are turned one by one, and show the pen's reach", async () => {
-  const { pages } = penwalk("patterns", "sheets", "--device", "hp7475a", "-o", "sheets.html");
+  const { pages } = penwalk("patterns", "sheets", "--device", "hp7475a", "--optimize", "off", "-o", "sheets.html");
   await browser.open("sheets.html");
   assert.equal(await text("#sheet"), `Sheet 1 of ${pages}`);
   await browser.drag(await spotOn("#next-sheet"));
