@@ -19,31 +19,49 @@ struct Pen {
     is_switched_on: bool,
     /// Whether the pen has not moved since it was switched on.
     is_fresh: bool,
-    /// Whether the file counts its tools from 0.
     has_tool_zero: bool,
     z_was_known: bool,
 }
 
-pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
-    let mut evidence: [Evidence; 3] = Default::default();
-    let (mut has_feeds, mut has_tool_zero, mut holds_tool_zero) = (false, false, false);
-    let program = Program::run(bytes, |event, _| {
-        match event {
-            Event::Move { from, to, is_rapid, z_is_known } => {
-                if z_is_known {
-                    evidence[Signal::Z as usize].set(to.z);
+/// What the first pass learns.
+#[derive(Default)]
+struct Survey {
+    program: Program,
+    evidence: [Evidence; 3],
+    has_feeds: bool,
+    /// Whether the file counts its tools from 0, and draws with that one.
+    has_tool_zero: bool,
+}
+
+impl Survey {
+    fn of(bytes: &[u8], speed_is_given: bool) -> Result<Self> {
+        let (mut survey, mut tool) = (Self::default(), None);
+        survey.program = Program::run(bytes, speed_is_given, |event, _| {
+            match event {
+                Event::Move { from, to, is_rapid, z_is_known } => {
+                    if z_is_known {
+                        survey.evidence[Signal::Z as usize].set(to.z);
+                    }
+                    if to.xy() != from.xy() {
+                        survey.evidence.iter_mut().for_each(|signal| signal.moved(is_rapid));
+                        survey.has_feeds |= !is_rapid;
+                        survey.has_tool_zero |= tool == Some(0) && !is_rapid;
+                    }
                 }
-                if to.xy() != from.xy() {
-                    evidence.iter_mut().for_each(|signal| signal.moved(is_rapid));
-                    has_feeds |= !is_rapid;
-                    has_tool_zero |= holds_tool_zero && !is_rapid;
-                }
+                Event::Set(signal, level) => survey.evidence[signal as usize].set(level),
+                Event::Pen(pen, _) => tool = Some(pen),
             }
-            Event::Set(signal, level) => evidence[signal as usize].set(level),
-            Event::Pen(pen, _) => holds_tool_zero = pen == 0,
-        }
-        Ok(())
-    })?;
+            Ok(())
+        })?;
+        Ok(survey)
+    }
+}
+
+pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
+    let survey = Survey::of(bytes, false)?;
+    let speed_is_given = survey.program.speed_came_late;
+    let Survey { program, evidence, has_feeds, has_tool_zero } =
+        if speed_is_given { Survey::of(bytes, true)? } else { survey };
     if program.unknown.total > program.understood * 2 + 10
         || (program.understood == 0 && program.unknown.total > 0)
     {
@@ -64,7 +82,7 @@ pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
         has_tool_zero,
         z_was_known: false,
     };
-    Program::run(bytes, |event, line| pen.follow(event, line))?;
+    Program::run(bytes, speed_is_given, |event, line| pen.follow(event, line))?;
 
     let is_unfinished = switch.is_some() && pen.tracer.is_down() && !program.has_ended;
     let mut file = pen.tracer.finish()?;

@@ -120,7 +120,8 @@ impl Reader {
                 self.open = None;
                 self.check_label();
             }
-            _ => self.has_substance = true,
+            Token::Character(_) => {}
+            Token::Number(_) | Token::Terminator(_) => self.has_substance = true,
         }
         self.interpreter.take(token);
         let Self { interpreter, tracer, unknown, faulty, .. } = self;

@@ -50,15 +50,21 @@ pub(super) struct Program {
     has_moved: bool,
     z_is_known: bool,
     spindle_is_used: bool,
+    took_bare_m3: bool,
+    /// Whether the file has an S for its spindle. In one that has none, `M3` is full on.
     speed_is_given: bool,
+    /// Whether that was learned only after an `M3`, so that the run must be repeated.
+    pub(super) speed_came_late: bool,
 }
 
 impl Program {
     pub(super) fn run(
         bytes: &[u8],
+        speed_is_given: bool,
         mut emit: impl FnMut(Event, usize) -> Result<()>,
     ) -> Result<Self> {
-        let (mut program, mut lines, mut number) = (Self::default(), LineCounter::default(), 1);
+        let (mut program, mut lines, mut number) =
+            (Self { speed_is_given, ..Self::default() }, LineCounter::default(), 1);
         for line in bytes.split_inclusive(|byte| b"\r\n".contains(byte)) {
             let outcome = program.read(line);
             if let [.., last] = *line
@@ -195,12 +201,14 @@ impl Program {
         Tracer::check_effort(self.moves)
     }
 
-    /// The spindle's output, if this line may have changed it. `M3` without any S is 1.
+    /// The spindle's output, if this line may have changed it.
     fn spindle_level(&mut self) -> Option<f64> {
         let switches = self.block.all(b'M').any(|code| matches!(code, 3.0 | 4.0 | 5.0));
         let sets_speed = self.block.get(b'S') == Some(self.modes.spindle_speed);
+        self.speed_came_late |= sets_speed && !self.speed_is_given && self.took_bare_m3;
         self.spindle_is_used |= switches;
         self.speed_is_given |= sets_speed;
+        self.took_bare_m3 |= self.modes.spindle_is_on && !self.speed_is_given;
         let speed = if self.speed_is_given { self.modes.spindle_speed } else { 1.0 };
         (self.spindle_is_used && (switches || sets_speed)).then_some(if self.modes.spindle_is_on {
             speed
