@@ -3,6 +3,8 @@
 //! They share no constant, profile or planner with the sending side. A [`Simulator`] joins a
 //! serial `line`, one `Firmware` and the `table` that takes the ink, and jumps from event to event.
 
+#[cfg(unix)]
+mod doorbell;
 mod ebb;
 mod grbl;
 mod hp;
@@ -13,6 +15,8 @@ mod planner;
 #[cfg(unix)]
 mod pty;
 mod ramp;
+#[cfg(unix)]
+mod server;
 mod setup;
 mod table;
 #[cfg(test)]
@@ -26,6 +30,8 @@ pub(crate) use line::Flow;
 pub(crate) use pen::PenWiring;
 #[cfg(unix)]
 pub(crate) use pty::Pty;
+#[cfg(unix)]
+pub(crate) use server::{Server, Visit};
 pub(crate) use setup::{Paper, Setup};
 pub(crate) use table::InkStroke;
 pub(crate) use world::Complaint;

@@ -52,6 +52,16 @@ impl Pty {
         or_nothing(self.master.write(bytes))
     }
 
+    /// Undoes a sender's exclusive lock, which would outlive a sender that was killed.
+    pub(super) fn unlock(&self) -> io::Result<()> {
+        Ok(termios::ioctl_tiocnxcl(&self.slave)?)
+    }
+
+    /// Drops what a sender left unread, as closing a real port does.
+    pub(super) fn discard_replies(&self) -> io::Result<()> {
+        Ok(termios::tcflush(&self.slave, termios::QueueSelector::IFlush)?)
+    }
+
     /// The baud rate and the flow control that the sender has chosen.
     pub(crate) fn host_settings(&self) -> io::Result<(Option<u32>, Flow)> {
         let modes = termios::tcgetattr(&self.slave)?;

@@ -29,6 +29,18 @@ pub(crate) enum Paper {
     Tabloid,
 }
 
+impl Paper {
+    /// The paper whose longer side is about this long.
+    pub(crate) fn for_length(mm: f64) -> Self {
+        match mm.round() as u32 {
+            279 => Self::Letter,
+            432 => Self::Tabloid,
+            ..=297 => Self::A4,
+            _ => Self::A3,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
     model: Model,

@@ -1,1 +1,169 @@
-//! Tests of `plot_files`.
+//! `penwalk plot` with HP-GL and G-code files.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, can_run, data, svg_strokes};
+
+type Strokes = Vec<Vec<[f64; 2]>>;
+
+const THREE_PENS: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="210mm" height="297mm"
+    viewBox="0 0 210 297" fill="none" stroke-linecap="round">
+    <path stroke="black" d="M40 40H120V60M50 90v0"/><circle stroke="red" cx="90" cy="150" r="30"/>
+    <path stroke="blue" d="M40 250L150 220"/></svg>"#;
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+/// The farthest that a point of `from` lies from the lines of `to`.
+fn farthest(from: &Strokes, to: &Strokes) -> f64 {
+    let to_line = |[x, y]: [f64; 2], [ax, ay]: [f64; 2], [bx, by]: [f64; 2]| {
+        let (dx, dy) = (bx - ax, by - ay);
+        let along =
+            (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy).max(1e-12)).clamp(0.0, 1.0);
+        (ax + along * dx - x).hypot(ay + along * dy - y)
+    };
+    let lines =
+        || to.iter().flat_map(|line| line.iter().zip(line.iter().skip(1).chain(line.last())));
+    let nearest = |&at| lines().map(|(&a, &b)| to_line(at, a, b)).fold(f64::MAX, f64::min);
+    from.iter().flatten().map(nearest).fold(0.0, f64::max)
+}
+
+fn difference(a: &Strokes, b: &Strokes) -> f64 {
+    farthest(a, b).max(farthest(b, a))
+}
+
+#[test]
+fn each_sample_gives_its_listed_answer() {
+    let desk = Desk::new();
+    let answers: Value =
+        serde_json::from_str(include_str!("../data/inputs/expected.json")).unwrap();
+    let is_plot_file = |name: &str| name.ends_with(".hpgl") || name.ends_with(".gcode");
+    let samples: Vec<_> =
+        answers.as_object().unwrap().iter().filter(|(name, _)| is_plot_file(name)).collect();
+    assert_eq!(samples.len(), 7);
+    for (name, answer) in samples {
+        let found = desk.json(&["plot", &data(&format!("inputs/{name}"))]);
+        let ratio = number(&found["pen_down_mm"]) / number(&answer["length_mm"]);
+        assert!((ratio - 1.0).abs() < 0.002, "{name}: {found}");
+        for axis in 0..2 {
+            let size = number(&found["bounds_mm"][axis + 2]) - number(&found["bounds_mm"][axis]);
+            assert!((size - number(&answer["size_mm"][axis])).abs() < 0.1, "{name}: {found}");
+        }
+        assert_eq!(found["warnings"], json!([]), "{name}");
+    }
+}
+
+#[test]
+fn penwalks_own_output_reads_back_to_the_same_drawing() {
+    let desk = Desk::new();
+    desk.write("pens.svg", THREE_PENS);
+    for (device, file) in [
+        ("hp7475a", "out.hpgl"),
+        ("draftmaster", "out.plt"),
+        ("grbl-servo", "out.gcode"),
+        ("grbl-z", "out.nc"),
+        ("marlin", "out.gcode"),
+    ] {
+        let before =
+            desk.json(&["plot", "pens.svg", "--device", device, "-o", file, "-o", "before.svg"]);
+        let after = desk.json(&["plot", file, "--device", device, "-o", "after.svg"]);
+        let [meant, read] = ["before.svg", "after.svg"].map(|name| svg_strokes(&desk.read(name)));
+        assert!(difference(&meant, &read) < 0.03, "{device}");
+        let layers = |report: &Value| -> Vec<_> {
+            let layers = report["layers"].as_array().unwrap().iter();
+            layers.map(|layer| (layer["pen"].clone(), layer["strokes"].clone())).collect()
+        };
+        assert_eq!(layers(&after), layers(&before), "{device}");
+        assert_eq!(
+            (&after["page_mm"], &after["warnings"]),
+            (&before["page_mm"], &json!([])),
+            "{device}"
+        );
+    }
+}
+
+/// Moves a picture so that its bounds start at 0,0.
+fn in_the_corner(strokes: Strokes) -> Strokes {
+    let [left, top] =
+        [0, 1].map(|axis| strokes.iter().flatten().map(|at| at[axis]).fold(f64::MAX, f64::min));
+    strokes.iter().map(|line| line.iter().map(|[x, y]| [x - left, y - top]).collect()).collect()
+}
+
+/// hp2xx's picture of a file, in millimeters with y down.
+fn by_hp2xx(desk: &Desk, file: &str) -> Strokes {
+    let mut hp2xx = Command::new("hp2xx");
+    hp2xx.args(["-q", "-t", "-m", "gpt", "-f", "hp2xx.txt", file]).current_dir(desk.path(""));
+    assert!(hp2xx.output().unwrap().status.success());
+    let point = |line: &str| {
+        let mut numbers = line.split_whitespace().map(str::parse::<f64>);
+        Some([numbers.next()?.ok()?, -numbers.next()?.ok()?])
+    };
+    let text = desk.read("hp2xx.txt");
+    let strokes =
+        text.split("\n\n").map(|stroke| stroke.lines().filter_map(point).collect::<Vec<_>>());
+    strokes.filter(|stroke| stroke.len() > 1).collect()
+}
+
+#[test]
+fn hp2xx_sees_the_same_picture() {
+    if !can_run("hp2xx", &[]) {
+        return;
+    }
+    let desk = Desk::new();
+    let mut files = ["arcs", "long_pd", "loose_syntax", "relative"]
+        .map(|name| data(&format!("inputs/{name}.hpgl")))
+        .to_vec();
+    for (name, text) in [
+        ("scaled", "IP1000,1000,5000,3000;SC-10,10,0,5;PU-10,0;PD10,0,0,5;PR-2,-1;"),
+        ("rectangles", "PU500,500;EA2500,1500;PU3000,800;ER900,2000;"),
+        ("wedge", "PU2000,2000;EW1500,30,100;CI400,45;"),
+        ("relative-arc", "PU2000,500;PD;AR0,800,-200;PR300,0;"),
+        ("window", "PU0,0;PD200,0;PU;IW500,500,3000,2000;PU0,0;PD4000,3000,2000,0,2000,4000;"),
+        ("polygon", "PU500,500;PM0;PD2500,500,900,1900;PM2;PU;EP;"),
+        ("encoded", "PE7<=?~?~?~__O~;"),
+    ] {
+        files.push(format!("{name}.hpgl"));
+        desk.write(&format!("{name}.hpgl"), format!("IN;SP1;{text}PU;SP0;"));
+    }
+    for file in files {
+        desk.ok(&["plot", &file, "-o", "ours.svg"]);
+        let ours = in_the_corner(svg_strokes(&desk.read("ours.svg")));
+        let apart = difference(&ours, &in_the_corner(by_hp2xx(&desk, &file)));
+        assert!(apart < 0.1, "{file}: {apart} mm");
+    }
+}
+
+#[test]
+fn the_pen_lift_is_named_and_can_be_overruled() {
+    let desk = Desk::new();
+    desk.write("plot.nc", "G1 Z0\nX10\nZ5\nY30\nZ0\nX0\nZ5\nM2\n");
+    assert!(desk.ok(&["plot", "plot.nc"]).stdout.contains("down at Z0, up at Z5"));
+    assert_eq!(desk.json(&["plot", "plot.nc", "--pen-lift", "z:5,0"])["pen_down_mm"], 30.0);
+    desk.fails(&["plot", "plot.nc", "--pen-lift", "laser"], 2, &["z, spindle, servo or moves"]);
+}
+
+#[test]
+fn each_page_of_an_hpgl_file_is_a_sheet() {
+    let desk = Desk::new();
+    desk.write("two.plt", "IN;SP1;PU400,400;PD800,400;PU;PG;PU400,400;PD400,1200;PU;PG;");
+    assert_eq!(desk.json(&["plot", "two.plt"])["pages"], 2);
+}
+
+#[test]
+fn a_bad_file_is_named_and_the_old_output_stays() {
+    let desk = Desk::new();
+    desk.write("out.svg", "old");
+    for (name, content, cause) in [
+        ("empty.hpgl", "", "empty"),
+        ("cut.hpgl", "IN;SP1;PU0,0;PD400,400,80", "cut short"),
+        ("blank.gcode", "G21\nG90\nM2\n", "nothing to draw"),
+        ("letter.nc", "Dear reader,\nthis is no plot.\n", "not G-code"),
+    ] {
+        desk.write(name, content);
+        desk.fails(&["plot", name, "-o", "out.svg"], 1, &[name, cause]);
+        assert_eq!(desk.read("out.svg"), "old");
+    }
+}

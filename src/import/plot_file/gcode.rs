@@ -57,7 +57,7 @@ impl Survey {
     }
 }
 
-pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
+pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<PlotFile> {
     let survey = Survey::of(bytes, false)?;
     let speed_is_given = survey.program.speed_came_late;
     let Survey { program, evidence, has_feeds, has_tool_zero } =
@@ -74,7 +74,7 @@ pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
     })?;
     let rapids_are_dark = switch.is_none_or(|switch| switch.signal == Signal::Spindle && has_feeds);
     let mut pen = Pen {
-        tracer: Tracer::default(),
+        tracer,
         switch,
         rapids_are_dark,
         is_switched_on: switch.is_none(),

@@ -39,11 +39,11 @@ struct Reader {
     has_substance: bool,
 }
 
-pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
+pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<PlotFile> {
     let dialect = Dialect { sheet: SHEET, is_machine: false, largest_number: 1e12, font: glyph };
     let mut reader = Reader {
         interpreter: Interpreter::new(dialect),
-        tracer: Tracer::default(),
+        tracer,
         units_per_mm: options.hpgl_units_per_mm,
         unknown: Tally::default(),
         faulty: Tally::default(),
@@ -62,7 +62,7 @@ pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
         if let Filtered::Data(byte) = filter.push(if skipped > 0 { b';' } else { byte }) {
             lexer.push(byte, &mut |token| tokens.push(token));
         }
-        tokens.drain(..).try_for_each(|token| reader.take(token, line))?;
+        tokens.drain(..).try_for_each(|token| reader.take(token, line, at))?;
         for &byte in &bytes[at..at + skipped.max(1)] {
             line = lines.push(byte);
         }
@@ -71,7 +71,7 @@ pub(super) fn trace(bytes: &[u8], options: &Options) -> Result<PlotFile> {
     let (in_text, last) = (lexer.is_in_text(), reader.open);
     lexer.finish(&mut |token| tokens.push(token));
     let ends_in_a_letter = tokens == [Token::Stray];
-    tokens.drain(..).try_for_each(|token| reader.take(token, line))?;
+    tokens.drain(..).try_for_each(|token| reader.take(token, line, at))?;
     let is_cut = ends_in_a_letter
         || last.is_some_and(|name| match in_text {
             true => matches!(&name, b"LB" | b"PE"),
@@ -108,10 +108,10 @@ fn not_hpgl(bytes: &[u8]) -> usize {
 }
 
 impl Reader {
-    fn take(&mut self, token: Token, line: usize) -> Result<()> {
+    fn take(&mut self, token: Token, line: usize, offset: usize) -> Result<()> {
         match token {
             Token::Begin(name) => {
-                (self.open, self.tracer.line) = (Some(name), line);
+                (self.open, self.tracer.line, self.tracer.offset) = (Some(name), line, offset);
                 self.instructions += 1;
             }
             Token::Stray => self.tracer.line = line,

@@ -18,6 +18,7 @@ pub(crate) use hpgl::glyph;
 pub(crate) use instructions::{Kind, instructions};
 pub(crate) use language::{Language, detect};
 pub(crate) use pen_rule::PenRule;
+use tracer::Tracer;
 
 use crate::drawing::Color;
 use crate::geom::{BedFrame, Point, Rect};
@@ -48,6 +49,7 @@ pub(crate) struct PlotFile {
     pub(crate) warnings: Vec<String>,
     /// Why the file seems to be cut short.
     pub(crate) cut_short: Option<String>,
+    waypoints: Option<Vec<Waypoint>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -66,6 +68,16 @@ pub(crate) struct Reach {
     pub(crate) bounds: Rect<BedFrame>,
     /// The lines that first reach the least x, the least y, the greatest x and the greatest y.
     pub(crate) lines: [usize; 4],
+}
+
+/// One move of the carriage, and the place in the file that asks for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Waypoint {
+    pub(crate) line: usize,
+    /// In HP-GL, a byte of the instruction.
+    pub(crate) offset: usize,
+    pub(crate) to: Point<BedFrame>,
+    pub(crate) is_down: bool,
 }
 
 /// Reads a picture. Errors do not name the file.
@@ -89,13 +101,26 @@ pub(crate) fn read(bytes: &[u8], language: Language, options: &Options) -> Resul
 
 /// Like [`read`], but accepts a file that draws nothing or is cut short.
 pub(crate) fn trace(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
+    run(bytes, language, options, Tracer::default())
+}
+
+/// Every move in order, travel included. Lowering the pen is a move to where it already is.
+pub(crate) fn waypoints(
+    bytes: &[u8],
+    language: Language,
+    options: &Options,
+) -> Result<Vec<Waypoint>> {
+    Ok(run(bytes, language, options, Tracer::with_waypoints())?.waypoints.unwrap_or_default())
+}
+
+fn run(bytes: &[u8], language: Language, options: &Options, tracer: Tracer) -> Result<PlotFile> {
     let bytes = as_eight_bits(bytes);
     if bytes.trim_ascii().is_empty() {
         bail!("it is empty; check that it was saved or copied in full");
     }
     match language {
-        Language::Hpgl => hpgl::trace(&bytes, options),
-        Language::Gcode => gcode::trace(&bytes, options),
+        Language::Hpgl => hpgl::trace(&bytes, options, tracer),
+        Language::Gcode => gcode::trace(&bytes, options, tracer),
     }
 }
 

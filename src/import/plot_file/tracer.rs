@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{PenLayer, PlotFile, Reach};
+use super::{PenLayer, PlotFile, Reach, Waypoint};
 use crate::drawing::Color;
 use crate::geom::{BedFrame, Point, Rect};
 
@@ -20,6 +20,7 @@ const SPLIT: &str = "split it into several files";
 pub(super) struct Tracer {
     /// The line of the file that is being read.
     pub(super) line: usize,
+    pub(super) offset: usize,
     pub(super) names: BTreeMap<u32, String>,
     pub(super) colors: BTreeMap<u32, Color>,
     file: PlotFile,
@@ -35,6 +36,13 @@ pub(super) struct Tracer {
 }
 
 impl Tracer {
+    pub(super) fn with_waypoints() -> Self {
+        Self {
+            file: PlotFile { waypoints: Some(Vec::new()), ..PlotFile::default() },
+            ..Self::default()
+        }
+    }
+
     pub(super) fn is_down(&self) -> bool {
         !self.stroke.is_empty()
     }
@@ -61,6 +69,15 @@ impl Tracer {
             self.line
         );
         self.note_reach(to);
+        let waypoint =
+            Waypoint { line: self.line, offset: self.offset, to, is_down: self.is_down() };
+        if let Some(waypoints) = &mut self.file.waypoints {
+            ensure!(
+                waypoints.len() < MOST_POINTS,
+                "it is over the limit of 20 million points; {SPLIT}"
+            );
+            waypoints.push(waypoint);
+        }
         if self.is_down() && to != self.at {
             self.stroke.push(to);
             ensure!(
