@@ -53,8 +53,8 @@ impl Server {
         self.pty.path()
     }
 
-    pub(crate) fn machine(&self) -> &Simulator {
-        &self.machine
+    pub(crate) fn machine(&mut self) -> &mut Simulator {
+        &mut self.machine
     }
 
     /// Whether this system tells when the port is opened and closed.

@@ -103,7 +103,7 @@ fn by_hp2xx(desk: &Desk, file: &str) -> Strokes {
     };
     let text = desk.read("hp2xx.txt");
     let strokes =
-        text.split("\n\n").map(|stroke| stroke.lines().filter_map(point).collect::<Vec<_>>());
+        text.split("#PU").map(|stroke| stroke.lines().filter_map(point).collect::<Vec<_>>());
     strokes.filter(|stroke| stroke.len() > 1).collect()
 }
 

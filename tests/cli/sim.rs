@@ -5,7 +5,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal};
@@ -26,7 +26,8 @@ impl Sim {
     fn start(args: &[&str]) -> Self {
         let desk = Desk::new();
         let usual = ["sim", "--json", "--speed", "100", "--link", "port", "-o", "drawn.svg"];
-        let child = Some(desk.command(&[&usual, args].concat()).spawn().unwrap());
+        let child =
+            Some(desk.command(&[&usual, args].concat()).stdin(Stdio::piped()).spawn().unwrap());
         let sim = Self { desk, child };
         wait_until(|| sim.desk.path("port").exists());
         sim
@@ -149,6 +150,22 @@ fn opening_the_port_can_restart_the_board() {
         }
     }
     assert!(String::from_utf8_lossy(&heard).contains("Grbl 1.1h"));
+}
+
+#[test]
+fn a_typed_reboot_makes_the_machine_forget_its_place() {
+    let mut sim = Sim::start(&["--device", "grbl", "--controls"]);
+    let mut port = sim.open().unwrap();
+    let mut replies = BufReader::new(port.try_clone().unwrap()).split(b'\n').map(Result::unwrap);
+    let line = b"M3 S1\nG1 X10 F3000\nM5\n";
+    port.write_all(line).unwrap();
+    assert_eq!(replies.nth(2).unwrap(), b"ok\r");
+    writeln!(sim.child.as_mut().unwrap().stdin.as_mut().unwrap(), "reboot").unwrap();
+    replies.find(|reply| reply.starts_with(b"Grbl")).unwrap();
+    port.write_all(line).unwrap();
+    replies.nth(2).unwrap();
+    sim.stop();
+    assert_eq!(sim.ink()[1], [[10.0, 210.0], [20.0, 210.0]]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::instructions::LineCounter;
 use super::tally::Tally;
 use super::tracer::Tracer;
-use super::{Options, PlotFile};
+use super::{ENDS_WITH_PEN_DOWN, Options, PlotFile, glyph};
 use crate::drawing::{Color, font};
 use crate::geom::{Rect, point};
 use crate::interpret::hpgl::{
@@ -23,6 +23,9 @@ const SHEET: Sheet = Sheet {
 
 /// A file that has this many more faults than good instructions is not read to its end.
 const HOPELESS: usize = 100_000;
+
+const NOT_HPGL: &str = "it is not HP-GL: little of it can be read as plotter instructions; \
+    check that it is the right file";
 
 struct Reader {
     interpreter: Interpreter,
@@ -55,42 +58,40 @@ pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<P
     };
     let (mut filter, mut lexer, mut lines) =
         (EscapeFilter::default(), Lexer::default(), LineCounter::default());
-    let (mut tokens, mut at, mut line) = (Vec::new(), 0, 1);
-    while let Some(&byte) = bytes.get(at) {
-        let skipped = if lexer.is_in_text() { 0 } else { not_hpgl(&bytes[at..]) };
+    let (mut tokens, mut skip_until) = (Vec::new(), 0);
+    for (offset, &byte) in bytes.iter().enumerate() {
+        let line = lines.push(byte);
+        if offset < skip_until {
+            continue;
+        }
+        skip_until = offset + if lexer.is_in_text() { 0 } else { not_hpgl(&bytes[offset..]) };
         // What is skipped still ends an instruction.
-        if let Filtered::Data(byte) = filter.push(if skipped > 0 { b';' } else { byte }) {
+        if let Filtered::Data(byte) = filter.push(if offset < skip_until { b';' } else { byte }) {
             lexer.push(byte, &mut |token| tokens.push(token));
         }
-        tokens.drain(..).try_for_each(|token| reader.take(token, line, at))?;
-        for &byte in &bytes[at..at + skipped.max(1)] {
-            line = lines.push(byte);
-        }
-        at += skipped.max(1);
+        tokens.drain(..).try_for_each(|token| reader.take(token, line, offset))?;
     }
-    let (in_text, last) = (lexer.is_in_text(), reader.open);
+    let is_cut = match reader.open {
+        Some(name) if lexer.is_in_text() => matches!(&name, b"LB" | b"PE"),
+        Some(name) => ends_abruptly(name, bytes, reader.tracer.is_down()),
+        None => false,
+    };
     lexer.finish(&mut |token| tokens.push(token));
-    let ends_in_a_letter = tokens == [Token::Stray];
-    tokens.drain(..).try_for_each(|token| reader.take(token, line, at))?;
-    let is_cut = ends_in_a_letter
-        || last.is_some_and(|name| match in_text {
-            true => matches!(&name, b"LB" | b"PE"),
-            false => ends_abruptly(name, bytes, reader.tracer.is_down()),
-        });
+    let is_cut = is_cut || tokens == [Token::Stray];
+    let line = lines.push(b';');
+    tokens.into_iter().try_for_each(|token| reader.take(token, line, bytes.len()))?;
     reader.finish(is_cut.then_some(line))
 }
 
-/// Whether an instruction that the file's end cut off may have had more to it.
+/// Whether the last instruction, which has no terminator, may have had more to it.
 fn ends_abruptly(name: Mnemonic, bytes: &[u8], is_down: bool) -> bool {
-    match bytes.last() {
-        Some(b',' | b'-') => true,
-        Some(b'\n' | b'\r') => false,
-        _ => {
-            is_down
-                || !(matches!(&name, b"SP" | b"PG" | b"IN")
-                    || bytes.ends_with(b"0,0")
-                    || bytes.last().is_some_and(u8::is_ascii_alphabetic))
-        }
+    match bytes.trim_ascii_end() {
+        [.., b',' | b'-'] => true,
+        _ if bytes.ends_with(b"\n") || bytes.ends_with(b"\r") => false,
+        _ if is_down => true,
+        // The usual ways to end a plot.
+        [.., b'0', b',', b'0'] | [.., b'A'..=b'z'] => false,
+        _ => !matches!(&name, b"SP" | b"PG"),
     }
 }
 
@@ -184,24 +185,7 @@ impl Reader {
         file.warnings.extend(self.unknown.warning("that penwalk does not understand"));
         file.warnings.extend(self.faulty.warning("with wrong parameters, wholly or in part"));
         file.warnings.extend(font::missing_warning(self.missing));
-        file.warnings.extend(ends_down.then(|| super::ENDS_WITH_PEN_DOWN.into()));
+        file.warnings.extend(ends_down.then(|| ENDS_WITH_PEN_DOWN.into()));
         Ok(file)
     }
-}
-
-const NOT_HPGL: &str = "it is not HP-GL: little of it can be read as plotter instructions; \
-    check that it is the right file";
-
-/// A character of the stroke font, centered in the fixed width that a plotter gives each.
-pub(crate) fn glyph(character: char) -> Vec<Vec<[f64; 2]>> {
-    // The width of a usual capital, in its heights. Wider ones are squeezed.
-    const CAPITAL: f64 = 2.0 / 3.0;
-    let lettering = font::letter(character.encode_utf8(&mut [0; 4]), 1.0);
-    let points = lettering.strokes.iter().flat_map(|stroke| stroke.points().iter().copied());
-    let Some(ink) = crate::geom::bounds(points) else {
-        return Vec::new();
-    };
-    let width = ink.width().max(CAPITAL);
-    let place = |at: &crate::geom::Point| [0.5 + (at.x - ink.center().x) / width, -at.y];
-    lettering.strokes.iter().map(|stroke| stroke.points().iter().map(place).collect()).collect()
 }

@@ -1,6 +1,7 @@
 //! Reads HP-GL and G-code files.
 
 mod gcode;
+mod glyph;
 mod hpgl;
 mod instructions;
 mod language;
@@ -14,7 +15,7 @@ mod tracer;
 use std::borrow::Cow;
 
 use anyhow::{Result, bail};
-pub(crate) use hpgl::glyph;
+pub(crate) use glyph::glyph;
 pub(crate) use instructions::{Kind, instructions};
 pub(crate) use language::{Language, detect};
 pub(crate) use pen_rule::PenRule;

@@ -1,6 +1,8 @@
 //! `penwalk sim`.
 
 #[cfg(unix)]
+mod controls;
+#[cfg(unix)]
 mod serve;
 #[cfg(unix)]
 mod sheet;
@@ -11,7 +13,7 @@ use anyhow::{Result, bail};
 
 use crate::cli::console::Console;
 use crate::cli::{Usage, personal};
-use crate::device::{Profile, built_in_names};
+use crate::device::{Language, Profile, built_in_names};
 use crate::drawing::Page;
 use crate::import::plot_file;
 use crate::rig;
@@ -55,6 +57,9 @@ pub(in crate::cli) struct Args {
     /// Start with a GRBL setting changed, such as 32=1; repeatable
     #[arg(long = "setting", value_name = "N=VALUE", value_parser = setting)]
     settings: Vec<(u16, f64)>,
+    /// Read faults and button presses from standard input; type help for a list
+    #[arg(long)]
+    controls: bool,
     /// AxiDraw: leave the motors' power supply unplugged
     #[arg(long, hide_short_help = true)]
     no_motor_power: bool,
@@ -82,7 +87,7 @@ pub(super) fn run(mut args: Args, console: &Console) -> Result<()> {
         args.paper = args.paper.map(Page::landscape);
     }
     let (profile, mut setup) = machine(&args.device)?;
-    if !args.settings.is_empty() && !matches!(profile.language, crate::device::Language::Gcode(_)) {
+    if !args.settings.is_empty() && !matches!(profile.language, Language::Gcode(_)) {
         bail!(Usage("--setting is for G-code machines; leave it out".into()));
     }
     setup.baud = args.baud.unwrap_or(setup.baud);
@@ -101,7 +106,9 @@ fn machine(name: &str) -> Result<(Profile, Setup)> {
         Some(setup) => {
             let frame =
                 if name_in_lower_case.starts_with("ebb") { "axidraw" } else { "grbl-servo" };
-            Ok((Profile { name: name_in_lower_case, ..Profile::built_in(frame)? }, setup))
+            let mut profile = Profile::built_in(frame)?;
+            profile.name = name_in_lower_case;
+            Ok((profile, setup))
         }
         None => {
             let profile = personal::profile(name)?;

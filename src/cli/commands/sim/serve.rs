@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-use super::Args;
 use super::sheet::Sheet;
+use super::{Args, controls};
 use crate::cli::Usage;
 use crate::cli::console::Console;
 use crate::cli::summary::{self, Summary};
@@ -40,6 +40,7 @@ pub(super) fn serve(args: &Args, profile: &Profile, setup: Setup, console: &Cons
     let ending = if args.once { "It serves one sender" } else { "Ctrl-C ends it" };
     console.note(&format!("A simulated {} is listening at {baud} baud. {ending}.", profile.name));
 
+    let typed = args.controls.then(controls::listen);
     let mut warnings = Vec::new();
     let (mut last_busy, mut has_been_left) = (Instant::now(), false);
     while !IS_STOPPED.load(Ordering::Relaxed) {
@@ -53,6 +54,9 @@ pub(super) fn serve(args: &Args, profile: &Profile, setup: Setup, console: &Cons
         {
             console.warn(&complaint.to_string());
             warnings.push(complaint.to_string());
+        }
+        for word in typed.iter().flat_map(|typed| typed.try_iter()) {
+            console.note(&controls::apply(&word, server.machine()));
         }
         if !server.is_quiet() {
             last_busy = Instant::now();
