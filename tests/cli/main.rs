@@ -8,5 +8,6 @@ mod patterns;
 mod plot;
 mod plot_files;
 mod project;
+mod send;
 mod sim;
 mod support;

@@ -34,9 +34,9 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(bytes: &[u8], speed_is_given: bool) -> Result<Self> {
+    fn of(bytes: &[u8], program: Program) -> Result<Self> {
         let (mut survey, mut tool) = (Self::default(), None);
-        survey.program = Program::run(bytes, speed_is_given, |event, _| {
+        survey.program = program.run(bytes, |event, _| {
             match event {
                 Event::Move { from, to, is_rapid, z_is_known } => {
                     if z_is_known {
@@ -58,10 +58,11 @@ impl Survey {
 }
 
 pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<PlotFile> {
-    let survey = Survey::of(bytes, false)?;
+    let is_literal = tracer.is_for_machine;
+    let survey = Survey::of(bytes, Program::new(false, is_literal))?;
     let speed_is_given = survey.program.speed_came_late;
     let Survey { program, evidence, has_feeds, has_tool_zero } =
-        if speed_is_given { Survey::of(bytes, true)? } else { survey };
+        if speed_is_given { Survey::of(bytes, Program::new(true, is_literal))? } else { survey };
     if program.unknown.total > program.understood * 2 + 10
         || (program.understood == 0 && program.unknown.total > 0)
     {
@@ -82,13 +83,14 @@ pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<P
         has_tool_zero,
         z_was_known: false,
     };
-    Program::run(bytes, speed_is_given, |event, line| pen.follow(event, line))?;
+    Program::new(speed_is_given, is_literal).run(bytes, |event, line| pen.follow(event, line))?;
 
     let is_unfinished = switch.is_some() && pen.tracer.is_down() && !program.has_ended;
     let mut file = pen.tracer.finish()?;
     file.cut_short = cut_short(&program, is_unfinished);
     file.pen_lift =
         Some(switch.map_or("G0 travels, other moves draw".into(), |switch| switch.to_string()));
+    file.has_unknown_instructions = program.unknown.total > 0;
     file.warnings.extend(program.unknown.warning("that penwalk does not understand"));
     file.warnings.extend(is_unfinished.then(|| ENDS_WITH_PEN_DOWN.into()));
     if switch.is_none() && options.pen.is_none() {

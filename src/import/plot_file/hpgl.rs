@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::instructions::LineCounter;
+use super::instructions::{LineCounter, not_hpgl};
 use super::tally::Tally;
 use super::tracer::Tracer;
 use super::{ENDS_WITH_PEN_DOWN, Options, PlotFile, glyph};
@@ -12,8 +12,6 @@ use crate::interpret::hpgl::{
     Action, Dialect, Error, EscapeFilter, Filtered, Interpreter, Lexer, Mnemonic, STRAY, Sheet,
     Token,
 };
-
-const ESC: u8 = 0x1b;
 
 /// Files that scale or rotate without setting P1 and P2 are read as an HP 7475A would on A4.
 const SHEET: Sheet = Sheet {
@@ -95,24 +93,11 @@ fn ends_abruptly(name: Mnemonic, bytes: &[u8], is_down: bool) -> bool {
     }
 }
 
-/// The length of a printer's command at the start of `bytes`: HP-GL/2 comes wrapped in PCL and PJL.
-fn not_hpgl(bytes: &[u8]) -> usize {
-    let through = |from: usize, is_last: fn(&u8) -> bool| {
-        bytes[from..].iter().position(is_last).map_or(bytes.len(), |index| from + index + 1)
-    };
-    match bytes {
-        [ESC, b'!'..=b'-' | b'/', ..] => through(2, |byte| matches!(byte, b'@'..=b'^')),
-        [ESC, b'0'..=b'~', ..] => 2,
-        [b'@', b'P', b'J', b'L', ..] => through(0, |byte| b"\r\n".contains(byte)),
-        _ => 0,
-    }
-}
-
 impl Reader {
     fn take(&mut self, token: Token, line: usize, offset: usize) -> Result<()> {
         match token {
             Token::Begin(name) => {
-                (self.open, self.tracer.line, self.tracer.offset) = (Some(name), line, offset);
+                (self.open, self.tracer.line) = (Some(name), line);
                 self.instructions += 1;
             }
             Token::Stray => self.tracer.line = line,
@@ -124,6 +109,7 @@ impl Reader {
             Token::Character(_) => {}
             Token::Number(_) | Token::Terminator(_) => self.has_substance = true,
         }
+        self.tracer.offset = offset;
         self.interpreter.take(token);
         let Self { interpreter, tracer, unknown, faulty, .. } = self;
         for action in interpreter.actions() {
@@ -182,6 +168,7 @@ impl Reader {
                  whole, end it with a semicolon"
             )
         });
+        file.has_unknown_instructions = self.unknown.total > 0;
         file.warnings.extend(self.unknown.warning("that penwalk does not understand"));
         file.warnings.extend(self.faulty.warning("with wrong parameters, wholly or in part"));
         file.warnings.extend(font::missing_warning(self.missing));

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::interpret::hpgl::{EscapeFilter, Filtered, Lexer, Mnemonic, Token};
 
+const ESC: u8 = 0x1b;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
     Instruction(Mnemonic),
@@ -20,10 +22,10 @@ pub(crate) struct Piece {
     pub(crate) line: usize,
 }
 
-/// The pieces of a file, in order. What lies between them is white space or stray bytes.
+/// The pieces of a file, in order. What lies between them means nothing to a plotter.
 pub(crate) fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
     let (mut filter, mut lexer) = (EscapeFilter::default(), Lexer::default());
-    let mut lines = LineCounter::default();
+    let (mut lines, mut skip_until) = (LineCounter::default(), 0);
     let mut open: Option<Piece> = None;
     // Where the last two bytes of HP-GL and the last escape began.
     let (mut before, mut escape_start) = (0, 0);
@@ -32,11 +34,15 @@ pub(crate) fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
             return open.take().map(|piece| Piece { range: piece.range.start..at, ..piece });
         };
         let line = lines.push(byte);
-        if byte == 0x1b {
+        if at < skip_until {
+            return None;
+        }
+        skip_until = at + if lexer.is_in_text() { 0 } else { not_hpgl(&bytes[at..]) };
+        if byte == ESC {
             escape_start = at;
         }
         let mut done = None;
-        match filter.push(byte) {
+        match filter.push(if at < skip_until { b';' } else { byte }) {
             Filtered::Escape(escape) if open.is_none() => {
                 done = Some(Piece {
                     kind: Kind::Escape(escape.letter),
@@ -64,6 +70,29 @@ pub(crate) fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
             _ => {}
         }
         done
+    })
+}
+
+/// The length of a printer's command at the start of `bytes`: HP-GL/2 comes wrapped in PCL and PJL.
+pub(super) fn not_hpgl(bytes: &[u8]) -> usize {
+    let through = |from: usize, is_last: fn(&u8) -> bool| {
+        bytes[from..].iter().position(is_last).map_or(bytes.len(), |index| from + index + 1)
+    };
+    match bytes {
+        [ESC, b'!'..=b'-' | b'/', ..] => through(2, |byte| matches!(byte, b'@'..=b'^')),
+        [ESC, b'0'..=b'~', ..] => 2,
+        [b'@', b'P', b'J', b'L', ..] => through(0, |byte| b"\r\n".contains(byte)),
+        _ => 0,
+    }
+}
+
+/// The lines of a file with their numbers and endings. The LF of a CRLF comes as a blank line.
+pub(crate) fn numbered_lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let (mut lines, mut next) = (LineCounter::default(), 1);
+    bytes.split_inclusive(|byte| b"\r\n".contains(byte)).map(move |line| {
+        let number = next;
+        line[line.len().saturating_sub(2)..].iter().for_each(|&byte| next = lines.push(byte));
+        (number, line)
     })
 }
 

@@ -16,7 +16,7 @@ use std::borrow::Cow;
 
 use anyhow::{Result, bail};
 pub(crate) use glyph::glyph;
-pub(crate) use instructions::{Kind, instructions};
+pub(crate) use instructions::{Kind, instructions, numbered_lines};
 pub(crate) use language::{Language, detect};
 pub(crate) use pen_rule::PenRule;
 use tracer::Tracer;
@@ -50,7 +50,9 @@ pub(crate) struct PlotFile {
     pub(crate) warnings: Vec<String>,
     /// Why the file seems to be cut short.
     pub(crate) cut_short: Option<String>,
-    waypoints: Option<Vec<Waypoint>>,
+    pub(crate) has_unknown_instructions: bool,
+    /// Every move in order, if it was traced. The pen rises or falls in a move of no length.
+    pub(crate) waypoints: Vec<Waypoint>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -79,11 +81,12 @@ pub(crate) struct Waypoint {
     pub(crate) offset: usize,
     pub(crate) to: Point<BedFrame>,
     pub(crate) is_down: bool,
+    pub(crate) pen: u32,
 }
 
 /// Reads a picture. Errors do not name the file.
 pub(crate) fn read(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
-    let file = trace(bytes, language, options)?;
+    let file = run(bytes, language, options, Tracer::default())?;
     if let Some(reason) = &file.cut_short {
         bail!("it seems to be cut short: {reason}");
     }
@@ -100,18 +103,9 @@ pub(crate) fn read(bytes: &[u8], language: Language, options: &Options) -> Resul
     Ok(file)
 }
 
-/// Like [`read`], but accepts a file that draws nothing or is cut short.
+/// Follows a file as a machine that starts at its origin would, even one that draws nothing.
 pub(crate) fn trace(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
-    run(bytes, language, options, Tracer::default())
-}
-
-/// Every move in order, travel included. Lowering the pen is a move to where it already is.
-pub(crate) fn waypoints(
-    bytes: &[u8],
-    language: Language,
-    options: &Options,
-) -> Result<Vec<Waypoint>> {
-    Ok(run(bytes, language, options, Tracer::with_waypoints())?.waypoints.unwrap_or_default())
+    run(bytes, language, options, Tracer::for_machine())
 }
 
 fn run(bytes: &[u8], language: Language, options: &Options, tracer: Tracer) -> Result<PlotFile> {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::instructions::LineCounter;
+use super::instructions::numbered_lines;
 use super::pen_rule::Signal;
 use super::tally::Tally;
 use super::tracer::Tracer;
@@ -47,6 +47,7 @@ pub(super) struct Program {
     code: Vec<u8>,
     actions: Vec<Action>,
     moves: u64,
+    is_literal: bool,
     has_moved: bool,
     z_is_known: bool,
     spindle_is_used: bool,
@@ -58,26 +59,29 @@ pub(super) struct Program {
 }
 
 impl Program {
+    /// `is_literal` takes an opening `G92` as a machine would, and not as the picture's zero.
+    pub(super) fn new(speed_is_given: bool, is_literal: bool) -> Self {
+        Self { speed_is_given, is_literal, ..Self::default() }
+    }
+
     pub(super) fn run(
+        mut self,
         bytes: &[u8],
-        speed_is_given: bool,
         mut emit: impl FnMut(Event, usize) -> Result<()>,
     ) -> Result<Self> {
-        let (mut program, mut lines, mut number) =
-            (Self { speed_is_given, ..Self::default() }, LineCounter::default(), 1);
-        for line in bytes.split_inclusive(|byte| b"\r\n".contains(byte)) {
-            let outcome = program.read(line);
+        for (number, line) in numbered_lines(bytes) {
+            let outcome = self.read(line);
             if let [.., last] = *line
                 && !b"\r\n".contains(&last)
-                && !program.code.is_empty()
+                && !self.code.is_empty()
             {
-                program.open_line = Some((number, outcome.is_err()));
+                self.open_line = Some((number, outcome.is_err()));
             }
             match outcome {
-                Ok(true) => program.execute(number, &mut emit)?,
-                Ok(false) if program.code.is_empty() => {}
-                Ok(false) => program.unknown.add(&quote(line), number),
-                Err(_) if program.open_line.is_some() => {}
+                Ok(true) => self.execute(number, &mut emit)?,
+                Ok(false) if self.code.is_empty() => {}
+                Ok(false) => self.unknown.add(&quote(line), number),
+                Err(_) if self.open_line.is_some() => {}
                 Err(cause) => bail!(
                     "line {number}: {cause} in {}; correct it or export the file again",
                     quote(line)
@@ -86,9 +90,8 @@ impl Program {
             if let Some((pen, name)) = pen_comment(line) {
                 emit(Event::Pen(pen, Some(name)), number)?;
             }
-            number = line.iter().rev().take(2).rev().fold(number, |_, &byte| lines.push(byte));
         }
-        Ok(program)
+        Ok(self)
     }
 
     /// Whether the line is G-code. It is an error if it looks like a move and cannot be read.
@@ -165,7 +168,7 @@ impl Program {
             }
             Err(error) => bail!("line {line}: {error}; correct it or export the file again"),
         }
-        if !self.has_moved && self.block.has(b'G', 92.0) {
+        if !self.is_literal && !self.has_moved && self.block.has(b'G', 92.0) {
             // Before the first move, this only says where the pen stands.
             self.modes.position -= std::mem::take(&mut self.modes.shift);
         }

@@ -10,6 +10,7 @@ use crate::geom::{BedFrame, Point, Rect};
 
 const MOST_POINTS: usize = 20_000_000;
 const MOST_STROKES: usize = 5_000_000;
+const MOST_WAYPOINTS: usize = 5_000_000;
 const MOST_LAYERS: usize = 10_000;
 /// Counts the moves that leave no ink as well.
 const MOST_MOVES: u64 = 50_000_000;
@@ -21,6 +22,8 @@ pub(super) struct Tracer {
     /// The line of the file that is being read.
     pub(super) line: usize,
     pub(super) offset: usize,
+    /// Whether the file will be sent as it is, so that every move matters.
+    pub(super) is_for_machine: bool,
     pub(super) names: BTreeMap<u32, String>,
     pub(super) colors: BTreeMap<u32, Color>,
     file: PlotFile,
@@ -36,11 +39,8 @@ pub(super) struct Tracer {
 }
 
 impl Tracer {
-    pub(super) fn with_waypoints() -> Self {
-        Self {
-            file: PlotFile { waypoints: Some(Vec::new()), ..PlotFile::default() },
-            ..Self::default()
-        }
+    pub(super) fn for_machine() -> Self {
+        Self { is_for_machine: true, ..Self::default() }
     }
 
     pub(super) fn is_down(&self) -> bool {
@@ -57,7 +57,7 @@ impl Tracer {
                 self.stroke.push(self.at);
                 self.go(self.at)
             }
-            (true, false) => self.end_stroke(),
+            (true, false) => self.end_stroke().and_then(|()| self.go(self.at)),
             _ => Ok(()),
         }
     }
@@ -69,14 +69,13 @@ impl Tracer {
             self.line
         );
         self.note_reach(to);
-        let waypoint =
-            Waypoint { line: self.line, offset: self.offset, to, is_down: self.is_down() };
-        if let Some(waypoints) = &mut self.file.waypoints {
+        if self.is_for_machine {
+            let (line, offset, is_down, pen) = (self.line, self.offset, self.is_down(), self.pen());
+            self.file.waypoints.push(Waypoint { line, offset, to, is_down, pen });
             ensure!(
-                waypoints.len() < MOST_POINTS,
-                "it is over the limit of 20 million points; {SPLIT}"
+                self.file.waypoints.len() <= MOST_WAYPOINTS,
+                "it is over the limit of 5 million moves; {SPLIT}"
             );
-            waypoints.push(waypoint);
         }
         if self.is_down() && to != self.at {
             self.stroke.push(to);
@@ -110,7 +109,9 @@ impl Tracer {
     }
 
     pub(super) fn finish(mut self) -> Result<PlotFile> {
-        self.set_down(false)?;
+        if self.is_down() {
+            self.end_stroke()?;
+        }
         for layer in &mut self.file.layers {
             layer.color = self.colors.get(&layer.pen).copied().unwrap_or(layer.color);
             if let Some(name) = self.names.get(&layer.pen) {

@@ -3,7 +3,7 @@
 mod gcode;
 mod hpgl;
 
-use super::{Language, Options, PlotFile, detect, read, waypoints};
+use super::{Language, Options, PlotFile, detect, read};
 use crate::geom;
 
 fn file(text: impl AsRef<[u8]>, language: Language) -> PlotFile {
@@ -97,16 +97,4 @@ fn the_reach_includes_travel_and_names_its_lines() {
         assert_eq!(reach.bounds, geom::Rect::new(geom::point(-1.0, 1.0), geom::point(5.0, 10.0)));
         assert_eq!(reach.lines, [2, 1, 3, 4]);
     }
-}
-
-#[test]
-fn waypoints_lead_back_to_their_instructions() {
-    let waypoints =
-        waypoints(b"PU40,0;\nPD80,0;PU0,0;", Language::Hpgl, &Options::default()).unwrap();
-    let found: Vec<_> =
-        waypoints.iter().map(|it| (it.line, it.offset, it.to.x, it.is_down)).collect();
-    assert_eq!(
-        found,
-        [(1, 1, 1.0, false), (2, 9, 1.0, true), (2, 9, 2.0, true), (2, 16, 0.0, false)]
-    );
 }
