@@ -69,6 +69,9 @@ fn no_master(line: usize) -> Mistake {
 fn game(text: &GameText) -> Result<Game, Mistake> {
     let symbols = symbols_of(text);
     let master = text.master.as_ref().map(|section| master(section, &symbols)).transpose()?;
+    if let (None, Some(line)) = (master, text.title_like_a_score) {
+        return Err(Mistake::on(line, "write \"NAME: 12\" for a score, or put # before a title"));
+    }
     let mut players: Vec<Participant> = Vec::new();
     for section in &text.players {
         let mut present = players.iter().map(|player| &player.name).chain(&text.designer);

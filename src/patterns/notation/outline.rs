@@ -43,6 +43,8 @@ pub(super) struct GameText<'a> {
     pub(super) symbols: Option<Symbols>,
     pub(super) master: Option<Section<'a>>,
     pub(super) players: Vec<Section<'a>>,
+    /// The line of a title such as `Week 3`, which could also be a name and a score.
+    pub(super) title_like_a_score: Option<usize>,
 }
 
 /// A heading and the lines under it.
@@ -152,7 +154,13 @@ impl<'a> Outline<'a> {
         let has_begun =
             !self.done.is_empty() || self.game.designer.is_some() || self.section().is_some();
         let is_title = !has_begun && !is_heading;
-        if is_title { Ok(()) } else { self.begin_player(heading, line.number) }
+        if !is_title {
+            return self.begin_player(heading, line.number);
+        }
+        if heading.rsplit(' ').next().is_some_and(|last| last.parse::<Outcome>().is_ok()) {
+            self.game.title_like_a_score = Some(line.number);
+        }
+        Ok(())
     }
 
     fn is_row(&self, text: &str) -> bool {
@@ -218,7 +226,7 @@ impl<'a> Outline<'a> {
         let (name, outcome) = name_and_outcome(text);
         let name = match tidy(name) {
             name if name.is_empty() => format!("Player {}", self.game.players.len() + 1),
-            name if name.parse::<u32>().is_ok() => format!("Player {name}"),
+            name if name.starts_with(|c: char| c.is_ascii_digit()) => format!("Player {name}"),
             name => name,
         };
         let outcome = outcome.transpose()?;

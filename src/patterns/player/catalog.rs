@@ -19,7 +19,7 @@ const WEIGHTS: [f64; 3] = [4.0, 2.0, 1.0];
 const HUNCH_WEIGHT: f64 = 1.0;
 
 /// High, because among thousands of theories some will fit any few clues by chance.
-const DISORDER_WEIGHT: f64 = 60.0;
+const DISORDER_WEIGHT: f64 = 100.0;
 
 pub(super) fn theories(skill: Skill) -> &'static [Theory] {
     static CATALOGS: [OnceLock<Vec<Theory>>; 3] = [const { OnceLock::new() }; 3];

@@ -167,6 +167,14 @@ fn a_mistake_names_its_line_and_cell_and_no_score_is_printed() {
 }
 
 #[test]
+fn a_score_without_its_colon_is_not_taken_for_a_title() {
+    let desk = Desk::new();
+    desk.write("game.txt", "East 18\nSouth: 15\nWest: 3");
+    desk.fails(&["patterns", "score", "game.txt"], 1, &["line 1", "NAME: 12"]);
+    assert_eq!(score(format!("Week 3\n{}", game()))["designer"], 39);
+}
+
+#[test]
 fn an_s_beside_another_spelling_of_star_is_not_guessed_at() {
     let desk = Desk::new();
     desk.write("pattern.txt", BANDS.replace(':', "s"));

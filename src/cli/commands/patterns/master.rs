@@ -60,6 +60,10 @@ pub(super) struct Made {
 }
 
 impl RecipeArgs {
+    pub(super) fn picks_a_pattern(&self) -> bool {
+        self.seed.is_some() || self.family.is_some() || self.surprise
+    }
+
     pub(super) fn make(&self) -> Result<Made> {
         let seed = self.seed.map_or_else(fresh_seed, Ok)?;
         let recipe =

@@ -6,11 +6,12 @@ mod typing;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 
 use super::master::RecipeArgs;
 use super::{SymbolArgs, deliver_if_asked, grid_json, press, read_pattern, score, unfit};
+use crate::cli::Usage;
 use crate::cli::console::Console;
 use crate::cli::output::{Output, OutputArgs, Report};
 use crate::drawing::Drawing;
@@ -67,6 +68,9 @@ pub(super) fn run(args: Args, console: &Console) -> Result<()> {
     let filed = filed.map(|(pattern, _)| pattern);
     match args.role {
         Role::Player => as_player(filed, &args.recipe, symbols, &output, console),
+        Role::Designer if args.recipe.picks_a_pattern() => {
+            bail!(Usage("as the Designer you bring the pattern; type it, or give --master".into()))
+        }
         Role::Designer => as_designer(filed, symbols, &output, console),
     }
 }
