@@ -10,12 +10,13 @@ use crate::patterns::symbols::Symbols;
 /// Lines of a paragraph lie this many cap heights apart.
 const LEADING: f64 = 1.85;
 
-/// Inks differ in print and in previews. A plotter draws them all with its first pen.
+/// Inks differ in print and in previews. A plotter draws them all with one pen,
+/// which takes its color from the first.
 #[derive(Clone, Copy)]
 pub(super) enum Ink {
+    Text,
     Fine,
     Frame,
-    Text,
     Symbol,
     Accent,
     Title,
@@ -25,9 +26,9 @@ pub(super) enum Ink {
 
 /// The name, color and width of each ink, in the order of [`Ink`].
 const INKS: [(&str, [u8; 3], f64); 8] = [
+    ("Lettering", [0x1c, 0x2c, 0x48], 0.28),
     ("Fine lines", [0x6c, 0x78, 0x88], 0.2),
     ("Frames", [0x1c, 0x2c, 0x48], 0.55),
-    ("Lettering", [0x1c, 0x2c, 0x48], 0.28),
     ("Symbols", [0x1c, 0x2c, 0x48], 0.42),
     ("Headings", [0xb4, 0x38, 0x24], 0.42),
     ("Title", [0x1c, 0x2c, 0x48], 0.75),
