@@ -65,7 +65,7 @@ def compare(file: Path, peers: Peers) -> Workload:
     plain = peers.vpype(file, tools.VPYPE_PLAIN)
     ink_aware = penwalk(file, INK_AWARE)
     eased = tools.OUTPUT.replace(tools.HOME / "ink-aware.svg")
-    penwalk(file, "--pen-width 0.3mm --optimize off")
+    tools.timed(tools.penwalk_command(file, "--pen-width 0.3mm --optimize off"))
     looks = json.loads(script("looks.py", tools.OUTPUT, eased))
     return Workload(
         name=file.stem,

@@ -8,6 +8,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 
@@ -18,8 +19,11 @@ NEAR_PIXELS = 2
 def ink(file: str) -> Image.Image:
     """White is inked."""
     dpi = str(PIXELS_PER_MM * 25.4)
-    command = ["rsvg-convert", "--unlimited", "-b", "white", "-d", dpi, "-p", dpi, file]
-    return ImageOps.invert(Image.open(io.BytesIO(subprocess.check_output(command))).convert("L"))
+    # With antialiasing, a line that is drawn twice would look wider.
+    svg = Path(file).read_bytes().replace(b"<svg ", b'<svg shape-rendering="crispEdges" ', 1)
+    command = ["rsvg-convert", "--unlimited", "-b", "white", "-d", dpi, "-p", dpi]
+    png = subprocess.check_output(command, input=svg)
+    return ImageOps.invert(Image.open(io.BytesIO(png)).convert("L"))
 
 
 def amount(image: Image.Image) -> int:
@@ -27,9 +31,7 @@ def amount(image: Image.Image) -> int:
 
 
 def spread(image: Image.Image) -> Image.Image:
-    for _ in range(NEAR_PIXELS):
-        image = image.filter(ImageFilter.BoxBlur(1)).point(lambda level: 255 * (level >= 28))
-    return image
+    return image.filter(ImageFilter.BoxBlur(NEAR_PIXELS)).point(lambda level: 255 * (level > 0))
 
 
 def main() -> None:

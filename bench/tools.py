@@ -71,8 +71,12 @@ def run(command: list[str], repeats: int = 1) -> Result:
     return Result(figures["plot_s"], figures["up_mm"], *runs[repeats // 2])
 
 
+def penwalk_command(file: Path, flags: str) -> list[str]:
+    return [str(PENWALK), "plot", str(file), "-o", str(OUTPUT), *flags.split()]
+
+
 def penwalk(file: Path, flags: str = "", repeats: int = 1) -> Result:
-    return run([str(PENWALK), "plot", str(file), "-o", str(OUTPUT), *flags.split()], repeats)
+    return run(penwalk_command(file, flags), repeats)
 
 
 class Peers:

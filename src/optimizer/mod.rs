@@ -5,6 +5,7 @@
 mod cost;
 mod ink;
 mod join;
+mod layer;
 mod order;
 mod sets;
 mod simplify;
@@ -13,10 +14,6 @@ mod tests;
 mod tree;
 mod tuning;
 
-use rayon::prelude::*;
-
-use self::ink::Ink;
-use self::join::Gaps;
 use self::tuning::Tuning;
 use crate::drawing::{Drawing, Layer, Stroke};
 use crate::geom::Point;
@@ -26,8 +23,6 @@ use crate::motion::Model;
 pub(crate) const TOLERANCE_MM: f64 = 0.05;
 /// The gap for which `Outcome::bridging_would_save` is worked out.
 pub(crate) const SUGGESTED_BRIDGE_MM: f64 = 0.5;
-/// A layer that reaches further from the origin fits no plotter, and is left as it is.
-const FARTHEST_MM: f64 = 1e7;
 
 /// How hard to look for a short plot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,6 +103,10 @@ pub(crate) fn optimize(
     progress: impl Fn(f64) + Sync,
 ) -> (Drawing, Outcome) {
     let attempts = Tuning::attempts(options.effort);
+    if attempts.is_empty() {
+        return (drawing, Outcome::default());
+    }
+    let work = |attempts: &[Tuning]| attempts.iter().map(Tuning::work).sum::<f64>();
     let results = attempts.iter().enumerate().map(|(index, &tuning)| {
         let task = Task {
             options: options.clone(),
@@ -115,8 +114,8 @@ pub(crate) fn optimize(
             tuning,
             tolerance_mm: TOLERANCE_MM,
         };
-        let (result, outcome) = attempt(&drawing, &task, &|fraction| {
-            progress((index as f64 + fraction) / attempts.len() as f64);
+        let (result, outcome) = attempt(&drawing, &task, |fraction| {
+            progress((work(&attempts[..index]) + fraction * tuning.work()) / work(attempts));
         });
         (result.totals(model).seconds(), result, outcome)
     });
@@ -125,20 +124,22 @@ pub(crate) fn optimize(
         || results.min_by(|a, b| a.0.total_cmp(&b.0)),
     );
     match quickest {
-        None => (drawing, Outcome::default()),
         Some((seconds, result, outcome)) if seconds < as_given - 1e-6 || options.scatter_seams => {
             (result, outcome)
         }
-        Some((.., outcome)) => {
+        // The input's own order is as quick, and may mean something to its author.
+        slower => {
             for layer in &mut drawing.layers {
-                layer.strokes = layer.strokes.iter().map(simplify::straightened).collect();
+                let model = model.at_speed(layer.speed);
+                layer.strokes.iter_mut().for_each(|stroke| simplify::straighten(stroke, &model));
             }
+            let outcome = slower.map(|(.., outcome)| outcome).unwrap_or_default();
             (drawing, Outcome { removed_mm: 0.0, retraced_mm: 0.0, bridged_mm: 0.0, ..outcome })
         }
     }
 }
 
-fn attempt(drawing: &Drawing, task: &Task, progress: &(impl Fn(f64) + Sync)) -> (Drawing, Outcome) {
+fn attempt(drawing: &Drawing, task: &Task, progress: impl Fn(f64) + Sync) -> (Drawing, Outcome) {
     let total = drawing.strokes().count() as f64;
     let (mut done, mut pen_at) = (0.0, None);
     let mut outcome = Outcome::default();
@@ -147,69 +148,11 @@ fn attempt(drawing: &Drawing, task: &Task, progress: &(impl Fn(f64) + Sync)) -> 
         let task = Task { model: task.model.at_speed(layer.speed), ..task.clone() };
         let share = layer.strokes.len() as f64 / total;
         let (strokes, layer_outcome) =
-            optimize_layer(layer, pen_at, task, &|fraction| progress(done + share * fraction));
+            layer::optimize(layer, pen_at, task, |fraction| progress(done + share * fraction));
         done += share;
         pen_at = strokes.last().map(Stroke::end).or(pen_at);
         outcome += layer_outcome;
         layers.push(Layer { name: layer.name.clone(), strokes, ..*layer });
     }
     (Drawing { page: drawing.page, layers }, outcome)
-}
-
-fn optimize_layer(
-    layer: &Layer,
-    pen_at: Option<Point>,
-    task: Task,
-    progress: &(impl Fn(f64) + Sync),
-) -> (Vec<Stroke>, Outcome) {
-    let is_near = |at: &Point| at.x.abs() <= FARTHEST_MM && at.y.abs() <= FARTHEST_MM;
-    if layer.strokes.is_empty() || !layer.strokes.iter().flat_map(Stroke::points).all(is_near) {
-        return (layer.strokes.clone(), Outcome::default());
-    }
-    let joining = |fraction| progress(fraction / 2.0);
-    let (strokes, mut outcome) = if task.options.ink_aware {
-        join_within_ink(layer, &task, joining)
-    } else {
-        join::join(&layer.strokes, &Gaps::new(task.options.bridge_mm, None), &task, joining)
-    };
-    let mut strokes =
-        order::order(strokes, pen_at, &task, |fraction| progress(0.5 + fraction / 2.0));
-    if task.options.bridge_mm > 0.0 {
-        outcome.bridged_mm += order::bridge(&mut strokes, &task);
-    } else {
-        let gaps = strokes.windows(2).map(|pair| pair[0].end().distance_to(pair[1].start()));
-        let short = gaps.filter(|&gap| gap <= SUGGESTED_BRIDGE_MM).count();
-        outcome.bridging_would_save = short as f64 * task.model.lift_seconds();
-    }
-    if let (None, Some(home), false) = (pen_at, task.options.home, task.options.keep_directions)
-        && let (Some(first), Some(last)) = (strokes.first(), strokes.last())
-        && last.end().distance_to(home) < first.start().distance_to(home)
-    {
-        strokes = strokes.into_iter().rev().filter_map(order::reversed).collect();
-    }
-    (strokes, outcome)
-}
-
-/// Joins the strokes as they are, leaves out what is covered, and joins the rest through the ink.
-fn join_within_ink(layer: &Layer, task: &Task, progress: impl Fn(f64)) -> (Vec<Stroke>, Outcome) {
-    let width = layer.width_mm;
-    let options = Options { retrace: false, ..task.options.clone() };
-    let exact = Task { options, tolerance_mm: 0.0, ..task.clone() };
-    let (mut strokes, mut outcome) =
-        join::join(&layer.strokes, &Gaps::new(0.0, None), &exact, |fraction| {
-            progress(0.2 * fraction)
-        });
-    let ink = Ink::new(&strokes, width);
-    if !task.options.keep_doubles {
-        let length = |strokes: &[Stroke]| strokes.iter().map(Stroke::length).sum::<f64>();
-        let thinned = ink::thin(&strokes, &ink, &task.model);
-        outcome.removed_mm += (length(&strokes) - length(&thinned)).max(0.0);
-        strokes = thinned;
-    }
-    let gaps = Gaps::new(task.options.bridge_mm, Some(&ink));
-    let loose = Task { tolerance_mm: TOLERANCE_MM.max(ink::LEEWAY * width), ..task.clone() };
-    let (strokes, rest) =
-        join::join(&strokes, &gaps, &loose, |fraction| progress(0.4 + 0.6 * fraction));
-    let eased = strokes.into_par_iter().map(|stroke| ink::ease(stroke, width, &task.model));
-    (eased.collect(), Outcome { removed_mm: outcome.removed_mm + rest.removed_mm, ..rest })
 }

@@ -128,12 +128,16 @@ impl Trail {
     }
 }
 
-/// The same stroke without the points inside its straight runs.
-pub(super) fn straightened(stroke: &Stroke) -> Stroke {
+/// Drops the points inside a stroke's straight runs, unless that would slow it.
+pub(super) fn straighten(stroke: &mut Stroke, model: &Model) {
     let points = stroke.points();
-    let kept = corners(points, 0..=points.len() - 1, |_| 1e-9);
-    Stroke::new(kept.into_iter().map(|index| points[index]).collect())
-        .unwrap_or_else(|| stroke.clone())
+    let kept = corners(points, 0..=points.len() - 1, |_| STRAIGHT_MM);
+    let straight: Vec<Point> = kept.into_iter().map(|index| points[index]).collect();
+    if model.stroke_seconds(&straight) <= model.stroke_seconds(points) + 1e-9
+        && let Some(straight) = Stroke::new(straight)
+    {
+        *stroke = straight;
+    }
 }
 
 /// Makes a closed list, whose last item repeats its first, begin at `start`.

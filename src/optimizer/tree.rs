@@ -7,8 +7,10 @@ use crate::geom::{self, Point, Rect};
 const LEAF_ITEMS: usize = 8;
 /// Smaller parts are not worth handing to another thread.
 const PARALLEL_ITEMS: usize = 20_000;
-/// A search along a segment gives up after this many nodes, so that no input makes it quadratic.
-const MOST_NODES: usize = 2000;
+/// A search along a segment gives up after its share of so many nodes, within these limits. So
+/// long lines in a dense drawing cannot make the work quadratic.
+const NODES_IN_ALL: usize = 60_000_000;
+const NODES_IN_A_SEARCH: (usize, usize) = (250, 2000);
 
 pub(super) trait Item: Copy + Send {
     fn bounds(&self) -> Rect;
@@ -75,6 +77,11 @@ impl<T: Item> Tree<T> {
         tree
     }
 
+    /// Searches that follow this order take much the same turns, which makes them quicker.
+    pub(super) fn items(&self) -> &[T] {
+        &self.items
+    }
+
     fn root(&self) -> Node {
         Node { number: 1, items: 0..self.items.len() }
     }
@@ -111,7 +118,8 @@ impl<T: Item> Tree<T> {
                 step.cross(rect.center() - from).abs() <= spread + margin
             }
         };
-        let mut budget = MOST_NODES;
+        let (fewest, most) = NODES_IN_A_SEARCH;
+        let mut budget = (NODES_IN_ALL / (self.items.len() + 1)).clamp(fewest, most);
         self.descend(&self.root(), &is_near, &mut budget, &mut visit).break_value()
     }
 

@@ -6,15 +6,20 @@ use super::Effort;
 pub(super) struct Tuning {
     /// Whether to look for partial overlaps, and for loops that cross other lines.
     pub(super) looks_between_vertices: bool,
+    /// Whether to work out what retracing would save.
+    pub(super) advises: bool,
     /// The share of the direct travel between two ends that joining them is expected to save.
     pub(super) travel_share: f64,
     /// How many pairs may be looked at to find a partner for one loose end.
     pub(super) matching_reach: usize,
-    /// Up to so many strokes are ordered as a whole. More are cut into districts of the second size.
+    /// Up to so many strokes are ordered as a whole.
     pub(super) whole_strokes: usize,
+    /// More are cut into districts of this size.
     pub(super) district_strokes: usize,
     pub(super) moves: Moves,
-    kicks_per_stroke: f64,
+    /// A layer with more strokes than this is ordered with the moves of `Effort::Fast`.
+    crowded_strokes: usize,
+    pub(super) kicks_per_stroke: f64,
     most_kicks: f64,
 }
 
@@ -31,17 +36,20 @@ pub(super) struct Moves {
 
 const DEFAULT: Tuning = Tuning {
     looks_between_vertices: true,
-    travel_share: 0.7,
+    advises: true,
+    travel_share: 0.3,
     matching_reach: 300,
     whole_strokes: 8000,
     district_strokes: 2500,
     moves: Moves { neighbors: 10, breadths: &[8, 4, 2], exchanges: 10 },
+    crowded_strokes: 120_000,
     kicks_per_stroke: 0.25,
     most_kicks: 500.0,
 };
 
 const FAST: Tuning = Tuning {
     looks_between_vertices: false,
+    advises: false,
     matching_reach: 30,
     whole_strokes: 2500,
     moves: Moves { neighbors: 6, breadths: &[5, 2], exchanges: 2 },
@@ -53,8 +61,9 @@ const BEST: Tuning = Tuning {
     matching_reach: 3000,
     district_strokes: 5000,
     moves: Moves { neighbors: 10, breadths: &[10, 5, 3], exchanges: 20 },
+    crowded_strokes: 500_000,
     kicks_per_stroke: 3.0,
-    most_kicks: 30_000.0,
+    most_kicks: 20_000.0,
     ..DEFAULT
 };
 
@@ -65,11 +74,21 @@ impl Tuning {
             Effort::Off => &[],
             Effort::Fast => &[FAST],
             Effort::Default => &[DEFAULT],
-            Effort::Best => &[DEFAULT, BEST, Self { travel_share: 1.2, ..BEST }],
+            Effort::Best => &[DEFAULT, Self { travel_share: 1.0, ..DEFAULT }, BEST],
         }
     }
 
-    pub(super) fn kicks_per_stroke(&self, strokes: usize) -> f64 {
-        self.kicks_per_stroke.min(self.most_kicks / strokes.max(1) as f64)
+    /// Roughly how long an attempt takes beside the others, for the progress bar.
+    pub(super) fn work(&self) -> f64 {
+        1.0 + 5.0 * self.kicks_per_stroke
+    }
+
+    /// The same tuning, with the work of ordering so many strokes kept within bounds.
+    pub(super) fn for_ordering(self, strokes: usize) -> Self {
+        Self {
+            moves: if strokes > self.crowded_strokes { FAST.moves } else { self.moves },
+            kicks_per_stroke: self.kicks_per_stroke.min(self.most_kicks / strokes.max(1) as f64),
+            ..self
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The flags that steer the optimizer, and what is reported about its work.
 
+use std::cell::LazyCell;
+
 use serde_json::json;
 
 use crate::cli::console::Console;
@@ -11,7 +13,8 @@ use crate::motion::Model;
 use crate::optimizer::{self, Effort, Options, Outcome, SUGGESTED_BRIDGE_MM};
 
 /// A flag is suggested if it would save this share of the plot, and this many seconds.
-const WORTH_A_TIP: (f64, f64) = (0.1, 10.0);
+const TIP_SHARE: f64 = 0.1;
+const TIP_SECONDS: f64 = 10.0;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(in crate::cli) struct OptimizeArgs {
@@ -96,11 +99,9 @@ impl OptimizeArgs {
                 format!("{flag} does nothing with --optimize off; leave one of them out")
             }));
         } else {
-            suggest(
-                &total,
-                || sheets.iter().map(|sheet| sheet.totals(model).seconds()).sum(),
-                report,
-            );
+            let seconds =
+                LazyCell::new(|| sheets.iter().map(|sheet| sheet.totals(model).seconds()).sum());
+            self.suggest(&total, || *seconds, report);
         }
         sheets
     }
@@ -153,20 +154,25 @@ impl OptimizeArgs {
                 .push((if index == 0 { "Ink" } else { "" }, format!("{} {how}", distance(*mm))));
         }
     }
-}
 
-/// Names each flag that would save much of the plot's time.
-fn suggest(outcome: &Outcome, plot_seconds: impl Fn() -> f64, report: &mut Report) {
-    let bridge = format!("--bridge {SUGGESTED_BRIDGE_MM}mm");
-    let tips = [
-        (outcome.retracing_would_save, "--retrace", "drawing some lines twice"),
-        (outcome.bridging_would_save, &bridge, "drawing across small gaps"),
-    ];
-    let (share, least_seconds) = WORTH_A_TIP;
-    for (seconds, flag, price) in tips {
-        if seconds >= least_seconds && seconds >= share * plot_seconds() {
-            let tip = format!("{flag} would save about {} by {price}", duration(seconds));
-            report.rows.push(("Tip", tip));
+    /// Names each flag that would save much of the plot's time.
+    fn suggest(&self, outcome: &Outcome, plot_seconds: impl Fn() -> f64, report: &mut Report) {
+        let bridge = format!("--bridge {SUGGESTED_BRIDGE_MM}mm");
+        let tips = [
+            (outcome.retracing_would_save, "--retrace", "drawing some lines twice"),
+            (outcome.bridging_would_save, &bridge, "drawing across small gaps"),
+        ];
+        for (seconds, flag, price) in tips {
+            if seconds >= TIP_SECONDS && seconds >= TIP_SHARE * plot_seconds() {
+                let tip = format!("{flag} would save about {} by {price}", duration(seconds));
+                report.rows.push(("Tip", tip));
+            }
+        }
+        if self.pen_width.is_some() && !self.ink_aware && TIP_SHARE * plot_seconds() >= TIP_SECONDS
+        {
+            report
+                .rows
+                .push(("Tip", "--ink-aware uses the pen's width to shorten the plot".into()));
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::drawing::Stroke;
 use crate::geom::{Point, distance_to_segment, vector};
 
 /// How far the edge of the ink may move in one step of the work, as a share of the pen's width.
-pub(super) const LEEWAY: f64 = 0.2;
+pub(super) const LEEWAY: f64 = 0.25;
 /// Lines are tested in pieces no longer than this many widths, at so many places along each.
 const PIECE_WIDTHS: f64 = 2.0;
 const SAMPLES: u32 = 8;
@@ -46,9 +46,14 @@ impl Ink {
         LONGEST_GAP_WIDTHS * self.width
     }
 
-    /// Whether a line drawn here would not show.
+    /// Whether a line drawn here would not show: its middle is inked, and its edges are near ink.
     pub(super) fn hides(&self, from: Point, to: Point) -> bool {
-        self.pieces([from, to]).all(|piece| self.covers(piece, |_| true))
+        self.pieces([from, to]).all(|piece| self.is_inked(piece, 0.5, 0.5 + LEEWAY, |_| true))
+    }
+
+    /// Whether the lines that `counts` accepts cover all but the fringe of a short piece.
+    fn covers(&self, piece: [Point; 2], counts: impl Fn(&Segment) -> bool) -> bool {
+        self.is_inked(piece, 0.5 - LEEWAY, 0.5, counts)
     }
 
     fn pieces(&self, [from, to]: [Point; 2]) -> impl Iterator<Item = [Point; 2]> + use<> {
@@ -60,29 +65,38 @@ impl Ink {
         (0..count).map(move |step| [at(step), at(step + 1)])
     }
 
-    /// Whether the lines that `counts` accepts cover all but the fringe of a short piece.
-    fn covers(&self, [from, to]: [Point; 2], counts: impl Fn(&Segment) -> bool) -> bool {
+    /// Whether a short piece runs through ink, with an outline `offset` around it that is everywhere
+    /// within `reach` of a line that `counts`. Both distances are in widths.
+    fn is_inked(
+        &self,
+        [from, to]: [Point; 2],
+        offset: f64,
+        reach: f64,
+        counts: impl Fn(&Segment) -> bool,
+    ) -> bool {
         if from.distance_to(to) > 1.001 * PIECE_WIDTHS * self.width {
             return false;
         }
         let mut near = Vec::new();
-        self.lines.along([from, to], self.width, |line| {
+        self.lines.along([from, to], (offset + reach) * self.width, |line| {
             if counts(line) {
                 near.push(*line);
             }
             if near.len() < MOST_LINES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        let is_inked = |at: Point| {
-            near.iter().any(|line| distance_to_segment(at, line.from, line.to) <= self.width / 2.0)
+        let is_within = |at: Point, widths: f64| {
+            near.iter()
+                .any(|line| distance_to_segment(at, line.from, line.to) <= widths * self.width)
         };
         let direction = if from == to { vector(1.0, 0.0) } else { heading(from, to) };
-        let ahead = direction * (0.5 - LEEWAY) * self.width;
+        let ahead = direction * offset * self.width;
         let aside = vector(-ahead.y, ahead.x);
         let mut along =
             (0..=SAMPLES).map(|step| from.lerp(to, f64::from(step) / f64::from(SAMPLES)));
-        along.all(|at| [at, at + aside, at - aside].into_iter().all(is_inked))
-            && is_inked(from - ahead)
-            && is_inked(to + ahead)
+        along.all(|at| {
+            is_within(at, 0.5) && is_within(at + aside, reach) && is_within(at - aside, reach)
+        }) && is_within(from - ahead, reach)
+            && is_within(to + ahead, reach)
     }
 }
 

@@ -169,7 +169,7 @@ impl Planner<'_> {
                 if arrival == Some(end) || (network.rules.directed && end % 2 == 1) {
                     continue;
                 }
-                let length = network.chain_of(end).length;
+                let length = visit.length + network.chain_of(end).length;
                 let turn = arrival.map_or(0.0, |arrival| {
                     corner_share(self.model, -network.heading(arrival), network.heading(end))
                 });
@@ -177,7 +177,7 @@ impl Planner<'_> {
                     node: network.node_at(end ^ 1),
                     from: Some((visits.len() - 1, end)),
                     seconds: visit.seconds + seconds + turn * stop_seconds(self.model, length),
-                    length: visit.length + length,
+                    length,
                 };
                 if self.gain(start, &next) > 0 {
                     open.push(Reverse((micros(next.seconds), seen.len())));

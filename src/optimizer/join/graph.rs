@@ -13,6 +13,7 @@ pub(super) const SNAP_MM: f64 = 0.02;
 /// No edge is bent further from the input than this, which leaves a little for simplifying.
 pub(super) const MOST_DRIFT_MM: f64 = 0.04;
 
+#[derive(Clone)]
 pub(super) struct Graph {
     pub(super) points: Vec<Point>,
     pub(super) edges: Vec<Edge>,

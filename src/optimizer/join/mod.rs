@@ -18,6 +18,9 @@ use super::simplify::Trail;
 use super::{Outcome, Task};
 use crate::drawing::Stroke;
 
+/// In a larger layer, what retracing would save is estimated without the crossings.
+const MOST_EDGES_TO_ADVISE_FULLY: usize = 10_000;
+
 /// The joined strokes, in no useful order. `progress` is told how far the work is, from 0 to 1.
 pub(super) fn join(
     strokes: &[Stroke],
@@ -26,6 +29,7 @@ pub(super) fn join(
     progress: impl Fn(f64),
 ) -> (Vec<Stroke>, Outcome) {
     let Task { options, model, tuning, .. } = task;
+    let advises = tuning.advises && !options.retrace;
     let (mut graph, dots) = Graph::new(strokes, options);
     progress(0.2);
     if tuning.looks_between_vertices && !options.keep_doubles {
@@ -40,6 +44,12 @@ pub(super) fn join(
     } else if tuning.looks_between_vertices {
         contacts::connect_loops(&mut graph);
     }
+    let crossed = (advises && graph.edges.len() <= MOST_EDGES_TO_ADVISE_FULLY).then(|| {
+        let mut graph = graph.clone();
+        contacts::connect_all(&mut graph);
+        gaps.link_ends(&mut graph);
+        Network::new(&graph)
+    });
     gaps.link_ends(&mut graph);
     let network = Network::new(&graph);
     drop(graph);
@@ -54,9 +64,10 @@ pub(super) fn join(
     let mut trails = trails::trace(&network, &plan.passes, model);
     trails.iter_mut().for_each(|trail| trim(trail, &network, &mut plan.passes));
     let mut outcome = account(&network, &plan.passes);
-    if !options.retrace {
-        let greedy = detours::Settings { retrace: true, reach: 0, ..settings };
-        let retracing = detours::plan(&network, model, greedy);
+    if advises {
+        let reach = if crossed.is_some() { settings.reach } else { 0 };
+        let settings = detours::Settings { retrace: true, reach, ..settings };
+        let retracing = detours::plan(crossed.as_ref().unwrap_or(&network), model, settings);
         outcome.retracing_would_save = (retracing.seconds_saved - plan.seconds_saved).max(0.0);
     }
     progress(0.8);

@@ -22,8 +22,12 @@ pub(super) fn split(graph: &mut Graph) {
     let sites = graph.points.iter().zip(0..).map(|(&at, id)| Site { at, id });
     let (tree, ends) = rayon::join(|| Tree::new(sites.collect()), || graph.ends_by_vertex());
     let mut whole = Vec::with_capacity(graph.edges.len());
-    let mut pending = graph.edges.clone();
+    let starts = tree.items().iter().flat_map(|site| ends.of(site.id)).filter(|&end| end % 2 == 0);
+    let mut pending: Vec<Edge> = starts.map(|&end| graph.edges[end as usize / 2]).collect();
     for _ in 0..MOST_ROUNDS {
+        if pending.is_empty() {
+            break;
+        }
         let cuts: Vec<_> =
             pending.par_iter().map(|edge| find_cut(graph, &tree, &ends, edge)).collect();
         let mut pieces = Vec::new();

@@ -44,7 +44,7 @@ pub(super) fn order(
     if task.options.scatter_seams {
         seams::scatter(&mut strokes);
     }
-    let kicks_per_stroke = task.tuning.kicks_per_stroke(strokes.len());
+    let task = &Task { tuning: task.tuning.for_ordering(strokes.len()), ..task.clone() };
     let districts = if strokes.len() <= task.tuning.whole_strokes {
         vec![strokes]
     } else {
@@ -58,8 +58,7 @@ pub(super) fn order(
     let ordered = districts.into_par_iter().enumerate().flat_map_iter(|(index, district)| {
         let from = index.checked_sub(1).map_or(from, |before| gates[before]);
         let leg = Leg { from, to: gates.get(index).copied().flatten() };
-        let kicks = (kicks_per_stroke * district.len() as f64) as usize;
-        order_district(district, leg, kicks, task, batch_done)
+        order_district(district, leg, task, batch_done)
     });
     ordered.collect()
 }
@@ -67,13 +66,13 @@ pub(super) fn order(
 fn order_district(
     mut strokes: Vec<Stroke>,
     leg: Leg,
-    kicks: usize,
     task: &Task,
     batch_done: impl Fn(),
 ) -> Vec<Stroke> {
     let pricing = Pricing::new(task);
     let moves_seams = !task.options.scatter_seams && strokes.iter().any(seams::is_loop);
     let rounds = if moves_seams { SEAM_ROUNDS } else { 1 };
+    let kicks = (task.tuning.kicks_per_stroke * strokes.len() as f64) as usize;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for round in 1..=rounds {
         let mut ports = Ports::new(&strokes, leg, &pricing, task);
@@ -143,6 +142,9 @@ fn gate(district: &[Stroke], next: &[Stroke]) -> Option<Point> {
 /// Joins strokes that follow each other across a short gap. Returns the length that this adds.
 pub(super) fn bridge(strokes: &mut Vec<Stroke>, task: &Task) -> f64 {
     let pricing = Pricing::new(task);
+    if task.options.bridge_mm == 0.0 {
+        return 0.0;
+    }
     let mut added_mm = 0.0;
     let mut lines: Vec<Vec<Point>> = Vec::new();
     for stroke in strokes.drain(..) {

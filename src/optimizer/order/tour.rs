@@ -4,7 +4,7 @@
 //! hop to one other, its *mate*.
 
 /// The most hops that one exchange replaces.
-const MOST_HOPS: usize = 6;
+const MOST_HOPS: usize = 4;
 
 /// Two ports to be joined.
 pub(super) type Hop = [u32; 2];

@@ -30,7 +30,8 @@ fn identical_lines_are_one_stroke() {
 
 #[test]
 fn overlapping_lines_are_one_stroke() {
-    let pile = many(|a, b| stroke(&[(800.0 * a, 600.0 * a), (800.0 * b, 600.0 * b)]));
+    let along = |share: f64| (800.0 * share, 600.0 * share);
+    let pile = many(|a, b| stroke(&[along(0.5 * a), along(0.51 + 0.49 * b)]));
     let totals = optimized(&pile, &Options::default()).0.totals(&Model::REFERENCE);
     assert_eq!((totals.strokes, totals.pen_down_mm.round()), (1, 1000.0));
 }
