@@ -3,11 +3,18 @@
 "use strict";
 
 const fs = require("node:fs");
-const { merge, reorder } = require("optimize-paths");
+
+/** @typedef {{x: number, y: number}[]} Stroke */
+
+/**
+ * Only bench/run installs this package, so its types are given here.
+ * @type {{reorder(strokes: Stroke[]): Stroke[], merge(strokes: Stroke[], mm: number): Stroke[]}}
+ */
+const { merge, reorder } = module.require("optimize-paths");
 
 /**
  * @param {string} data A path of absolute M and L.
- * @returns {{x: number, y: number}[]}
+ * @returns {Stroke}
  */
 function parse(data) {
   return data

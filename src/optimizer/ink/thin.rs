@@ -12,6 +12,10 @@ use crate::optimizer::tree::Segment;
 /// A shorter covered stretch at the end of a stroke, in widths, is only where it meets another.
 const SHORTEST_TRIM_WIDTHS: f64 = 2.0;
 
+/// A stretch inside a stroke must take this many times as long as a lift over it, for the two new
+/// ends have their own price.
+const SKIP_MARGIN: f64 = 1.5;
+
 /// What is left of the strokes that `ink` was made from, once covered stretches are left out.
 ///
 /// The longest strokes are settled first, and each answers only to the lines kept before it. So
@@ -61,7 +65,8 @@ fn pays_to_skip(points: &[Point], pieces: Range<usize>, ink: &Ink, model: &Model
     match (pieces.start == 0, pieces.end == points.len() - 1) {
         (true, true) => true,
         (false, false) => {
-            model.stroke_seconds(run) > hop_seconds(model, run[run.len() - 1] - run[0]) * 1.5
+            model.stroke_seconds(run)
+                > hop_seconds(model, run[run.len() - 1] - run[0]) * SKIP_MARGIN
         }
         _ => geom::path_length(run) > SHORTEST_TRIM_WIDTHS * ink.width(),
     }

@@ -15,13 +15,16 @@ const FAR_NEIGHBORS: usize = 6;
 /// Room for the near and far neighbors of one port, and for the two ways out.
 pub(super) const MOST_CHOICES: usize = 20;
 
+/// A port, and the cost of the hop to it.
+pub(super) type Neighbor = (u32, Micros);
+
 /// One more stroke than there are closes the round trip. It ends where the pen comes from, and
 /// starts where the pen is to go.
 pub(super) struct Ports<'a> {
     /// `None` where the pen may come from, or go to, anywhere.
     places: Vec<Option<Point>>,
     /// For each port, the cheapest hops from it, in order.
-    neighbors: Lists<(u32, Micros)>,
+    neighbors: Lists<Neighbor>,
     pricing: &'a Pricing<'a>,
     directed: bool,
     near_count: usize,
@@ -38,7 +41,7 @@ impl<'a> Ports<'a> {
             near_count: task.tuning.moves.neighbors,
         };
         let all: Vec<u32> = (0..ports.count()).collect();
-        ports.set_neighbors(ports.hops_among(&all, ports.near_count));
+        ports.set_neighbors(&ports.hops_among(&all, ports.near_count));
         ports
     }
 
@@ -52,17 +55,17 @@ impl<'a> Ports<'a> {
         let mut hops = self.hops_among(&far, FAR_NEIGHBORS);
         hops.retain(|(port, hop)| !near(*port).any(|known| known == hop));
         let known = (0..self.count()).flat_map(|port| near(port).map(move |&hop| (port, hop)));
-        let hops = known.chain(hops).collect();
-        self.set_neighbors(hops);
+        let hops: Vec<_> = known.chain(hops).collect();
+        self.set_neighbors(&hops);
         far
     }
 
-    fn set_neighbors(&mut self, hops: Vec<(u32, (u32, Micros))>) {
+    fn set_neighbors(&mut self, hops: &[(u32, Neighbor)]) {
         self.neighbors = Lists::new(self.places.len(), hops.iter().copied());
     }
 
     /// For each of `ports`, the hops to the nearest `count` of the others, cheapest first.
-    fn hops_among(&self, ports: &[u32], count: usize) -> Vec<(u32, (u32, Micros))> {
+    fn hops_among(&self, ports: &[u32], count: usize) -> Vec<(u32, Neighbor)> {
         let sites = ports.iter().filter_map(|&id| Some(Site { at: self.places[id as usize]?, id }));
         let side = |port: u32| if self.directed { port % 2 } else { 0 };
         let trees = [0, 1].map(|wanted| {
@@ -88,12 +91,12 @@ impl<'a> Ports<'a> {
         self.count() - 1
     }
 
-    pub(super) fn neighbors(&self, port: u32) -> &[(u32, Micros)] {
+    pub(super) fn neighbors(&self, port: u32) -> &[Neighbor] {
         self.neighbors.of(port)
     }
 
     /// The hops from `port` that would make it the first or last of an order that may end anywhere.
-    pub(super) fn ways_out(&self, port: u32) -> impl Iterator<Item = (u32, Micros)> {
+    pub(super) fn ways_out(&self, port: u32) -> impl Iterator<Item = Neighbor> {
         [self.origin() ^ 1, self.origin()]
             .into_iter()
             .filter(move |&out| self.places[out as usize].is_none() && self.may_join(port, out))

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::ports::{MOST_CHOICES, Ports};
+use super::ports::{MOST_CHOICES, Neighbor, Ports};
 use super::tour::{Hop, Tour};
 use crate::optimizer::cost::Micros;
 use crate::optimizer::tuning::Moves;
@@ -151,7 +151,7 @@ impl<'a> Search<'a> {
         gain: Micros,
     ) -> ([(Micros, u32); MOST_CHOICES], usize) {
         let (mut choices, mut count) = ([(0, 0); MOST_CHOICES], 0);
-        let mut consider = |(next, cost): (u32, Micros)| {
+        let mut consider = |(next, cost): Neighbor| {
             let is_taken = next == attempt.first
                 || next == self.tour.mate(loose)
                 || attempt.hops.as_flattened().contains(&next)
@@ -161,7 +161,7 @@ impl<'a> Search<'a> {
                 count += 1;
             }
         };
-        let is_cheap = |hop: &(u32, Micros)| hop.1 < gain;
+        let is_cheap = |hop: &Neighbor| hop.1 < gain;
         if attempt.hops.is_empty() {
             self.ports.ways_out(loose).filter(is_cheap).for_each(&mut consider);
         }

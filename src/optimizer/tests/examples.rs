@@ -126,3 +126,14 @@ fn eased_corners_are_quicker_and_stay_inside_the_line() {
             < 0.8 * before.totals(&Model::REFERENCE).seconds()
     );
 }
+
+#[test]
+fn progress_rises_to_one() {
+    let reports = std::sync::Mutex::new(Vec::new());
+    let squares = sheet((0..9).map(|cell| square(3.0 * f64::from(cell), 0.0, 2.0)));
+    let options = Options { effort: Effort::Best, ..Options::default() };
+    optimize(squares, &options, &Model::REFERENCE, |share| reports.lock().unwrap().push(share));
+    let reports = reports.into_inner().unwrap();
+    assert!(reports.is_sorted() && reports.len() > 10, "{reports:?}");
+    assert_eq!(reports.last(), Some(&1.0));
+}
