@@ -27,7 +27,6 @@ pub(crate) enum Obstacle {
     DeadEnd,
 }
 
-#[derive(Clone)]
 pub(super) struct Field<'a> {
     pub(super) rules: &'a Rules,
     cells: Vec<u8>,
@@ -60,7 +59,7 @@ impl<'a> Field<'a> {
         Pen { at: self.rules.start, heading: Heading(0), turn: 0 }
     }
 
-    pub(super) fn index(&self, Spot(x, y): Spot) -> usize {
+    fn index(&self, Spot(x, y): Spot) -> usize {
         let offset = self.rules.radius + 1;
         ((y + offset) * (2 * offset + 1) + x + offset) as usize
     }

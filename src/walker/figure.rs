@@ -21,14 +21,28 @@ impl Figure {
         self.lines.iter().flat_map(|line| line.windows(2).map(|pair| (pair[0], pair[1])))
     }
 
-    /// The placement that centers the figure in `area` and makes it as large as fits.
-    pub(crate) fn fit(&self, area: Rect) -> Transform {
-        let corners = self.lines.iter().flatten().map(|&spot| self.lattice.position(spot));
-        geom::fit(geom::bounds(corners).unwrap_or_default(), area)
+    /// The placement that centers the figure in `area`, as large as fits with `spare_steps` around it.
+    pub(crate) fn fit(&self, area: Rect, spare_steps: f64) -> Transform {
+        geom::fit(self.bounds().inflate(spare_steps, spare_steps), area)
     }
 
+    pub(super) fn bounds(&self) -> Rect {
+        let corners = self.lines.iter().flatten().map(|&spot| self.lattice.position(spot));
+        geom::bounds(corners).unwrap_or_default()
+    }
+
+    /// The lines as they are, in no style.
     pub(crate) fn strokes(&self, placement: &Transform) -> Vec<Stroke> {
         let place = |&spot| placement.transform_point(self.lattice.position(spot));
         self.lines.iter().filter_map(|line| Stroke::new(line.iter().map(place).collect())).collect()
     }
+}
+
+/// Every lattice point that a line passes, in order.
+pub(super) fn points_along(line: &[Spot]) -> impl Iterator<Item = Spot> {
+    let onward = line.windows(2).flat_map(|ends| {
+        let (step, length) = ends[0].steps_to(ends[1]);
+        (1..=length).map(move |distance| ends[0].plus(step, distance))
+    });
+    line.first().copied().into_iter().chain(onward)
 }

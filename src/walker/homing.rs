@@ -1,9 +1,13 @@
 //! Brings a trapped pen back to its start, so that the doodle closes.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use super::field::{Field, Pen};
-use super::walk::{MAX_TRIAL_MOVES, Walker};
+use super::walk::Walker;
+
+/// In trial moves.
+const WIDE_SEARCH: u64 = 2_000;
+const LONGEST_SEARCH: u64 = 500_000;
 
 /// The pen before each move, and the move's length.
 type Path = Vec<(Pen, i32)>;
@@ -37,17 +41,23 @@ impl Lane {
 }
 
 impl Walker<'_> {
-    /// Takes back as few moves as it must, adds a way home, and says how many moves were kept.
-    /// If there is no way home, it leaves everything as it was.
+    /// Takes back moves until there is a way home, adds that way, and says how many moves were kept.
+    /// If there is none, it leaves everything as it was.
     pub(super) fn go_home(&mut self, path: &mut Path) -> Option<usize> {
-        let limit = self.trial_moves + MAX_TRIAL_MOVES / 4;
-        let mut trials = self.trial_moves;
-        for kept in (0..path.len()).rev() {
-            self.toggle_all(&path[kept..=kept]);
-            if let Some(way) = self.shortest_way_home(path[kept].0, &mut trials, limit) {
+        let (mut kept, mut stride) = (path.len(), 1);
+        while kept > 0 {
+            let fewer = kept.saturating_sub(stride);
+            self.toggle_all(&path[fewer..kept]);
+            kept = fewer;
+            let before = self.trial_moves;
+            if let Some(way) = self.shortest_way_home(path[kept].0) {
                 self.toggle_all(&way);
                 path.splice(kept.., way);
                 return Some(kept);
+            }
+            // If a wide search fails, the obstacle is far back, and single moves would take long.
+            if self.trial_moves - before > WIDE_SEARCH {
+                stride *= 2;
             }
         }
         self.toggle_all(path);
@@ -55,13 +65,14 @@ impl Walker<'_> {
     }
 
     /// Searches breadth first, and tries only the first way that reaches each state of the pen.
-    fn shortest_way_home(&mut self, from: Pen, trials: &mut u64, limit: u64) -> Option<Path> {
+    fn shortest_way_home(&mut self, from: Pen) -> Option<Path> {
+        let limit = self.trial_moves + LONGEST_SEARCH;
         let mut seen = HashSet::new();
-        let mut queue = std::collections::VecDeque::from([(from, Path::new())]);
-        while let Some((pen, way)) = queue.pop_front().filter(|_| *trials < limit) {
+        let mut queue = VecDeque::from([(from, Path::new())]);
+        while let Some((pen, way)) = queue.pop_front().filter(|_| self.trial_moves < limit) {
             self.toggle_all(&way);
             let mut lengths: Vec<i32> = (1..=self.field.reach(pen).0).collect();
-            *trials += (1 + way.len() + lengths.len()) as u64;
+            self.trial_moves += (1 + way.len() + lengths.len()) as u64;
             lengths.retain(|&length| self.field.may_stop(pen, length));
             self.toggle_all(&way);
             for length in lengths {

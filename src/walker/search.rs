@@ -6,7 +6,9 @@ use super::rules::Rules;
 use super::walk::{Doodle, Ending, MAX_TRIAL_MOVES};
 
 /// Batches start small, since a few seeds are often enough, and double up to this.
-const LARGEST_BATCH: u64 = 1024;
+const LARGEST_BATCH: u64 = 256;
+/// Several times what any built-in rules need.
+const TRIAL_MOVES_PER_SEED: u64 = 100_000;
 
 /// What a doodle must be to count as handsome.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +38,8 @@ pub(crate) struct Found {
     /// Seeds and their doodles, best first. Those that fail the filter come last.
     pub(crate) doodles: Vec<(u64, Doodle)>,
     pub(crate) tried: u64,
+    /// Whether it stopped early because the rules make each walk slow.
+    pub(crate) gave_up: bool,
 }
 
 impl Filter {
@@ -52,9 +56,8 @@ impl Search {
     pub(crate) fn run(&self, rules: &Rules, progress: impl Fn(f64)) -> Found {
         let mut best: Vec<([f64; 3], u64, Doodle)> = Vec::new();
         let (mut tried, mut trial_moves) = (0, 0);
-        // Rules that make each walk slow get fewer tries.
-        let allowance = MAX_TRIAL_MOVES.saturating_add(self.tries.saturating_mul(20_000));
-        while tried < self.tries && trial_moves < allowance {
+        let mut gave_up = false;
+        while tried < self.tries && !gave_up {
             let batch = tried.clamp(2, LARGEST_BATCH).min(self.tries - tried);
             let walks: Vec<_> = (tried..tried + batch)
                 .into_par_iter()
@@ -72,8 +75,14 @@ impl Search {
             if self.merit.is_none() && passing == self.keep {
                 break;
             }
+            let allowance = MAX_TRIAL_MOVES + tried * TRIAL_MOVES_PER_SEED;
+            gave_up = tried < self.tries && tried >= self.keep as u64 && trial_moves > allowance;
         }
-        Found { doodles: best.into_iter().map(|(_, seed, doodle)| (seed, doodle)).collect(), tried }
+        Found {
+            doodles: best.into_iter().map(|(_, seed, doodle)| (seed, doodle)).collect(),
+            tried,
+            gave_up,
+        }
     }
 
     /// Higher is better, and the earlier seed wins a tie.
@@ -101,8 +110,7 @@ impl Doodle {
     pub(crate) fn balance(&self) -> f64 {
         const PARTS: usize = 4;
         let figure = &self.figure;
-        let corners = figure.lines.iter().flatten().map(|&spot| figure.lattice.position(spot));
-        let bounds = crate::geom::bounds(corners).unwrap_or_default();
+        let bounds = figure.bounds();
         let side = bounds.width().max(bounds.height());
         let mut ink = [[0.0_f64; PARTS]; PARTS];
         for (from, to) in figure.segments() {

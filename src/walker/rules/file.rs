@@ -106,7 +106,7 @@ impl Rules {
             start: match start.as_deref() {
                 Some(&[x, y]) => Spot(x.into(), y.into()),
                 Some(_) => bail!("`start` must be {START_FORM}"),
-                None if symmetry > 1 => Spot(-1, 0),
+                None if symmetry > 1 => Spot(2, 1),
                 None => Spot::CENTER,
             },
             turns: turns(&mut top, lattice)?,
@@ -152,7 +152,7 @@ impl Rules {
 }
 
 const LATTICE_FORM: &str = "\"square\" or \"triangular\"";
-const START_FORM: &str = "a point of the field such as [-1, 0]";
+const START_FORM: &str = "a point of the field such as [2, 1]";
 
 fn turns(top: &mut Section, lattice: Lattice) -> Result<Vec<usize>> {
     let (notch, angles): (i32, &[i32]) = match lattice {

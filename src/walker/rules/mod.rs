@@ -15,7 +15,8 @@ macro_rules! built_in {
 }
 
 /// The name and the text of each rule file in the binary.
-pub(crate) const BUILT_IN: &[(&str, &str)] = &built_in!("monro");
+pub(crate) const BUILT_IN: &[(&str, &str)] =
+    &built_in!("monro", "tartan", "shards", "pinwheel", "trefoil", "rosette", "fret", "snowflake");
 
 /// Rules that have been checked, so that a walk by them ends.
 #[derive(Clone, Debug, PartialEq)]

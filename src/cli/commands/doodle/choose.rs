@@ -1,9 +1,9 @@
 //! Which doodle to draw: the one asked for, or the best that a search finds.
 
-use anyhow::{Context, Result};
-use rand::TryRng;
+use anyhow::Result;
 
 use crate::cli::console::Console;
+use crate::cli::options::seed::fresh_seed;
 use crate::cli::output::Report;
 use crate::cli::summary::count;
 use crate::walker::digits::Digits;
@@ -13,8 +13,6 @@ use crate::walker::{Doodle, Ending, Rules};
 const HANDSOME: Filter = Filter { ending: Some(Ending::Closed), min_moves: 120 };
 const ANY: Filter = Filter { ending: None, min_moves: 0 };
 const DEFAULT_TRIES: u64 = 2000;
-/// Seeds that are picked for the user are short enough to copy by hand.
-const FRESH_SEEDS: u32 = 1_000_000;
 
 #[derive(clap::Args)]
 pub(super) struct ChoiceArgs {
@@ -54,12 +52,6 @@ enum WantedEnding {
 pub(super) struct Chosen {
     pub(super) seed: Option<u64>,
     pub(super) doodle: Doodle,
-}
-
-pub(super) fn fresh_seed() -> Result<u64> {
-    let random =
-        rand::rngs::SysRng.try_next_u32().context("no random seed to be had; give --seed")?;
-    Ok(u64::from(random % FRESH_SEEDS))
 }
 
 impl ChoiceArgs {
@@ -128,7 +120,7 @@ fn run_search(
         report.rows.push(("Search", format!("{} from {from}", count(tried as usize, "seed"))));
         report.json.insert("search".into(), serde_json::json!({ "from": from, "tried": tried }));
     }
-    if found.tried < search.tries && (search.merit.is_some() || found.doodles.len() < search.keep) {
+    if found.gave_up {
         report.warnings.push(format!(
             "these rules are slow, so only {} seeds were tried; a smaller --lookahead is quicker",
             found.tried
