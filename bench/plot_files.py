@@ -37,17 +37,13 @@ TOO_MUCH: dict[str, Callable[[], Iterable[str]]] = {
 }
 
 
-def cap_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-
-
 def read(penwalk: str, path: Path, text: Iterable[str]) -> tuple[int, float, float]:
     """Returns the exit status, the processor's seconds and the peak megabytes."""
     with path.open("w") as file:
         file.writelines(text)
     command = [penwalk, "plot", str(path), "--optimize", "off"]
     quiet = subprocess.DEVNULL
-    child = subprocess.Popen(command, stdout=quiet, stderr=quiet, preexec_fn=cap_memory)
+    child = subprocess.Popen(command, stdout=quiet, stderr=quiet)
     _, status, usage = os.wait4(child.pid, 0)
     path.unlink()
     seconds = usage.ru_utime + usage.ru_stime
@@ -55,20 +51,29 @@ def read(penwalk: str, path: Path, text: Iterable[str]) -> tuple[int, float, flo
 
 
 def main(penwalk: str, folder: Path) -> bool:
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     is_good = True
-    print("file            segments  seconds      MB  time a segment, against the smallest")
+    print(
+        "file            segments  seconds      MB  time a segment, against the smallest"
+    )
     for make in (hpgl, gcode):
         smallest = 0.0
         for size in SIZES:
-            status, seconds, peak = read(penwalk, folder / f"a.{make.__name__}", make(size))
+            status, seconds, peak = read(
+                penwalk, folder / f"a.{make.__name__}", make(size)
+            )
             smallest = smallest or seconds / size
             ratio = seconds / size / smallest
             is_good &= status == 0 and ratio < 2
-            print(f"{make.__name__:12} {size:11,} {seconds:8.2f} {peak:7.0f}  {ratio:.2f}")
+            print(
+                f"{make.__name__:12} {size:11,} {seconds:8.2f} {peak:7.0f}  {ratio:.2f}"
+            )
     for name, text in TOO_MUCH.items():
         status, seconds, peak = read(penwalk, folder / name, text())
         is_good &= status == 1
-        print(f"{name:12} {'refused' if status == 1 else 'FAILED':>11} {seconds:8.2f} {peak:7.0f}")
+        print(
+            f"{name:12} {'refused' if status == 1 else 'FAILED':>11} {seconds:8.2f} {peak:7.0f}"
+        )
     return is_good
 
 

@@ -104,10 +104,6 @@ impl Line {
         self.unsent.len() + usize::from(self.on_wire.is_some())
     }
 
-    pub(super) fn discard_unsent(&mut self) {
-        self.unsent.clear();
-    }
-
     pub(super) fn next_event(&self) -> Option<Duration> {
         let reply = self.replies.front().map(|&(time, _)| time);
         earliest([self.on_wire.map(|(time, _)| time), reply]).map(|at| at.max(self.stalled_until))

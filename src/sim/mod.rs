@@ -87,11 +87,6 @@ impl Simulator {
         self.world.line.unsent()
     }
 
-    /// Drops written bytes that have not left the host, as clearing a port's output does.
-    pub(crate) fn discard_unsent(&mut self) {
-        self.world.line.discard_unsent();
-    }
-
     /// Changes the settings of the host's port. `None` is whatever rate the machine uses.
     pub(crate) fn set_host(&mut self, baud: Option<u32>, flow: Flow) {
         self.world.line.set_host(baud, flow);
@@ -113,6 +108,7 @@ impl Simulator {
     }
 
     /// Runs until nothing more happens unless the host or a person acts.
+    #[cfg(test)]
     pub(crate) fn run_until_rest(&mut self) {
         self.advance(None, |_| false);
     }

@@ -94,7 +94,10 @@ impl Server {
                 return Ok(visit);
             }
             let start = self.machine.now();
-            self.machine.advance_to(until.min(start + SLICE));
+            let end = until.min(start + SLICE);
+            while let Some(time) = self.machine.next_event().filter(|_| self.machine.now() < end) {
+                self.machine.advance_to(time.min(end));
+            }
             self.busy_time += self.machine.now() - start;
             self.deliver()?;
             if self.machine.now() >= until || self.last_pump.elapsed() > LONGEST_GAP {

@@ -24,7 +24,9 @@ def main(path: str) -> None:
     # The vendor's arithmetic says how long this accelerating move, 30 mm to the right, takes.
     steps, rate, acceleration = 30 * STEPS_PER_MM, 10_000_000, 30_000
     ticks = ebb_calc.calculate_lm(steps, rate, acceleration)[0]
-    ebb_motion.doLowLevelMove(port, rate, steps, acceleration, rate, steps, acceleration, 3)
+    ebb_motion.doLowLevelMove(
+        port, rate, steps, acceleration, rate, steps, acceleration, 3
+    )
     ebb_motion.doABMove(port, 0, 5 * STEPS_PER_MM, 200)
     ebb_motion.sendPenUp(port, 400)
     while int(ebb_serial.query(port, "QG\r"), 16) & 0x0F:

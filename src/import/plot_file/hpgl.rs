@@ -38,6 +38,8 @@ struct Reader {
     missing: Vec<char>,
     /// Whether any instruction had a number or a label, as words of prose do not.
     has_substance: bool,
+    has_chosen_a_pen: bool,
+    holder_is_empty: bool,
 }
 
 pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<PlotFile> {
@@ -53,6 +55,8 @@ pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<P
         label: Vec::new(),
         missing: Vec::new(),
         has_substance: false,
+        has_chosen_a_pen: false,
+        holder_is_empty: false,
     };
     let (mut filter, mut lexer, mut lines) =
         (EscapeFilter::default(), Lexer::default(), LineCounter::default());
@@ -114,13 +118,19 @@ impl Reader {
         let Self { interpreter, tracer, unknown, faulty, .. } = self;
         for action in interpreter.actions() {
             match action {
-                Action::Lower | Action::Lift => tracer.set_down(action == Action::Lower)?,
+                Action::Lower => tracer.set_down(!self.holder_is_empty)?,
+                Action::Lift => tracer.set_down(false)?,
                 Action::Move(to) => tracer.go(to.cast_unit() / self.units_per_mm)?,
-                Action::Select(0) => tracer.set_down(false)?,
-                Action::Select(pen) => tracer.select(pen)?,
+                // Some files for cutters choose pen 0 and no other.
+                Action::Select(0) => self.holder_is_empty = self.has_chosen_a_pen,
+                Action::Select(pen) => {
+                    (self.has_chosen_a_pen, self.holder_is_empty) = (true, false);
+                    tracer.select(pen)?;
+                }
+                Action::Initialize => self.holder_is_empty = false,
                 Action::NextPage => tracer.next_page()?,
                 Action::PenColor(pen @ 0..256, color) => {
-                    drop(tracer.colors.insert(pen, Color(color)))
+                    tracer.colors.insert(pen, Color(color));
                 }
                 Action::Error(STRAY, _) => unknown.add("stray characters", tracer.line),
                 Action::Error(name, error) => {

@@ -43,7 +43,7 @@ pub(crate) fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
         }
         let mut done = None;
         match filter.push(if at < skip_until { b';' } else { byte }) {
-            Filtered::Escape(escape) if open.is_none() => {
+            Filtered::Escape(escape) if lexer.is_between_instructions() => {
                 done = Some(Piece {
                     kind: Kind::Escape(escape.letter),
                     range: escape_start..at + 1,

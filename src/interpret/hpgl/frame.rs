@@ -1,6 +1,6 @@
 //! HP-GL's coordinate systems: user units, scaling points and rotation.
 
-use super::{Sheet, Spot, Units};
+use super::{Error, Sheet, Spot, Units};
 use crate::geom::{Rect, Transform, Vector, point, vector};
 
 /// What `SC` asked for.
@@ -54,6 +54,20 @@ impl Frame {
         self.unrotated().outer_transformed_box(&self.sheet.limits)
     }
 
+    /// `IW`'s corners are plotter units to the older plotters, and user units in HP-GL/2.
+    /// In a file, they count as user units if that puts them near the scaled area.
+    pub(super) fn window(&self, corners: [[f64; 2]; 2], is_machine: bool) -> Rect<Units> {
+        let scaled = Rect::from_points(corners.map(|[x, y]| self.place(x, y)));
+        let area = Rect::from_points([self.p1, self.p2]);
+        let is_near = area.inflate(area.width() / 2.0, area.height() / 2.0).contains_box(&scaled);
+        let window = if is_near && !is_machine {
+            scaled
+        } else {
+            Rect::from_points(corners.map(Spot::from))
+        };
+        self.rotation.outer_transformed_box(&window)
+    }
+
     pub(super) fn span(&self) -> Vector<Units> {
         self.p2 - self.p1
     }
@@ -88,4 +102,20 @@ impl Frame {
             }
         }
     }
+}
+
+/// Reads the parameters of `SC`.
+pub(super) fn scaling(parameters: &[f64]) -> Result<Option<Scaling>, Error> {
+    let &[x1, x2, y1, y2, ref rest @ ..] = parameters else {
+        return if parameters.is_empty() { Ok(None) } else { Err(Error::ParameterCount) };
+    };
+    let (low, high) = (point(x1, y1), point(x2, y2));
+    Ok(Some(match *rest {
+        [2.0, ..] if x2 != 0.0 && y2 != 0.0 => Scaling::Factor { low, factor: vector(x2, y2) },
+        [2.0, ..] => return Err(Error::Range),
+        _ if x1 == x2 || y1 == y2 => return Err(Error::Range),
+        [1.0, left, below] => Scaling::Square { low, high, slack: vector(left, below) / 100.0 },
+        [1.0, ..] => Scaling::Square { low, high, slack: vector(0.5, 0.5) },
+        _ => Scaling::Stretched { low, high },
+    }))
 }

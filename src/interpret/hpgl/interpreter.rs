@@ -2,7 +2,7 @@
 
 use super::carriage::Carriage;
 use super::encoded::{Decoded, Decoder};
-use super::frame::{Frame, Scaling};
+use super::frame::{Frame, scaling};
 use super::label::LabelStyle;
 use super::line_type::LineType;
 use super::shapes::{Polygon, ShapeStyle};
@@ -222,8 +222,7 @@ impl Interpreter {
             (b"SC", _) => self.frame.scaling = scaling(parameters)?,
             (b"IW", []) => self.carriage.window = widest_window(&self.dialect),
             (b"IW", &[x1, y1, x2, y2]) => {
-                let window = Rect::from_points([point(x1, y1), point(x2, y2)]);
-                let window = self.frame.rotation.outer_transformed_box(&window);
+                let window = self.frame.window([[x1, y1], [x2, y2]], self.dialect.is_machine);
                 self.carriage.window = window.intersection_unchecked(&widest_window(&self.dialect));
             }
             (b"RO", []) => self.rotate(0.0)?,
@@ -331,19 +330,4 @@ impl Interpreter {
 fn widest_window(dialect: &Dialect) -> Rect<Units> {
     let everything = Rect::new(point(-1e30, -1e30), point(1e30, 1e30));
     if dialect.is_machine { dialect.sheet.limits } else { everything }
-}
-
-fn scaling(parameters: &[f64]) -> Result<Option<Scaling>, Error> {
-    let &[x1, x2, y1, y2, ref rest @ ..] = parameters else {
-        return if parameters.is_empty() { Ok(None) } else { Err(Error::ParameterCount) };
-    };
-    let (low, high) = (point(x1, y1), point(x2, y2));
-    Ok(Some(match *rest {
-        [2.0, ..] if x2 != 0.0 && y2 != 0.0 => Scaling::Factor { low, factor: vector(x2, y2) },
-        [2.0, ..] => return Err(Error::Range),
-        _ if x1 == x2 || y1 == y2 => return Err(Error::Range),
-        [1.0, left, below] => Scaling::Square { low, high, slack: vector(left, below) / 100.0 },
-        [1.0, ..] => Scaling::Square { low, high, slack: vector(0.5, 0.5) },
-        _ => Scaling::Stretched { low, high },
-    }))
 }

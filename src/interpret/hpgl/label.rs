@@ -124,7 +124,7 @@ impl Interpreter {
     }
 
     fn letter(&mut self, text: &str) {
-        let cell = self.cell();
+        let (cell, column) = (self.cell(), self.at - self.line_start);
         for line in text.split_inclusive(['\r', '\n']) {
             let count = line.chars().filter(|character| !character.is_control()).count();
             let shift = self.justify(count as f64, &cell);
@@ -143,6 +143,10 @@ impl Interpreter {
                     }
                 }
             }
+        }
+        // Only a label that starts at the pen takes the pen along.
+        if self.label_style.origin % 10 > 3 && !text.contains('\r') {
+            self.at = self.line_start + column;
         }
         self.return_pen();
     }

@@ -102,6 +102,10 @@ impl Lexer {
         self.abandon();
     }
 
+    pub(crate) fn is_between_instructions(&self) -> bool {
+        self.state == State::Between
+    }
+
     /// Whether the next byte is taken as it is, as part of a label or the like.
     pub(crate) fn is_in_text(&self) -> bool {
         !matches!(self.state, State::Between | State::FirstLetter(_) | State::Parameters)

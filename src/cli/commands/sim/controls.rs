@@ -40,5 +40,12 @@ pub(super) fn apply(word: &str, machine: &mut Simulator) -> String {
     };
     act(machine);
     let (at, pen) = (machine.position(), if machine.pen_is_down() { "down" } else { "up" });
-    format!("Done. The pen is {pen} at {:.2}, {:.2} mm.", at.x, at.y)
+    let counters =
+        machine.gauges().map(|gauges| format!(" The step counters are {:?}.", gauges.steps));
+    format!(
+        "Done. The pen is {pen} at {:.2}, {:.2} mm.{}",
+        at.x,
+        at.y,
+        counters.unwrap_or_default()
+    )
 }

@@ -27,7 +27,7 @@ use crate::sim::{Paper, Setup};
 #[command(after_help = EXAMPLES)]
 #[cfg_attr(not(unix), allow(dead_code))]
 pub(in crate::cli) struct Args {
-    /// A name from `penwalk devices`, a profile file, or a firmware such as grbl or ebb-3
+    /// A device, a profile, or a firmware such as ebb-3
     #[arg(long, value_name = "NAME|FILE", default_value = "hp7475a")]
     device: String,
     /// Save what was drawn as an .svg, .png, .pdf or .html file; repeatable
@@ -39,13 +39,13 @@ pub(in crate::cli) struct Args {
     /// Also make the port available under this path
     #[arg(long, value_name = "PATH")]
     link: Option<PathBuf>,
-    /// Stop when a sender has closed the port and the machine is at rest (Linux)
+    /// End once a sender has left and the pen is at rest (Linux)
     #[arg(long)]
     once: bool,
     /// Restart when the port is opened, as most Arduinos do (Linux)
     #[arg(long)]
     reset_on_open: bool,
-    /// The sheet on the machine [default: the smallest that holds the ink, as it lies]
+    /// The sheet on the machine [default: the smallest that holds the ink]
     #[arg(long, value_name = "PAPER")]
     paper: Option<Page>,
     /// Turn the paper so that it is wider than tall
@@ -57,7 +57,7 @@ pub(in crate::cli) struct Args {
     /// Start with a GRBL setting changed, such as 32=1; repeatable
     #[arg(long = "setting", value_name = "N=VALUE", value_parser = setting)]
     settings: Vec<(u16, f64)>,
-    /// Read faults and button presses from standard input; type help for a list
+    /// Take faults and button presses from standard input; try help
     #[arg(long)]
     controls: bool,
     /// AxiDraw: leave the motors' power supply unplugged

@@ -23,7 +23,9 @@ fn instructions_draw_what_the_manual_says() {
         ("SC0,10,0,10,1;PU0,0;PD10,10", "10,0 70,60"),
         ("SC5,80,0,40,2;PU5,0;PD6,1", "0,0 2,1"),
         ("IP400,400;PU0,0;PD1,0", "10,10 11,10"),
-        ("IW40,40,120,120;PU0,2;PD4,2,2,4,2,2", "1,2 3,2; 2,3 2,2"),
+        ("IW1,1,3,3;PU0,2;PD4,2,2,4,2,2", "1,2 3,2; 2,3 2,2"),
+        ("IW400,400,800,800;PU0,15;PD30,15", "10,15 20,15"),
+        ("SP0;PD1,0;SP1;PD2,0;SP0;PD3,0", "0,0 1,0; 1,0 2,0"),
         ("RO90;PU0,0;PD10,0,10,6", "276,0 276,10 270,10"),
         ("LT2,4;PD5,0,5,4;LT;PD9,4", "0,0 2,0; 4,0 5,0 5,1; 5,3 5,4 9,4"),
         ("LT4,10;PD10,0", "0,0 8,0; 9,0"),
@@ -64,7 +66,7 @@ fn labels_have_their_size_direction_and_place() {
         ("DI0,1;LBI\x03", "-4,1 0,1"),
         ("SL.5;LBI\x03", "3,4 1,0"),
         ("PA9,0;LBI\r\nI\x03", "10,4 10,0; 10,-4 10,-8"),
-        ("LO5;LBI\x03", "0,2 0,-2"),
+        ("LO5;LBI\x03PD", "0,2 0,-2; 0,0"),
         ("DT#,1;LBI#PD", "1,4 1,0; 3,0"),
         ("SMI;PU5,5", "5,7 5,3"),
     ] {
@@ -126,4 +128,10 @@ fn a_file_splits_into_whole_instructions() {
     let expected =
         ["\x1b.I81;;17:", "IN\r\n", "PU1,2", "PD3,\x1b.B4;", "DT#;", "LBa;b#", "SMx;", "SP0"];
     assert_eq!(pieces, expected.into_iter().zip([1, 1, 2, 2, 2, 2, 2, 2]).collect::<Vec<_>>());
+}
+
+#[test]
+fn an_escape_between_two_letters_is_part_of_their_instruction() {
+    let ranges: Vec<_> = instructions(b"P\x1b.BU;SP;").map(|piece| piece.range).collect();
+    assert_eq!(ranges, [0..6, 6..9]);
 }
