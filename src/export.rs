@@ -78,7 +78,31 @@ pub(crate) struct Export<'a> {
     pub(crate) reink_mm: Option<f64>,
 }
 
-impl Export<'_> {
+impl<'a> Export<'a> {
+    /// The sheets alone, with no title, no guides and nothing to report.
+    pub(crate) fn new(
+        sheets: &'a [Drawing],
+        profile: Option<&'a Profile>,
+        before_optimizing: Totals,
+    ) -> Self {
+        Self {
+            title: "",
+            sheets,
+            profile,
+            before_optimizing,
+            warnings: &[],
+            show_travel: false,
+            show_reach: false,
+            reink_mm: None,
+        }
+    }
+
+    /// For sheets that are plotted as they are.
+    pub(crate) fn unoptimized(sheets: &'a [Drawing], profile: Option<&'a Profile>) -> Self {
+        let model = profile.map_or(Model::REFERENCE, Profile::model);
+        Self::new(sheets, profile, sheets.iter().map(|sheet| sheet.totals(&model)).sum())
+    }
+
     /// Prepares `path`, or numbered files beside it if the format holds only one sheet.
     pub(crate) fn stage(&self, path: &Path, format: Format) -> Result<Vec<(PathBuf, Staged)>> {
         let stage = |path: PathBuf, sheets| {
@@ -151,7 +175,7 @@ impl Export<'_> {
         }
     }
 
-    fn with_guides<'a>(&self, sheets: &'a [Drawing]) -> Cow<'a, [Drawing]> {
+    fn with_guides<'s>(&self, sheets: &'s [Drawing]) -> Cow<'s, [Drawing]> {
         if !self.show_travel && !self.show_reach {
             return sheets.into();
         }

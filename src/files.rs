@@ -56,6 +56,13 @@ pub(crate) fn decode_text(bytes: &[u8]) -> String {
         .replace(['\u{feff}', '\x1a'], "")
 }
 
+/// penwalk's folder under the one that an XDG `variable` names, or else under the `usual` one.
+/// The variables are honored on every system, so that scripts and tests can keep apart.
+pub(crate) fn own_folder(variable: &str, usual: Option<PathBuf>) -> PathBuf {
+    let chosen = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    chosen.or(usual).unwrap_or_else(std::env::temp_dir).join("penwalk")
+}
+
 /// How to speak of `path` in a message.
 pub(crate) fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }

@@ -1,4 +1,10 @@
 //! Drawings for pen plotters: build one, optimize it, and preview or plot it.
+//!
+//! Lengths are millimeters. The origin is the page's top left corner, and y runs down.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/rose.rs")]
+//! ```
 
 mod cli;
 mod device;
@@ -10,6 +16,7 @@ mod files;
 mod geom;
 mod import;
 mod interpret;
+mod library;
 mod motion;
 mod optimizer;
 mod patterns;
@@ -20,3 +27,4 @@ mod walker;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
+pub use library::{Drawing, Error};

@@ -1,4 +1,4 @@
-//! The user's own folders: defaults, profiles and journals.
+//! The user's own files: defaults and profiles.
 
 use std::path::{Path, PathBuf};
 
@@ -11,18 +11,8 @@ use crate::files;
 
 const FORMAT_VERSION: u32 = 1;
 
-/// The XDG variables are honored everywhere, so that scripts and tests can keep apart.
-fn folder(variable: &str, usual: Option<PathBuf>) -> PathBuf {
-    let chosen = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    chosen.or(usual).unwrap_or_else(std::env::temp_dir).join("penwalk")
-}
-
 fn config_folder() -> PathBuf {
-    folder("XDG_CONFIG_HOME", dirs::config_dir())
-}
-
-pub(super) fn journal_folder() -> PathBuf {
-    folder("XDG_STATE_HOME", dirs::state_dir().or_else(dirs::data_local_dir))
+    files::own_folder("XDG_CONFIG_HOME", dirs::config_dir())
 }
 
 pub(super) fn profile_path(name: &str) -> PathBuf {

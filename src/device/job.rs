@@ -167,10 +167,16 @@ impl Job {
 
     /// The pen that is in use at `place`.
     pub(crate) fn pen_at(&self, place: Place) -> Option<&Pen> {
-        self.steps.iter().take(place.step + 1).rev().find_map(|step| match step {
-            Step::Pen(pen) => Some(pen),
-            _ => None,
-        })
+        self.steps.iter().take(place.step + 1).rev().find_map(Step::pen)
+    }
+
+    pub(crate) fn pens_until_next_stop(&self, place: Place) -> Vec<&Pen> {
+        let later =
+            self.steps.iter().skip(place.step).take_while(|step| !matches!(step, Step::Stop(_)));
+        let in_hand = self
+            .pen_at(place)
+            .filter(|_| matches!(self.steps.get(place.step), Some(Step::Stroke(_))));
+        in_hand.into_iter().chain(later.filter_map(Step::pen)).collect()
     }
 
     /// The place `mm` of ink before `place`, on the same sheet.
@@ -228,6 +234,13 @@ impl Job {
 }
 
 impl Step {
+    fn pen(&self) -> Option<&Pen> {
+        match self {
+            Self::Pen(pen) => Some(pen),
+            _ => None,
+        }
+    }
+
     fn points(&self) -> &[BedPoint] {
         match self {
             Self::Stroke(points) => points,
@@ -236,7 +249,30 @@ impl Step {
     }
 }
 
+impl Stop {
+    /// What the user must do, as a sentence without its period.
+    pub(crate) fn task(&self, profile: &Profile) -> String {
+        match self {
+            Self::ChangePen(pen) => pen.task(profile),
+            Self::ChangePaper { sheet, sheets } => format!("Load sheet {sheet} of {sheets}"),
+            Self::Reink => "Re-ink the pen".into(),
+            Self::Asked { line } => {
+                format!("Line {line} of the file asks for a stop. Do what it needs")
+            }
+        }
+    }
+}
+
 impl Pen {
+    pub(crate) fn task(&self, profile: &Profile) -> String {
+        let stall = if profile.pen.count > 1 {
+            format!(" at place {} of the carousel", self.stall)
+        } else {
+            String::new()
+        };
+        format!("Put in pen {} ({}){stall}", self.number, self.layer)
+    }
+
     pub(crate) fn empty_layer(&self) -> Layer {
         Layer {
             width_mm: self.width_mm,

@@ -15,11 +15,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Anchor;
 use crate::device::{Job, Place, Profile, Step};
-use crate::files::Staged;
+use crate::files::{self, Staged};
 
 const MAGIC: &str = "penwalk journal ";
 const FORMAT_VERSION: &str = "1";
 const EXTENSION: &str = "journal";
+const LOCK_RETRY: Duration = Duration::from_millis(20);
+const KEEP_FINISHED: Duration = Duration::from_secs(7 * 24 * 3600);
 /// A power cut loses at most this much progress. A killed process loses none.
 const SYNC_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -60,7 +62,14 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    pub(crate) fn create(folder: &Path, title: &str, port: &str, job: &Job) -> Result<Self> {
+    pub(crate) fn create(title: &str, port: &str, job: &Job) -> Result<Self> {
+        let folder = &folder();
+        // The last finished plot on a port is kept, in case its pen ran dry. Now there is a newer one.
+        let is_outdated = |entry: &&Entry| entry.port == port || entry.age() > KEEP_FINISHED;
+        for entry in Entry::all().0.iter().filter(|entry| entry.is_finished()).filter(is_outdated) {
+            entry.discard().ok();
+        }
+
         let started_unix_ms =
             SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         let page = job.placement().page;
@@ -90,7 +99,7 @@ impl Journal {
 
     fn append_to(path: &Path) -> Result<Self> {
         let mut file = File::options().read(true).append(true).open(path)?;
-        if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
+        if stays_locked(|| file.try_lock()) {
             bail!("that plot is still running; stop it first");
         }
         // This ends a record that was torn.
@@ -151,17 +160,23 @@ fn unsealed<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Option<T> {
 }
 
 impl Entry {
-    /// Every journal in `folder`, newest first, and a warning for each that cannot be read.
-    pub(crate) fn all(folder: &Path) -> (Vec<Self>, Vec<String>) {
-        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    pub(crate) fn on_port(port: &str) -> impl Iterator<Item = Self> {
+        Self::all().0.into_iter().filter(move |entry| entry.port == port)
+    }
+
+    /// The plots that are not running, newest first, and a warning for each that cannot be read.
+    pub(crate) fn all() -> (Vec<Self>, Vec<String>) {
+        let paths =
+            fs::read_dir(folder()).into_iter().flatten().flatten().map(|entry| entry.path());
         let (mut entries, mut warnings) = (Vec::new(), Vec::new());
         for path in
             paths.filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION))
         {
+            if is_locked(&path) {
+                continue;
+            }
             match Self::read(&path) {
                 Ok(entry) => entries.push(entry),
-                // Windows does not let a running plot's journal be read.
-                Err(_) if is_locked(&path) => {}
                 Err(error) => warnings.push(format!("{} is passed over: {error}", path.display())),
             }
         }
@@ -206,10 +221,6 @@ impl Entry {
         self.place.step >= self.header.steps
     }
 
-    pub(crate) fn is_running(&self) -> bool {
-        is_locked(&self.path)
-    }
-
     pub(crate) fn age(&self) -> Duration {
         (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default())
             .saturating_sub(Duration::from_millis(self.header.started_unix_ms))
@@ -238,7 +249,30 @@ impl Entry {
     }
 }
 
+fn folder() -> PathBuf {
+    files::own_folder("XDG_STATE_HOME", dirs::state_dir().or_else(dirs::data_local_dir))
+}
+
+/// The pen on `port` is about to move, so plots that wait there must not trust where they left it.
+/// Their origin stays good only if the controller's count continues.
+pub(crate) fn outdate(port: &str, count_continues: bool) {
+    for entry in Entry::on_port(port) {
+        if let (Some(anchor), Ok(mut journal)) = (entry.anchor, entry.reopen()) {
+            let zero = anchor.zero.filter(|_| count_continues || anchor.homed);
+            journal.note_anchor(&Anchor { zero, rest: None, ..anchor });
+        }
+    }
+}
+
 fn is_locked(path: &Path) -> bool {
-    File::open(path)
-        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
+    File::open(path).is_ok_and(|file| stays_locked(|| file.try_lock_shared()))
+}
+
+/// A lock that goes at once was that of a penwalk that only looked, or that had just been killed.
+fn stays_locked(try_lock: impl Fn() -> Result<(), fs::TryLockError>) -> bool {
+    (0..10).all(|_| {
+        let is_taken = matches!(try_lock(), Err(fs::TryLockError::WouldBlock));
+        thread::sleep(if is_taken { LOCK_RETRY } else { Duration::ZERO });
+        is_taken
+    })
 }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
-use crate::device::{Handshake, Job, Language, Pen, Place, Profile, Step};
+use crate::device::{Handshake, Job, Language, Place, Profile};
 use crate::drawing::{Drawing, Page, Stroke};
 use crate::driver::Link;
 use crate::geom::{Rect, point};
@@ -89,18 +89,11 @@ impl Rig {
 
     /// Takes over the ink that was drawn between `from` and the job's next stop.
     pub(crate) fn collect_ink(&mut self, job: &Job, from: Place) {
-        let later =
-            job.steps().iter().skip(from.step).take_while(|step| !matches!(step, Step::Stop(_)));
-        let later: Vec<&Pen> = later
-            .filter_map(|step| if let Step::Pen(pen) = step { Some(pen) } else { None })
-            .collect();
-        let in_hand = job.pen_at(from);
+        let pens = job.pens_until_next_stop(from);
         let to_page = job.placement().table_to_page();
         let Some(sheet) = self.sheets.last_mut() else { return };
         for ink in self.simulator.borrow_mut().take_ink() {
-            let Some(pen) =
-                in_hand.iter().chain(&later).find(|pen| pen.stall == ink.pen).or(later.first())
-            else {
+            let Some(pen) = pens.iter().find(|pen| pen.stall == ink.pen).or(pens.first()) else {
                 continue;
             };
             if sheet.layers.last().is_none_or(|layer| layer.pen != pen.number) {

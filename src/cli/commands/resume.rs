@@ -6,8 +6,8 @@ use serde_json::json;
 use crate::cli::console::Console;
 use crate::cli::options::device::{PortArgs, Socket, Target};
 use crate::cli::options::files::FileArgs;
-use crate::cli::output::Report;
-use crate::cli::personal::{self, Defaults};
+use crate::cli::output::{Delivery, Report};
+use crate::cli::personal::Defaults;
 use crate::cli::plotter::{Plotted, Plotter};
 use crate::cli::summary;
 use crate::device::{Job, Place};
@@ -43,10 +43,10 @@ const EXAMPLES: &str = "Examples:
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
     let destinations = args.files.resolve(console)?;
-    let (mut entries, warnings) = Entry::all(&personal::journal_folder());
+    let (entries, warnings) = Entry::all();
     let mut report = Report { warnings, ..Report::default() };
     report.warn(console);
-    entries.retain(|entry| !entry.is_running());
+
     if args.list {
         list(&entries, report, console);
         return Ok(());
@@ -69,34 +69,15 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
     let job = entry.job(profile)?;
     let from = job.step_back(entry.place.min(job.end()), args.back.map_or(0.0, Length::mm));
     let left = job.remainder(from);
-    let plot = || {
-        target
-            .as_ref()
-            .map_or(Ok(Plotted::default()), |target| carry_on(entry, &job, from, target, console))
-    };
-    let simulates = target.as_ref().is_some_and(|target| target.socket == Socket::Simulator);
-    let ink = if simulates { report.take_in(plot()?) } else { None };
-    let totals = left.iter().map(|sheet| sheet.totals(&job.profile().model())).sum();
-    let export = Export {
-        title: &report.title,
-        sheets: &left,
-        profile: Some(job.profile()),
-        before_optimizing: totals,
-        warnings: &[],
-        show_travel: args.files.show_travel,
-        show_reach: args.files.show_reach,
-        reink_mm: None,
-    };
-    let written = destinations.write(&export, ink.as_deref())?;
-    report.summarize(&left, Some(job.profile()), totals, written, console);
-    if !simulates {
-        report.take_in(plot()?);
-    }
     if target.is_none() {
-        console.note("That is what is left. Nothing moves without --port.");
+        console.note("This is what is left. Nothing moves without --port.");
     }
-    report.conclude(console);
-    Ok(())
+    let export = Export::unoptimized(&left, Some(job.profile()));
+    Delivery { export, destinations: &destinations, console }.carry_out(
+        target.as_ref(),
+        report,
+        |target| carry_on(entry, &job, from, target, console),
+    )
 }
 
 /// On the simulator this is a rehearsal, and the journal stays as it is.

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use crate::cli::Usage;
 use crate::cli::console::Console;
 use crate::device::Profile;
+use crate::drawing::Drawing;
 use crate::export::{Export, Format};
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -20,14 +21,18 @@ pub(in crate::cli) struct FileArgs {
     format: Option<Format>,
     /// Show the pen's travel in previews
     #[arg(long, hide_short_help = true)]
-    pub(in crate::cli) show_travel: bool,
+    show_travel: bool,
     /// Show how far the pen reaches in previews
     #[arg(long, hide_short_help = true)]
     pub(in crate::cli) show_reach: bool,
 }
 
 /// Files to write, each with its format. `-` is standard output.
-pub(in crate::cli) struct Destinations(Vec<(PathBuf, Format)>);
+pub(in crate::cli) struct Destinations {
+    files: Vec<(PathBuf, Format)>,
+    show_travel: bool,
+    show_reach: bool,
+}
 
 fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
@@ -57,25 +62,29 @@ impl FileArgs {
             1 if !console.wants_json() => console.reserve_stdout(),
             _ => bail!(Usage("standard output can hold one thing: one `-o -`, or --json; write the rest to files".into())),
         }
-        Ok(Destinations(destinations))
+        Ok(Destinations {
+            files: destinations,
+            show_travel: self.show_travel,
+            show_reach: self.show_reach,
+        })
     }
 }
 
 impl Destinations {
     pub(in crate::cli) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.files.is_empty()
     }
 
     pub(in crate::cli) fn has(&self, wanted: Format) -> bool {
-        self.0.iter().any(|(_, format)| *format == wanted)
+        self.files.iter().any(|(_, format)| *format == wanted)
     }
 
     pub(in crate::cli) fn implied_devices(&self) -> Vec<&'static str> {
-        self.0.iter().filter_map(|(_, format)| format.usual_device()).collect()
+        self.files.iter().filter_map(|(_, format)| format.usual_device()).collect()
     }
 
     pub(in crate::cli) fn check_language(&self, profile: &Profile) -> Result<()> {
-        match self.0.iter().find(|(_, format)| !format.suits(profile)) {
+        match self.files.iter().find(|(_, format)| !format.suits(profile)) {
             Some((path, _)) => bail!(Usage(format!(
                 "the {} speaks {}, so {} cannot be written for it; choose another --device or format",
                 profile.name,
@@ -90,11 +99,13 @@ impl Destinations {
     pub(in crate::cli) fn write(
         &self,
         export: &Export,
-        ink: Option<&[crate::drawing::Drawing]>,
+        ink: Option<&[Drawing]>,
     ) -> Result<Vec<String>> {
-        let preview = Export { sheets: ink.unwrap_or(export.sheets), ..*export };
+        let Self { show_travel, show_reach, .. } = *self;
+        let preview =
+            Export { sheets: ink.unwrap_or(export.sheets), show_travel, show_reach, ..*export };
         let (mut staged, mut piped) = (Vec::new(), Vec::new());
-        for (path, format) in &self.0 {
+        for (path, format) in &self.files {
             let export = if format.usual_device().is_some() { export } else { &preview };
             if is_stdout(path) {
                 piped = export.to_bytes(*format)?;

@@ -40,17 +40,10 @@ impl<'a> Output<'a> {
         &self,
         easel: Easel<'_>,
         sheet: Drawing,
-        mut report: Report,
+        report: Report,
     ) -> Result<()> {
-        let ink = report.take_in(easel.plotter.finish());
-        self.present(
-            slice::from_ref(&sheet),
-            ink.as_deref(),
-            sheet.totals(&self.model()),
-            &mut report,
-        )?;
-        report.conclude(self.console);
-        Ok(())
+        self.delivery(slice::from_ref(&sheet), sheet.totals(&self.model()))
+            .after_plotting(easel.plotter.finish(), report)
     }
 }
 

@@ -1,14 +1,15 @@
 //! Where a drawing goes: through the optimizer, to files and to a plotter.
 
+mod delivery;
 mod easel;
 mod plot_file;
 mod report;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::Usage;
 use super::console::Console;
-use super::options::device::{DeviceArgs, Socket, Target};
+use super::options::device::{DeviceArgs, Target};
 use super::options::files::{Destinations, FileArgs};
 use super::options::{optimize::OptimizeArgs, page::PageArgs};
 use super::personal::Defaults;
@@ -18,6 +19,7 @@ use crate::drawing::{Drawing, Page};
 use crate::export::{Export, Format};
 use crate::geom::{Length, Rect};
 use crate::motion::{Model, Totals};
+pub(super) use delivery::Delivery;
 pub(super) use easel::Easel;
 pub(super) use report::Report;
 
@@ -140,22 +142,14 @@ impl Output<'_> {
         let home =
             placement.map(|placement| placement.bed_to_page().transform_point(BedPoint::zero()));
         let sheets = self.args.optimize.apply(sheets, &model, home, self.console, &mut report);
-        let job = self.job(&sheets, &mut report).inspect_err(|_| report.warn(self.console))?;
-        let plot = |report: &Report| match job.as_ref().zip(self.target.as_ref()) {
-            Some((job, target)) if self.args.frame => plotter::frame(job, target, self.console),
-            Some((job, target)) => plotter::plot(job, &report.title, target, self.console),
+        let job = self.job(&sheets, &mut report).inspect_err(|_| report.warn(self.console));
+        let job = job.with_context(|| format!("cannot plot {}", report.title))?;
+        let title = report.title.clone();
+        self.delivery(&sheets, before).carry_out(self.target.as_ref(), report, |target| match job {
+            Some(job) if self.args.frame => plotter::frame(&job, target, self.console),
+            Some(job) => plotter::plot(&job, &title, target, self.console),
             None => Ok(Plotted::default()),
-        };
-        // A simulator draws the previews; a real plot waits until the files are safe.
-        let simulates =
-            self.target.as_ref().is_some_and(|target| target.socket == Socket::Simulator);
-        let ink = if simulates { report.take_in(plot(&report)?) } else { None };
-        self.present(&sheets, ink.filter(|_| !self.args.frame).as_deref(), before, &mut report)?;
-        if !simulates {
-            report.take_in(plot(&report)?);
-        }
-        report.conclude(self.console);
-        Ok(())
+        })
     }
 
     fn job(&self, sheets: &[Drawing], report: &mut Report) -> Result<Option<Job>> {
@@ -176,26 +170,10 @@ impl Output<'_> {
         Ok(Some(job))
     }
 
-    /// Writes the files and prints the summary.
-    fn present(
-        &self,
-        sheets: &[Drawing],
-        ink: Option<&[Drawing]>,
-        before_optimizing: Totals,
-        report: &mut Report,
-    ) -> Result<()> {
-        let export = Export {
-            title: &report.title,
-            sheets,
-            profile: self.profile.as_ref(),
-            before_optimizing,
-            warnings: &report.warnings,
-            show_travel: self.args.files.show_travel,
-            show_reach: self.args.files.show_reach,
-            reink_mm: self.args.reink.map(Length::mm),
-        };
-        let written = self.destinations.write(&export, ink)?;
-        report.summarize(sheets, self.profile.as_ref(), before_optimizing, written, self.console);
-        Ok(())
+    fn delivery<'s>(&'s self, sheets: &'s [Drawing], before_optimizing: Totals) -> Delivery<'s> {
+        let reink_mm = self.args.reink.map(Length::mm);
+        let export =
+            Export { reink_mm, ..Export::new(sheets, self.profile.as_ref(), before_optimizing) };
+        Delivery { export, destinations: &self.destinations, console: self.console }
     }
 }

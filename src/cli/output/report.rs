@@ -7,7 +7,8 @@ use crate::cli::plotter::Plotted;
 use crate::cli::summary::{self, Summary};
 use crate::device::Profile;
 use crate::drawing::Drawing;
-use crate::motion::{Model, Totals};
+use crate::export::Export;
+use crate::motion::Model;
 use crate::preview;
 
 #[derive(Default)]
@@ -51,12 +52,11 @@ impl Report {
 
     pub(in crate::cli) fn summarize(
         &mut self,
-        sheets: &[Drawing],
-        profile: Option<&Profile>,
-        before_optimizing: Totals,
+        export: &Export,
         written: Vec<String>,
         console: &Console,
     ) {
+        let Export { sheets, profile, before_optimizing, .. } = *export;
         if let (true, Some(sheet)) = (self.show_picture && console.is_terminal(), sheets.first()) {
             console.say(&preview::text::picture(sheet, 72, 18));
         }

@@ -10,7 +10,7 @@ use anyhow::{Result, anyhow};
 
 use super::console::Console;
 use super::options::device::{Socket, Target};
-use super::{Interrupted, interrupt, personal};
+use super::{Interrupted, interrupt};
 use crate::device::{Job, Place, Stop};
 use crate::drawing::Drawing;
 use crate::driver::journal::{Entry, Journal};
@@ -59,7 +59,7 @@ pub(super) fn frame(job: &Job, target: &Target, console: &Console) -> Result<Plo
     let corners = [min, point(max.x, min.y), max, point(min.x, max.y), min, point(0.0, 0.0)];
     plotter.perform(job, &[&[Action::Begin][..], &corners.map(Action::Travel)].concat())?;
     console.say("Traced the outline with the pen up.");
-    Ok(Plotted { seconds: None, ..plotter.finish() })
+    Ok(Plotted { ink: None, seconds: None, ..plotter.finish() })
 }
 
 impl<'a> Plotter<'a> {
@@ -104,19 +104,7 @@ impl<'a> Plotter<'a> {
 
     /// A simulated plot spoils no paper, and needs no journal.
     pub(super) fn new_journal(&self, title: &str, job: &Job) -> Result<Option<Journal>> {
-        if self.rig.is_some() {
-            return Ok(None);
-        }
-        let folder = personal::journal_folder();
-        // The last finished plot is kept, in case its pen ran dry. Now it is no longer the last.
-        for entry in
-            Entry::all(&folder).0.iter().filter(|entry| entry.is_finished() && !entry.is_running())
-        {
-            if entry.port == self.port || !std::path::Path::new(&entry.port).exists() {
-                entry.discard().ok();
-            }
-        }
-        Journal::create(&folder, title, &self.port, job).map(Some)
+        self.rig.is_none().then(|| Journal::create(title, &self.port, job)).transpose()
     }
 
     pub(super) fn plot(

@@ -7,12 +7,12 @@ use crossterm::event::KeyCode;
 
 use super::Plotter;
 use super::keys::{self, Key, Keys};
-use super::watch::name_pen;
+
+use crate::cli::Interrupted;
 use crate::cli::console::Console;
-use crate::cli::{Interrupted, personal};
-use crate::device::{Job, Language, Place, Step};
-use crate::driver::journal::Entry;
-use crate::driver::{Anchor, Fault, Whereabouts};
+use crate::device::{Job, Language, Place};
+use crate::driver::journal::{self, Entry};
+use crate::driver::{Fault, Whereabouts};
 use crate::encode::Action;
 use crate::geom::{point, vector};
 
@@ -40,17 +40,10 @@ fn preparations(job: &Job, from: Option<Place>) -> String {
     } else {
         format!("Load {paper} paper{lying}.")
     }];
-    let from = from.unwrap_or_default();
-    let later =
-        job.steps().iter().skip(from.step).take_while(|step| !matches!(step, Step::Stop(_)));
-    let mut pens: Vec<_> = job
-        .pen_at(from)
-        .into_iter()
-        .chain(later.filter_map(|step| if let Step::Pen(pen) = step { Some(pen) } else { None }))
-        .collect();
+    let mut pens = job.pens_until_next_stop(from.unwrap_or_default());
     pens.sort_by_key(|pen| pen.stall);
     pens.dedup_by_key(|pen| pen.stall);
-    lines.extend(pens.into_iter().map(|pen| format!("Put in {}.", name_pen(pen, job))));
+    lines.extend(pens.into_iter().map(|pen| format!("{}.", pen.task(job.profile()))));
     lines.join("\n")
 }
 
@@ -134,7 +127,7 @@ impl Plotter<'_> {
         // An EBB stores no origin, so a plot that was left unfinished knows best where that is.
         let counts_only = matches!(job.profile().language, Language::Ebb(_));
         let by_last_plot =
-            || Some(self.machine.whereabouts(Some(&self.plots_here().next()?.anchor?)));
+            || Some(self.machine.whereabouts(Some(&Entry::on_port(&self.port).next()?.anchor?)));
         let counted = by_last_plot().filter(|found| {
             counts_only && self.earlier.is_none() && matches!(found, Whereabouts::Counted(_))
         });
@@ -169,22 +162,8 @@ impl Plotter<'_> {
         anyhow!("{}: {fault}", self.port)
     }
 
-    /// The journals of this port, newest first.
-    fn plots_here(&self) -> impl Iterator<Item = Entry> {
-        Entry::all(&personal::journal_folder())
-            .0
-            .into_iter()
-            .filter(|entry| entry.port == self.port)
-    }
-
-    /// The pen is about to move, so plots that wait on this port must not trust where they left it.
     pub(in crate::cli) fn outdate_other_plots(&self, count_continues: bool) {
-        for entry in self.plots_here() {
-            if let (Some(anchor), Ok(mut journal)) = (entry.anchor, entry.reopen()) {
-                let zero = anchor.zero.filter(|_| count_continues || anchor.homed);
-                journal.note_anchor(&Anchor { zero, rest: None, ..anchor });
-            }
-        }
+        journal::outdate(&self.port, count_continues);
     }
 
     /// Lets the user move the pen until they press Enter. Says whether they moved it.

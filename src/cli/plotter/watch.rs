@@ -8,7 +8,7 @@ use super::keys::{Key, Keys};
 use crate::cli::console::{Console, Progress};
 use crate::cli::interrupt;
 use crate::cli::summary::duration;
-use crate::device::{Job, Pen, Place, Stop};
+use crate::device::{Job, Place, Stop};
 use crate::driver::journal::Journal;
 use crate::driver::{Anchor, Operator, Request};
 use crate::encode::Program;
@@ -127,14 +127,7 @@ impl Operator for Watch<'_> {
             }
             return true;
         }
-        let task = match stop {
-            Stop::ChangePen(pen) => format!("Put in {}", name_pen(pen, self.job)),
-            Stop::ChangePaper { sheet, sheets } => format!("Load sheet {sheet} of {sheets}"),
-            Stop::Reink => "Re-ink the pen".to_owned(),
-            Stop::Asked { line } => {
-                format!("The file asks for a stop in line {line}. Do what it needs")
-            }
-        };
+        let task = stop.task(self.job.profile());
         if self.console.asks_nothing() {
             self.aside(|| {
                 self.console.note(&format!("{task}: going on at once, because of --yes."))
@@ -148,13 +141,4 @@ impl Operator for Watch<'_> {
         interrupt::defer(true);
         !self.unanswered
     }
-}
-
-pub(super) fn name_pen(pen: &Pen, job: &Job) -> String {
-    let stall = if job.profile().pen.count > 1 {
-        format!(" at place {} of the carousel", pen.stall)
-    } else {
-        String::new()
-    };
-    format!("pen {} ({}){stall}", pen.number, pen.layer)
 }

@@ -13,7 +13,7 @@ use crate::cli::plotter::Plotter;
 use crate::device::{Job, Profile, built_in_names};
 use crate::encode::Action;
 
-/// Find your plotter's pen heights, delays, directions and size, and save them as a profile
+/// Find pen heights, delays, directions and size, and save them as a profile
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {

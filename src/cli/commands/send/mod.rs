@@ -10,9 +10,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::cli::Usage;
 use crate::cli::console::Console;
-use crate::cli::options::device::{DeviceArgs, Socket, Target};
+use crate::cli::options::device::{DeviceArgs, Target};
 use crate::cli::options::files::FileArgs;
-use crate::cli::output::Report;
+use crate::cli::output::{Delivery, Report};
 use crate::cli::personal::Defaults;
 use crate::cli::plotter::{Plotted, Plotter};
 use crate::device::{BedPoint, Job, Language, Place, Placement, Profile};
@@ -65,36 +65,16 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
         .with_context(failure)?;
     report.warn(console);
 
-    let plot = |parts| match &target {
-        Some(target) => stream(&job, parts, &name, target, console),
-        None => Ok(Plotted::default()),
-    };
-    // A simulated plot comes first, so that previews show its ink. A real one comes last.
-    let simulates = target.as_ref().is_some_and(|target| target.socket == Socket::Simulator);
-    let (ink, parts) =
-        if simulates { (report.take_in(plot(parts)?), None) } else { (None, Some(parts)) };
-    let sheets = job.remainder(Place::default());
-    let totals = sheets.iter().map(|sheet| sheet.totals(&job.profile().model())).sum();
-    let export = Export {
-        title: &name,
-        sheets: &sheets,
-        profile: Some(job.profile()),
-        before_optimizing: totals,
-        warnings: &[],
-        show_travel: args.files.show_travel,
-        show_reach: args.files.show_reach,
-        reink_mm: None,
-    };
-    let written = destinations.write(&export, ink.as_deref())?;
-    report.summarize(&sheets, Some(job.profile()), totals, written, console);
-    if let Some(parts) = parts {
-        report.take_in(plot(parts)?);
-    }
     if target.is_none() {
         console.note("It stays on the bed. Nothing moves without --port.");
     }
-    report.conclude(console);
-    Ok(())
+    let sheets = job.remainder(Place::default());
+    let export = Export::unoptimized(&sheets, Some(job.profile()));
+    Delivery { export, destinations: &destinations, console }.carry_out(
+        target.as_ref(),
+        report,
+        |target| stream(&job, parts, &name, target, console),
+    )
 }
 
 fn language_of(bytes: &[u8], path: &Path) -> Result<plot_file::Language> {

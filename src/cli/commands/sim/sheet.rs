@@ -109,13 +109,7 @@ fn picture_format(path: &Path) -> Result<Format> {
 fn save(drawing: &Drawing, profile: &Profile, outputs: &[(PathBuf, Format)]) -> Result<()> {
     let export = Export {
         title: "Simulated plot",
-        sheets: std::slice::from_ref(drawing),
-        profile: Some(profile),
-        before_optimizing: drawing.totals(&profile.model()),
-        warnings: &[],
-        show_travel: false,
-        show_reach: false,
-        reink_mm: None,
+        ..Export::unoptimized(std::slice::from_ref(drawing), Some(profile))
     };
     for (path, format) in outputs {
         export.stage(path, *format)?.into_iter().try_for_each(|(_, file)| file.commit())?;
