@@ -3,7 +3,10 @@
 
 mod doodle;
 mod html;
+mod library;
+mod machines;
 mod optimize;
+mod output;
 mod patterns;
 mod plot;
 mod plot_files;

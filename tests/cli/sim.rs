@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal};
 use rustix::termios::{self, OptionalActions};
 use serde_json::{Value, json};
 
-use crate::support::{Desk, Ran, can_run, data, svg_strokes};
+use crate::support::{Desk, Ran, can_run, data, svg_strokes, wait_until};
 
 const CORNER_HPGL: &str = "IN;SP1;PU402,402;PD1206,402,1206,804;PU;";
 
@@ -68,15 +68,6 @@ impl Drop for Sim {
         if let Some(mut child) = self.child.take() {
             child.kill().and_then(|()| child.wait()).ok();
         }
-    }
-}
-
-#[track_caller]
-fn wait_until(mut is_so: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(60), "waited in vain");
-        std::thread::sleep(Duration::from_millis(5));
     }
 }
 

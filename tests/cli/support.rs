@@ -35,7 +35,11 @@ impl Desk {
     }
 
     pub(crate) fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_penwalk"));
+        self.command_with(env!("CARGO_BIN_EXE_penwalk").into(), args)
+    }
+
+    pub(crate) fn command_with(&self, program: PathBuf, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
         command.args(args).current_dir(self.0.path());
         command
             .env("XDG_CONFIG_HOME", self.path(".config"))
@@ -132,4 +136,38 @@ pub(crate) fn svg_strokes(svg: &str) -> Vec<Vec<[f64; 2]>> {
         [x.parse().unwrap(), y.parse().unwrap()]
     };
     paths.map(|path| path.split('L').map(point).collect()).collect()
+}
+
+/// Asserts that each set of strokes lies within `tolerance` millimeters of the other.
+#[track_caller]
+pub(crate) fn assert_same_ink(one: &[Vec<[f64; 2]>], other: &[Vec<[f64; 2]>], tolerance: f64) {
+    let distance = |[x, y]: [f64; 2], line: &[[f64; 2]]| {
+        let ([x0, y0], dx, dy) = (line[0], line[1][0] - line[0][0], line[1][1] - line[0][1]);
+        let along =
+            (((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy).max(1e-12)).clamp(0.0, 1.0);
+        (x - x0 - along * dx).hypot(y - y0 - along * dy)
+    };
+    for (these, those) in [(one, other), (other, one)] {
+        assert!(!these.is_empty(), "there is no ink");
+        for line in these.iter().flat_map(|stroke| stroke.windows(2)) {
+            for share in [0.0, 0.3, 0.7, 1.0] {
+                let at = [0, 1].map(|axis| line[0][axis] + share * (line[1][axis] - line[0][axis]));
+                let is_near = |line| distance(at, line) <= tolerance;
+                assert!(
+                    those.iter().flat_map(|stroke| stroke.windows(2)).any(is_near),
+                    "only one has ink at {at:?}"
+                );
+            }
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[track_caller]
+pub(crate) fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_so() {
+        assert!(start.elapsed().as_secs() < 60, "waited in vain");
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
 }
