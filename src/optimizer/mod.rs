@@ -67,7 +67,7 @@ pub(crate) struct Outcome {
     pub(crate) retraced_mm: f64,
     /// Gaps that are drawn across.
     pub(crate) bridged_mm: f64,
-    /// A cautious estimate in seconds, and zero if retracing is on.
+    /// An estimate in seconds, and zero if retracing is on.
     pub(crate) retracing_would_save: f64,
     /// The same for bridging gaps of `SUGGESTED_BRIDGE_MM`.
     pub(crate) bridging_would_save: f64,

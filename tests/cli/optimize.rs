@@ -84,9 +84,14 @@ fn retracing_is_suggested_and_reports_its_ink() {
     let desk = desk_with(comb());
     let (report, strokes) = plot(&desk, &[]);
     assert_eq!((strokes.len(), &report["pen_down_mm"]), (60, &298.0.into()));
-    assert!(desk.ok(&["plot", "in.svg"]).stdout.contains("--retrace would save about 1"));
+    let summary = desk.ok(&["plot", "in.svg"]).stdout;
+    let (_, tip) = summary.split_once("--retrace would save about ").unwrap();
+    let promised: f64 = tip.split(" s ").next().unwrap().parse().unwrap();
+    let seconds_before = report["seconds"].as_f64().unwrap();
 
     let (report, strokes) = plot(&desk, &["--retrace"]);
+    let saved = seconds_before - report["seconds"].as_f64().unwrap();
+    assert!((promised / saved - 1.0).abs() < 0.25, "promised {promised} s, saved {saved} s");
     assert_eq!(strokes.len(), 1);
     assert_eq!(report["pen_down_mm"], 298.0 + report["retraced_mm"].as_f64().unwrap());
     let summary = desk.ok(&["plot", "in.svg", "--retrace"]).stdout;

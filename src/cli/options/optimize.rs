@@ -15,6 +15,8 @@ use crate::optimizer::{self, Effort, Options, Outcome, SUGGESTED_BRIDGE_MM};
 /// A flag is suggested if it would save this share of the plot, and this many seconds.
 const TIP_SHARE: f64 = 0.1;
 const TIP_SECONDS: f64 = 10.0;
+/// Most drawings lose a few millimeters where lines touch, which is not worth a row.
+const NOTABLE_REMOVAL_MM: f64 = 25.0;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(in crate::cli) struct OptimizeArgs {
@@ -143,7 +145,7 @@ impl OptimizeArgs {
             ("bridged_mm", json!(rounded(bridged_mm))),
         ]));
         let parts = [
-            (removed_mm >= 1.0, removed_mm, "left out where other lines cover it"),
+            (removed_mm >= NOTABLE_REMOVAL_MM, removed_mm, "left out where other lines cover it"),
             (self.retrace, retraced_mm, "added by retracing"),
             (self.bridge.is_some() || self.ink_aware, bridged_mm, "added across gaps"),
         ];

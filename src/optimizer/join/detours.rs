@@ -14,13 +14,14 @@ use crate::motion::Model;
 use crate::optimizer::cost::{Micros, corner_share, line_seconds, micros, stop_seconds};
 use crate::optimizer::sets::Sets;
 
-/// A search from a loose end stops after finding so many others, or after so many nodes.
+/// A search from a loose end stops after finding so many others.
 const MOST_FOUND: usize = 8;
-const MOST_NODES: usize = 64;
 /// Only so many chains are looked at where very many meet.
 const MOST_BRANCHES: usize = 24;
 /// Only so many strokes that end at one node can be led on.
 const MOST_ENDS_AT_A_NODE: u32 = 4;
+/// Detours are best chosen on a low share of travel, but their saving is nearer to this one.
+const REPORTED_TRAVEL_SHARE: f64 = 0.8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
@@ -29,6 +30,8 @@ pub(super) struct Settings {
     pub(super) travel_share: f64,
     /// How many pairs the matching may look at to find a partner for one end.
     pub(super) reach: usize,
+    /// How many nodes a search from a loose end may visit.
+    pub(super) most_nodes: usize,
 }
 
 pub(super) struct Plan {
@@ -60,6 +63,7 @@ struct Detour {
     /// The chain ends by which the pen sets out along each chain.
     route: Vec<u32>,
     gain: Micros,
+    seconds_saved: f64,
 }
 
 pub(super) fn plan(network: &Network, model: &Model, settings: Settings) -> Plan {
@@ -73,9 +77,8 @@ pub(super) fn plan(network: &Network, model: &Model, settings: Settings) -> Plan
     let mut passes = network.required_passes();
     let mut detours = planner.choose(&passes);
     detours.retain(|detour| planner.add(detour, &mut passes));
-    let saved = detours.iter().map(|detour| detour.gain).sum::<Micros>()
-        - planner.drop_needless(&mut detours, &mut passes);
-    Plan { passes, seconds_saved: saved as f64 / 1e6 }
+    planner.drop_needless(&mut detours, &mut passes);
+    Plan { passes, seconds_saved: detours.iter().map(|detour| detour.seconds_saved).sum() }
 }
 
 fn most_passes(chain: &Chain, settings: Settings) -> u32 {
@@ -129,7 +132,10 @@ impl Planner<'_> {
             let visits = self.search(start, |visit| visit.node == goal);
             let last = visits.last().and_then(|visit| visit.from);
             let route = std::iter::successors(last, |&(before, _)| visits[before].from);
-            Detour { start, route: route.map(|(_, end)| end).collect(), gain }
+            let hop = self.network.nodes[goal as usize] - self.network.nodes[start as usize];
+            let unpriced = REPORTED_TRAVEL_SHARE - self.settings.travel_share;
+            let seconds_saved = gain as f64 / 1e6 + unpriced * self.model.travel(hop).seconds();
+            Detour { start, route: route.map(|(_, end)| end).collect(), gain, seconds_saved }
         };
         matching::choose(loose.len(), &offers, self.settings.reach)
             .into_par_iter()
@@ -160,7 +166,8 @@ impl Planner<'_> {
                 continue;
             }
             visits.push(visit);
-            if (visit.from.is_some() && is_done(&visit)) || visits.len() == MOST_NODES {
+            if (visit.from.is_some() && is_done(&visit)) || visits.len() == self.settings.most_nodes
+            {
                 break;
             }
             for &end in network.ends.of(visit.node).iter().take(MOST_BRANCHES) {
@@ -220,8 +227,8 @@ impl Planner<'_> {
     }
 
     /// A figure needs one stroke however many of its ends are joined. So one without loose ends is
-    /// hung on a neighbor or else loses its slowest detour. Returns the gain that is forgone.
-    fn drop_needless(&self, detours: &mut [Detour], passes: &mut [u32]) -> Micros {
+    /// hung on a neighbor or else loses its slowest detour.
+    fn drop_needless(&self, detours: &mut Vec<Detour>, passes: &mut [u32]) {
         let network = self.network;
         let mut figures = Sets::new(network.nodes.len());
         for (chain, _) in network.chains.iter().zip(&*passes).filter(|(_, passes)| **passes > 0) {
@@ -247,13 +254,13 @@ impl Planner<'_> {
             }
         }
         detours.sort_by_key(|detour| detour.gain);
-        let mut forgone = 0;
-        for detour in detours {
-            if !std::mem::replace(&mut is_open[figures.find(detour.start) as usize], true) {
+        detours.retain(|detour| {
+            let is_needed =
+                std::mem::replace(&mut is_open[figures.find(detour.start) as usize], true);
+            if !is_needed {
                 self.remove(detour, passes);
-                forgone += detour.gain;
             }
-        }
-        forgone
+            is_needed
+        });
     }
 }

@@ -18,8 +18,12 @@ use super::simplify::Trail;
 use super::{Outcome, Task};
 use crate::drawing::Stroke;
 
-/// In a larger layer, what retracing would save is estimated without the crossings.
+/// How many nodes a detour is looked for among.
+const DETOUR_NODES: usize = 64;
+/// In a larger layer, what retracing would save is estimated roughly: without the crossings, and
+/// with `ADVICE_NODES` shared among all trails.
 const MOST_EDGES_TO_ADVISE_FULLY: usize = 10_000;
+const ADVICE_NODES: usize = 400_000;
 
 /// The joined strokes, in no useful order. `progress` is told how far the work is, from 0 to 1.
 pub(super) fn join(
@@ -59,15 +63,25 @@ pub(super) fn join(
         retrace: options.retrace,
         travel_share: tuning.travel_share,
         reach: tuning.matching_reach,
+        most_nodes: DETOUR_NODES,
     };
     let mut plan = detours::plan(&network, model, settings);
     let mut trails = trails::trace(&network, &plan.passes, model);
     trails.iter_mut().for_each(|trail| trim(trail, &network, &mut plan.passes));
     let mut outcome = account(&network, &plan.passes);
     if advises {
-        let reach = if crossed.is_some() { settings.reach } else { 0 };
-        let settings = detours::Settings { retrace: true, reach, ..settings };
-        let retracing = detours::plan(crossed.as_ref().unwrap_or(&network), model, settings);
+        let retracing = detours::Settings { retrace: true, ..settings };
+        let retracing = match &crossed {
+            Some(crossed) => detours::plan(crossed, model, retracing),
+            None => {
+                let most_nodes = (ADVICE_NODES / (trails.len() + 1)).clamp(3, DETOUR_NODES);
+                detours::plan(
+                    &network,
+                    model,
+                    detours::Settings { reach: 0, most_nodes, ..retracing },
+                )
+            }
+        };
         outcome.retracing_would_save = (retracing.seconds_saved - plan.seconds_saved).max(0.0);
     }
     progress(0.8);
