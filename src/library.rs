@@ -15,7 +15,7 @@ use crate::export::{Export, Format};
 use crate::geom::Point;
 use crate::motion::Model;
 use crate::rig::Rig;
-use crate::{files, optimizer};
+use crate::{files, import, optimizer, walker};
 
 /// No plotter is larger, and the bound keeps all later arithmetic finite.
 const FARTHEST_MM: f64 = 100_000.0;
@@ -36,6 +36,19 @@ impl Drawing {
         let page: Page =
             paper.parse().map_err(|remedy| Error(anyhow!("{paper:?} is no paper; {remedy}")))?;
         Ok(Self { sheet: drawing::Drawing { page, layers: Vec::new() }, device: None })
+    }
+
+    /// Monro's doodle for `seed`, on A4. It is the one that `penwalk doodle --seed` draws.
+    pub fn doodle(seed: u64) -> Result<Self, Error> {
+        let sheet = walker::monro_doodle(seed, Page::A4, Page::A4.rect().inflate(-15.0, -15.0))
+            .map_err(Error)?;
+        Ok(Self { sheet, device: None })
+    }
+
+    /// Reads an SVG file's bytes at their true size. Also gives warnings about what a pen cannot draw.
+    pub fn from_svg(bytes: &[u8]) -> Result<(Self, Vec<String>), Error> {
+        let (sheet, warnings) = import::svg::read(bytes).map_err(Error)?;
+        Ok((Self { sheet, device: None }, warnings))
     }
 
     /// Chooses the plotter: a name from `penwalk devices`, or the path of a `.toml` profile.
@@ -111,7 +124,7 @@ impl Drawing {
             layers: std::mem::take(&mut self.sheet.layers),
         };
         self.sheet =
-            optimizer::optimize(sheet, &optimizer::Options::default(), &self.model(), &|_| {}).0;
+            optimizer::optimize(sheet, &optimizer::Options::default(), &self.model(), |_| {}).0;
     }
 
     /// The points of each stroke, in the order of plotting.

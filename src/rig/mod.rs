@@ -1,8 +1,7 @@
 //! Joins the driver to a simulated machine, and turns the machine's ink back into drawings.
 
 mod cable;
-#[cfg(test)]
-mod campaign;
+
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +14,7 @@ use crate::device::{Handshake, Job, Language, Place, Profile};
 use crate::drawing::{Drawing, Page, Stroke};
 use crate::driver::Link;
 use crate::geom::{Rect, point};
+use crate::import::plot_file;
 use crate::sim::{Flow, Paper, PenWiring, Setup, Simulator};
 
 /// The machine that `profile` describes. Only what an owner builds is taken over: the frame's size,
@@ -28,6 +28,7 @@ pub(crate) fn setup(profile: &Profile) -> Result<Setup> {
         )
     })?;
     setup.baud = profile.serial.baud;
+    setup.font = plot_file::glyph;
     if let (Some([x0, y0, x1, y1]), Some(to_table)) =
         (profile.bed.reach, profile.bed.wiring().inverse())
     {
@@ -55,12 +56,7 @@ impl Rig {
     fn with_setup(mut setup: Setup, job: &Job) -> Self {
         let sheet =
             job.placement().paper.as_ref().and_then(|paper| paper.paper.parse::<Page>().ok());
-        setup.paper = match sheet.map(|sheet| sheet.landscape().width.round() as u32) {
-            Some(279) => Paper::Letter,
-            Some(432) => Paper::Tabloid,
-            Some(420..) => Paper::A3,
-            _ => Paper::A4,
-        };
+        setup.paper = sheet.map_or(Paper::A4, |sheet| Paper::for_length(sheet.landscape().width));
         if job.profile().serial.handshake == Handshake::Hardware {
             setup.host_flow = Flow::Hardware;
         }

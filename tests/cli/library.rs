@@ -2,7 +2,7 @@
 
 use penwalk::Drawing;
 
-use crate::support::Desk;
+use crate::support::{Desk, assert_same_ink};
 
 fn loose_square(device: &str) -> Drawing {
     let mut drawing = Drawing::new("a4").unwrap();
@@ -47,4 +47,14 @@ fn mistakes_are_errors_with_remedies() {
     assert!(message(drawing.save(desk.path("square.hpgl"))).contains("beyond the reach"));
     drawing.fit(0.0).unwrap();
     drawing.save(desk.path("square.hpgl")).unwrap();
+}
+
+#[test]
+fn doodles_and_svg_files_are_those_of_the_command_line() {
+    let desk = Desk::new();
+    desk.ok(&["doodle", "--seed", "7", "-o", "doodle.svg"]);
+    let (read, warnings) = Drawing::from_svg(desk.read("doodle.svg").as_bytes()).unwrap();
+    assert_eq!(warnings, [""; 0]);
+    let strokes = |drawing: Drawing| drawing.strokes().collect::<Vec<_>>();
+    assert_same_ink(&strokes(read), &strokes(Drawing::doodle(7).unwrap()), 0.01);
 }

@@ -118,12 +118,8 @@ pub(crate) fn can_run(program: &str, args: &[&str]) -> bool {
             args.join(" ")
         );
         // The test harness would hide `eprintln!`.
-        writeln!(
-            std::io::stderr(),
-            "skipping a test: it needs `{program} {}` to work",
-            args.join(" ")
-        )
-        .unwrap();
+        let notice = format!("skipping a test: it needs `{program} {}` to work\n", args.join(" "));
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     works
 }

@@ -20,7 +20,7 @@ use crate::export::{Export, Format};
 use crate::geom::{Length, Rect};
 use crate::motion::{Model, Totals};
 pub(super) use delivery::Delivery;
-pub(super) use easel::Easel;
+
 pub(super) use report::Report;
 
 /// The options of every command that makes a drawing.

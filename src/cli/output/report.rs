@@ -63,9 +63,10 @@ impl Report {
         self.warn(console);
         let device = profile.map(|profile| profile.name.as_str());
         let summary = Summary::new(sheets, &profile.map_or(Model::REFERENCE, Profile::model));
-        let plotted = self.rows.pop_if(|(label, _)| *label == "Plotted");
+        let later: Vec<_> =
+            self.rows.extract_if(.., |(label, _)| ["Tip", "Plotted"].contains(label)).collect();
         self.rows
-            .extend(summary.rows(device, before_optimizing.seconds()).into_iter().chain(plotted));
+            .extend(summary.rows(device, before_optimizing.seconds()).into_iter().chain(later));
         match &written[..] {
             [] => {}
             [first, _, _, _, .., last] => {

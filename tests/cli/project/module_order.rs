@@ -23,7 +23,7 @@ const ORDER: [(&str, &[&str]); 16] = [
     ("driver", &["geom", "device", "encode", "files"]),
     ("sim", &["geom", "interpret"]),
     ("export", &["files", "drawing", "motion", "device", "encode", "preview"]),
-    ("rig", &["geom", "drawing", "device", "driver", "sim"]),
+    ("rig", &["geom", "drawing", "import", "device", "driver", "sim"]),
 ];
 
 fn may_use(module: &str, other: &str) -> bool {

@@ -15,7 +15,6 @@ use crate::cli::console::Console;
 use crate::cli::{Usage, personal};
 use crate::device::{Language, Profile, built_in_names};
 use crate::drawing::Page;
-use crate::import::plot_file;
 use crate::rig;
 use crate::sim::{Paper, Setup};
 
@@ -93,7 +92,7 @@ pub(super) fn run(mut args: Args, console: &Console) -> Result<()> {
     setup.baud = args.baud.unwrap_or(setup.baud);
     setup.settings.extend(&args.settings);
     setup.motor_power = !args.no_motor_power;
-    setup.font = plot_file::glyph;
+
     setup.paper = args.paper.map_or(Paper::A4, |page| Paper::for_length(page.landscape().width));
     serve(&args, &profile, setup, console)
 }

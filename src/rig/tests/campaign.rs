@@ -12,9 +12,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
 
-use super::cable::InMemory;
-use super::tests::{farthest, fraction, job, machines, scribble};
-use super::{Rig, setup};
+use super::{InMemory, Rig, farthest, fraction, job, machines, scribble, setup};
 use crate::device::{Job, Language, Place, Profile, Step};
 use crate::drawing::{Drawing, Stroke};
 use crate::driver::{Anchor, Fault, Link, Machine, Operator, Patience, Request, Whereabouts};

@@ -1,0 +1,71 @@
+//! The motion that is planned for an AxiDraw.
+
+use super::*;
+
+#[test]
+fn an_axidraw_keeps_to_its_limits_with_and_without_overlapped_lifts() {
+    let drawing = scribble(5, 60);
+    for (base, simulator, overlap) in [
+        ("axidraw", "ebb-2.4", false),
+        ("axidraw", "ebb-2.8", false),
+        ("axidraw", "ebb-2.8", true),
+        ("axidraw", "ebb-2.4", true),
+        ("nextdraw-8511", "ebb-3", true),
+    ] {
+        let profile = Profile::from_toml(&format!("version = 1\nbase = '{base}'\nsimulator = '{simulator}'\n[ebb]\noverlap_lifts = {overlap}")).unwrap();
+        let job = job(&profile, &drawing);
+        let rig = Rig::new(&job).unwrap();
+        rig.plot(&job);
+        rig.assert_drew(&job, &drawing, 0.05);
+        let gauges = rig.simulator.borrow().gauges().unwrap();
+        assert_eq!(gauges.steps, [0, 0]);
+        // Steady slices last whole milliseconds, and one step in the shortest is 2.5 mm/s.
+        let slack = if simulator == "ebb-2.4" { 2.5 } else { 0.01 };
+        assert!(
+            gauges.drawing.speed <= profile.motion.draw_speed + slack,
+            "{simulator}: {gauges:?}"
+        );
+        assert!(
+            gauges.traveling.speed <= profile.motion.travel_speed + slack,
+            "{simulator}: {gauges:?}"
+        );
+        assert!(
+            gauges.drawing.acceleration <= profile.motion.draw_acceleration * 1.001,
+            "{simulator}: {gauges:?}"
+        );
+        assert!(
+            gauges.traveling.acceleration <= profile.motion.travel_acceleration * 1.001,
+            "{simulator}: {gauges:?}"
+        );
+    }
+}
+
+#[test]
+fn after_a_million_segments_an_axidraw_is_back_at_step_zero() {
+    let wobble = |index: u32| {
+        point(100.0, 150.0)
+            + vector((f64::from(index) / 97.3).cos(), (f64::from(index) / 61.7).sin()) * 7.31
+    };
+    let drawing = Drawing::in_black(
+        Page::A4,
+        "",
+        vec![Stroke::new((0..=1_000_000).map(wobble).collect()).unwrap()],
+    );
+    let job = job(&Profile::built_in("axidraw").unwrap(), &drawing);
+    let mut steps = [0_i64; 2];
+    for chunk in Program::new(
+        &job,
+        Place::default(),
+        BedPoint::zero(),
+        Abilities { accelerated_moves: true },
+    ) {
+        let fields: Vec<_> = str::from_utf8(&chunk.bytes).unwrap().split(',').collect();
+        if let ["LM", _, first, _, _, second, ..] | ["SM", _, first, second] = fields[..] {
+            steps = [
+                steps[0] + first.parse::<i64>().unwrap(),
+                steps[1] + second.parse::<i64>().unwrap(),
+            ];
+        }
+    }
+    assert_eq!(steps, [0, 0]);
+}

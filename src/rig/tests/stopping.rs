@@ -1,0 +1,105 @@
+//! Pauses, buttons, and stops for pens, ink and paper.
+
+use super::*;
+
+#[test]
+fn a_pause_lifts_the_pen_and_loses_nothing() {
+    let drawing = scribble(6, 30);
+    for profile in machines() {
+        let job = job(&profile, &drawing);
+        let rig = Rig::new(&job).unwrap();
+        let (mut pressed_at, mut rested) = (None, false);
+        let mut script = Script::new(|| match pressed_at {
+            None if rig.simulator.borrow().ink().len() > 3 => {
+                pressed_at.replace(rig.seconds()).is_none().then_some(Request::Toggle)
+            }
+            Some(time) if !rested && rig.seconds() > time + 40.0 => {
+                assert!(
+                    !rig.simulator.borrow().pen_is_down()
+                        && rig.simulator.borrow().ink().len() < 30,
+                    "{}",
+                    profile.name
+                );
+                rested = true;
+                Some(Request::Toggle)
+            }
+            _ => None,
+        });
+        rig.connect(&job).unwrap().plot(&job, Place::default(), &mut script).unwrap();
+        drop(script);
+        assert!(rested, "{}", profile.name);
+        rig.assert_drew(&job, &drawing, 0.05);
+    }
+}
+
+#[test]
+fn a_machine_s_own_button_pauses_and_goes_on() {
+    let drawing = scribble(7, 20);
+    for name in ["axidraw", "hp7475a"] {
+        let (rig, job) = rig_with(name, &drawing, |_| {});
+        let mut presses = vec![60.0, 4.0];
+        let mut script = Script::new(|| {
+            presses.pop_if(|time| rig.seconds() > *time)?;
+            assert!(rig.simulator.borrow().ink().len() < 20);
+            rig.simulator.borrow_mut().press_button();
+            None
+        });
+        rig.connect(&job).unwrap().plot(&job, Place::default(), &mut script).unwrap();
+        assert!(
+            script.reasons[0].to_lowercase().contains("paused") && rig.seconds() > 60.0,
+            "{name}"
+        );
+        rig.assert_drew(&job, &drawing, 0.05);
+    }
+}
+
+#[test]
+fn a_raised_paper_lever_stops_the_plot() {
+    let (rig, job) = rig_with("hp7475a", &scribble(8, 40), |_| {});
+    let mut script = Script::new(|| {
+        let is_up = rig.seconds() > 5.0;
+        rig.simulator.borrow_mut().set_lever_up(is_up);
+        None
+    });
+    let stopped = rig.connect(&job).unwrap().plot(&job, Place::default(), &mut script).unwrap_err();
+    assert!(stopped.fault.to_string().contains("lever"));
+}
+
+#[test]
+fn stops_come_where_pens_ink_and_paper_run_out() {
+    let line = |pen| {
+        Layer::new("", pen, Color::BLACK, vec![Stroke::line(point(50.0, 50.0), point(50.0, 150.0))])
+    };
+    let drawing = Drawing { page: Page::A4, layers: vec![line(1), line(2), line(2), line(3)] };
+    let stops = |name, sheets, reink| {
+        let job = Job::new(
+            &Profile::built_in(name).unwrap(),
+            std::iter::repeat_n(&drawing, sheets),
+            reink,
+        )
+        .unwrap();
+        assert!(
+            (job.remainder(Place::default())
+                .iter()
+                .flat_map(Drawing::strokes)
+                .map(Stroke::length)
+                .sum::<f64>()
+                - 400.0 * sheets as f64)
+                .abs()
+                < 1e-6
+        );
+        job.steps().iter().filter(|step| matches!(step, Step::Stop(_))).count()
+    };
+    assert_eq!(
+        [stops("hp7475a", 1, None), stops("hp7470a", 1, None), stops("axidraw", 1, None)],
+        [0, 1, 2]
+    );
+    assert_eq!(
+        [
+            stops("hp7475a", 2, None),
+            stops("hp7475a", 1, Some(90.0)),
+            stops("hp7475a", 1, Some(100.0))
+        ],
+        [1, 4, 3]
+    );
+}

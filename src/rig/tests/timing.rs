@@ -1,0 +1,88 @@
+//! The estimate is true, and the sender never keeps a machine waiting.
+
+use super::*;
+
+/// The time between the first ink and the start of the last stroke.
+fn inking_seconds(simulator: &Simulator) -> f64 {
+    (simulator.ink().last().unwrap().start - simulator.ink()[0].start).as_secs_f64()
+}
+
+/// Sends each line the moment that the buffer has room, with no thought for proof.
+fn seconds_with_a_perfect_host(job: &Job) -> f64 {
+    let chunks = Program::new(
+        job,
+        Place::default(),
+        BedPoint::zero(),
+        Abilities { accelerated_moves: job.profile().simulator != "ebb-2.4" },
+    );
+    let mut setup = setup(job.profile()).unwrap();
+    setup.host_flow = if matches!(job.profile().language, Language::Hpgl(_)) {
+        sim::Flow::Hardware
+    } else {
+        sim::Flow::None
+    };
+    let mut simulator = Simulator::new(setup);
+    let mut unanswered = std::collections::VecDeque::new();
+    for chunk in chunks {
+        let (line, room) = match job.profile().language {
+            Language::Hpgl(_) => (chunk.bytes, usize::MAX),
+            Language::Ebb(_) => ([&chunk.bytes[..], b"\r"].concat(), usize::MAX),
+            Language::Gcode(_) => ([&chunk.bytes[..], b"\n"].concat(), 127),
+        };
+        while unanswered.iter().sum::<usize>() + line.len() > room {
+            simulator.advance_until_output(Duration::MAX);
+            unanswered.drain(..simulator.read().iter().filter(|&&byte| byte == b'k').count());
+        }
+        unanswered.extend((room < usize::MAX).then_some(line.len()));
+        simulator.write(&line);
+    }
+    simulator.run_until_rest();
+    assert_eq!(simulator.complaints(), [], "{}", job.profile().name);
+    inking_seconds(&simulator)
+}
+
+#[test]
+fn the_sender_keeps_every_machine_fed() {
+    let spiral =
+        |turn: f64| point(100.0, 150.0) + vector(turn.cos(), turn.sin()) * (5.0 + turn / 4.0);
+    let fine =
+        Stroke::new((0..3000).map(|index| spiral(f64::from(index) / 40.0)).collect()).unwrap();
+    let fine = Drawing::in_black(Page::A4, "", vec![fine, Stroke::dot(point(100.0, 150.0))]);
+    let mut slow = Vec::new();
+    for profile in machines().iter().filter(|profile| profile.name != "cutter") {
+        for drawing in [&scribble(3, 40), &fine] {
+            let job = job(profile, drawing);
+            let rig = Rig::new(&job).unwrap();
+            rig.plot(&job);
+            let ratio = inking_seconds(&rig.simulator.borrow()) / seconds_with_a_perfect_host(&job);
+            // A buffer of 60 bytes must be asked about so often that the questions slow a busy line.
+            let allowed = if profile.name.starts_with("hp7440a") { 1.1 } else { 1.03 };
+            slow.extend((ratio > allowed).then(|| {
+                format!("{}, {} strokes: {ratio:.3}", profile.name, drawing.strokes().count())
+            }));
+        }
+    }
+    assert_eq!(slow, [""; 0]);
+}
+
+#[test]
+fn the_estimate_is_within_two_percent_of_the_simulated_clock() {
+    let overlapped = Profile::from_toml(
+        "version = 1\nbase = 'axidraw'\nname = 'overlapped'\n[ebb]\noverlap_lifts = true",
+    )
+    .unwrap();
+    for profile in machines()
+        .iter()
+        .filter(|profile| !matches!(profile.language, Language::Hpgl(_)))
+        .chain([&overlapped])
+    {
+        let mut drawing = scribble(4, 60);
+        drawing.layers[0].strokes.push(Stroke::dot(point(50.0, 50.0)));
+        let job = job(profile, &drawing);
+        let rig = Rig::new(&job).unwrap();
+        rig.plot(&job);
+        let ratio =
+            drawing.totals(&profile.model()).seconds() / inking_seconds(&rig.simulator.borrow());
+        assert!((ratio - 1.0).abs() < 0.02, "{}: {ratio}", profile.name);
+    }
+}
