@@ -171,6 +171,8 @@ impl Program {
         if !self.is_literal && !self.has_moved && self.block.has(b'G', 92.0) {
             // Before the first move, this only says where the pen stands.
             self.modes.position -= std::mem::take(&mut self.modes.shift);
+            let (to, z_is_known) = (self.modes.position.xy().extend(from.z), self.z_is_known);
+            emit(Event::Move { from, to, is_rapid: true, z_is_known }, line)?;
         }
         for word in
             self.block.words.iter().filter(|word| !b"FGIJKLMNPRSTXYZ".contains(&word.letter))
