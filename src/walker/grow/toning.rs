@@ -22,7 +22,7 @@ const FAINTEST_FEATURE: f32 = 0.04;
 
 /// The correlation with the picture to keep, after a blur of two pitches, and the variance that
 /// the line's own texture adds to the darkness at that blur.
-const LIKENESS: f32 = 0.968;
+const LIKENESS: f32 = 0.975;
 const TEXTURE_VARIANCE: f32 = 0.0016;
 
 #[derive(Clone, Copy)]

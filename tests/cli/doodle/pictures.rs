@@ -84,7 +84,7 @@ fn a_face_keeps_its_tones_its_eyes_and_its_mouth() {
     for [x, y, ..] in FEATURES {
         assert!(darkness(&page, x, y) > darkness(&page, x, y + 8.0) + 0.2, "{x}, {y}");
     }
-    assert_eq!(checksum(&json), checksum(&grow(&desk, "face.png")));
+    assert_eq!(checksum(&json), 2116866814);
 }
 
 #[test]
