@@ -108,7 +108,8 @@ impl Network {
     pub(super) fn walk(&self, end: u32) -> impl Iterator<Item = (Point, f32)> {
         let span = self.chain_of(end).span.clone();
         span.clone().map(move |index| {
-            let index = if end % 2 == 0 { index } else { span.end - 1 - (index - span.start) };
+            let index =
+                if end.is_multiple_of(2) { index } else { span.end - 1 - (index - span.start) };
             (self.points[index], self.drifts[index])
         })
     }

@@ -89,7 +89,7 @@ fn order_district(
         let mut unplaced: Vec<_> = strokes.into_iter().map(Some).collect();
         let place = |entry: u32| {
             let stroke = unplaced[entry as usize / 2].take()?;
-            if entry % 2 == 0 { Some(stroke) } else { reversed(stroke) }
+            if entry.is_multiple_of(2) { Some(stroke) } else { reversed(stroke) }
         };
         strokes = tour.entries_after(ports.origin()).filter_map(place).collect();
         if moves_seams {
