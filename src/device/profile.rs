@@ -270,15 +270,7 @@ impl Ebb {
 impl Servo {
     /// The time between two pulses.
     pub(crate) fn period_seconds(self) -> f64 {
-        f64::from(self.channels()) * 0.003
-    }
-
-    pub(crate) fn channels(self) -> u8 {
-        if self == Self::Standard { 8 } else { 1 }
-    }
-
-    pub(crate) fn pin(self) -> u8 {
-        if self == Self::Standard { 1 } else { 2 }
+        if self == Self::Standard { 0.024 } else { 0.003 }
     }
 
     /// The pulse widths at 0 and 100 percent, in twelfths of a microsecond.

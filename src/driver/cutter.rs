@@ -34,7 +34,7 @@ impl Cutter {
     }
 
     fn is_held(&self, wire: &Wire) -> bool {
-        self.has_handshake && (wire.held || wire.backlog() > 0)
+        wire.held || (self.has_handshake && wire.backlog() > 0)
     }
 
     /// With a handshake, whatever has a full buffer's worth behind it must have been taken.

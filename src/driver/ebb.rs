@@ -8,7 +8,7 @@ use super::Fault;
 use super::flight::Flight;
 use super::link::Wire;
 use super::protocol::{Axes, Greeting, LONGEST_HOLD_SECONDS, Patience, Protocol, Sign, difference};
-use crate::device::Job;
+use crate::device::{Job, Place};
 use crate::encode::{Abilities, Chunk, Kind, motor_position};
 use crate::geom::point;
 
@@ -25,6 +25,8 @@ pub(super) struct Board {
     zero: Axes,
     sent_at: Duration,
     button_read_at: Duration,
+    /// The proof as it stood when the counters were last right.
+    checked: Option<Place>,
 }
 
 impl Board {
@@ -35,6 +37,7 @@ impl Board {
             zero: Axes::default(),
             sent_at: Duration::ZERO,
             button_read_at: Duration::ZERO,
+            checked: None,
         }
     }
 
@@ -107,14 +110,21 @@ impl Board {
         }
     }
 
-    /// The step counters show whether every command arrived whole.
-    fn check_arrival(&mut self, wire: &mut Wire, flight: &Flight) -> Result<(), Fault> {
-        let position = self.position(wire)?.unwrap_or_default();
-        let [x, y, _] = difference(position, self.zero);
-        if flight.pen_at.distance_to(point(x, y)) > 2.0 / self.steps_per_mm {
-            return Err(Fault::Alarm { reason: "its step counters are not where the moves should have left them, so look over the sheet".into(), position_kept: false });
-        }
-        self.check_power(wire)
+    /// The step counters show whether every command since the last check arrived whole.
+    fn check_arrival(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<(), Fault> {
+        let [x, y, _] = difference(self.position(wire)?.unwrap_or_default(), self.zero);
+        let reason = match self.check_power(wire) {
+            Err(Fault::NotReady(_)) => "its motors lost their power",
+            Err(other) => return Err(other),
+            Ok(()) if flight.pen_at.distance_to(point(x, y)) <= 2.0 / self.steps_per_mm => {
+                return Ok(());
+            }
+            Ok(()) => {
+                "its step counters are not where the moves should have left them, so look over the sheet"
+            }
+        };
+        flight.rewind(self.checked);
+        Err(Fault::Alarm { reason: reason.into(), position_kept: false })
     }
 }
 
@@ -134,7 +144,7 @@ impl Protocol for Board {
         if version >= [3, 0] {
             // Other software may have deepened the queue, and the proof counts on its depth.
             wire.write("CU,4,1\r")?;
-            wire.discard(0.05)?;
+            self.version(wire)?.ok_or(Fault::Silent)?;
         }
         self.query(wire, "QB")?;
         let position = self.position(wire)?;
@@ -172,6 +182,7 @@ impl Protocol for Board {
     }
 
     fn listen(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<Sign, Fault> {
+        self.checked.get_or_insert(flight.proved);
         let Some(waiting) = flight.unaccepted().next() else {
             // Just after a reply the parser is free, and a question costs the motion nothing.
             wire.discard(if wire.seconds_since(self.button_read_at) < BUTTON_POLL_SECONDS {
@@ -188,6 +199,7 @@ impl Protocol for Board {
             self.wait_for_rest(wire, patience)?;
             self.check_arrival(wire, flight)?;
             flight.prove_all();
+            self.checked = None;
             return Ok(Sign::None);
         }
         match wire.line(wire.after(0.1))? {
@@ -200,6 +212,10 @@ impl Protocol for Board {
             None => {}
         }
         Ok(Sign::None)
+    }
+
+    fn checkpoint(&self) -> Option<Chunk> {
+        Some(Chunk::barrier(""))
     }
 
     fn halt(&mut self, wire: &mut Wire, _flight: &mut Flight) -> Result<(), Fault> {

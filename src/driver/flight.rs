@@ -133,6 +133,11 @@ impl Flight {
         }
     }
 
+    /// Goes back to a place at which all was last found well.
+    pub(super) fn rewind(&mut self, to: Option<Place>) {
+        self.proved = to.unwrap_or(self.proved);
+    }
+
     /// Takes back the latest proof, which turned out to rest on a false reply.
     pub(super) fn retract(&mut self) {
         self.proved = self.proved_before;

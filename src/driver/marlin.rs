@@ -75,6 +75,7 @@ impl Marlin {
         let lower = line.to_ascii_lowercase();
         self.reported = position_in(&lower).or(self.reported);
         if is_boot_message(&lower) {
+            self.unanswered = None;
             return Err(Fault::Restarted);
         } else if lower.contains("unknown command") {
             return Err(Fault::refused(chunk, "an unknown command".into()));

@@ -6,6 +6,9 @@ use super::{Anchor, Fault, Machine};
 use crate::device::{Job, Place, Stop};
 use crate::encode::{Action, Chunk, Kind, Program};
 
+/// Often enough that little is drawn again after a fault, and seldom enough to cost no time.
+const CHECKPOINT_SECONDS: f64 = 15.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Request {
     /// Pause, or go on if paused.
@@ -58,6 +61,7 @@ impl Machine {
             loop {
                 let start = flight.proved;
                 let program = Program::new(job, start, flight.pen_at, machine.greeting.abilities);
+                let program = with_checkpoints(program, machine.protocol.checkpoint());
                 if machine.feed(program, flight, operator, |_| true)? == Fed::UntilPaused {
                     let lift = Program::by_hand(
                         job,
@@ -96,10 +100,9 @@ impl Machine {
         self.guarded(job, Place::default(), operator, |machine, flight, operator| {
             for (chunks, stop) in parts {
                 let mut chunks = chunks.into_iter();
-                let ends_a_stroke =
-                    |chunk: &Chunk| chunk.place.is_some_and(|place| place.point == 0);
+
                 // The file's own modes are unknown here, so a pause waits until its pen is up.
-                while machine.feed(chunks.by_ref(), flight, operator, ends_a_stroke)?
+                while machine.feed(chunks.by_ref(), flight, operator, Chunk::ends_a_stroke)?
                     == Fed::UntilPaused
                 {
                     machine.come_to_rest(flight, operator)?;
@@ -177,6 +180,9 @@ impl Machine {
     ) -> Result<Fed, Fault> {
         let mut request = None;
         for chunk in chunks {
+            if chunk.kind == Kind::Homeward {
+                self.come_to_rest(flight, operator)?;
+            }
             let (may_stop, may_pause) = (chunk.kind != Kind::MidFlight, may_pause_after(&chunk));
             self.put(chunk, flight, operator, &mut request)?;
             match request {
@@ -285,4 +291,19 @@ impl Machine {
         operator.waiting(None);
         if request == Some(Request::Quit) { Err(Fault::Interrupted) } else { Ok(()) }
     }
+}
+
+fn with_checkpoints(
+    program: Program<'_>,
+    checkpoint: Option<Chunk>,
+) -> impl Iterator<Item = Chunk> {
+    let mut seconds = 0.0;
+    program.flat_map(move |chunk| {
+        seconds += chunk.seconds;
+        let is_due = seconds > CHECKPOINT_SECONDS && chunk.ends_a_stroke();
+        if is_due {
+            seconds = 0.0;
+        }
+        [chunk].into_iter().chain(checkpoint.as_ref().filter(|_| is_due).cloned())
+    })
 }

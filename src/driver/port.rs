@@ -28,6 +28,13 @@ impl Port {
         });
         let port =
             opened.map_err(|error| anyhow!("cannot open {path}: {}", explain(path, &error)))?;
+        // A pseudo-terminal would stay exclusive after a kill, and shut out all but root. Dropping a
+        // clone clears that flag, and the file lock still keeps other senders away.
+        if std::fs::canonicalize(path).is_ok_and(|real| {
+            real.starts_with("/dev/pts") || real.to_string_lossy().starts_with("/dev/ttys")
+        }) {
+            drop(port.try_clone());
+        }
         // What is already there was meant for a former sender.
         port.clear(ClearBuffer::Input).ok();
         Ok(Self { port, opened: Instant::now(), has_handshake })

@@ -90,6 +90,11 @@ pub(super) trait Protocol {
         vec![Chunk::barrier("")]
     }
 
+    /// A barrier to send now and then between strokes, for a device that shows some faults only at rest.
+    fn checkpoint(&self) -> Option<Chunk> {
+        None
+    }
+
     /// Stops the machine as soon as that keeps its position, and empties its buffers.
     fn halt(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<(), Fault>;
 

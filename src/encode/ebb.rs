@@ -2,7 +2,7 @@
 
 use super::slices::{Slice, slices};
 use super::{Abilities, Chunk, Kind, Part};
-use crate::device::{BedPoint, Ebb, Pen, Profile};
+use crate::device::{BedPoint, Ebb, Pen, Profile, Servo};
 use crate::geom::point;
 use crate::motion::Model;
 
@@ -49,8 +49,9 @@ impl<'a> Encoder<'a> {
     }
 
     fn move_pen(&self, up: bool, wait_seconds: f64) -> Chunk {
-        let text =
-            format!("SP,{},{:.0},{}", u8::from(up), wait_seconds * 1000.0, self.ebb.servo.pin());
+        // The board assumes the standard servo's pin.
+        let pin = if self.ebb.servo == Servo::Brushless { ",2" } else { "" };
+        let text = format!("SP,{},{:.0}{pin}", u8::from(up), wait_seconds * 1000.0);
         Chunk { seconds: wait_seconds, ..Chunk::new(text) }
     }
 
@@ -80,6 +81,7 @@ impl<'a> Encoder<'a> {
                 ..Chunk::moving(text, vec![from, self.at()], ms as f64 / 1000.0)
             };
             match stroke {
+                Some(_) if slice.point == 0 => {}
                 Some(part) => {
                     chunk = chunk.reaching(part.start.step, part.start.point + slice.point)
                 }
@@ -139,9 +141,10 @@ impl super::Encoder for Encoder<'_> {
             (5, lowest + down_percent * per_percent),
             (11, per_pulse(raise_rate)),
             (12, per_pulse(lower_rate)),
-            (8, servo.channels().into()),
         ];
         out.extend(settings.map(|(key, value)| Chunk::new(format!("SC,{key},{value:.0}"))));
+        // With one channel of the eight, its pulses come every 3 ms.
+        out.extend((servo == Servo::Brushless).then(|| Chunk::new("SC,8,1")));
         // The servo may be anywhere in its range.
         out.push(self.move_pen(true, 2.0 * self.profile.pen.raise_seconds));
     }
@@ -201,8 +204,9 @@ fn accelerated_move(
         let mean_rate = steps.unsigned_abs() as f64 * ONE_STEP / ticks;
         let acceleration = (2.0 * mean_rate * slope / ticks).trunc() + 0.0;
         // Rounded up, since a motor that falls short of its last step while braking never makes it.
+        let margin = 1.0 + (-acceleration / 2.0).max(0.0);
         let rate =
-            if steps == 0 { 0.0 } else { (mean_rate - acceleration * ticks / 2.0).ceil() + 1.0 };
+            if steps == 0 { 0.0 } else { (mean_rate - acceleration * ticks / 2.0 + margin).ceil() };
         format!("{rate},{steps},{acceleration}")
     });
     // The 3 clears both accumulators, so each motor's last step falls on the last tick.

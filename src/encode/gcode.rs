@@ -1,6 +1,6 @@
 //! G-code for GRBL and Marlin: absolute millimeters, `G1` to draw and `G0` to travel.
 
-use super::{Chunk, Part, decimal};
+use super::{Chunk, Kind, Part, decimal};
 use crate::device::{BedPoint, Firmware, Gcode, Pen, Profile};
 use crate::motion::Model;
 
@@ -63,6 +63,11 @@ impl super::Encoder for Encoder<'_> {
         let speed = (self.gcode.firmware == Firmware::Marlin)
             .then(|| trapezoid.peak.max(self.model.travel_speed));
         out.push(self.move_to("G0", to, speed, trapezoid.seconds()));
+    }
+
+    fn park(&mut self, out: &mut Vec<Chunk>) {
+        self.travel(BedPoint::zero(), out);
+        out.last_mut().into_iter().for_each(|last| last.kind = Kind::Homeward);
     }
 
     fn stroke(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>) {

@@ -45,7 +45,10 @@ impl super::Encoder for Encoder<'_> {
     }
 
     fn take_pen(&mut self, pen: &Pen, out: &mut Vec<Chunk>) {
-        if self.stall.replace(pen.stall) != Some(pen.stall) {
+        let held = self.stall.replace(pen.stall);
+        if held != Some(pen.stall) {
+            // Some plotters would put the new pen down where the old one was.
+            out.extend(held.map(|_| Chunk::new("PU;")));
             out.push(Chunk::new(format!("SP{};", pen.stall)));
         }
         if std::mem::replace(&mut self.speed, pen.speed) != pen.speed {

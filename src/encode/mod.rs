@@ -39,6 +39,8 @@ pub(crate) enum Kind {
     Barrier,
     /// It ends at full speed, so stopping after it could lose steps.
     MidFlight,
+    /// It goes to zero, which looks like a restart afterward, so all ink must be proved before it.
+    Homeward,
     /// Someone else wrote it, and the device should be asked whether it understood.
     Doubtful,
 }
@@ -50,6 +52,10 @@ impl Chunk {
 
     pub(crate) fn barrier(text: impl Into<String>) -> Self {
         Self { kind: Kind::Barrier, ..Self::new(text) }
+    }
+
+    pub(crate) fn ends_a_stroke(&self) -> bool {
+        self.place.is_some_and(|place| place.point == 0)
     }
 
     fn moving(text: String, path: Vec<BedPoint>, seconds: f64) -> Self {

@@ -62,6 +62,7 @@ impl Grbl {
         let mut status = self.status(wire)?;
         for _ in 0..32 {
             if self.offset.is_none() {
+                wire.discard(0.02)?;
                 status = self.status(wire)?;
             }
         }

@@ -24,7 +24,7 @@ const BUFFER_BYTES: usize = 127;
 /// As often as GRBL's authors advise for an 8-bit board.
 const POLL_SECONDS: f64 = 0.2;
 /// For planners so deep that only the position proves anything. Those boards are fast.
-const EAGER_POLL_SECONDS: f64 = 0.01;
+const EAGER_POLL_SECONDS: f64 = 0.02;
 
 pub(super) struct Grbl {
     gcode: Gcode,
@@ -168,8 +168,8 @@ impl Protocol for Grbl {
 
     fn listen(&mut self, wire: &mut Wire, flight: &mut Flight) -> Result<Sign, Fault> {
         let depth = self.settings.queue_depth(&self.gcode);
-        let interval =
-            Duration::from_secs_f64(if depth > 40 { EAGER_POLL_SECONDS } else { POLL_SECONDS });
+        let eager = (flight.seconds() / 10.0).clamp(EAGER_POLL_SECONDS, POLL_SECONDS);
+        let interval = Duration::from_secs_f64(if depth > 40 { eager } else { POLL_SECONDS });
         if wire.now() >= self.polled_at + interval {
             if wire.seconds_since(self.polled_at) > 1.0 {
                 // We were the silent ones, at a prompt or asleep.
@@ -232,7 +232,7 @@ impl Protocol for Grbl {
     fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>, Fault> {
         // A report that was asked for during the stream may still be on its way.
         wire.discard(0.03)?;
-        let status = self.status_with_offset(wire)?;
+        let status = self.status(wire)?;
         Ok(self.machine_position(status))
     }
 }

@@ -47,12 +47,13 @@ pub(super) struct Plotter {
     moved_at: Duration,
     /// Nothing more is sent until the buffer is empty and the plotter's flags have been read.
     audit_due: bool,
-    /// A restart empties the buffer too, so after a silence an empty buffer proves nothing.
-    was_silent: bool,
+    /// A restart empties the buffer too, so after a silence or a leap that proves nothing.
+    may_have_restarted: bool,
     /// The proof as it stood when the line, the lever and the restart flag were last found good.
     line_good: Option<Place>,
     lever_good: Option<Place>,
     flags_good: Option<Place>,
+    had_backlog: bool,
     view_pressed: bool,
 }
 
@@ -79,6 +80,13 @@ impl Plotter {
         match question {
             Question::Room { sent } => {
                 let taken = sent.saturating_sub(self.buffer_bytes.saturating_sub(answer));
+                let seconds_of_work: f64 = flight.unaccepted().map(|chunk| chunk.seconds).sum();
+                if std::mem::replace(&mut self.had_backlog, taken < sent)
+                    && taken == self.sent
+                    && seconds_of_work > 0.5 + 3.0 * wire.seconds_since(self.moved_at)
+                {
+                    (self.may_have_restarted, self.audit_due) = (true, true);
+                }
                 if taken > self.taken {
                     (self.taken, self.moved_at) = (taken, wire.now());
                 }
@@ -91,16 +99,16 @@ impl Plotter {
                     self.accepted += length;
                     flight.accept();
                 }
-                if !self.was_silent {
+                if !self.may_have_restarted {
                     flight.prove_beyond_queue(MOVES_IN_HAND, |chunk| chunk.moves);
                 }
             }
             Question::LineError => {
-                control::check_line(answer).inspect_err(|_| rewind(flight, self.line_good))?;
+                control::check_line(answer).inspect_err(|_| flight.rewind(self.line_good))?;
                 self.line_good = Some(flight.proved);
             }
             Question::Panel if answer & LEVER_UP != 0 => {
-                rewind(flight, self.lever_good);
+                flight.rewind(self.lever_good);
                 return Err(Fault::Halted("the paper lever was raised; lower it, and go on only if the sheet has not shifted".into()));
             }
             Question::Panel => {
@@ -125,13 +133,15 @@ impl Plotter {
             .as_ref()
             .is_some_and(|chunk| chunk.bytes.to_ascii_uppercase().starts_with(b"IN"));
         if control::was_initialized(wire)? && !initializes {
-            rewind(flight, self.flags_good.filter(|_| !self.was_silent));
+            flight.rewind(self.flags_good.filter(|_| !self.may_have_restarted));
             return Err(Fault::Restarted);
         }
         let line_error = ask_number(wire, "\x1b.E")?;
         self.take_answer(Question::LineError, line_error, wire, flight)?;
+        // An instruction that was refused left out ink, at some point since the last audit.
+        control::check_instructions(wire, suspect.as_ref())
+            .inspect_err(|_| flight.rewind(self.flags_good.filter(|_| suspect.is_none())))?;
         flight.prove_all();
-        control::check_instructions(wire, suspect.as_ref())?;
         self.start_afresh(wire);
         Ok(())
     }
@@ -140,10 +150,6 @@ impl Plotter {
         *self = Self { buffer_bytes: self.buffer_bytes, moved_at: wire.now(), ..Self::default() };
         wire.held = false;
     }
-}
-
-fn rewind(flight: &mut Flight, to: Option<Place>) {
-    flight.proved = to.unwrap_or(flight.proved);
 }
 
 impl Protocol for Plotter {
@@ -224,7 +230,7 @@ impl Protocol for Plotter {
             } else if wire.seconds_since(self.asked_at)
                 > 2.0 + wire.line_seconds(self.sent - self.taken)
             {
-                (self.open, self.was_silent, self.audit_due) = (None, true, true);
+                (self.open, self.may_have_restarted, self.audit_due) = (None, true, true);
                 if !rouse(wire, "\x1b.J\x1b.B", LONGEST_SILENCE_SECONDS as u32)? {
                     return Err(Fault::Silent);
                 }
@@ -256,6 +262,10 @@ impl Protocol for Plotter {
         } else {
             Sign::None
         })
+    }
+
+    fn checkpoint(&self) -> Option<Chunk> {
+        Some(Chunk::barrier("PU;"))
     }
 
     fn halt(&mut self, wire: &mut Wire, _flight: &mut Flight) -> Result<(), Fault> {

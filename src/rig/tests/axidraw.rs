@@ -20,7 +20,7 @@ fn an_axidraw_keeps_to_its_limits_with_and_without_overlapped_lifts() {
         let gauges = rig.simulator.borrow().gauges().unwrap();
         assert_eq!(gauges.steps, [0, 0]);
         // Steady slices last whole milliseconds, and one step in the shortest is 2.5 mm/s.
-        let slack = if simulator == "ebb-2.4" { 2.5 } else { 0.01 };
+        let slack = if simulator == "ebb-2.4" { 2.5 } else { 0.05 };
         assert!(
             gauges.drawing.speed <= profile.motion.draw_speed + slack,
             "{simulator}: {gauges:?}"

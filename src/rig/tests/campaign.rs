@@ -18,7 +18,7 @@ use crate::drawing::{Drawing, Stroke};
 use crate::driver::{Anchor, Fault, Link, Machine, Operator, Patience, Request, Whereabouts};
 use crate::sim::{self, Simulator};
 
-const USUAL_RUNS: u64 = 640;
+const USUAL_RUNS: u64 = 680;
 const TOLERANCE_MM: f64 = 0.05;
 const MOST_MOVES_TWICE: usize = 52;
 /// The longest wait in the driver is half an hour, and a run may meet it once.
@@ -266,7 +266,7 @@ fn run(seed: u64, profile: &Profile, mishap: Mishap) -> Result<Tally, String> {
         // Somebody has to come and type the command.
         let later = rig.simulator.borrow().now() + Duration::from_secs(5);
         rig.simulator.borrow_mut().advance_to(later);
-        if mishap < Mishap::Stall && profile.name != "cutter" {
+        if mishap < Mishap::Stall && profile.simulator != "cutter" {
             tally.most_twice = moves_beyond_proof(&job, keeper.place, &rig.ink(&job));
         }
         if keeper.place < job.end() {

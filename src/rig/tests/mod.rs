@@ -45,7 +45,11 @@ fn machines() -> Vec<Profile> {
         )
         .unwrap(),
     );
-    for (name, handshake) in [("hp7440a", Handshake::XonXoff), ("hp7475a", Handshake::Hardware)] {
+    for (name, handshake) in [
+        ("hp7440a", Handshake::XonXoff),
+        ("hp7475a", Handshake::Hardware),
+        ("cutter", Handshake::XonXoff),
+    ] {
         let mut profile = named(name);
         profile.serial.handshake = handshake;
         profile.name += &format!("-{handshake:?}").to_lowercase();

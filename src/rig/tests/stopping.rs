@@ -103,3 +103,23 @@ fn stops_come_where_pens_ink_and_paper_run_out() {
         [1, 4, 3]
     );
 }
+
+#[test]
+fn an_instruction_that_an_hp_plotter_refused_is_drawn_on_resuming() {
+    struct Saboteur<'a>(&'a Rig, Option<Place>);
+    impl Operator for Saboteur<'_> {
+        fn proved(&mut self, place: Place, _seconds: f64) {
+            if place.step >= 70 && self.1.is_some_and(|before| before.step < 70) {
+                self.0.simulator.borrow_mut().write(b"QQ;");
+            }
+            self.1 = Some(place);
+        }
+    }
+    let (rig, job) = rig_with("hp7475a", &scribble(12, 200), |_| {});
+    let mut saboteur = Saboteur(&rig, None);
+    let stopped =
+        rig.connect(&job).unwrap().plot(&job, Place::default(), &mut saboteur).unwrap_err();
+    assert!(stopped.fault.to_string().contains("unknown instruction"));
+    assert!((1..=70).contains(&saboteur.1.unwrap().step), "it goes back to the last good check");
+    assert!(rig.simulator.borrow().ink().len() < 200, "it stops well before the end");
+}

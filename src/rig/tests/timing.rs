@@ -49,7 +49,7 @@ fn the_sender_keeps_every_machine_fed() {
         Stroke::new((0..3000).map(|index| spiral(f64::from(index) / 40.0)).collect()).unwrap();
     let fine = Drawing::in_black(Page::A4, "", vec![fine, Stroke::dot(point(100.0, 150.0))]);
     let mut slow = Vec::new();
-    for profile in machines().iter().filter(|profile| profile.name != "cutter") {
+    for profile in machines().iter().filter(|profile| profile.simulator != "cutter") {
         for drawing in [&scribble(3, 40), &fine] {
             let job = job(profile, drawing);
             let rig = Rig::new(&job).unwrap();
