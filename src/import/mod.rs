@@ -37,7 +37,7 @@ pub(crate) fn unpack(mut bytes: Vec<u8>) -> Result<Vec<u8>> {
         bytes = unzipped;
     }
     if first_character(&bytes).is_none() {
-        bail!("it is empty; save it again");
+        bail!("it is empty; check that it was saved or piped in full");
     }
     if let Some((_, kind, remedy)) = OTHER_TYPES.iter().find(|kind| bytes.starts_with(kind.0)) {
         bail!("it is {kind}, not SVG, HP-GL or G-code; {remedy}");

@@ -145,3 +145,15 @@ fn largest_scale(transform: &Transform) -> f64 {
     let [a, b, c, d, ..] = transform.to_array();
     ((a + d).hypot(b - c) + (a - d).hypot(b + c)) / 2.0
 }
+
+/// Cutting by an area takes time for each crossing of its edges, and a scribble has billions.
+pub(super) fn check_crossings(area: &Region) -> Result<()> {
+    const MOST_CROSSINGS: usize = 1_000_000;
+    let edges: usize = area.rings().iter().map(Vec::len).sum();
+    if edges.saturating_pow(2) > 2 * MOST_CROSSINGS && area.is_tangled(MOST_CROSSINGS) {
+        anyhow::bail!(
+            "its outlines cross each other more than the limit of a million times; simplify them"
+        );
+    }
+    Ok(())
+}

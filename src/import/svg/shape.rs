@@ -6,7 +6,7 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::scale::FixedScaleFloatOverlay;
 
 use super::Svg;
-use super::placer::Placer;
+use super::placer::{Placer, check_crossings};
 use super::scene::Item;
 use super::stencil::Stencils;
 use super::trace::is_white;
@@ -14,7 +14,6 @@ use crate::geom::{self, FillRule, Point, Region};
 
 /// The shape is worked out on a page this large, whatever the file's, since it will be refitted.
 const WORKING_SIZE_MM: f64 = 300.0;
-const MOST_CROSSINGS: usize = 1_000_000;
 const GRID_STEPS_TO_A_MM: f64 = 1e4;
 
 /// Rings that do not cross, with holes wound the other way, so that sets of them add up.
@@ -24,7 +23,7 @@ type Rings = Vec<Vec<[f64; 2]>>;
 /// in millimeters on the file's page. If nothing is filled, its closed lines count instead, and one
 /// inside another is a hole. Also gives the file's warnings.
 pub(crate) fn read_shape(bytes: &[u8]) -> Result<(Region, Vec<String>)> {
-    let svg = Svg::parse(crate::import::unpack(bytes.to_vec())?, Some(super::canvas::CSS_DPI))?;
+    let svg = Svg::parse(crate::import::unpack(bytes.to_vec())?, None)?;
     let scale = WORKING_SIZE_MM / svg.page().width.max(svg.page().height);
     let mut placer = Placer::new(&svg.scene, scale);
     let stencils = Stencils::new(&mut placer, false)?;
@@ -71,7 +70,9 @@ pub(crate) fn read_shape(bytes: &[u8]) -> Result<(Region, Vec<String>)> {
     }
     let to_points =
         |ring: Vec<[f64; 2]>| ring.into_iter().map(|at| Point::from(at) / scale).collect();
-    Ok((Region::new(shape.into_iter().map(to_points).collect(), FillRule::NonZero), svg.warnings))
+    // There is no such flag for a shape, which is refitted anyway.
+    let warnings = svg.warnings.into_iter().filter(|warning| !warning.contains("--dpi")).collect();
+    Ok((Region::new(shape.into_iter().map(to_points).collect(), FillRule::NonZero), warnings))
 }
 
 fn clipped(region: &Region, clip: Option<usize>, stencils: &Stencils) -> Result<Rings> {
@@ -93,14 +94,8 @@ fn clipped(region: &Region, clip: Option<usize>, stencils: &Stencils) -> Result<
 fn combine(first: &Rings, second: &Rings, rule: OverlayRule, fill: OverlayFill) -> Result<Rings> {
     // The overlay keeps every crossing in memory, and a few thousand edges can make billions.
     let rings = first.iter().chain(second);
-    if rings.clone().map(Vec::len).sum::<usize>().pow(2) > 2 * MOST_CROSSINGS {
-        let rings = rings.map(|ring| ring.iter().map(|&at| at.into()).collect());
-        if Region::new(rings.collect(), FillRule::NonZero).is_tangled(MOST_CROSSINGS) {
-            bail!(
-                "its outlines cross each other more than the limit of a million times; simplify them"
-            );
-        }
-    }
+    let rings = rings.map(|ring| ring.iter().map(|&at| at.into()).collect());
+    check_crossings(&Region::new(rings.collect(), FillRule::NonZero))?;
     let shapes = first.overlay_with_fixed_scale(second, rule, fill, GRID_STEPS_TO_A_MM);
     Ok(shapes
         .map_err(|error| anyhow!("its shapes cannot be combined ({error:?}); simplify them"))?

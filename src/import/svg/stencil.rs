@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
-use super::placer::Placer;
+use super::placer::{Placer, check_crossings};
 use super::scene::Item;
 use crate::geom::{self, ON_EDGE_MM, Point, Rect, Region, Spans, point};
 
@@ -147,6 +147,7 @@ fn patches(placer: &mut Placer, items: &[Item]) -> Result<RTree<Patch>> {
         {
             let outlines = placer.outlines(item, figure)?;
             let region = placer.area(&outlines, fill.rule)?;
+            check_crossings(&region)?;
             let Some(Rect { min, max }) = region.bounds() else { continue };
             let [lower, upper] = [min, max].map(|corner| [corner.x, corner.y, height as f64]);
             patches.push(Patch {

@@ -120,3 +120,16 @@ fn nesting_just_below_the_limit_is_read() {
     let nested = format!("{}{LINE}{}", r#"<svg opacity=".99">"#.repeat(990), "</svg>".repeat(990));
     super::Plot::of(&nested, &[]).has_length(50.0);
 }
+
+#[test]
+fn a_scribble_is_refused_as_a_clip_path() {
+    let corner = |index: u64| format!("{},{} ", index * index % 997, index * index * index % 991);
+    let points: String = (0..20_000).map(corner).collect();
+    let clip = format!(r#"<clipPath id="c"><polygon points="{points}"/></clipPath>"#);
+    let line = r#"<path d="M0 0L900 900" stroke="red" clip-path="url(#c)"/>"#;
+    check_refused(
+        format!(r#"<svg width="999" height="999">{clip}{line}</svg>"#),
+        &[],
+        "a million times",
+    );
+}
