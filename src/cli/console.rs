@@ -1,6 +1,7 @@
 //! Everything that is said to the user or asked of them.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -14,11 +15,17 @@ pub(super) struct Console {
     yes: bool,
     /// Set once standard output holds a file or the JSON object, so that nothing else joins it.
     stdout_taken: AtomicBool,
+    lost_output: AtomicBool,
 }
 
 impl Console {
     pub(super) fn new(json: bool, yes: bool) -> Self {
-        Self { json, yes, stdout_taken: AtomicBool::new(false) }
+        Self {
+            json,
+            yes,
+            stdout_taken: AtomicBool::new(false),
+            lost_output: AtomicBool::new(false),
+        }
     }
 
     pub(super) fn wants_json(&self) -> bool {
@@ -47,8 +54,7 @@ impl Console {
     /// Prints a result for people: on standard output, unless JSON or a file goes there.
     pub(super) fn say(&self, text: &str) {
         if self.results_go_to_stdout() {
-            // A reader that has gone, as with `| head`, is no fault.
-            let _ = writeln!(io::stdout(), "{}", printable(text));
+            self.print(&printable(text));
         } else {
             self.note(text);
         }
@@ -56,7 +62,7 @@ impl Console {
 
     /// Prints a message that is not a result.
     pub(super) fn note(&self, text: &str) {
-        let _ = writeln!(io::stderr(), "{}", printable(text));
+        let _ = writeln!(io::stderr(), "{}", fitted(text));
     }
 
     pub(super) fn warn(&self, text: &str) {
@@ -66,7 +72,7 @@ impl Console {
     /// Prints the command's one JSON object, if `--json` was given.
     pub(super) fn json(&self, object: &Value) {
         if self.json && !self.stdout_taken.swap(true, Ordering::Relaxed) {
-            let _ = writeln!(io::stdout(), "{object}");
+            self.print(&object.to_string());
         }
     }
 
@@ -82,27 +88,48 @@ impl Console {
 
     /// Asks for a line. `None` means that the input has ended.
     pub(super) fn ask(&self, prompt: &str) -> Option<String> {
-        let _ = write!(io::stderr(), "{} ", printable(prompt));
-        let mut line = Vec::new();
-        let length = io::BufRead::read_until(
-            &mut io::Read::take(io::stdin().lock(), 1 << 16),
-            b'\n',
-            &mut line,
-        )
-        .unwrap_or(0);
-        if length == 0 || !io::stdin().is_terminal() {
+        let _ = write!(io::stderr(), "{} ", fitted(prompt));
+        if let Some(line) = read_line(io::stdin().lock()) {
+            if !io::stdin().is_terminal() {
+                self.note("");
+            }
+            return Some(line);
+        }
+        // The drawing may have come through standard input, with the user still at the terminal.
+        let is_attended = io::stderr().is_terminal() && !io::stdin().is_terminal();
+        let terminal = is_attended
+            .then(|| File::open(if cfg!(windows) { "CONIN$" } else { "/dev/tty" }).ok())
+            .flatten();
+        let line = terminal.and_then(|terminal| read_line(BufReader::new(terminal)));
+        if line.is_none() {
             self.note("");
         }
-        (length > 0).then(|| {
-            String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned()
-        })
+        line
+    }
+
+    /// Rewrites the terminal's last line.
+    pub(super) fn status(&self, text: &str) {
+        let _ = write!(io::stderr(), "\r{text:60}\r");
+    }
+
+    /// Whether a result could not be written. A reader that has gone, as with `| head`, is no fault.
+    pub(super) fn lost_output(&self) -> bool {
+        self.lost_output.load(Ordering::Relaxed)
+    }
+
+    fn print(&self, text: &str) {
+        if writeln!(io::stdout(), "{text}")
+            .is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        {
+            self.lost_output.store(true, Ordering::Relaxed);
+        }
     }
 
     /// A progress display that appears only if the work takes more than a second.
     pub(super) fn progress(&self, label: &str) -> Progress {
         let bar = ProgressBar::with_draw_target(Some(BAR_STEPS), ProgressDrawTarget::hidden());
         if let Ok(style) =
-            ProgressStyle::with_template("{prefix} [{bar:30}] {percent:>3}%  {wide_msg}")
+            ProgressStyle::with_template("{prefix} [{bar:24}] {percent:>3}%  {wide_msg}")
         {
             bar.set_style(style.progress_chars("=> "));
         }
@@ -162,8 +189,13 @@ fn labeled(label: &str, color: Color, text: &str) {
     let colored = io::stderr().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && std::env::var_os("TERM").is_some_and(|name| name != "dumb");
+    let plain = label;
     let label = if colored { label.with(color).bold().to_string() } else { label.to_owned() };
-    let _ = writeln!(io::stderr(), "{label}: {}", printable(text));
+    let _ = writeln!(
+        io::stderr(),
+        "{}",
+        fitted(&format!("{plain}: {text}")).replacen(plain, &label, 1)
+    );
 }
 
 /// Disarms control characters, so that a name from a file cannot steer the terminal.
@@ -173,4 +205,31 @@ fn printable(text: &str) -> String {
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     text.replace('\t', " ").replace(steers, "\u{fffd}")
+}
+
+fn read_line(input: impl BufRead) -> Option<String> {
+    let mut line = Vec::new();
+    input.take(1 << 16).read_until(b'\n', &mut line).ok().filter(|&length| length > 0)?;
+    Some(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned())
+}
+
+/// Makes a message printable and, at a terminal, breaks its long lines between words.
+fn fitted(text: &str) -> String {
+    let text = printable(text);
+    let size = io::stderr().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+    let Some(width) = size.map(|(columns, _)| usize::from(columns)).filter(|&width| width >= 40)
+    else {
+        return text;
+    };
+    let (mut wrapped, mut column) = (String::new(), 0);
+    for word in text.split_inclusive([' ', '\n']) {
+        let length = word.chars().count();
+        if column > 0 && column + length > width {
+            wrapped.push('\n');
+            column = 0;
+        }
+        wrapped.push_str(word);
+        column = if word.ends_with('\n') { 0 } else { column + length };
+    }
+    wrapped
 }

@@ -46,10 +46,20 @@ struct Interrupted(String);
 
 /// Runs penwalk with this process's arguments. It serves the binary and is no part of the API.
 pub fn run_command_line() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
+            Console::new(true, false)
+                .json(&serde_json::json!({ "error": error.to_string().trim() }));
+        }
+        error.exit()
+    });
     let console = Console::new(cli.json, cli.yes);
-    let Err(error) = cli.command.run(&console) else {
-        return ExitCode::SUCCESS;
+    let error = match cli.command.run(&console) {
+        Err(error) => error,
+        Ok(()) if console.lost_output() => {
+            anyhow::anyhow!("cannot write to standard output; check that the disk has room")
+        }
+        Ok(()) => return ExitCode::SUCCESS,
     };
     console.fail(&error);
     ExitCode::from(if error.is::<Usage>() {

@@ -114,6 +114,13 @@ impl Defaults {
 
     pub(super) fn save(&mut self) -> Result<()> {
         self.version = FORMAT_VERSION;
+        // A link to a port must be found again from any folder. COM3 is no path.
+        let absolute = self
+            .port
+            .as_ref()
+            .filter(|_| cfg!(unix))
+            .and_then(|port| std::path::absolute(port).ok());
+        self.port = absolute.map(|path| path.display().to_string()).or(self.port.take());
         save(&Self::path(), &toml::to_string(self)?)
     }
 }

@@ -70,7 +70,9 @@ fn with_bases(text: &str) -> Result<Spanned<DeTable<'_>>> {
         Some(Some(version)) => bail!(
             "it has format version {version}, and this penwalk reads only {FORMAT_VERSION}; upgrade penwalk"
         ),
-        _ => bail!("a profile must begin with `version = {FORMAT_VERSION}`"),
+        _ => bail!(
+            "a profile must begin with `version = {FORMAT_VERSION}`, with no quotes around the number"
+        ),
     }
     if let Some(base) = table.remove("base") {
         let name = base

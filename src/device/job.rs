@@ -130,7 +130,7 @@ impl Job {
         }
         bail!(
             "the drawing goes beyond the reach of the {} by {}. On {} the pen reaches {:.1} × {:.1} mm, and the drawing is {:.1} × {:.1} mm. \
-             Add --fit to scale it into reach, or choose another --paper or --device",
+             Add --fit to scale it into reach, or choose another --paper or --device (`--device none` assumes no plotter)",
             self.profile.name,
             over.join(", "),
             self.placement.page,

@@ -94,6 +94,11 @@ impl Machine {
         self.greeting.as_reported.as_ref()
     }
 
+    /// The job's zero, counted from the controller's own.
+    pub(crate) fn origin(&self) -> Option<BedPoint> {
+        self.anchor.zero.map(|[x, y, _]| point(x, y))
+    }
+
     pub(crate) fn pen_at(&self) -> BedPoint {
         self.pen_at
     }

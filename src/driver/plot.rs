@@ -283,7 +283,7 @@ impl Machine {
         flight: &mut Flight,
         operator: &mut dyn Operator,
     ) -> Result<(), Fault> {
-        operator.waiting(Some("Paused. Space or the pause button goes on."));
+        operator.waiting(Some("Paused. Press the same key or button to go on."));
         let mut request = None;
         while request.is_none() {
             self.listen(flight, operator, &mut request)?;

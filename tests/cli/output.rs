@@ -221,6 +221,8 @@ fn profiles_and_defaults_of_version_1_open_as_people_save_them() {
     assert_eq!(desk.json(&["doodle", "--seed", "1", "-o", "a.hpgl"])["device"], "hp7475a");
     assert!(desk.json(&["doodle", "--seed", "1", "--device", "none"])["device"].is_null());
 
+    assert!(desk.json(&["doodle", "--seed", "1", "-o", "a.pdf"])["device"].is_null());
+
     desk.write("own.toml", "version = 1\nbase = \"grbl-z\"\n[motion]\nspeed = 3\n");
     desk.fails(
         &["doodle", "--device", "own.toml"],
@@ -271,5 +273,25 @@ fn calibration_saves_the_answers_as_a_profile_that_plots() {
             desk.json(&["calibrate", "--device", device, "--port", "sim", "--yes"])["warnings"],
             serde_json::json!([])
         );
+    }
+}
+
+#[test]
+fn an_input_is_never_written_over() {
+    let desk = Desk::new();
+    let original = std::fs::read_to_string(flag()).unwrap();
+    desk.write("flag.svg", &original);
+    for command in [&["plot"][..], &["doodle", "--shape"]] {
+        desk.fails(&[command, &["flag.svg", "-o", "./flag.svg"]].concat(), 2, &["another name"]);
+    }
+    assert_eq!(desk.read("flag.svg"), original);
+}
+
+#[test]
+fn a_failure_is_one_json_object_too() {
+    let desk = Desk::new();
+    for args in [&["doodle", "--seed", "x", "--json"][..], &["plot", "missing.svg", "--json"]] {
+        let object: serde_json::Value = serde_json::from_str(&desk.run(args).stdout).unwrap();
+        assert!(object["error"].as_str().unwrap().contains(args[args.len() - 2]));
     }
 }

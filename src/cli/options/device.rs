@@ -48,6 +48,9 @@ pub(in crate::cli) enum Socket {
     Path(String),
 }
 
+/// What `--port sim` stands for when nothing else says.
+pub(in crate::cli) const USUAL_SIMULATED: &str = "hp7475a";
+
 /// A way to a plotter.
 #[derive(Clone, Debug)]
 pub(in crate::cli) struct Target {
@@ -60,6 +63,10 @@ impl PortArgs {
         self.port
             .as_deref()
             .filter(|port| !["sim", "auto"].iter().any(|word| port.eq_ignore_ascii_case(word)))
+    }
+
+    pub(in crate::cli) fn is_given(&self) -> bool {
+        self.port.is_some()
     }
 
     fn is(&self, word: &str) -> bool {
@@ -119,6 +126,7 @@ impl DeviceArgs {
     pub(in crate::cli) fn resolve(
         &self,
         implied: &[&str],
+        simulated: &str,
         defaults: &Defaults,
     ) -> Result<(Option<Profile>, Option<Target>)> {
         let mut profile = match (self.device.as_deref(), defaults.device.as_deref()) {
@@ -139,7 +147,7 @@ impl DeviceArgs {
         if profile.is_none() {
             let mut names = implied.to_vec();
             match &found {
-                Some((Target { socket: Socket::Simulator, .. }, _)) => names.push("hp7475a"),
+                Some((Target { socket: Socket::Simulator, .. }, _)) => names.push(simulated),
                 Some((_, Some(recognized))) => names = vec![recognized],
                 Some((Target { socket: Socket::Path(path), .. }, None)) => {
                     bail!(Usage(format!(
@@ -168,7 +176,7 @@ impl DeviceArgs {
 
     /// For commands that exist only to move a machine.
     pub(in crate::cli) fn resolve_plotter(&self) -> Result<(Profile, Target)> {
-        match self.resolve(&[], &Defaults::load()?)? {
+        match self.resolve(&[], USUAL_SIMULATED, &Defaults::load()?)? {
             (Some(profile), Some(target)) => Ok((profile, target)),
             _ => bail!(Usage(
                 "say where the plotter is with --port; `penwalk ports` lists the ports".into()

@@ -79,6 +79,25 @@ impl Destinations {
         self.files.iter().any(|(_, format)| *format == wanted)
     }
 
+    pub(in crate::cli) fn are_all(&self, wanted: Format) -> bool {
+        !self.is_empty() && self.files.iter().all(|(_, format)| *format == wanted)
+    }
+
+    /// No output keeps all that its input holds, so none may replace it.
+    pub(in crate::cli) fn spare(&self, input: &Path) -> Result<()> {
+        let is_input = |path: &Path| {
+            path.canonicalize()
+                .is_ok_and(|path| input.canonicalize().is_ok_and(|input| input == path))
+        };
+        if self.files.iter().any(|(path, _)| is_input(path)) {
+            bail!(Usage(format!(
+                "-o would replace {}, which is being read; choose another name",
+                input.display()
+            )));
+        }
+        Ok(())
+    }
+
     pub(in crate::cli) fn implied_devices(&self) -> Vec<&'static str> {
         self.files.iter().filter_map(|(_, format)| format.usual_device()).collect()
     }

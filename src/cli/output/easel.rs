@@ -9,7 +9,7 @@ use crate::cli::console::Console;
 use crate::cli::options::optimize::OptimizeArgs;
 use crate::cli::plotter::Plotter;
 use crate::device::{Job, Place, Profile};
-use crate::drawing::{Drawing, Page};
+use crate::drawing::{Drawing, Page, Stroke};
 
 pub(in crate::cli) struct Easel<'a> {
     plotter: Plotter<'a>,
@@ -24,7 +24,10 @@ impl<'a> Output<'a> {
         let Some((profile, target)) = self.profile.clone().zip(self.target.as_ref()) else {
             return Ok(None);
         };
-        let blank = Job::from_steps(profile.clone(), page, Vec::new())?;
+        // This job is never drawn. It tells the user which paper and pen to load.
+        let dot = Stroke::dot(self.area(page, 0.0)?.center());
+        let blank =
+            Job::new(&profile, [&Drawing::in_black(page, "black", vec![dot])].into_iter(), None)?;
         let mut plotter = Plotter::connect(&blank, target, None, self.console)?;
         plotter.find_origin(&blank, Place::default())?;
         Ok(Some(Easel {

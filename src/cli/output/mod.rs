@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Usage;
 use super::console::Console;
-use super::options::device::{DeviceArgs, Target};
+use super::options::device::{DeviceArgs, Target, USUAL_SIMULATED};
 use super::options::files::{Destinations, FileArgs};
 use super::options::{optimize::OptimizeArgs, page::PageArgs};
 use super::personal::Defaults;
@@ -64,9 +64,14 @@ pub(super) struct Output<'a> {
 impl OutputArgs {
     /// Call this before any slow work, so that a mistake in the flags is reported at once.
     pub(super) fn resolve(self, console: &Console) -> Result<Output<'_>> {
-        let defaults = Defaults::load()?;
+        let mut defaults = Defaults::load()?;
         let destinations = self.files.resolve(console)?;
-        let (profile, target) = self.device.resolve(&destinations.implied_devices(), &defaults)?;
+        // A PDF is for a printer, which the usual plotter's reach should not hold back.
+        defaults
+            .device
+            .take_if(|_| destinations.are_all(Format::Pdf) && !self.device.line.is_given());
+        let (profile, target) =
+            self.device.resolve(&destinations.implied_devices(), USUAL_SIMULATED, &defaults)?;
         match &profile {
             Some(profile) => destinations.check_language(profile)?,
             None if self.files.show_reach => {
@@ -93,6 +98,11 @@ impl OutputArgs {
 impl Output<'_> {
     pub(super) fn page_args(&self) -> &PageArgs {
         &self.args.page
+    }
+
+    /// Refuses to write over a file that the command reads.
+    pub(super) fn spare(&self, input: &std::path::Path) -> Result<()> {
+        self.destinations.spare(input)
     }
 
     pub(super) fn optimize_args(&self) -> &OptimizeArgs {

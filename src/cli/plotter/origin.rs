@@ -71,6 +71,7 @@ impl Plotter<'_> {
             );
         }
         self.settle(whereabouts)?;
+        self.warn_of_moved_origin(job, whereabouts);
         let height = if job.profile().pen_is_on_an_axis() {
             ", with its tip just touching the paper"
         } else {
@@ -107,6 +108,19 @@ impl Plotter<'_> {
         }
         self.started = std::time::Instant::now();
         Ok(())
+    }
+
+    /// The reach was checked from the origin, which may have been moved since the machine started.
+    fn warn_of_moved_origin(&mut self, job: &Job, whereabouts: Whereabouts) {
+        let reach = job.placement().reach;
+        let moved = self.machine.origin().filter(|&origin| {
+            matches!(whereabouts, Whereabouts::Counted(_)) && reach.contains(origin)
+        });
+        if let Some((origin, ink)) = moved.zip(job.bounds())
+            && !reach.inflate(0.1, 0.1).contains_box(&ink.translate(origin.to_vector()))
+        {
+            self.warn(vec![format!("the origin lies at X {:.0}, Y {:.0} from where the machine started; if that was the corner of its bed, this plot will hit the frame, so check with `penwalk frame` or move the origin back", origin.x, origin.y)]);
+        }
     }
 
     /// Takes the controller's word for where the pen is, without asking anything.
@@ -181,9 +195,14 @@ impl Plotter<'_> {
             .ok_or_else(|| anyhow!("cannot read keys from this terminal; use --yes"))?;
         let (mut step_mm, mut moved) = (1.0, false);
         loop {
-            let (across, along) = match keys.next(Duration::from_secs(60))? {
+            let pen_at = self.machine.pen_at();
+            self.console
+                .status(&format!("X {:.1}  Y {:.1}  in steps of {step_mm} mm", pen_at.x, pen_at.y));
+            let key = keys.next(Duration::from_secs(60))?;
+            self.console.status("");
+            let (across, along) = match key {
                 Some(Key::ControlC | Key::Plain(KeyCode::Esc | KeyCode::Char('q'))) => {
-                    bail!(Interrupted("the origin stays as it was, and nothing was drawn".into()))
+                    bail!(Interrupted("the origin stays as it was".into()))
                 }
                 Some(Key::Plain(KeyCode::Enter)) => return Ok(moved),
                 Some(Key::Plain(KeyCode::Left)) => (-1.0, 0.0),

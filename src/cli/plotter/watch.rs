@@ -90,6 +90,11 @@ impl Operator for Watch<'_> {
             match keys.next(Duration::ZERO) {
                 Ok(Some(Key::ControlC)) => return Some(Request::Quit),
                 Ok(Some(Key::Plain(KeyCode::Char(' ' | 'p' | 'P')))) => {
+                    if self.waiting_for.is_none() {
+                        self.aside(|| {
+                            self.console.note("Pausing, once the moves that were sent are drawn.")
+                        });
+                    }
                     return Some(Request::Toggle);
                 }
                 _ => {}
@@ -100,7 +105,7 @@ impl Operator for Watch<'_> {
 
     fn proved(&mut self, place: Place, seconds: f64) {
         self.journal.iter_mut().for_each(|journal| journal.note_place(place));
-        let keys = if self.keys.is_some() { "; Space pauses, Ctrl-C stops" } else { "" };
+        let keys = if self.keys.is_some() { "; Space pauses" } else { "" };
         let fraction = (seconds / self.total_seconds.max(1e-9)).min(1.0);
         self.progress.set_with(fraction, || {
             format!("{} left{keys}", duration(self.total_seconds * (1.0 - fraction)))

@@ -114,7 +114,7 @@ pub(super) fn size(bench: &mut Bench) -> Result<Vec<String>> {
         [vec![vec![[far, 8.0], [far, 5.0], [5.0, 5.0], [5.0, far], [8.0, far]]], letter.to_vec()]
             .concat(),
     )?;
-    bench.console.note("The F should read the right way round. If it is mirrored, calibrate again and watch the two small moves.");
+    bench.console.note("The F should read the right way round. If it is mirrored, an axis in the profile runs the wrong way.");
     let units_per_mm = bench.profile.bed.units_per_mm;
     let mut advice = Vec::new();
     for (axis, name, setting) in

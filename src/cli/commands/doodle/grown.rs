@@ -88,6 +88,11 @@ impl GrowthArgs {
         self.shape.is_some() || self.word.is_some() || self.image.is_some()
     }
 
+    /// The file that is read, unless the shape is a built-in one.
+    pub(super) fn input(&self) -> Option<&Path> {
+        self.image.as_deref().or(self.shape.as_deref().map(Path::new))
+    }
+
     pub(super) fn draw(
         &self,
         seed: Option<u64>,

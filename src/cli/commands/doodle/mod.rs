@@ -59,6 +59,7 @@ pub(super) fn run(args: Args, console: &Console) -> Result<()> {
     if args.rules.only_asks() {
         return args.rules.answer(&output, console);
     }
+    args.growth.input().into_iter().try_for_each(|input| output.spare(input))?;
     let page = output.page();
     let pen_width_mm = output.optimize_args().pen_width().map_or(DEFAULT_PEN_WIDTH_MM, Length::mm);
     let easel =

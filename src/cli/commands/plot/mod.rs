@@ -59,6 +59,7 @@ impl Args {
 pub(super) fn run(args: Args, console: &Console) -> Result<()> {
     let Args { file, output, layout, layers, source } = args;
     let output = output.resolve(console)?;
+    output.spare(&file)?;
     layout.check(&output)?;
     let title = files::name(file.file_name().map_or(&file, Path::new));
     let mut report = Report { title, ..Report::default() };

@@ -48,13 +48,14 @@ const EXAMPLES: &str = "Examples:
 
 pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
     let destinations = args.files.resolve(console)?;
+    destinations.spare(&args.file)?;
     let name = files::name(&args.file);
     let failure = || format!("cannot send {name}");
     let bytes =
         import::unpack(files::read(&args.file, import::MOST_BYTES)?).with_context(failure)?;
     let language = language_of(&bytes, &args.file).with_context(failure)?;
     let usual = if language == plot_file::Language::Hpgl { "hp7475a" } else { "grbl-servo" };
-    let (Some(profile), target) = args.device.resolve(&[usual], &Defaults::load()?)? else {
+    let (Some(profile), target) = args.device.resolve(&[usual], usual, &Defaults::load()?)? else {
         bail!(Usage("say which plotter the file is for with --device".into()));
     };
     destinations.check_language(&profile)?;

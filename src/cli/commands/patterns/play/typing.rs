@@ -10,7 +10,9 @@ use crate::patterns::symbols::Symbols;
 
 /// The next line that is typed. It is an error if the input ends, or the person leaves.
 pub(super) fn next_line(console: &Console, prompt: &str) -> Result<String> {
-    let line = console.ask(prompt).ok_or_else(|| anyhow!("the input ended before the game did"))?;
+    let line = console.ask(prompt).ok_or_else(|| {
+        anyhow!("the input ended before the game did; play at a terminal, or pipe in every move")
+    })?;
     if ["quit", "exit", "q"].contains(&line.to_lowercase().as_str()) {
         bail!(Interrupted("the game was left unfinished".into()));
     }
