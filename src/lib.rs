@@ -22,6 +22,8 @@ mod optimizer;
 mod patterns;
 mod preview;
 mod rig;
+// Its faults and buttons serve `penwalk sim`, which needs a pseudo-terminal.
+#[cfg_attr(not(unix), allow(dead_code))]
 mod sim;
 mod walker;
 

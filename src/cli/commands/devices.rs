@@ -58,5 +58,7 @@ pub(super) fn run(args: &Args, console: &Console) -> Result<()> {
 }
 
 fn largest_reach(profile: &Profile) -> [f64; 2] {
-    Placement::new(profile, Page::from([100_000.0; 2])).reach.size().to_array()
+    let pages = profile.bed.papers.iter().filter_map(|paper| paper.paper.parse().ok());
+    let reaches = pages.chain([Page::A4]).map(|page| Placement::new(profile, page).reach);
+    reaches.max_by(|a, b| a.area().total_cmp(&b.area())).unwrap_or_default().size().to_array()
 }

@@ -159,7 +159,10 @@ mod tests {
 
     #[test]
     fn signs_and_stacked_accents_are_covered() {
-        assert_eq!(letter("“a” ‘b’ – — − × ÷ ° ± µ € £ © … Nguyễn Phương Ștefan", 5.0).missing, []);
+        assert_eq!(
+            letter("“a” ‘b’ – — − × ÷ ° ± µ € £ © … Nguyễn Phương Ștefan", 5.0).missing,
+            [' '; 0]
+        );
     }
 
     #[test]
