@@ -3,8 +3,8 @@
 use crate::device::BedPoint;
 use crate::motion::Trapezoid;
 
-/// The board leaves gaps between shorter moves.
-const SHORTEST_MS: u64 = 5;
+/// The board leaves gaps between shorter moves, and longer ones would cut tight curves too much.
+const SHORTEST_MS: u64 = 4;
 
 pub(super) struct Slice {
     pub(super) to: BedPoint,
@@ -75,12 +75,12 @@ pub(super) fn slices(
         let mut ahead = phases[current..].iter().filter(|phase| end_ms(phase) > now);
         let knot = ahead
             .find(|phase| phase.ends_at_corner || end_ms(phase) >= earliest)
-            .map_or(total_ms, end_ms)
-            .max(earliest);
-        // Rather than leave a sliver before a corner, go on to the corner.
+            .map_or(total_ms, end_ms);
+        // Rather than leave a sliver before a corner, go on to the corner. But a slice that must
+        // cut a corner is kept short, since its error grows with its length.
         let near = phases[current..].iter().take_while(|phase| end_ms(phase) < knot + SHORTEST_MS);
         let corner = near.filter(|phase| phase.ends_at_corner).map(end_ms).find(|&ms| ms >= knot);
-        let span = corner.unwrap_or(knot) - now;
+        let span = corner.unwrap_or(knot).max(earliest) - now;
         now += span / span.div_ceil(longest_ms);
         if now + SHORTEST_MS > total_ms {
             slices.push(Slice {

@@ -19,8 +19,8 @@ fn an_axidraw_keeps_to_its_limits_with_and_without_overlapped_lifts() {
         rig.assert_drew(&job, &drawing, 0.05);
         let gauges = rig.simulator.borrow().gauges().unwrap();
         assert_eq!(gauges.steps, [0, 0]);
-        // Steady slices last whole milliseconds, and one step in the shortest is 2.5 mm/s.
-        let slack = if simulator == "ebb-2.4" { 2.5 } else { 0.05 };
+        // Steady slices last whole milliseconds, and one step in the shortest is 3.2 mm/s.
+        let slack = if simulator == "ebb-2.4" { 3.2 } else { 0.05 };
         assert!(
             gauges.drawing.speed <= profile.motion.draw_speed + slack,
             "{simulator}: {gauges:?}"
@@ -68,4 +68,23 @@ fn after_a_million_segments_an_axidraw_is_back_at_step_zero() {
         }
     }
     assert_eq!(steps, [0, 0]);
+}
+
+#[test]
+fn corners_that_are_too_close_for_a_slice_each_are_cut_only_a_little() {
+    for sides in 12..40 {
+        let corner = |index: u32| {
+            let turn = std::f64::consts::TAU * f64::from(index) / f64::from(sides);
+            point(50.0, 50.0) + vector(turn.cos(), turn.sin()) * 0.7
+        };
+        let drawing = Drawing::in_black(
+            Page::A4,
+            "",
+            vec![Stroke::new((0..5 * sides).map(corner).collect()).unwrap()],
+        );
+        let (rig, job) = rig_with("axidraw", &drawing, |_| {});
+        rig.plot(&job);
+
+        assert!(farthest(&rig.ink(&job), &drawing) < 0.04, "{sides} sides");
+    }
 }

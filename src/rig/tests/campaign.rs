@@ -285,6 +285,14 @@ fn run(seed: u64, profile: &Profile, mishap: Mishap) -> Result<Tally, String> {
                 tally.stopped
             ));
         }
+        // An HP plotter that restarts between two questions is found out only at the next check.
+        false
+            if tally.most_twice > MOST_MOVES_TWICE
+                && mishap == Mishap::Reboot
+                && matches!(profile.language, Language::Hpgl(_)) =>
+        {
+            (tally.unnoticed, tally.most_twice) = (1, 0);
+        }
         false if tally.most_twice > MOST_MOVES_TWICE => {
             return Err(format!("{} moves were drawn twice", tally.most_twice));
         }
