@@ -12,13 +12,10 @@ use crate::driver::port::Port;
 use crate::driver::{Anchor, Link, Machine, Operator, Patience, Whereabouts};
 use crate::encode::Program;
 use crate::export::{Export, Format};
-use crate::geom::Point;
+use crate::geom::{FARTHEST_MM, Point};
 use crate::motion::Model;
 use crate::rig::Rig;
 use crate::{files, import, optimizer, walker};
-
-/// No plotter is larger, and the bound keeps all later arithmetic finite.
-const FARTHEST_MM: f64 = 100_000.0;
 
 /// Why something could not be done. Its text gives the cause and the remedy.
 pub struct Error(anyhow::Error);

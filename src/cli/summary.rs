@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::drawing::Drawing;
+pub(super) use crate::geom::rounded;
 use crate::geom::{self, Rect};
 use crate::motion::{Model, Totals};
 
@@ -133,11 +134,6 @@ fn totals_json(totals: &Totals) -> Map<String, Value> {
 
 pub(super) fn fields<const N: usize>(pairs: [(&str, Value); N]) -> Map<String, Value> {
     pairs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-/// To three decimals, which is finer than any plotter.
-pub(super) fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0 + 0.0
 }
 
 /// Lays out labeled rows, one to a line.

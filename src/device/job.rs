@@ -8,7 +8,7 @@ use crate::drawing::{Color, Drawing, Layer, Page, Stroke};
 use crate::geom::{self, BedFrame, Rect};
 
 /// Rounding may put a fitted drawing this far out, which is much less than a step.
-const SLACK_MM: f64 = 0.002;
+pub(crate) const SLACK_MM: f64 = 0.002;
 
 /// A job cannot leave the bed: the only way to make one checks.
 #[derive(Clone, Debug)]

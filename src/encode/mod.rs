@@ -12,6 +12,7 @@ pub(crate) use file::{PageHint, page_of_file, write_file};
 pub(crate) use program::{Action, Program};
 
 use crate::device::{BedPoint, Job, Language, Pen, Place, Profile};
+pub(crate) use crate::geom::rounded as decimal;
 use crate::motion::Model;
 
 /// One command, and what it means for the plot.
@@ -105,9 +106,4 @@ fn encoder<'a>(job: &'a Job, pen_at: BedPoint, abilities: Abilities) -> Box<dyn 
         Language::Gcode(gcode) => Box::new(gcode::Encoder::new(profile, gcode, pen_at)),
         Language::Ebb(ebb) => Box::new(ebb::Encoder::new(profile, ebb, pen_at, abilities)),
     }
-}
-
-/// `value` to three decimals, without needless zeros or a negative zero.
-pub(crate) fn decimal(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0 + 0.0
 }

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 pub(crate) const MM_PER_INCH: f64 = 25.4;
 
 /// No plotter is larger, and the bound keeps all later arithmetic finite.
-const LONGEST_MM: f64 = 100_000.0;
+pub(crate) const FARTHEST_MM: f64 = 100_000.0;
 
 const UNITS: [(&str, f64); 7] = [
     ("mm", 1.0),
@@ -34,7 +34,7 @@ impl Length {
             .find_map(|&(unit, scale)| Some((lower.strip_suffix(unit)?, scale)))
             .unwrap_or((&lower, 1.0));
         match number.trim().parse::<f64>().map(|value| value * scale) {
-            Ok(mm) if mm.abs() <= LONGEST_MM => Ok(mm),
+            Ok(mm) if mm.abs() <= FARTHEST_MM => Ok(mm),
             Ok(mm) if mm.is_finite() => Err("a length can be at most 100 m".into()),
             _ => {
                 Err("write a length such as 15mm, 1.5cm or 0.5in, with a point for decimals".into())
@@ -56,8 +56,13 @@ impl FromStr for Length {
 
 impl fmt::Display for Length {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} mm", (self.0 * 1000.0).round() / 1000.0)
+        write!(out, "{} mm", rounded(self.0))
     }
+}
+
+/// To three decimals, which is finer than any plotter, and never a negative zero.
+pub(crate) fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0 + 0.0
 }
 
 #[cfg(test)]

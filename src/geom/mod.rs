@@ -11,7 +11,7 @@ mod window;
 pub(crate) use curve::{Arc, Flattener, Polyline, Step};
 pub(crate) use dash::Dashes;
 pub(crate) use hatch::{MOST_HATCH_LINES, hatch};
-pub(crate) use length::{Length, MM_PER_INCH};
+pub(crate) use length::{FARTHEST_MM, Length, MM_PER_INCH, rounded};
 use lyon::geom::euclid;
 pub(crate) use region::{FillRule, ON_EDGE_MM, Region};
 pub(crate) use spans::{Spans, cut};

@@ -41,7 +41,7 @@ pub(crate) fn write(title: &str, sheets: &[Drawing], out: &mut dyn Write) -> io:
 
 fn content(sheet: &Drawing, height_points: f32) -> Vec<u8> {
     let scale = POINTS_PER_MM as f32;
-    let rounded = |mm: f64| ((mm * 1000.0).round() / 1000.0) as f32;
+    let rounded = |mm: f64| crate::geom::rounded(mm) as f32;
     let mut content = Content::new();
     content.transform([scale, 0.0, 0.0, -scale, 0.0, height_points]);
     content.set_line_cap(LineCapStyle::RoundCap).set_line_join(LineJoinStyle::RoundJoin);

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::escape_markup;
 use crate::drawing::{Drawing, Stroke};
+use crate::geom::rounded;
 
 pub(crate) fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
     let (width, height) = (rounded(drawing.page.width), rounded(drawing.page.height));
@@ -30,10 +31,6 @@ pub(crate) fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "</g>")?;
     }
     writeln!(out, "</svg>")
-}
-
-fn rounded(mm: f64) -> f64 {
-    (mm * 1000.0).round() / 1000.0
 }
 
 fn push_path(line: &mut Vec<u8>, stroke: &Stroke) {

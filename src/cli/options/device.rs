@@ -51,6 +51,9 @@ pub(in crate::cli) enum Socket {
 /// What `--port sim` stands for when nothing else says.
 pub(in crate::cli) const USUAL_SIMULATED: &str = "hp7475a";
 
+pub(in crate::cli) const PORT_NEEDED: &str =
+    "say where the plotter is with --port; `penwalk ports` lists the ports";
+
 /// A way to a plotter.
 #[derive(Clone, Debug)]
 pub(in crate::cli) struct Target {
@@ -178,9 +181,7 @@ impl DeviceArgs {
     pub(in crate::cli) fn resolve_plotter(&self) -> Result<(Profile, Target)> {
         match self.resolve(&[], USUAL_SIMULATED, &Defaults::load()?)? {
             (Some(profile), Some(target)) => Ok((profile, target)),
-            _ => bail!(Usage(
-                "say where the plotter is with --port; `penwalk ports` lists the ports".into()
-            )),
+            _ => bail!(Usage(PORT_NEEDED.into())),
         }
     }
 }

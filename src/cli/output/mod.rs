@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Usage;
 use super::console::Console;
-use super::options::device::{DeviceArgs, Target, USUAL_SIMULATED};
+use super::options::device::{DeviceArgs, PORT_NEEDED, Target, USUAL_SIMULATED};
 use super::options::files::{Destinations, FileArgs};
 use super::options::{optimize::OptimizeArgs, page::PageArgs};
 use super::personal::Defaults;
@@ -80,9 +80,7 @@ impl OutputArgs {
             None => {}
         }
         if self.frame && target.is_none() {
-            bail!(Usage(
-                "say where the plotter is with --port; `penwalk ports` lists the ports".into()
-            ));
+            bail!(Usage(PORT_NEEDED.into()));
         }
         Ok(Output {
             args: self,

@@ -39,6 +39,10 @@ impl Settings {
         self.numbered.get(&number).copied().filter(|value| value.is_finite() && *value > 0.0)
     }
 
+    fn lesser_of_x_and_y(&self, number_for_x: u32) -> Option<f64> {
+        Some(self.get(number_for_x)?.min(self.get(number_for_x + 1)?))
+    }
+
     pub(super) fn has_homing(&self) -> bool {
         self.get(22).is_some()
     }
@@ -48,7 +52,7 @@ impl Settings {
     }
 
     pub(super) fn longest_step_mm(&self) -> Option<f64> {
-        Some(1.0 / self.get(100)?.min(self.get(101)?))
+        Some(1.0 / self.lesser_of_x_and_y(100)?)
     }
 
     /// The most moves that can be acknowledged and unfinished: the planner and the step queue.
@@ -89,15 +93,16 @@ impl Settings {
                 ));
             }
         }
-        let least = |first: u32| Some(self.get(first)?.min(self.get(first + 1)?));
-        if let Some(speed) = least(110)
+        if let Some(speed) = self
+            .lesser_of_x_and_y(110)
             .map(|per_minute| per_minute / 60.0)
             .filter(|&speed| speed < 0.98 * motion.travel_speed.max(motion.draw_speed))
         {
             warnings.push(format!("GRBL's top speed is {speed:.0} mm/s ($110, $111), below the profile's, so the plot will take longer than estimated; `penwalk calibrate` takes over the machine's values"));
         }
-        if let Some(acceleration) =
-            least(120).filter(|&acceleration| acceleration < 0.98 * motion.draw_acceleration)
+        if let Some(acceleration) = self
+            .lesser_of_x_and_y(120)
+            .filter(|&acceleration| acceleration < 0.98 * motion.draw_acceleration)
         {
             warnings.push(format!("GRBL's acceleration is {acceleration} mm/s² ($120, $121), below the profile's, so the plot will take longer than estimated"));
         }
@@ -107,15 +112,16 @@ impl Settings {
     /// `job`'s profile, with the figures that the controller states.
     pub(super) fn as_profile(&self, job: &Job) -> crate::device::Profile {
         let mut profile = job.profile().clone();
-        let least = |first: u32| Some(self.get(first)?.min(self.get(first + 1)?));
         let motion = &mut profile.motion;
-        motion.travel_speed =
-            least(110).map_or(motion.travel_speed, |per_minute| (per_minute / 6.0).floor() / 10.0);
+        motion.travel_speed = self
+            .lesser_of_x_and_y(110)
+            .map_or(motion.travel_speed, |per_minute| (per_minute / 6.0).floor() / 10.0);
         motion.draw_speed = motion.draw_speed.min(motion.travel_speed);
-        motion.draw_acceleration = least(120).unwrap_or(motion.draw_acceleration);
-        motion.travel_acceleration = least(120).unwrap_or(motion.travel_acceleration);
+        motion.draw_acceleration = self.lesser_of_x_and_y(120).unwrap_or(motion.draw_acceleration);
+        motion.travel_acceleration =
+            self.lesser_of_x_and_y(120).unwrap_or(motion.travel_acceleration);
         motion.junction_deviation = self.get(11).unwrap_or(motion.junction_deviation);
-        profile.bed.units_per_mm = least(100).unwrap_or(profile.bed.units_per_mm);
+        profile.bed.units_per_mm = self.lesser_of_x_and_y(100).unwrap_or(profile.bed.units_per_mm);
         if profile.check().is_ok() { profile } else { job.profile().clone() }
     }
 }

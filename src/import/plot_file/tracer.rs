@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::{PenLayer, PlotFile, Reach, Waypoint};
 use crate::drawing::Color;
-use crate::geom::{BedFrame, Point, Rect};
+use crate::geom::{BedFrame, FARTHEST_MM, Point, Rect};
 
 const MOST_POINTS: usize = 20_000_000;
 const MOST_STROKES: usize = 5_000_000;
@@ -14,7 +14,6 @@ const MOST_WAYPOINTS: usize = 5_000_000;
 const MOST_LAYERS: usize = 10_000;
 /// Counts the moves that leave no ink as well.
 const MOST_MOVES: u64 = 50_000_000;
-const FARTHEST_MM: f64 = 100_000.0;
 const SPLIT: &str = "split it into several files";
 
 #[derive(Default)]

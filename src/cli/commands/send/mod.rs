@@ -15,16 +15,13 @@ use crate::cli::options::files::FileArgs;
 use crate::cli::output::{Delivery, Report};
 use crate::cli::personal::Defaults;
 use crate::cli::plotter::{Plotted, Plotter};
-use crate::device::{BedPoint, Job, Language, Place, Placement, Profile};
+use crate::device::{BedPoint, Job, Language, Place, Placement, Profile, SLACK_MM};
 use crate::drawing::Page;
 use crate::encode::{Abilities, Action, Program, page_of_file};
 use crate::export::Export;
 use crate::import::plot_file::{self, Options, Reach};
 use crate::{files, import};
 use script::{Part, Script};
-
-/// Rounding may put a point this far out, which is much less than a step.
-const SLACK_MM: f64 = 0.002;
 
 /// Stream an HP-GL or G-code file as it is, after checking it against the bed
 #[derive(clap::Args)]
