@@ -25,7 +25,7 @@ pub(crate) fn setup(profile: &Profile) -> Result<Setup> {
         anyhow!(
             "no simulator is called {:?}; set `simulator` to one of {}",
             profile.simulator,
-            Setup::NAMES.join(", ")
+            Setup::names().join(", ")
         )
     })?;
     setup.baud = profile.serial.baud;

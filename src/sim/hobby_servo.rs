@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::world::seconds;
+use super::clock::seconds;
+use super::table::TOUCHING_SHARE;
 
-/// The pen is on the paper in this lowest share of its stroke.
-pub(super) const TOUCHING_SHARE: f64 = 0.2;
 /// It hears of a new position with the next pulse.
 const LAG_SECONDS: f64 = 0.02;
 /// An SG90 is rated at 0.1 s for 60° without a load.

@@ -6,14 +6,30 @@ use std::time::Duration;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::Fault;
-use super::world::{earliest, seconds};
+use super::clock::{earliest, seconds};
 
 pub(super) const XON: u8 = 0x11;
 pub(super) const XOFF: u8 = 0x13;
 
 /// What a byte looks like at the wrong baud rate: long runs of equal bits.
 const GARBAGE: [u8; 6] = [0x00, 0x80, 0xe0, 0xf0, 0xf8, 0xfe];
+
+/// Something that goes wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fault {
+    /// A hardware reset: the machine forgets where it is, is deaf for a while, and emits noise.
+    Reboot,
+    /// The next byte from the host never arrives.
+    LoseByte,
+    /// The next byte from the host arrives with one bit flipped.
+    CorruptByte,
+    /// The next reply never arrives.
+    LoseReply,
+    /// Nothing passes in either direction for this long. The machine runs on with what it holds.
+    Stall(Duration),
+    /// Everything in the line is lost. The machine runs on with what it holds.
+    Disconnect,
+}
 
 /// What makes the host's port pause.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

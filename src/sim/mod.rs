@@ -3,13 +3,17 @@
 //! They share no constant, profile or planner with the sending side. A [`Simulator`] joins a
 //! serial `line`, one `Firmware` and the `table` that takes the ink, and jumps from event to event.
 
+mod boot_loader;
 mod build;
+mod clock;
 mod ebb;
+mod gauges;
 mod grbl;
 mod hobby_servo;
 mod hp;
 mod line;
 mod marlin;
+mod models;
 mod pen;
 mod planner;
 #[cfg(unix)]
@@ -23,41 +27,32 @@ mod setup;
 mod table;
 #[cfg(test)]
 mod tests;
+mod wiring;
 mod world;
 
 use std::time::Duration;
 
-pub(crate) use build::Build;
-pub(crate) use ebb::Gauges;
-pub(crate) use line::Flow;
-pub(crate) use pen::PenWiring;
+use ebb::Ebb;
+use gauges::Gauges;
+use grbl::Grbl;
+use hp::Hp;
+pub(crate) use line::{Fault, Flow};
+use line::{Line, Link};
+use marlin::Marlin;
+use models::Model;
+pub(crate) use models::hp::Paper;
 #[cfg(unix)]
 pub(crate) use pty::Pty;
 #[cfg(unix)]
 pub(crate) use server::{Server, Visit};
-pub(crate) use setup::{Paper, Setup};
+pub(crate) use setup::Setup;
 pub(crate) use table::InkStroke;
+use table::Table;
+pub(crate) use wiring::PenWiring;
 pub(crate) use world::Complaint;
 use world::{Firmware, World};
 
 use crate::geom::{Point, TableFrame};
-
-/// Something that goes wrong.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Fault {
-    /// A hardware reset: the machine forgets where it is, is deaf for a while, and emits noise.
-    Reboot,
-    /// The next byte from the host never arrives.
-    LoseByte,
-    /// The next byte from the host arrives with one bit flipped.
-    CorruptByte,
-    /// The next reply never arrives.
-    LoseReply,
-    /// Nothing passes in either direction for this long. The machine runs on with what it holds.
-    Stall(Duration),
-    /// Everything in the line is lost. The machine runs on with what it holds.
-    Disconnect,
-}
 
 pub(crate) struct Simulator {
     firmware: Box<dyn Firmware>,
@@ -67,7 +62,7 @@ pub(crate) struct Simulator {
 impl Simulator {
     /// A machine that was switched on some time ago. To see it start, inject a reboot.
     pub(crate) fn new(setup: Setup) -> Self {
-        Self { firmware: setup.firmware(), world: setup.world() }
+        Self { firmware: firmware(&setup), world: world(&setup) }
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -189,7 +184,7 @@ impl Simulator {
     }
 
     fn next_event(&self) -> Option<Duration> {
-        world::earliest([self.firmware.next_event(self.world.now), self.world.line.next_event()])
+        clock::earliest([self.firmware.next_event(self.world.now), self.world.line.next_event()])
     }
 
     fn advance(&mut self, deadline: Option<Duration>, is_done: impl Fn(&World) -> bool) {
@@ -215,4 +210,27 @@ impl Simulator {
         }
         world.line.proceed(world.now, firmware.clear_to_send());
     }
+}
+
+fn firmware(setup: &Setup) -> Box<dyn Firmware> {
+    match setup.model {
+        Model::Hp(model) => Box::new(Hp::new(model, setup)),
+        Model::Grbl(flavor) => Box::new(Grbl::new(flavor, setup)),
+        Model::Marlin(dialect) => Box::new(Marlin::new(dialect, setup)),
+        Model::Ebb(version) => Box::new(Ebb::new(version, setup)),
+        Model::NextDraw => Box::new(Ebb::in_nextdraw(setup)),
+    }
+}
+
+fn world(setup: &Setup) -> World {
+    let is_usb = matches!(setup.model, Model::Ebb(_) | Model::NextDraw);
+    let link = if is_usb { Link::Usb } else { Link::Serial { baud: setup.baud } };
+    let mut line = Line::new(link, setup.seed);
+    line.set_host(setup.host_baud, setup.host_flow);
+    let table = match setup.model {
+        Model::Hp(model) => Table::new(setup.axes, None, model.first_pen()),
+        Model::Grbl(flavor) => Table::new(setup.axes, Some(grbl::frame(flavor, setup)), 1),
+        _ => Table::new(setup.axes, Some(setup.travel), 1),
+    };
+    World { now: Default::default(), line, table, complaints: Vec::new() }
 }

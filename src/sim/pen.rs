@@ -1,68 +1,17 @@
-//! How a G-code machine's outputs are joined to its pen.
+//! The mechanism that lifts a G-code machine's pen.
 
-use super::hobby_servo::{HobbyServo, TOUCHING_SHARE};
-use super::world::World;
-use super::{Build, Complaint, Setup};
-use crate::interpret::gcode::{Block, Cleaner};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum PenWiring {
-    /// Down while the spindle runs, while the servo is below 60°, or once Z is driven to 0 or less.
-    #[default]
-    Usual,
-    /// A servo takes the pen to any height between the two values. Spindle off counts as 0.
-    Spindle {
-        down: f64,
-        up: f64,
-    },
-    Servo {
-        down: f64,
-        up: f64,
-    },
-    /// The pen touches in the lowest fifth of its stroke.
-    Z {
-        down: f64,
-        up: f64,
-    },
-}
-
-impl PenWiring {
-    /// The wiring of a machine whose pen these lines of G-code lower and lift.
-    pub(crate) fn from_commands(down: &str, up: &str) -> Self {
-        let (down, up) = (words(down), words(up));
-        let both = |letter| Option::zip(down.get(letter), up.get(letter));
-        let power = |block: &Block| match block.has(b'M', 5.0) {
-            true => 0.0,
-            false => block.get(b'S').unwrap_or(1.0),
-        };
-        let is_servo = down.has(b'M', 280.0) || down.has(b'M', 300.0);
-        match (both(b'Z'), both(b'S')) {
-            (Some((down, up)), _) => Self::Z { down, up },
-            (_, Some((down, up))) if is_servo => Self::Servo { down, up },
-            _ if power(&down) != power(&up) => Self::Spindle { down: power(&down), up: power(&up) },
-            _ => Self::Usual,
-        }
-    }
-}
-
-fn words(lines: &str) -> Block {
-    let mut all = Block::default();
-    for line in lines.lines() {
-        let (mut cleaner, mut block) = (Cleaner::default(), Block::default());
-        let code: Vec<u8> = line.bytes().filter_map(|byte| cleaner.keep(byte)).collect();
-        if block.read(&code).is_ok() && !block.has(b'G', 4.0) {
-            all.words.extend(block.words);
-        }
-    }
-    all
-}
+use super::build::Build;
+use super::hobby_servo::HobbyServo;
+use super::setup::Setup;
+use super::table::TOUCHING_SHARE;
+use super::wiring::PenWiring;
+use super::world::{Complaint, World};
 
 /// How far above its place at power-on a Z axis finds its switch.
 pub(super) const Z_SWITCH_MM: f64 = 20.0;
 /// How far the pen's holder gives beyond the height for drawing, and the axis beyond its switch.
 const GIVE_MM: f64 = 1.5;
 
-/// The mechanism that the outputs drive.
 pub(super) struct PenLift {
     wiring: PenWiring,
     build: Build,

@@ -6,9 +6,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::clock::{earliest, seconds};
 use super::pen::PenLift;
 use super::ramp::Ramp;
-use super::world::{World, earliest, seconds};
+use super::world::World;
 use crate::interpret::gcode::Position;
 
 const SLICE_SECONDS: f64 = 0.01;

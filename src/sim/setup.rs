@@ -1,51 +1,16 @@
-//! The machines that can be simulated, and how one is set up.
+//! Which machine is simulated, and how it is set up.
 
-use super::Build;
-use super::ebb::{self, Ebb};
-use super::grbl::{self, Grbl};
-use super::hp::{self, Hp};
-use super::line::{Flow, Line, Link};
-use super::marlin::{Dialect, Marlin};
-use super::pen::PenWiring;
-use super::table::Table;
-use super::world::{Firmware, World};
+use super::build::Build;
+use super::line::Flow;
+use super::models::hp::Paper;
+use super::models::{MODELS, Model};
+use super::wiring::PenWiring;
 use crate::geom::{BedFrame, Rect, TableFrame, Transform, point};
 use crate::interpret::hpgl::Font;
 
-#[derive(Clone, Copy, Debug)]
-enum Model {
-    Hp(&'static hp::Model),
-    Grbl(&'static grbl::Flavor),
-    Marlin(Dialect),
-    Ebb(ebb::Version),
-    NextDraw,
-}
-
-/// The paper in an HP plotter. `PS` changes its size, but not between metric and US.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Paper {
-    #[default]
-    A4,
-    A3,
-    Letter,
-    Tabloid,
-}
-
-impl Paper {
-    /// The paper whose longer side is about this long.
-    pub(crate) fn for_length(mm: f64) -> Self {
-        match mm.round() as u32 {
-            279 => Self::Letter,
-            432 => Self::Tabloid,
-            ..=297 => Self::A4,
-            _ => Self::A3,
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
-    model: Model,
+    pub(super) model: Model,
     /// The machine's baud rate. A USB machine ignores it.
     pub(crate) baud: u32,
     /// The host's baud rate, if it may be another.
@@ -74,50 +39,12 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(crate) const NAMES: &[&str] = &[
-        "hp7475a",
-        "hp7470a",
-        "hp7440a",
-        "hp7550a",
-        "draftmaster",
-        "dxy",
-        "cutter",
-        "grbl",
-        "grbl-0.9",
-        "grblhal",
-        "fluidnc",
-        "drawcore",
-        "marlin",
-        "ender3",
-        "klipper",
-        "ebb-2.4",
-        "ebb-2.8",
-        "ebb-3",
-        "nextdraw",
-    ];
+    pub(crate) fn names() -> Vec<&'static str> {
+        MODELS.map(|(name, _)| name).into()
+    }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let model = match name {
-            "hp7475a" => Model::Hp(&hp::HP7475A),
-            "hp7470a" => Model::Hp(&hp::HP7470A),
-            "hp7440a" => Model::Hp(&hp::HP7440A),
-            "hp7550a" => Model::Hp(&hp::HP7550A),
-            "draftmaster" => Model::Hp(&hp::DRAFTMASTER),
-            "dxy" => Model::Hp(&hp::DXY),
-            "cutter" => Model::Hp(&hp::CUTTER),
-            "grbl" => Model::Grbl(&grbl::GRBL_1_1),
-            "grbl-0.9" => Model::Grbl(&grbl::GRBL_0_9),
-            "grblhal" => Model::Grbl(&grbl::GRBL_HAL),
-            "fluidnc" => Model::Grbl(&grbl::FLUID_NC),
-            "drawcore" => Model::Grbl(&grbl::DRAW_CORE),
-            "marlin" | "ender3" => Model::Marlin(Dialect::Marlin),
-            "klipper" => Model::Marlin(Dialect::Klipper),
-            "ebb-2.4" => Model::Ebb(ebb::Version::V2_4),
-            "ebb-2.8" => Model::Ebb(ebb::Version::V2_8),
-            "ebb-3" => Model::Ebb(ebb::Version::V3),
-            "nextdraw" => Model::NextDraw,
-            _ => return None,
-        };
+        let (_, model) = MODELS.into_iter().find(|(known, _)| *known == name)?;
         Some(Self {
             model,
             baud: if matches!(model, Model::Hp(_)) { 9600 } else { 115_200 },
@@ -157,28 +84,5 @@ impl Setup {
             supply: 300,
             newer_replies: false,
         })
-    }
-
-    pub(super) fn firmware(&self) -> Box<dyn Firmware> {
-        match self.model {
-            Model::Hp(model) => Box::new(Hp::new(model, self)),
-            Model::Grbl(flavor) => Box::new(Grbl::new(flavor, self)),
-            Model::Marlin(dialect) => Box::new(Marlin::new(dialect, self)),
-            Model::Ebb(version) => Box::new(Ebb::new(version, self)),
-            Model::NextDraw => Box::new(Ebb::in_nextdraw(self)),
-        }
-    }
-
-    pub(super) fn world(&self) -> World {
-        let is_usb = matches!(self.model, Model::Ebb(_) | Model::NextDraw);
-        let link = if is_usb { Link::Usb } else { Link::Serial { baud: self.baud } };
-        let mut line = Line::new(link, self.seed);
-        line.set_host(self.host_baud, self.host_flow);
-        let table = match self.model {
-            Model::Hp(model) => Table::new(self.axes, None, model.first_pen()),
-            Model::Grbl(flavor) => Table::new(self.axes, Some(grbl::frame(flavor, self)), 1),
-            _ => Table::new(self.axes, Some(self.travel), 1),
-        };
-        World { now: Default::default(), line, table, complaints: Vec::new() }
     }
 }

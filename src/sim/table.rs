@@ -6,6 +6,8 @@ use crate::geom::{BedFrame, Point, Rect, TableFrame, Transform, Vector};
 
 /// How far past its nominal travel a carriage gets before it meets the frame.
 const CLEARANCE_MM: f64 = 1.0;
+/// The pen is on the paper in this lowest share of its stroke.
+pub(super) const TOUCHING_SHARE: f64 = 0.2;
 
 /// What the pen left on the paper between touching it and leaving it.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Gauges;
+use super::gauges::Gauges;
 use super::line::Line;
 use super::table::Table;
 use crate::geom::{BedFrame, Point};
@@ -104,13 +104,4 @@ impl World {
     pub(super) fn set_pen(&mut self, is_down: bool) {
         self.table.set_pen(is_down, self.now);
     }
-}
-
-/// A span of time that is safe to add to the clock, whatever the number.
-pub(super) fn seconds(seconds: f64) -> Duration {
-    Duration::from_nanos((seconds.clamp(0.0, 1e8) * 1e9) as u64)
-}
-
-pub(super) fn earliest<const N: usize>(times: [Option<Duration>; N]) -> Option<Duration> {
-    times.into_iter().flatten().min()
 }

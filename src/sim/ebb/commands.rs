@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::axis::STEP;
+use super::board::{Ebb, Task};
 use super::motors::Drive;
-use super::syntax::{Parameters, Refusal, Reply, Version};
-use super::{Ebb, Task};
+use super::syntax::{Parameters, Refusal, Reply};
+use crate::sim::models::ebb::Version;
 use crate::sim::world::World;
 
 const BYTE: RangeInclusive<i64> = 0..=255;

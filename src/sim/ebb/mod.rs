@@ -1,126 +1,31 @@
 //! The EiBotBoard in an AxiDraw or a NextDraw. One task runs, one waits, and a third blocks the parser.
 
 mod axis;
+mod board;
 mod commands;
-mod gauges;
 mod motors;
 mod servo;
 mod switch;
 mod syntax;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-pub(crate) use gauges::Gauges;
-use motors::{Drive, Motors, TICK};
-use servo::{Order, Servo, ServoSettings};
-use switch::Switch;
-pub(super) use syntax::Version;
-use syntax::{Refusal, Reply, Wording};
+pub(super) use board::Ebb;
+use board::{Parsed, Task};
+use motors::{Drive, TICK};
+use syntax::{Refusal, Reply};
 
-use super::world::{Firmware, World, earliest};
-use super::{Complaint, Setup};
+use super::clock::earliest;
+use super::gauges::Gauges;
+use super::models::ebb::Version;
+use super::world::{Complaint, Firmware, World};
 use crate::geom::Point;
 
 const BOOT: Duration = Duration::from_secs(1);
 /// The time to read a move. Shorter moves leave gaps.
 const PARSING: Duration = Duration::from_millis(1);
 
-/// At this reading of their supply, or less, the motors do not turn.
-const DEAD_SUPPLY: u16 = 100;
-const UNPLUGGED: u16 = 21;
-
-#[derive(Clone, Copy, Debug)]
-enum Task {
-    Move([Drive; 2]),
-    Delay(Duration),
-    Pen(Order, Duration),
-    Enable([i64; 2]),
-    /// Waits until all else is done, since it starts from the counters.
-    Home {
-        rate: i64,
-        target: [i64; 2],
-    },
-    /// Does not wait at all.
-    LiftAtOnce {
-        pin: i64,
-        stays_up: bool,
-    },
-}
-
-/// A task that the parser holds, and the reply that follows once it is rid of it.
-struct Parsed {
-    task: Task,
-    reply: String,
-    ready: Duration,
-}
-
-pub(super) struct Ebb {
-    version: Version,
-    wording: Wording,
-    line: Vec<u8>,
-    parsed: Option<Parsed>,
-    queue: VecDeque<Task>,
-    depth: usize,
-    busy_until: Duration,
-    deaf_until: Duration,
-    motors: Motors,
-    enabled: [bool; 2],
-    /// Whether a move switches both motors on.
-    enables_itself: bool,
-    supply: u16,
-    least_supply: u16,
-    lost_power: bool,
-    switch: Switch,
-    servo: Servo,
-    servo_settings: ServoSettings,
-    button: bool,
-    variables: [u8; 32],
-    nickname: String,
-}
-
 impl Ebb {
-    pub(super) fn new(version: Version, setup: &Setup) -> Self {
-        let supply = if setup.motor_power { setup.supply } else { UNPLUGGED };
-        let mut board = Self::at_power_on(version, supply, false);
-        board.wording.is_newer = setup.newer_replies && version == Version::V3;
-        board
-    }
-
-    /// It has a home switch on pin B1, and its pen lift on B2.
-    pub(super) fn in_nextdraw(setup: &Setup) -> Self {
-        Self { switch: Switch::new(true), ..Self::new(Version::V3, setup) }
-    }
-
-    fn at_power_on(version: Version, supply: u16, has_switch: bool) -> Self {
-        Self {
-            version,
-            wording: Wording { is_newer: false, says_ok: true },
-            line: Vec::new(),
-            parsed: None,
-            queue: VecDeque::new(),
-            depth: 1,
-            busy_until: Duration::ZERO,
-            deaf_until: Duration::ZERO,
-            motors: Motors::new(supply > DEAD_SUPPLY),
-            enabled: [false; 2],
-            enables_itself: true,
-            supply,
-            least_supply: 0,
-            lost_power: false,
-            switch: Switch::new(has_switch),
-            servo: Servo::default(),
-            servo_settings: ServoSettings::default(),
-            button: false,
-            variables: [0; 32],
-            nickname: String::new(),
-        }
-    }
-
-    fn is_busy(&self, now: Duration) -> bool {
-        now < self.busy_until || self.motors.is_moving()
-    }
-
     fn execute(&mut self, line: &[u8], world: &mut World) {
         let text = String::from_utf8_lossy(line);
         let (name, mut rest) = syntax::split(&text);
@@ -308,7 +213,7 @@ impl Firmware for Ebb {
     #[cfg(test)]
     fn set_supply(&mut self, reading: u16, world: &mut World) {
         self.supply = reading;
-        self.motors.set_power(reading > DEAD_SUPPLY, world.now);
+        self.motors.set_power(reading > board::DEAD_SUPPLY, world.now);
     }
 
     fn gauges(&self, now: Duration) -> Option<Gauges> {

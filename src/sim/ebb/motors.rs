@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::axis::{Axis, STEP};
-use super::gauges::Gauges;
 use crate::geom::{self, BedFrame, Point, Vector, vector};
+use crate::sim::gauges::Gauges;
 use crate::sim::world::World;
 
 pub(super) const TICK: Duration = Duration::from_micros(40);

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use crate::sim::world::{World, seconds};
+use crate::sim::clock::seconds;
+use crate::sim::table::TOUCHING_SHARE;
+use crate::sim::world::World;
 
-/// The pen is on the paper in this lowest share of its stroke.
-const TOUCHING_SHARE: f64 = 0.2;
 /// The fastest that the mechanisms follow their signal, in units a second.
 const STANDARD_TOP_SPEED: f64 = 90_000.0;
 const BRUSHLESS_TOP_SPEED: f64 = 56_250.0;

@@ -2,35 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(in crate::sim) enum Version {
-    V2_4,
-    V2_8,
-    V3,
-}
-
-impl Version {
-    pub(super) fn number(self) -> &'static str {
-        match self {
-            Self::V2_4 => "2.4.6",
-            Self::V2_8 => "2.8.1",
-            Self::V3 => "3.0.2",
-        }
-    }
-
-    pub(super) fn knows(self, command: &str) -> bool {
-        self >= match command {
-            "LM" | "QG" | "HM" | "SR" | "QE" | "QT" | "ST" | "RB" => Self::V2_8,
-            "QU" => Self::V3,
-            _ => Self::V2_4,
-        }
-    }
-
-    pub(super) fn longest_command(self) -> usize {
-        if self == Self::V3 { 255 } else { 63 }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(super) enum Refusal {
     #[error("!0 Err: <axis{0}> step rate > 25K steps/second.")]

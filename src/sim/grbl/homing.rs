@@ -2,46 +2,14 @@
 
 use std::time::Duration;
 
-use super::flavor::{Family, Flavor};
-use super::settings::{self, Settings};
-use super::{Grbl, Mode, Stage};
+use super::board::{Grbl, Mode, Stage};
+use super::settings::{self, Numbering, Settings};
 use crate::geom::{Rect, TableFrame, vector};
 use crate::interpret::gcode::Position;
+use crate::sim::models::grbl::{Family, Flavor};
 use crate::sim::pen::Z_SWITCH_MM;
+use crate::sim::setup::Setup;
 use crate::sim::world::World;
-use crate::sim::{Build, Setup};
-
-/// The bit of grblHAL's `$22` that makes the homed place zero.
-const FORCED_ORIGIN: u16 = 8;
-
-/// How the homed place gets its coordinates.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Numbering {
-    /// All travel is negative, whichever end the switches are at.
-    Negative,
-    ForcedToZero,
-    /// FluidNC's is in its configuration.
-    Configured,
-}
-
-impl Numbering {
-    pub(super) fn of(flavor: &Flavor, build: &Build, settings: &Settings) -> Self {
-        match flavor.family {
-            Family::FluidNc => Self::Configured,
-            Family::GrblHal if settings.get(settings::HOMING) as u16 & FORCED_ORIGIN != 0 => {
-                Self::ForcedToZero
-            }
-            _ if build.forces_origin => Self::ForcedToZero,
-            _ => Self::Negative,
-        }
-    }
-
-    /// How much of the stated travel is lost by keeping off the switches.
-    pub(super) fn margin(self, settings: &Settings) -> f64 {
-        let pull_offs = if self == Self::Configured { 0.0 } else { 2.0 };
-        pull_offs * settings.get(settings::HOMING_PULL_OFF)
-    }
-}
 
 /// Where the carriage can go. A machine with switches is as large as its settings say.
 pub(in crate::sim) fn frame(flavor: &Flavor, setup: &Setup) -> Rect<TableFrame> {
@@ -52,7 +20,7 @@ pub(in crate::sim) fn frame(flavor: &Flavor, setup: &Setup) -> Rect<TableFrame> 
         frame.min.y += if frame.height() == 210.0 { 5.0 } else { 0.0 };
     } else if settings.is_on(settings::HOMING) {
         let margin = Numbering::of(flavor, &setup.build, &settings).margin(&settings);
-        let travel = settings.for_axes(settings::TRAVEL);
+        let travel = settings.travel();
         frame.max = frame.min + vector(travel.x - margin, travel.y - margin).max(vector(0.0, 0.0));
     }
     frame

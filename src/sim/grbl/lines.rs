@@ -1,9 +1,11 @@
 //! Turns each line, G-code or `$` command, into steps.
 
-use super::flavor::Family;
-use super::{Grbl, Mode, Stage, check, settings};
+use super::board::{Grbl, Mode, Stage};
+use super::{check, settings};
 use crate::interpret::gcode::{Action, Motion, Rules};
-use crate::sim::world::{World, seconds};
+use crate::sim::clock::seconds;
+use crate::sim::models::grbl::Family;
+use crate::sim::world::World;
 
 const INVALID_STATEMENT: u8 = 3;
 const SETTING_DISABLED: u8 = 5;

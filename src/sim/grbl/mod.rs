@@ -1,137 +1,29 @@
 //! GRBL and its relatives. A line becomes steps, and no further line is read until they are done.
 
+mod board;
 mod check;
-mod flavor;
 mod homing;
 mod lines;
 mod realtime;
 mod report;
 mod settings;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
-use flavor::Family;
-pub(super) use flavor::{DRAW_CORE, FLUID_NC, Flavor, GRBL_0_9, GRBL_1_1, GRBL_HAL};
+pub(super) use board::Grbl;
+use board::{Countdowns, Hold, Mode, Stage, mode_at_power_on};
 pub(super) use homing::frame;
-use report::Countdowns;
 pub(super) use settings::Settings;
 
-use super::build::BootLoader;
-use super::pen::PenLift;
-use super::planner::Planner;
-use super::world::{Firmware, World, earliest, seconds};
-use super::{Build, Complaint, Setup};
-use crate::interpret::gcode::{Block, Cleaner, Interpreter, Position};
+use super::clock::{earliest, seconds};
+use super::models::grbl::Family;
+use super::world::{Complaint, Firmware, World};
+use crate::interpret::gcode::Cleaner;
 
-const ALARM_SILENCE: Duration = Duration::from_millis(500);
 const EEPROM_WRITE: Duration = Duration::from_millis(20);
 const PLANNING_ON_AVR: Duration = Duration::from_millis(1);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Mode {
-    Ready,
-    Check,
-    Homing,
-    Alarm,
-    /// After a limit alarm, when only a reset is heard.
-    Halted,
-    /// The motors are free, until a reset.
-    Asleep,
-    /// FluidNC is joining its network.
-    Starting,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Hold {
-    Feed,
-    Door,
-    /// A jog is braking, and will then be forgotten.
-    Jog,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Stage {
-    /// A target, and millimeters a second unless it is a rapid.
-    Move(Position, Option<f64>),
-    /// Wait for all motion to end.
-    Drain,
-    Wait(Duration),
-    Output(f64),
-    WriteEeprom,
-    ShowOffset,
-    Pause,
-    SoftLimit,
-    Started,
-    Homed(Position),
-    Say(&'static str),
-    Acknowledge,
-    Restart,
-}
-
-pub(super) struct Grbl {
-    flavor: &'static Flavor,
-    build: Build,
-    boot_loader: BootLoader,
-    button_was_pressed: bool,
-    settings: Settings,
-    planner: Planner,
-    modes: Interpreter,
-    block: Block,
-    received: VecDeque<u8>,
-    line: Vec<u8>,
-    cleaner: Cleaner,
-    last_byte: u8,
-    last_error: Option<u8>,
-    steps: VecDeque<Stage>,
-    mode: Mode,
-    hold: Option<Hold>,
-    is_jogging: bool,
-    /// The spindle speed that is on the pin.
-    output: f64,
-    feed_percent: i32,
-    shown_offset: Position,
-    countdowns: Countdowns,
-    /// The end of a dwell, in which real-time bytes are still served.
-    wait: Option<Duration>,
-    /// Until then the firmware does nothing else at all.
-    busy_until: Duration,
-    deaf_until: Duration,
-    report_due: Option<Duration>,
-}
-
 impl Grbl {
-    pub(super) fn new(flavor: &'static Flavor, setup: &Setup) -> Self {
-        let settings = Settings::for_grbl(flavor, setup);
-        Self {
-            flavor,
-            build: setup.build,
-            boot_loader: BootLoader::new(&setup.build),
-            button_was_pressed: false,
-            planner: Planner::new(settings.mechanics(), flavor.planned_moves, PenLift::new(setup)),
-            mode: mode_at_power_on(&settings, &setup.build),
-            settings,
-            modes: Interpreter::default(),
-            block: Block::default(),
-            received: VecDeque::new(),
-            line: Vec::new(),
-            cleaner: Cleaner::default(),
-            last_byte: 0,
-            last_error: None,
-            steps: VecDeque::new(),
-            hold: setup.build.door_is_open.then_some(Hold::Door),
-            is_jogging: false,
-            output: 0.0,
-            feed_percent: 100,
-            shown_offset: Position::zero(),
-            countdowns: Countdowns::default(),
-            wait: None,
-            busy_until: Duration::ZERO,
-            deaf_until: Duration::ZERO,
-            report_due: None,
-        }
-    }
-
     fn run_motors(&mut self, world: &mut World) {
         if !self.planner.run(world) {
             return;
@@ -225,28 +117,6 @@ impl Grbl {
         }
     }
 
-    fn set_output(&mut self, speed: f64, world: &mut World) {
-        self.planner.lift.spindle(self.output, speed, world);
-        self.output = speed;
-    }
-
-    fn cut_output(&mut self, world: &mut World) {
-        self.planner.lift.cut_spindle(std::mem::take(&mut self.output), world);
-    }
-
-    fn halt_at_limit(&mut self, alarm: u8, world: &mut World) {
-        self.cut_output(world);
-        self.raise_alarm(alarm, world);
-        (self.mode, self.wait) = (Mode::Halted, None);
-        self.steps = [Stage::Say("Reset to continue"), Stage::Acknowledge].into();
-    }
-
-    fn raise_alarm(&mut self, code: u8, world: &mut World) {
-        world.reply(self.flavor.alarm(code));
-        world.complain(Complaint::Alarm(code));
-        self.busy_until = world.now + ALARM_SILENCE;
-    }
-
     fn restart(&mut self, world: &mut World) {
         let shift = self.modes.shift;
         self.modes = self.modes.restarted(self.planner.position(world.now));
@@ -269,14 +139,6 @@ impl Grbl {
         } else if self.mode == Mode::Alarm {
             world.reply(self.flavor.message("'$H'|'$X' to unlock"));
         }
-    }
-}
-
-fn mode_at_power_on(settings: &Settings, build: &Build) -> Mode {
-    if settings.is_on(settings::HOMING) || build.limit_is_engaged {
-        Mode::Alarm
-    } else {
-        Mode::Ready
     }
 }
 

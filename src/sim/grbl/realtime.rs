@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Grbl, Hold, Mode, Stage};
+use super::board::{Grbl, Hold, Mode, Stage};
 use crate::sim::world::World;
 
 const RESET: u8 = 0x18;

@@ -2,16 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Grbl, Hold, Mode, settings};
+use super::board::{Grbl, Hold, Mode};
+use super::settings;
 use crate::geom::MM_PER_INCH;
 use crate::interpret::gcode::Position;
-
-/// How many more status reports leave out the offset, and the overrides.
-#[derive(Default)]
-pub(super) struct Countdowns {
-    pub(super) offset: u8,
-    pub(super) overrides: u8,
-}
 
 impl Grbl {
     pub(super) fn status_report(&mut self, now: Duration) -> String {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::flavor::{Family, Flavor};
-use super::homing::Numbering;
 use crate::interpret::gcode::Position;
-use crate::sim::Setup;
+use crate::sim::build::Build;
+use crate::sim::models::grbl::{Family, Flavor};
 use crate::sim::planner::Mechanics;
+use crate::sim::setup::Setup;
 
 pub(super) const IDLE_DELAY: u16 = 1;
 pub(super) const REPORT_MASK: u16 = 10;
@@ -24,6 +24,9 @@ const STEPS_PER_MM: u16 = 100;
 const TOP_SPEED: u16 = 110;
 const ACCELERATION: u16 = 120;
 pub(super) const TRAVEL: u16 = 130;
+
+/// The bit of grblHAL's `$22` that makes the homed place zero.
+const FORCED_ORIGIN: u16 = 8;
 
 #[rustfmt::skip]
 const USUAL: [(u16, f64); 22] = [
@@ -89,7 +92,7 @@ impl Settings {
         self.get(number) != 0.0
     }
 
-    pub(super) fn for_axes(&self, first: u16) -> Position {
+    fn for_axes(&self, first: u16) -> Position {
         [0, 1, 2].map(|axis| self.get(first + axis)).into()
     }
 
@@ -128,6 +131,35 @@ impl Settings {
             acceleration: positive(ACCELERATION),
             junction_deviation: self.get(JUNCTION_DEVIATION),
         }
+    }
+}
+
+/// How the homed place gets its coordinates.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Numbering {
+    /// All travel is negative, whichever end the switches are at.
+    Negative,
+    ForcedToZero,
+    /// FluidNC's is in its configuration.
+    Configured,
+}
+
+impl Numbering {
+    pub(super) fn of(flavor: &Flavor, build: &Build, settings: &Settings) -> Self {
+        match flavor.family {
+            Family::FluidNc => Self::Configured,
+            Family::GrblHal if settings.get(HOMING) as u16 & FORCED_ORIGIN != 0 => {
+                Self::ForcedToZero
+            }
+            _ if build.forces_origin => Self::ForcedToZero,
+            _ => Self::Negative,
+        }
+    }
+
+    /// How much of the stated travel is lost by keeping off the switches.
+    pub(super) fn margin(self, settings: &Settings) -> f64 {
+        let pull_offs = if self == Self::Configured { 0.0 } else { 2.0 };
+        pull_offs * settings.get(HOMING_PULL_OFF)
     }
 }
 

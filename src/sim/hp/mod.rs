@@ -1,17 +1,17 @@
 //! Plotters and cutters that speak HP-GL. Each vector starts and ends at rest.
 
-mod models;
 mod port;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-pub(super) use models::{CUTTER, DRAFTMASTER, DXY, HP7440A, HP7470A, HP7475A, HP7550A, Model};
 use port::Port;
 
+use super::clock::seconds;
+use super::models::hp::{Model, Paper};
 use super::ramp::Ramp;
-use super::world::{Firmware, World, seconds};
-use super::{Complaint, Paper, Setup};
+use super::setup::Setup;
+use super::world::{Complaint, Firmware, World};
 use crate::geom::{BedFrame, Point};
 use crate::interpret::hpgl::{Action, Dialect, Error, Interpreter, Lexer, Mnemonic, Token};
 

@@ -2,11 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::Model;
 use crate::interpret::hpgl::{Escape, EscapeFilter, Filtered};
-use crate::sim::Complaint;
 use crate::sim::line::{XOFF, XON};
-use crate::sim::world::World;
+use crate::sim::models::hp::Model;
+use crate::sim::world::{Complaint, World};
 
 const ENQ: u8 = 0x05;
 const ACK: u8 = 0x06;

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Dialect, Marlin, Stage};
+use super::board::{Marlin, Stage};
 use crate::interpret::gcode::{Action, Block, Cleaner, Position, Rules, Word};
-use crate::sim::world::{World, seconds};
+use crate::sim::clock::seconds;
+use crate::sim::models::Dialect;
+use crate::sim::world::World;
 
 /// Millimeters a minute until the first F. `G0` has no speed of its own.
 const FIRST_FEED: f64 = 1500.0;

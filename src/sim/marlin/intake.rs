@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::Dialect;
-use crate::sim::Complaint;
-use crate::sim::world::World;
+use crate::sim::models::Dialect;
+use crate::sim::world::{Complaint, World};
 
 const RECEIVE_BUFFER: usize = 127;
 const LONGEST_LINE: usize = 95;

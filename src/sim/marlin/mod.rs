@@ -1,103 +1,27 @@
 //! A 3D printer's firmware: Marlin 2, built without the emergency parser, or Klipper.
 
+mod board;
 mod commands;
 mod intake;
 mod report;
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
+pub(super) use board::Marlin;
+use board::{IDLE_LIMIT, Stage};
 use commands::NOZZLE_ON_BED_MM;
 use intake::Intake;
 
-use super::build::BootLoader;
-use super::grbl::Settings;
-use super::pen::PenLift;
-use super::planner::Planner;
-use super::world::{Firmware, World, earliest};
-use super::{Build, Complaint, Setup};
+use super::clock::earliest;
+use super::models::Dialect;
+use super::world::{Complaint, Firmware, World};
 use crate::interpret::gcode::{Interpreter, Position};
 
-const PLANNED_MOVES: usize = 15;
 /// Klipper's queue is measured in time.
 const PLANNED_SECONDS: f64 = 2.0;
 const KEEPALIVE: Duration = Duration::from_secs(2);
-/// Marlin frees motors that have been idle for this long.
-const IDLE_LIMIT: Duration = Duration::from_secs(120);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Dialect {
-    #[default]
-    Marlin,
-    Klipper,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Stage {
-    /// A target, and millimeters a second.
-    Move(Position, f64),
-    /// Wait for all motion to end.
-    Drain,
-    Wait(Duration),
-    Output(f64),
-    Servo(f64),
-    AwaitButton,
-    Homed([bool; 3]),
-    FreeMotors,
-    Report,
-    Acknowledge,
-    Start,
-}
-
-pub(super) struct Marlin {
-    dialect: Dialect,
-    build: Build,
-    boot_loader: BootLoader,
-    /// The software endstops run from zero to this.
-    travel: Position,
-    has_endstops: bool,
-    homed: [bool; 3],
-    /// Klipper moves nothing until it is homed, which its owner sees to before the first plot.
-    awaits_owner: bool,
-    idle_limit: Option<Duration>,
-    /// `None` while the motors are free.
-    moved_at: Option<Duration>,
-    intake: Intake,
-    planner: Planner,
-    modes: Interpreter,
-    steps: VecDeque<Stage>,
-    wait_until: Duration,
-    /// When the running command will next say that it is busy.
-    keepalive: Duration,
-    output: f64,
-    is_halted: bool,
-}
 
 impl Marlin {
-    pub(super) fn new(dialect: Dialect, setup: &Setup) -> Self {
-        let settings = Settings::new(setup);
-        let capacity = if dialect == Dialect::Marlin { PLANNED_MOVES } else { 10_000 };
-        Self {
-            dialect,
-            build: setup.build,
-            boot_loader: BootLoader::new(&setup.build),
-            travel: settings.travel(),
-            has_endstops: true,
-            homed: [false; 3],
-            awaits_owner: dialect == Dialect::Klipper && !setup.build.insists_on_homing,
-            idle_limit: Some(IDLE_LIMIT),
-            moved_at: None,
-            intake: Intake::new(dialect),
-            planner: Planner::new(settings.mechanics(), capacity, PenLift::new(setup)),
-            modes: Interpreter::default(),
-            steps: VecDeque::new(),
-            wait_until: Duration::ZERO,
-            keepalive: Duration::ZERO,
-            output: 0.0,
-            is_halted: false,
-        }
-    }
-
     /// Returns false if there is nothing to do for now.
     fn work(&mut self, world: &mut World) -> bool {
         // These two act as soon as they are read, which takes room in the queue.

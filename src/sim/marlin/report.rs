@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Dialect, Marlin};
+use super::board::Marlin;
 use crate::interpret::gcode::Position;
+use crate::sim::models::Dialect;
 
 pub(super) const IDENTITY: &str = "FIRMWARE_NAME:Marlin 2.1.2 PROTOCOL_VERSION:1.0 \
     MACHINE_TYPE:Plotter EXTRUDER_COUNT:0\nCap:EMERGENCY_PARSER:0\n";

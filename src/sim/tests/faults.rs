@@ -68,7 +68,7 @@ fn no_jumble_of_commands_and_faults_breaks_a_machine() {
     let faults = [Fault::Reboot, Fault::LoseByte, Fault::CorruptByte, Fault::Disconnect];
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut pick = |count: usize| chance.next_u64() as usize % count;
-    for name in Setup::NAMES.iter().cycle().take(150) {
+    for name in Setup::names().iter().cycle().take(150) {
         let mut plotter = machine(name);
         for _ in 0..100 {
             let text: String = (0..8).map(|_| pieces[pick(pieces.len())]).collect();

@@ -1,4 +1,4 @@
-//! Instruments on the carriage, so that a test can hold a sender to its limits.
+//! Instruments on an EBB's carriage, so that a test can hold a sender to its limits.
 
 use std::time::Duration;
 

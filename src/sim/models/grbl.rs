@@ -1,7 +1,7 @@
 //! How GRBL's relatives differ.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Family {
+pub(in crate::sim) enum Family {
     Grbl,
     GrblHal,
     FluidNc,
@@ -10,19 +10,19 @@ pub(super) enum Family {
 
 #[derive(Debug)]
 pub(in crate::sim) struct Flavor {
-    pub(super) family: Family,
-    pub(super) banner: &'static str,
-    pub(super) version: &'static str,
-    pub(super) receive_buffer: usize,
-    pub(super) longest_line: usize,
-    pub(super) planned_moves: usize,
+    pub(in crate::sim) family: Family,
+    pub(in crate::sim) banner: &'static str,
+    pub(in crate::sim) version: &'static str,
+    pub(in crate::sim) receive_buffer: usize,
+    pub(in crate::sim) longest_line: usize,
+    pub(in crate::sim) planned_moves: usize,
     /// Version 0.9: errors in words, commas in reports, no jogging, no overrides, no laser mode.
-    pub(super) is_old: bool,
+    pub(in crate::sim) is_old: bool,
     /// An 8-bit board, which is slow to plan, deaf while it writes its EEPROM, and splits CRLF.
-    pub(super) is_avr: bool,
+    pub(in crate::sim) is_avr: bool,
 }
 
-pub(in crate::sim) const GRBL_1_1: Flavor = Flavor {
+pub(super) const GRBL_1_1: Flavor = Flavor {
     banner: "Grbl 1.1h ['$' for help]",
     version: "[VER:1.1h.20190830:]\r\n[OPT:V,15,128]",
     receive_buffer: 128,
@@ -33,7 +33,7 @@ pub(in crate::sim) const GRBL_1_1: Flavor = Flavor {
     family: Family::Grbl,
 };
 
-pub(in crate::sim) const GRBL_0_9: Flavor = Flavor {
+pub(super) const GRBL_0_9: Flavor = Flavor {
     banner: "Grbl 0.9j ['$' for help]",
     version: "[0.9j.20160726:]",
     receive_buffer: 127,
@@ -42,7 +42,7 @@ pub(in crate::sim) const GRBL_0_9: Flavor = Flavor {
     ..GRBL_1_1
 };
 
-pub(in crate::sim) const GRBL_HAL: Flavor = Flavor {
+pub(super) const GRBL_HAL: Flavor = Flavor {
     banner: "GrblHAL 1.1f ['$' or '$HELP' for help]",
     version: "[VER:1.1f.20240402:]\r\n[OPT:VNSL,100,1024,3,0]\r\n[FIRMWARE:grblHAL]",
     receive_buffer: 1023,
@@ -53,7 +53,7 @@ pub(in crate::sim) const GRBL_HAL: Flavor = Flavor {
     family: Family::GrblHal,
 };
 
-pub(in crate::sim) const FLUID_NC: Flavor = Flavor {
+pub(super) const FLUID_NC: Flavor = Flavor {
     banner: "Grbl 3.7 [FluidNC v3.7.17 (noradio) '$' for help]",
     version: "[VER:3.7 FluidNC v3.7.17:]\r\n[OPT:PHS]",
     receive_buffer: 256,
@@ -64,14 +64,14 @@ pub(in crate::sim) const FLUID_NC: Flavor = Flavor {
 };
 
 /// Only its banner and its commands are known. The rest is taken to be GRBL's.
-pub(in crate::sim) const DRAW_CORE: Flavor = Flavor {
+pub(super) const DRAW_CORE: Flavor = Flavor {
     banner: "Grbl 1.1h DrawCore V2.09 ['$' for help]",
     family: Family::DrawCore,
     ..GRBL_1_1
 };
 
 impl Flavor {
-    pub(super) fn error(&self, code: u8) -> String {
+    pub(in crate::sim) fn error(&self, code: u8) -> String {
         let text = match code {
             _ if !self.is_old => return format!("error:{code}"),
             1 => "Expected command letter",
@@ -91,7 +91,7 @@ impl Flavor {
         format!("error: {text}")
     }
 
-    pub(super) fn alarm(&self, code: u8) -> String {
+    pub(in crate::sim) fn alarm(&self, code: u8) -> String {
         match code {
             _ if !self.is_old => format!("ALARM:{code}\r\n"),
             1 => "ALARM: Hard limit\r\n".into(),
@@ -100,7 +100,7 @@ impl Flavor {
         }
     }
 
-    pub(super) fn message(&self, text: &str) -> String {
+    pub(in crate::sim) fn message(&self, text: &str) -> String {
         format!("[{}{text}]\r\n", if self.is_old { "" } else { "MSG:" })
     }
 }

@@ -2,28 +2,49 @@
 
 use crate::geom::{Rect, point};
 use crate::interpret::hpgl::Sheet;
-use crate::sim::Paper;
+
+/// The paper in an HP plotter. `PS` changes its size, but not between metric and US.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Paper {
+    #[default]
+    A4,
+    A3,
+    Letter,
+    Tabloid,
+}
+
+impl Paper {
+    /// The paper whose longer side is about this long.
+    pub(crate) fn for_length(mm: f64) -> Self {
+        match mm.round() as u32 {
+            279 => Self::Letter,
+            432 => Self::Tabloid,
+            ..=297 => Self::A4,
+            _ => Self::A3,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(in crate::sim) struct Model {
     /// The answer to `OI`. A machine without one answers nothing at all.
-    pub(super) identity: Option<&'static str>,
-    pub(super) pens: u32,
-    pub(super) buffer: usize,
-    pub(super) units_per_mm: f64,
-    pub(super) largest_number: f64,
+    pub(in crate::sim) identity: Option<&'static str>,
+    pub(in crate::sim) pens: u32,
+    pub(in crate::sim) buffer: usize,
+    pub(in crate::sim) units_per_mm: f64,
+    pub(in crate::sim) largest_number: f64,
     /// Millimeters and seconds.
-    pub(super) draw_speed: f64,
-    pub(super) travel_speed: f64,
-    pub(super) acceleration: f64,
+    pub(in crate::sim) draw_speed: f64,
+    pub(in crate::sim) travel_speed: f64,
+    pub(in crate::sim) acceleration: f64,
     /// The limits on A4, A3, letter and tabloid paper, as `[x0, y0, x1, y1]`.
     limits: [[i32; 4]; 4],
     /// Instructions that others know and this one does not.
-    pub(super) lacks: &'static [&'static [u8; 2]],
-    pub(super) reports_last_error: bool,
+    pub(in crate::sim) lacks: &'static [&'static [u8; 2]],
+    pub(in crate::sim) reports_last_error: bool,
 }
 
-pub(in crate::sim) const HP7475A: Model = Model {
+pub(super) const HP7475A: Model = Model {
     identity: Some("7475A"),
     pens: 6,
     buffer: 1024,
@@ -41,7 +62,7 @@ const SMALL_SHEETS: [[i32; 4]; 4] =
     [[0, 0, 10900, 7650], [0, 0, 10900, 7650], [0, 0, 10300, 7650], [0, 0, 10300, 7650]];
 
 /// Its travel speed is a guess.
-pub(in crate::sim) const HP7470A: Model = Model {
+pub(super) const HP7470A: Model = Model {
     identity: Some("7470A"),
     pens: 2,
     buffer: 255,
@@ -52,7 +73,7 @@ pub(in crate::sim) const HP7470A: Model = Model {
     ..HP7475A
 };
 
-pub(in crate::sim) const HP7440A: Model = Model {
+pub(super) const HP7440A: Model = Model {
     identity: Some("7440A"),
     pens: 8,
     buffer: 60,
@@ -65,7 +86,7 @@ pub(in crate::sim) const HP7440A: Model = Model {
 };
 
 /// It reaches 6 g. Its buffer and top speeds are guesses.
-pub(in crate::sim) const HP7550A: Model = Model {
+pub(super) const HP7550A: Model = Model {
     identity: Some("7550A"),
     pens: 8,
     largest_number: 8_388_607.0,
@@ -78,7 +99,7 @@ pub(in crate::sim) const HP7550A: Model = Model {
 };
 
 /// Zero is the center of the sheet. Its pens, buffer, speeds and margins are guesses.
-pub(in crate::sim) const DRAFTMASTER: Model = Model {
+pub(super) const DRAFTMASTER: Model = Model {
     identity: Some("7595A"),
     draw_speed: 400.0,
     travel_speed: 600.0,
@@ -94,7 +115,7 @@ pub(in crate::sim) const DRAFTMASTER: Model = Model {
 };
 
 /// Its answer to `OI` and its speeds are guesses.
-pub(in crate::sim) const DXY: Model = Model {
+pub(super) const DXY: Model = Model {
     identity: Some("DXY-1300"),
     draw_speed: 300.0,
     travel_speed: 420.0,
@@ -106,7 +127,7 @@ pub(in crate::sim) const DXY: Model = Model {
 };
 
 /// No model in particular: a roll 600 mm wide, and XON/XOFF that is always on.
-pub(in crate::sim) const CUTTER: Model = Model {
+pub(super) const CUTTER: Model = Model {
     identity: None,
     pens: 1,
     largest_number: 8_388_607.0,
@@ -121,7 +142,7 @@ impl Model {
         u32::from(self.pens == 1)
     }
 
-    pub(super) fn sheet(&self, paper: Paper) -> Sheet {
+    pub(in crate::sim) fn sheet(&self, paper: Paper) -> Sheet {
         const SCALING_POINTS_7475A: [[i32; 4]; 4] = [
             [603, 521, 10603, 7721],
             [170, 602, 15370, 10602],
