@@ -92,7 +92,7 @@ impl Drawing {
         let layers = std::mem::take(&mut self.sheet.layers);
         let sheet = drawing::Drawing { page: self.sheet.page, layers };
         self.sheet =
-            optimizer::optimize(sheet, &optimizer::Options::default(), &self.model(), |_| {}).0;
+            optimizer::optimize(sheet, &optimizer::Options::default(), &self.model(), &|_| {}).0;
     }
 
     /// The points of each stroke, in the order of plotting.

@@ -6,7 +6,10 @@ use rayon::prelude::*;
 
 use super::ink::{self, Ink};
 use super::join::{Gaps, join};
-use super::{Options, Outcome, SUGGESTED_BRIDGE_MM, TOLERANCE_MM, Task, order};
+use super::options::{Options, TOLERANCE_MM};
+use super::order;
+use super::outcome::{Outcome, SUGGESTED_BRIDGE_MM};
+use super::task::{Progress, Task};
 use crate::drawing::{Layer, Stroke};
 use crate::geom::Point;
 
@@ -19,7 +22,7 @@ pub(super) fn optimize(
     layer: &Layer,
     pen_at: Option<Point>,
     mut task: Task,
-    progress: impl Fn(f64) + Sync,
+    progress: Progress,
 ) -> (Vec<Stroke>, Outcome) {
     let is_near = |at: &Point| at.x.abs() <= FARTHEST_MM && at.y.abs() <= FARTHEST_MM;
     if layer.strokes.is_empty()
@@ -33,16 +36,16 @@ pub(super) fn optimize(
     let ink_aware = ink_aware && width >= ink::FINEST_MM;
     let joining = |fraction| progress(fraction / 2.0);
     let (strokes, mut outcome) = if ink_aware {
-        join_within_ink(layer, width, &task, joining)
+        join_within_ink(layer, width, &task, &joining)
     } else {
-        join(&layer.strokes, &Gaps::new(bridge_mm, None), &task, joining)
+        join(&layer.strokes, &Gaps::new(bridge_mm, None), &task, &joining)
     };
     if ink_aware {
         // Ends whose ink touches can be joined, be they those of dots or of loops.
         task.options.bridge_mm = bridge_mm.max(width);
     }
     let mut strokes =
-        order::order(strokes, pen_at, &task, |fraction| progress(0.5 + fraction / 2.0));
+        order::order(strokes, pen_at, &task, &|fraction| progress(0.5 + fraction / 2.0));
     outcome.bridged_mm += order::bridge(&mut strokes, &task);
     if bridge_mm == 0.0 {
         let gaps = strokes.windows(2).map(|pair| pair[0].end().distance_to(pair[1].start()));
@@ -63,19 +66,19 @@ fn join_within_ink(
     layer: &Layer,
     width: f64,
     task: &Task,
-    progress: impl Fn(f64),
+    progress: Progress,
 ) -> (Vec<Stroke>, Outcome) {
     let options = Options { retrace: false, ..task.options.clone() };
     let mut exact = Task { options, tolerance_mm: 0.0, ..task.clone() };
     exact.tuning.advises = false;
     let (strokes, Outcome { removed_mm, .. }) =
-        join(&layer.strokes, &Gaps::new(0.0, None), &exact, |fraction| progress(0.15 * fraction));
+        join(&layer.strokes, &Gaps::new(0.0, None), &exact, &|fraction| progress(0.15 * fraction));
     let (strokes, ink, thinned_mm) =
-        uncovered(strokes, width, task, |fraction| progress(0.15 + 0.25 * fraction));
+        uncovered(strokes, width, task, &|fraction| progress(0.15 + 0.25 * fraction));
     let gaps = Gaps::new(task.options.bridge_mm, Some(&ink));
     let loose = Task { tolerance_mm: TOLERANCE_MM.max(ink::LEEWAY * width), ..task.clone() };
     let (strokes, outcome) =
-        join(&strokes, &gaps, &loose, |fraction| progress(0.4 + 0.5 * fraction));
+        join(&strokes, &gaps, &loose, &|fraction| progress(0.4 + 0.5 * fraction));
     let eased = strokes
         .into_par_iter()
         .map(|stroke| ink::ease(ink::tap(stroke, width), width, &task.model));
@@ -91,7 +94,7 @@ fn uncovered(
     mut strokes: Vec<Stroke>,
     width: f64,
     task: &Task,
-    progress: impl Fn(f64),
+    progress: Progress,
 ) -> (Vec<Stroke>, Ink, f64) {
     strokes.sort_by_cached_key(|stroke| Reverse(stroke.length().to_bits()));
     let total_mm: f64 = strokes.iter().map(Stroke::length).sum();

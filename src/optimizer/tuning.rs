@@ -1,6 +1,6 @@
 //! What each effort does. All limits count work and none reads a clock, so results repeat.
 
-use super::Effort;
+use super::options::Effort;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tuning {

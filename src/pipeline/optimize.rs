@@ -131,7 +131,7 @@ pub(super) fn apply(
     let (model, progress, count) = (work.model(), work.progress(Stage::Optimizing), sheets.len());
     let (mut optimized, mut total) = (Vec::new(), Outcome::default());
     for (index, sheet) in sheets.into_iter().enumerate() {
-        let (sheet, outcome) = optimizer::optimize(sheet, &options, &model, |done| {
+        let (sheet, outcome) = optimizer::optimize(sheet, &options, &model, &|done| {
             progress((index as f64 + done) / count as f64);
         });
         work.cancel.check()?;

@@ -5,6 +5,7 @@
 use rayon::prelude::*;
 
 use super::graph::{Edge, Graph, MAX_DRIFT_MM};
+use super::sweep::{End, Sweep};
 use crate::geom::{Vector, distance_to_segment, vector};
 
 /// Edges are grouped by their direction and by their distance from the origin, in these steps.
@@ -39,7 +40,8 @@ pub(super) fn split(graph: &mut Graph) {
     let mut pieces = Vec::from_iter(graph.edges.iter().filter(|edge| !is_long(edge)).copied());
     for group in edges.chunk_by(|a, b| a.0 == b.0) {
         let edges = group.iter().map(|(_, edge)| *edge);
-        let cut = (group.len() > 1).then(|| sweep(graph, direction(group[0].0.0), edges.clone()));
+        let cut =
+            (group.len() > 1).then(|| stretches(graph, direction(group[0].0.0), edges.clone()));
         match cut.flatten() {
             Some(cut) => pieces.extend(cut),
             None => pieces.extend(edges),
@@ -54,27 +56,20 @@ fn direction(angle: i32) -> Vector {
     vector(cos, sin)
 }
 
-/// The stretches between neighboring ends, each counted as often as the edges draw it.
-fn sweep(graph: &Graph, along: Vector, edges: impl Iterator<Item = Edge>) -> Option<Vec<Edge>> {
+/// The edges cut at each other's ends, if they are near enough to one line.
+fn stretches(graph: &Graph, along: Vector, edges: impl Iterator<Item = Edge>) -> Option<Vec<Edge>> {
     let place = |vertex: u32| graph.point(vertex).to_vector().dot(along);
+    let end = |vertex, change| End { place: place(vertex), vertex, change };
     let (mut ends, mut drift) = (Vec::new(), 0.0_f32);
     for Edge { ends: [a, b], count, drift: own } in edges {
         let change = i64::from(count) * if place(a) < place(b) { 1 } else { -1 };
-        ends.extend([(a, change), (b, -change)]);
+        ends.extend([end(a, change), end(b, -change)]);
         drift = drift.max(own + 2.0 * STRAIGHT_MM as f32);
     }
-    ends.sort_by(|a, b| place(a.0).total_cmp(&place(b.0)).then(a.0.cmp(&b.0)));
-    let [first, last] = [ends.first()?, ends.last()?].map(|end| graph.point(end.0));
+    let sweep = Sweep::new(ends);
+    let ends = sweep.ends();
+    let [first, last] = [ends.first()?, ends.last()?].map(|end| graph.point(end.vertex));
     let is_near =
-        |end: &(u32, i64)| distance_to_segment(graph.point(end.0), first, last) <= STRAIGHT_MM;
-    if f64::from(drift) > MAX_DRIFT_MM || !ends.iter().all(is_near) {
-        return None;
-    }
-    let mut count = 0;
-    let pieces = ends.windows(2).filter_map(|pair| {
-        count += pair[0].1;
-        let ends = [pair[0].0, pair[1].0];
-        (count > 0 && ends[0] != ends[1]).then_some(Edge { ends, count: count as u32, drift })
-    });
-    Some(pieces.collect())
+        |end: &End| distance_to_segment(graph.point(end.vertex), first, last) <= STRAIGHT_MM;
+    (f64::from(drift) <= MAX_DRIFT_MM && ends.iter().all(is_near)).then(|| sweep.stretches(drift))
 }

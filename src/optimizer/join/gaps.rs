@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::graph::{Edge, Graph};
 use crate::geom::Point;
-use crate::optimizer::TOLERANCE_MM;
 use crate::optimizer::ink::Ink;
+use crate::optimizer::options::TOLERANCE_MM;
 use crate::optimizer::tree::Tree;
 
 /// How many other ends each loose end is offered.

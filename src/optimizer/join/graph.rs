@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::drawing::Stroke;
 use crate::geom::Point;
-use crate::optimizer::Options;
+use crate::optimizer::options::Options;
 use crate::optimizer::sets::{Lists, Sets};
 use crate::optimizer::tree::{Segment, Site, Tree};
 

@@ -9,6 +9,7 @@ mod matching;
 mod network;
 mod overlaps;
 mod rows;
+mod sweep;
 mod trails;
 
 pub(super) use gaps::Gaps;
@@ -16,8 +17,9 @@ use rayon::prelude::*;
 
 use self::graph::Graph;
 use self::network::Network;
+use super::outcome::Outcome;
 use super::simplify::Trail;
-use super::{Outcome, Task};
+use super::task::{Progress, Task};
 use crate::drawing::Stroke;
 
 /// How many nodes a detour is looked for among.
@@ -28,12 +30,12 @@ const MATCHING_ROUNDS: usize = 4;
 const MAX_EDGES_TO_ADVISE_FULLY: usize = 10_000;
 const ADVICE_NODES: usize = 400_000;
 
-/// The joined strokes, in no useful order. `progress` is told how far the work is, from 0 to 1.
+/// The joined strokes, in no useful order.
 pub(super) fn join(
     strokes: &[Stroke],
     gaps: &Gaps,
     task: &Task,
-    progress: impl Fn(f64),
+    progress: Progress,
 ) -> (Vec<Stroke>, Outcome) {
     let Task { options, model, tuning, .. } = task;
     let advises = tuning.advises && !options.retrace;

@@ -5,6 +5,7 @@
 use rayon::prelude::*;
 
 use super::graph::{Edge, Graph};
+use super::sweep::{End, Sweep};
 use crate::geom::Vector;
 
 /// Fewer edges than this are cut as quickly by searching.
@@ -45,22 +46,15 @@ fn stretches(graph: &Graph, row: &[Edge]) -> Option<Vec<Edge>> {
     let first = row.first().filter(|_| row.len() >= FEWEST_IN_A_ROW)?;
     let (start, heading) = (graph.point(first.ends[0]), heading(graph, first));
     let mut drift = 0.0_f32;
-    // Each end, by its place along the row, and how it changes the number of passes from there on.
     let mut ends = Vec::with_capacity(2 * row.len());
     for edge in row {
         for (vertex, sign) in edge.ends.into_iter().zip([1, -1]) {
             let from_start = graph.point(vertex) - start;
             let aside = Some(heading.cross(from_start).abs()).filter(|&mm| mm <= WIDTH_MM)?;
             drift = drift.max(edge.drift + 2.0 * aside as f32);
-            ends.push((heading.dot(from_start), vertex, sign * i64::from(edge.count)));
+            let change = sign * i64::from(edge.count);
+            ends.push(End { place: heading.dot(from_start), vertex, change });
         }
     }
-    ends.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let mut passes = 0;
-    let stretches = ends.windows(2).filter_map(|pair| {
-        passes += pair[0].2;
-        let count = u32::try_from(passes).ok().filter(|&count| count > 0)?;
-        (pair[0].1 != pair[1].1).then_some(Edge { ends: [pair[0].1, pair[1].1], count, drift })
-    });
-    Some(stretches.collect())
+    Some(Sweep::new(ends).stretches(drift))
 }

@@ -3,6 +3,7 @@
 //! A large drawing is cut into districts that are ordered apart, on all cores. The cuts depend on
 //! the drawing alone, so the number of threads cannot change the result.
 
+mod districts;
 mod ports;
 mod pricing;
 mod seams;
@@ -15,31 +16,25 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use self::districts::{Leg, districts, gate};
 use self::ports::Ports;
 use self::pricing::Pricing;
 use self::search::Search;
-use super::Task;
+use super::task::{Progress, Task};
 use crate::drawing::Stroke;
-use crate::geom::{self, Point};
+use crate::geom::Point;
 
 /// The kicks of a district are made in this many batches, with a report of progress after each.
 const BATCHES: usize = 8;
 /// How often seams and order are fitted to each other.
 const SEAM_ROUNDS: usize = 3;
 
-/// Where the pen is before some strokes and where it goes after them, if that matters.
-#[derive(Clone, Copy)]
-struct Leg {
-    from: Option<Point>,
-    to: Option<Point>,
-}
-
-/// Orders strokes for a pen that comes from `from`. `progress` is told how far it is, from 0 to 1.
+/// Orders strokes for a pen that comes from `from`.
 pub(super) fn order(
     mut strokes: Vec<Stroke>,
     from: Option<Point>,
     task: &Task,
-    progress: impl Fn(f64) + Sync,
+    progress: Progress,
 ) -> Vec<Stroke> {
     if task.options.scatter_seams {
         seams::scatter(&mut strokes);
@@ -58,7 +53,7 @@ pub(super) fn order(
     let ordered = districts.into_par_iter().enumerate().flat_map_iter(|(index, district)| {
         let from = index.checked_sub(1).map_or(from, |before| gates[before]);
         let leg = Leg { from, to: gates.get(index).copied().flatten() };
-        order_district(district, leg, task, batch_done)
+        order_district(district, leg, task, &batch_done)
     });
     ordered.collect()
 }
@@ -67,7 +62,7 @@ fn order_district(
     mut strokes: Vec<Stroke>,
     leg: Leg,
     task: &Task,
-    batch_done: impl Fn(),
+    batch_done: &dyn Fn(),
 ) -> Vec<Stroke> {
     let pricing = Pricing::new(task);
     let moves_seams = !task.options.scatter_seams && strokes.iter().any(seams::is_loop);
@@ -104,40 +99,6 @@ pub(super) fn reversed(stroke: Stroke) -> Option<Stroke> {
     let mut points = stroke.into_points();
     points.reverse();
     Stroke::new(points)
-}
-
-fn middle(stroke: &Stroke) -> Point {
-    stroke.start().lerp(stroke.end(), 0.5)
-}
-
-/// Cuts the drawing into columns and those into districts, to be visited down one and up the next.
-fn districts(strokes: Vec<Stroke>, most_strokes: usize) -> Vec<Vec<Stroke>> {
-    let count = strokes.len().div_ceil(most_strokes);
-    let Some(bounds) = geom::bounds(strokes.iter().map(middle)) else {
-        return Vec::new();
-    };
-    let columns = (count as f64 * bounds.width() / bounds.height()).sqrt().round() as usize;
-    let columns = columns.clamp(1, count);
-    let size = strokes.len().div_ceil(count);
-    let mut placed: Vec<_> = strokes.into_iter().map(|stroke| (middle(&stroke), stroke)).collect();
-    placed.par_sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-    placed.par_chunks_mut(size * count.div_ceil(columns)).enumerate().for_each(
-        |(index, column)| {
-            column.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
-            if index % 2 == 1 {
-                column.reverse();
-            }
-        },
-    );
-    let mut strokes = placed.into_iter().map(|(_, stroke)| stroke);
-    (0..count).map(|_| strokes.by_ref().take(size).collect()).collect()
-}
-
-/// Where the pen should pass from one district to the next.
-fn gate(district: &[Stroke], next: &[Stroke]) -> Option<Point> {
-    let center = geom::bounds(district.iter().map(middle))?.center();
-    let distance2 = |at: &Point| (*at - center).square_length();
-    next.iter().map(Stroke::start).min_by(|a, b| distance2(a).total_cmp(&distance2(b)))
 }
 
 /// Joins strokes that follow each other across a short gap. Returns the length that this adds.

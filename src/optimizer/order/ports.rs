@@ -1,13 +1,13 @@
 //! The ends of the strokes to be ordered, what hops between them cost, and a first order.
 
-use super::Leg;
+use super::districts::Leg;
 use super::pricing::Pricing;
 use super::tour::Tour;
 use crate::drawing::Stroke;
 use crate::geom::Point;
-use crate::optimizer::Task;
 use crate::optimizer::cost::{Micros, micros};
 use crate::optimizer::sets::{Lists, Sets};
+use crate::optimizer::task::Task;
 use crate::optimizer::tree::{Site, Tree};
 
 /// Each end of a long hop may also hop to so many other such ends.

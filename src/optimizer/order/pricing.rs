@@ -2,8 +2,8 @@
 
 use crate::geom::Point;
 use crate::motion::Model;
-use crate::optimizer::Task;
 use crate::optimizer::cost::{hop_seconds, line_seconds};
+use crate::optimizer::task::Task;
 
 pub(super) struct Pricing<'a> {
     pub(super) model: &'a Model,

@@ -1,6 +1,6 @@
 //! Where the pen enters and leaves each closed stroke.
 
-use super::Leg;
+use super::districts::Leg;
 use super::pricing::Pricing;
 use crate::drawing::Stroke;
 use crate::geom::Point;

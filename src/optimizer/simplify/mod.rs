@@ -3,8 +3,8 @@
 mod fewest;
 
 use self::fewest::{corners, straddle};
-use super::Task;
 use super::cost::corner_share_at;
+use super::task::Task;
 use crate::drawing::Stroke;
 use crate::geom::Point;
 use crate::motion::Model;

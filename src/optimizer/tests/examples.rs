@@ -117,7 +117,7 @@ fn a_pen_that_stops_at_each_point_gets_points_on_both_sides_of_a_curve() {
     let tail = [point(0.0, 0.0), point(-9.0, 0.0)];
     let before = sheet(Stroke::new(arc.chain(tail).collect()));
     let stopping = Model { junction_deviation: 0.0, ..Model::REFERENCE };
-    let (after, _) = optimize(before.clone(), &Options::default(), &stopping, |_| {});
+    let (after, _) = optimize(before.clone(), &Options::default(), &stopping, &|_| {});
     let points = after.layers[0].strokes[0].points();
     // Chords with their ends on the arc would have to number 38, and no line can do with 26.
     assert!((27..=29).contains(&(points.len() - 3)), "{points:?}");
@@ -149,7 +149,7 @@ fn a_pen_that_lifts_at_once_does_not_retrace() {
     let options = Options { retrace: true, ..Options::default() };
     let quick_pen = Model { lower_seconds: 0.0, raise_seconds: 0.0, ..Model::REFERENCE };
     let retraced = [Model::REFERENCE, quick_pen]
-        .map(|model| optimize(comb.clone(), &options, &model, |_| {}).1.retraced_mm);
+        .map(|model| optimize(comb.clone(), &options, &model, &|_| {}).1.retraced_mm);
     assert_eq!(retraced, [24.0, 0.0]);
 }
 
@@ -188,7 +188,7 @@ fn progress_rises_to_one() {
     let reports = std::sync::Mutex::new(Vec::new());
     let squares = sheet((0..9).map(|cell| square(3.0 * f64::from(cell), 0.0, 2.0)));
     let options = Options { effort: Effort::Best, ..Options::default() };
-    optimize(squares, &options, &Model::REFERENCE, |share| reports.lock().unwrap().push(share));
+    optimize(squares, &options, &Model::REFERENCE, &|share| reports.lock().unwrap().push(share));
     let reports = reports.into_inner().unwrap();
     assert!(reports.is_sorted() && reports.len() > 10, "{reports:?}");
     assert_eq!(reports.last(), Some(&1.0));

@@ -6,7 +6,7 @@ mod promises;
 
 use super::*;
 use crate::drawing::Page;
-use crate::geom::{distance_to_segment, point};
+use crate::geom::{Point, distance_to_segment, point};
 
 fn stroke(points: &[(f64, f64)]) -> Stroke {
     Stroke::new(points.iter().map(|&at| at.into()).collect()).unwrap()
@@ -25,7 +25,7 @@ fn sheet(strokes: impl IntoIterator<Item = Stroke>) -> Drawing {
 }
 
 fn optimized(drawing: &Drawing, options: &Options) -> (Drawing, Outcome) {
-    optimize(drawing.clone(), options, &Model::REFERENCE, |_| {})
+    optimize(drawing.clone(), options, &Model::REFERENCE, &|_| {})
 }
 
 fn lines(strokes: &[Stroke]) -> Vec<[Point; 2]> {

@@ -103,7 +103,7 @@ proptest! {
     ) {
         let mut before = sheet(first);
         before.layers.push(Layer { speed: Some(20.0), ..Layer::new("slow", 2, Color::BLACK, second) });
-        let (after, _) = optimize(before.clone(), &options, &model, |_| {});
+        let (after, _) = optimize(before.clone(), &options, &model, &|_| {});
         prop_assert_eq!(after.layers.len(), 2);
         for (before, after) in before.layers.iter().zip(&after.layers) {
             prop_assert_eq!((&before.name, before.pen, before.speed), (&after.name, after.pen, after.speed));
