@@ -152,16 +152,16 @@ fn stretch_levels(colors: &mut [Plane; 3], presence: &Plane) {
 
 fn adjust(colors: &mut [Plane; 3], presence: &Plane, look: Look) {
     let gray = grays(colors);
+    let seen = gray.zip(presence, |gray, presence| gray * presence);
     let surroundings = |sigma: f32| {
-        let sums = gray.zip(presence, |gray, presence| gray * presence).softened(sigma);
+        let sums = seen.softened(sigma);
         sums.zip(&presence.softened(sigma), |sum, weight| sum / weight.max(1e-6))
     };
     let (near, far) = (
         surroundings(DETAIL_PITCHES),
         surroundings(gray.width.max(gray.height()) as f32 * SURROUNDINGS),
     );
-    let middle =
-        gray.zip(presence, |gray, presence| gray * presence).mean() / presence.mean().max(1e-6);
+    let middle = seen.mean() / presence.mean().max(1e-6);
     let middle = brightened(middle, look.brightness).clamp(0.35, 0.65);
     for (at, &gray) in gray.values.iter().enumerate() {
         let lift = DETAIL_STRESS * (gray - near.values[at])

@@ -44,6 +44,14 @@ struct Ink {
     adds: Rgb,
 }
 
+impl Ink {
+    /// What a full cover of it adds to the color `under` it.
+    #[inline]
+    fn change(&self, under: Rgb) -> Rgb {
+        each(|c| under[c] * (self.passes[c] - 1.0) + self.adds[c])
+    }
+}
+
 /// Inks in the order in which they are laid down, and their paper.
 pub(super) struct Inks {
     pub(super) paper: Rgb,
@@ -75,7 +83,8 @@ impl Inks {
 
     pub(super) fn color(&self, mix: &Mix) -> Rgb {
         self.inks.iter().zip(mix).fold(self.paper, |under, (ink, share)| {
-            each(|c| under[c] + share * (under[c] * (ink.passes[c] - 1.0) + ink.adds[c]))
+            let change = ink.change(under);
+            each(|c| under[c] + share * change[c])
         })
     }
 
@@ -107,8 +116,7 @@ impl Inks {
 
     /// How much a line of this pen stands out where the picture has this color.
     pub(super) fn standing_out(&self, pen: usize, ground: Rgb) -> f32 {
-        let Ink { passes, adds } = self.inks[pen];
-        let change = each(|c| ground[c] * (passes[c] - 1.0) + adds[c]);
+        let change = self.inks[pen].change(ground);
         self.product(change, change).sqrt()
     }
 
@@ -116,7 +124,7 @@ impl Inks {
     fn effect_and_lack(&self, mix: &Mix, pen: usize, wanted: Rgb) -> (Rgb, Rgb) {
         let (mut color, mut effect) = (self.paper, [0.0; 3]);
         for (index, (ink, share)) in self.inks.iter().zip(mix).enumerate() {
-            let change = each(|c| color[c] * (ink.passes[c] - 1.0) + ink.adds[c]);
+            let change = ink.change(color);
             let dimmed = each(|c| effect[c] * (1.0 + share * (ink.passes[c] - 1.0)));
             effect = if index == pen { change } else { dimmed };
             color = each(|c| color[c] + share * change[c]);

@@ -14,7 +14,7 @@ type Place = [f32; 2];
 
 pub(super) struct Screen {
     /// Its columns and rows, with the border.
-    pub(super) size: [usize; 2],
+    size: [usize; 2],
     /// From its columns and rows to the page, and back.
     to_page: Transform,
     from_page: Transform,

@@ -47,7 +47,7 @@ impl<'a> Field<'a> {
             *field.cell_mut(Spot::CENTER) = CORNER;
         }
         // Monro lets a line cross his start.
-        if field.must_turn_at_start() || rules.lattice == Lattice::Triangular {
+        if rules.must_turn_at_start() || rules.lattice == Lattice::Triangular {
             for rotation in rules.rotations() {
                 *field.cell_mut(rules.lattice.rotate(rules.start, rotation)) = CORNER;
             }
@@ -90,14 +90,10 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn must_turn_at_start(&self) -> bool {
-        self.rules.symmetry > 1 || self.rules.homing
-    }
-
     /// Whether a pen that has just moved has closed the doodle.
     pub(super) fn is_home(&self, pen: Pen) -> bool {
         let rules = self.rules;
-        if !self.must_turn_at_start() {
+        if !rules.must_turn_at_start() {
             return pen.at == rules.start;
         }
         self.is_home_open

@@ -22,7 +22,7 @@ impl Figure {
     }
 
     /// Both ends of every move.
-    pub(super) fn segments(&self) -> impl Iterator<Item = (Spot, Spot)> {
+    fn segments(&self) -> impl Iterator<Item = (Spot, Spot)> {
         self.lines.iter().flat_map(|line| line.windows(2).map(|pair| (pair[0], pair[1])))
     }
 
@@ -34,6 +34,29 @@ impl Figure {
     pub(super) fn bounds(&self) -> Rect {
         let corners = self.lines.iter().flatten().map(|&spot| self.lattice.position(spot));
         geom::bounds(corners).unwrap_or_default()
+    }
+
+    /// How evenly the ink lies, from 0 to 1: cut its bounds into 4 × 4 parts, and take the
+    /// share of the ink that would not have to move for every part to hold the same.
+    pub(crate) fn balance(&self) -> f64 {
+        const PARTS: usize = 4;
+        let bounds = self.bounds();
+        let side = bounds.width().max(bounds.height());
+        let mut ink = [[0.0_f64; PARTS]; PARTS];
+        for (from, to) in self.segments() {
+            let (_, length) = from.steps_to(to);
+            let [from, to] = [from, to].map(|spot| self.lattice.position(spot));
+            for edge in 0..length {
+                let middle = from.lerp(to, (f64::from(edge) + 0.5) / f64::from(length));
+                let [column, row] = ((middle - bounds.center()) / side)
+                    .to_array()
+                    .map(|offset| (((offset + 0.5) * PARTS as f64) as usize).min(PARTS - 1));
+                ink[row][column] += 1.0;
+            }
+        }
+        let total = ink.as_flattened().iter().sum::<f64>().max(1.0);
+        let fair_share = total / (PARTS * PARTS) as f64;
+        ink.as_flattened().iter().map(|part| part.min(fair_share)).sum::<f64>() / total
     }
 
     /// The lines as they are, in no style.

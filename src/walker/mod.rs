@@ -4,7 +4,6 @@ pub(crate) mod digits;
 mod field;
 mod figure;
 pub(crate) mod grow;
-mod homing;
 mod lattice;
 pub(crate) mod rules;
 pub(crate) mod search;

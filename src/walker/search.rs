@@ -1,7 +1,6 @@
 //! Tries many seeds, on all cores, and keeps the best. The result never depends on the cores.
 
 use rayon::prelude::*;
-
 use serde::{Deserialize, Serialize};
 
 use super::rules::Rules;
@@ -113,34 +112,8 @@ impl Search {
                 f64::from(doodle.ending == Ending::Closed) + f64::from(doodle.closes_in_step)
             }
             Some(Merit::Coverage) => doodle.coverage,
-            Some(Merit::Balance) => doodle.balance(),
+            Some(Merit::Balance) => doodle.figure.balance(),
         };
         [1.0, score, moves]
-    }
-}
-
-impl Doodle {
-    /// How evenly the ink lies, from 0 to 1: cut its bounds into 4 × 4 parts, and take the
-    /// share of the ink that would not have to move for every part to hold the same.
-    pub(crate) fn balance(&self) -> f64 {
-        const PARTS: usize = 4;
-        let figure = &self.figure;
-        let bounds = figure.bounds();
-        let side = bounds.width().max(bounds.height());
-        let mut ink = [[0.0_f64; PARTS]; PARTS];
-        for (from, to) in figure.segments() {
-            let (_, length) = from.steps_to(to);
-            let [from, to] = [from, to].map(|spot| figure.lattice.position(spot));
-            for edge in 0..length {
-                let middle = from.lerp(to, (f64::from(edge) + 0.5) / f64::from(length));
-                let [column, row] = ((middle - bounds.center()) / side)
-                    .to_array()
-                    .map(|offset| (((offset + 0.5) * PARTS as f64) as usize).min(PARTS - 1));
-                ink[row][column] += 1.0;
-            }
-        }
-        let total = ink.as_flattened().iter().sum::<f64>().max(1.0);
-        let fair_share = total / (PARTS * PARTS) as f64;
-        ink.as_flattened().iter().map(|part| part.min(fair_share)).sum::<f64>() / total
     }
 }

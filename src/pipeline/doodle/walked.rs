@@ -128,7 +128,7 @@ fn walk(Chosen { seed, doodle }: &Chosen, digits_given: usize) -> Walk {
         lattice: figure.lattice.name(),
         corners: figure.corners().next().unwrap_or_default(),
         coverage: rounded(doodle.coverage),
-        balance: rounded(doodle.balance()),
+        balance: rounded(doodle.figure.balance()),
         unused_digits: digits_given.saturating_sub(doodle.moves.len()),
         trace: doodle.moves.iter().map(traced).collect(),
         taken_back: doodle.taken_back,

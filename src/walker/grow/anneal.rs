@@ -91,16 +91,7 @@ impl Annealer {
         schedule: Schedule,
         progress: &dyn Fn(f64),
     ) {
-        for sweep in 0..schedule.sweeps {
-            if self.cancel.is_canceled() {
-                return;
-            }
-            if sweep % SWEEPS_BETWEEN_SURVEYS == 0 {
-                self.survey();
-            }
-            self.sweep(points, cost, schedule.at(sweep), true);
-            progress(sweep as f64 / schedule.sweeps as f64);
-        }
+        self.anneal(points, cost, schedule, true, progress);
         self.survey();
     }
 
@@ -112,13 +103,7 @@ impl Annealer {
         schedule: Schedule,
         progress: &dyn Fn(f64),
     ) {
-        for sweep in 0..schedule.sweeps {
-            if self.cancel.is_canceled() {
-                return;
-            }
-            self.sweep(points, cost, schedule.at(sweep), false);
-            progress(sweep as f64 / schedule.sweeps as f64);
-        }
+        self.anneal(points, cost, schedule, false, progress);
     }
 
     /// Refines, but takes it all back if that added a loop or raised the cost, which must keep no state.
@@ -133,11 +118,29 @@ impl Annealer {
         }
     }
 
-    /// Tries one flip at each point.
-    fn sweep(&mut self, points: &[usize], cost: &mut impl Cost, heat: Heat, may_tangle: bool) {
-        for &at in points {
-            let dice = self.random.next_u64();
-            self.try_flip(at, dice, cost, heat, may_tangle);
+    /// Each sweep tries one flip at each point.
+    fn anneal(
+        &mut self,
+        points: &[usize],
+        cost: &mut impl Cost,
+        schedule: Schedule,
+        may_tangle: bool,
+        progress: &dyn Fn(f64),
+    ) {
+        for sweep in 0..schedule.sweeps {
+            if self.cancel.is_canceled() {
+                return;
+            }
+            // Tangles split loops unnoticed.
+            if may_tangle && sweep % SWEEPS_BETWEEN_SURVEYS == 0 {
+                self.survey();
+            }
+            let heat = schedule.at(sweep);
+            for &at in points {
+                let dice = self.random.next_u64();
+                self.try_flip(at, dice, cost, heat, may_tangle);
+            }
+            progress(sweep as f64 / schedule.sweeps as f64);
         }
     }
 

@@ -1,17 +1,15 @@
 //! Fills a shape: one line for each island, touching nearly every point.
 
-use super::Grown;
 use super::anneal::{Annealer, Schedule};
 use super::coverage::Coverage;
 use super::grid::Grid;
+use super::grown::Grown;
 use super::loops::Loop;
 use super::mesh::Cell;
 use super::stencil::{CLEARANCE, Stencil};
 use crate::cancel::Cancel;
 use crate::geom::{Point, Region};
 use crate::problem::{Error, ErrorKind, Warning, WarningKind, message};
-use crate::walker::Figure;
-use crate::walker::lattice::Lattice;
 
 /// Mending stops at this share of the points, and a warning is given below the second.
 const COVERAGE_SOUGHT: f64 = 0.975;
@@ -62,7 +60,8 @@ fn grow(
     let inset = -1.5 * CLEARANCE * pitch;
     let grid = Grid::new(bounds.inflate(inset, inset), pitch)?;
     let stencil = Stencil::new(&grid, shape);
-    let mut islands = stencil.mesh(&grid).islands();
+    let mesh = stencil.mesh(&grid);
+    let mut islands = mesh.islands();
     islands.retain(|island| island.iter().any(|&at| stencil.counts[at]));
     if islands.is_empty() {
         let cause = format!("all of the shape is too thin for a pitch of {pitch} mm");
@@ -70,7 +69,7 @@ fn grow(
             .with_remedy(message!("give a smaller [pitch] or a larger [paper]")));
     }
 
-    let mut annealer = Annealer::new(stencil.mesh(&grid), seed, cancel);
+    let mut annealer = Annealer::new(mesh, seed, cancel);
     let total: usize = islands.iter().map(Vec::len).sum();
     let (mut loops, mut done) = (Vec::new(), 0);
     for island in &islands {
@@ -85,9 +84,8 @@ fn grow(
 
     let mesh = &annealer.mesh;
     let counted = || (0..grid.size()).filter(|&at| stencil.counts[at]);
-    let lines = loops.iter().map(|found| grid.corners(mesh, found)).collect();
     let mut grown = Grown {
-        figure: Figure { lattice: Lattice::Square, lines },
+        figure: grid.figure(mesh, &loops),
         placement: grid.placement(),
         points: counted().count(),
         touched: counted().filter(|&at| mesh.cells[at] != Cell::EMPTY).count(),

@@ -4,7 +4,8 @@ use super::loops::Loop;
 use super::mesh::Mesh;
 use crate::geom::{Point, Rect, Transform, point, vector};
 use crate::problem::{Error, ErrorKind, message};
-use crate::walker::lattice::Spot;
+use crate::walker::Figure;
+use crate::walker::lattice::{Lattice, Spot};
 
 /// An A0 page at 0.5 mm.
 const MAX_POINTS: f64 = 4_000_000.0;
@@ -90,8 +91,14 @@ impl Grid {
         Mesh::new(self.stride(), self.rows + 2 * BORDER, squares)
     }
 
-    /// A loop's corners, with (0, 0) at the bottom left of the grid and the first repeated last.
-    pub(super) fn corners(&self, mesh: &Mesh, found: &Loop) -> Vec<Spot> {
+    /// The loops as lines, with (0, 0) at the bottom left of the grid.
+    pub(super) fn figure(&self, mesh: &Mesh, loops: &[Loop]) -> Figure {
+        let lines = loops.iter().map(|found| self.corners(mesh, found)).collect();
+        Figure { lattice: Lattice::Square, lines }
+    }
+
+    /// A loop's corners, with the first repeated last.
+    fn corners(&self, mesh: &Mesh, found: &Loop) -> Vec<Spot> {
         let spot = |at: usize| {
             let (column, row) = (at % self.stride() - BORDER, at / self.stride() - BORDER);
             Spot(column as i32, (self.rows - 1 - row) as i32)
@@ -103,7 +110,7 @@ impl Grid {
         corners
     }
 
-    /// Puts those corners on the page.
+    /// Puts its figure on the page.
     pub(super) fn placement(&self) -> Transform {
         let origin = self.position(0, self.rows - 1) - point(0.0, 0.0);
         Transform::scale(self.pitch, self.pitch).then_translate(origin)

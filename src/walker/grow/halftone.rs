@@ -4,12 +4,10 @@
 
 use super::anneal::{Annealer, Schedule};
 use super::grid::Grid;
-use super::loops::Loop;
 use super::plane::Plane;
 use super::tone::{Eye, Tone};
 use crate::cancel::Cancel;
 use crate::walker::Figure;
-use crate::walker::lattice::Lattice;
 
 const GROWING: Schedule = Schedule::new(0, [6.0, 0.25], [5.0, 16.0]);
 const TOUCHING_UP: Schedule = Schedule::new(8, [0.6, 0.15], [80.0, 160.0]);
@@ -157,8 +155,8 @@ impl Halftone {
         }
         let bridges = self.annealer.bridge_gaps();
         self.mend(&self.annealer.mesh.around(&bridges, 3), 128, THINNING.with_sweeps(200));
-        let ink: usize = self.annealer.erase(Loop::is_scrap).iter().map(|found| found.length).sum();
-        let kept = self.annealer.erase(|_| true).first().map_or(0, |found| found.length);
+        let (longest, ink) = self.annealer.keep_longest();
+        let kept = longest.map_or(0, |found| found.length);
         (ink - kept) as f64 / ink.max(1) as f64
     }
 
@@ -201,8 +199,7 @@ impl Halftone {
     /// Its loops. (0, 0) is the point that lies `BORDER` in from the bottom left.
     pub(crate) fn figure(&mut self) -> Figure {
         let loops = self.annealer.survey();
-        let lines = loops.iter().map(|found| self.grid.corners(&self.annealer.mesh, found));
-        Figure { lattice: Lattice::Square, lines: lines.collect() }
+        self.grid.figure(&self.annealer.mesh, &loops)
     }
 }
 

@@ -30,6 +30,12 @@ impl Annealer {
         self.survey()
     }
 
+    /// Erases all loops but the longest. Also returns how much ink there was, not counting scraps.
+    pub(super) fn keep_longest(&mut self) -> (Option<Loop>, usize) {
+        let ink = self.erase(Loop::is_scrap).iter().map(|found| found.length).sum();
+        (self.erase(|_| true).first().copied(), ink)
+    }
+
     /// Fills the gaps between loops with ink until they join. Returns the points that it worked on.
     pub(super) fn bridge_gaps(&mut self) -> Vec<usize> {
         let (mut worked, mut tries) = (Vec::new(), 0);

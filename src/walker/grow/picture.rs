@@ -1,6 +1,7 @@
 //! A picture in shades of gray.
 
 use super::plane::Plane;
+use crate::drawing::Color;
 use crate::problem::Error;
 use crate::raster::{Raster, Window, resample};
 
@@ -23,9 +24,9 @@ impl Picture {
     /// The picture at another size, from 0 for bare paper to 1.
     pub(super) fn darkness(&self, columns: usize, rows: usize) -> Plane {
         let darkness = |x, y| {
-            let [red, green, blue, alpha] = self.raster.pixel(x, y).map(u32::from);
-            let light = (299 * red + 587 * green + 114 * blue + 500) / 1000;
-            [(if self.invert { light } else { 255 - light } * alpha / 255) as f32]
+            let [red, green, blue, alpha] = self.raster.pixel(x, y);
+            let light = (Color([red, green, blue]).lightness() + 500) / 1000;
+            [(if self.invert { light } else { 255 - light } * u32::from(alpha) / 255) as f32]
         };
         let size = self.raster.size();
         let whole = size.map(|side| Window { start: 0.0, length: side as f32 });

@@ -58,7 +58,7 @@ impl Plane {
             as f32
     }
 
-    pub(crate) fn covariance(&self, other: &Self) -> f32 {
+    pub(super) fn covariance(&self, other: &Self) -> f32 {
         self.zip(other, |a, b| a * b).mean() - self.mean() * other.mean()
     }
 

@@ -1,8 +1,8 @@
 //! Draws a picture with one line, whose density follows the tone.
 
-use super::Grown;
 use super::anneal::{Annealer, Schedule};
 use super::grid::Grid;
+use super::grown::Grown;
 use super::loops::Loop;
 use super::mesh::Cell;
 use super::picture::Picture;
@@ -11,8 +11,6 @@ use super::toning::{Toning, ink_wanted};
 use crate::cancel::Cancel;
 use crate::geom::{self, Rect, point};
 use crate::problem::{Error, ErrorKind, Warning, WarningKind, message};
-use crate::walker::Figure;
-use crate::walker::lattice::Lattice;
 
 /// A pen 0.4 pitch wide, seen under a blur of one pitch.
 const EYE: Eye = Eye {
@@ -54,19 +52,16 @@ pub(crate) fn portrait(
     draw(&mut annealer, &grid, &target, progress);
     cancel.check()?;
 
-    let all_ink: usize = annealer.erase(Loop::is_scrap).iter().map(|found| found.length).sum();
-    let loops = annealer.erase(|_| true);
-    if loops.is_empty() {
+    let (Some(longest), all_ink) = annealer.keep_longest() else {
         let cause = "the picture is blank or too faint to draw";
         return Err(Error::new(ErrorKind::NothingToDraw, cause)
             .with_remedy(message!("try [invert], or a smaller [pitch]")));
-    }
+    };
 
-    let lost = 1.0 - loops[0].length as f64 / all_ink as f64;
+    let lost = 1.0 - longest.length as f64 / all_ink as f64;
     let mesh = &annealer.mesh;
-    let lines = loops.iter().map(|found| grid.corners(mesh, found)).collect();
     Ok(Grown {
-        figure: Figure { lattice: Lattice::Square, lines },
+        figure: grid.figure(mesh, &[longest]),
         placement: grid.placement(),
         points: everywhere.len(),
         touched: everywhere.iter().filter(|&&at| mesh.cells[at] != Cell::EMPTY).count(),

@@ -74,9 +74,14 @@ impl Rules {
         2 * self.radius + 1
     }
 
+    /// Points from one side of a box to the other.
+    pub(super) fn box_side(&self) -> i32 {
+        self.points_across() / self.boxes as i32
+    }
+
     /// The row and column of the box that holds `spot`, counted from 0 at the top left.
     pub(super) fn box_of(&self, Spot(x, y): Spot) -> [usize; 2] {
-        let side = self.points_across() / self.boxes as i32;
+        let side = self.box_side();
         let across = if self.lattice == Lattice::Square { x } else { x + y.div_euclid(2) };
         [self.radius - y, self.radius + across].map(|offset| (offset / side) as usize)
     }
@@ -84,6 +89,17 @@ impl Rules {
     pub(super) fn letter(&self, spot: Spot, heading: Heading) -> char {
         let [row, column] = self.box_of(spot);
         self.letters[heading.0][row * self.boxes + column]
+    }
+
+    /// Whether the start is a corner like any other, which no line may pass through.
+    pub(super) fn must_turn_at_start(&self) -> bool {
+        self.symmetry > 1 || self.homing
+    }
+
+    /// The heading from the start along the straight way by which a doodle comes home.
+    pub(super) fn lane_heading(&self) -> Heading {
+        let (lattice, last_turn) = (self.lattice, self.turns.last().copied().unwrap_or(0));
+        lattice.reverse(lattice.turn(Heading(0), lattice.heading_count() - last_turn))
     }
 
     /// The rotation of each copy of the walk in notches, starting with 0 for the walk itself.

@@ -8,7 +8,6 @@ use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
 use anyhow::Result;
-
 use serde::{Deserialize, Serialize};
 
 use super::Figure;

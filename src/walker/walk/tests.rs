@@ -1,6 +1,8 @@
 //! Monro's worked examples. His figures are lost, so each test draws the lines that his text implies.
 
 use super::*;
+use crate::walker::field::Obstacle;
+use crate::walker::lattice::Heading;
 
 /// In the top left box, heading right.
 const PEN: Pen = Pen { at: Spot(-16, 14), heading: Heading(1), turn: 0 };

@@ -4,7 +4,7 @@ use super::lettering::{TEXT, write_at};
 use crate::drawing::Stroke;
 use crate::geom::{self, Point, Rect, Transform, vector};
 use crate::walker::Rules;
-use crate::walker::lattice::{Heading, Lattice, Spot};
+use crate::walker::lattice::{Lattice, Spot};
 
 /// A smaller box has no room for four letters and their arrows.
 const LEAST_POINTS_IN_A_BOX: i32 = 5;
@@ -18,7 +18,7 @@ pub(super) struct Paper<'a> {
 /// Whether each box shows its own letters. If not, they go in tables.
 pub(super) fn has_letters(rules: &Rules) -> bool {
     let is_plain = rules.lattice == Lattice::Square && !rules.round && rules.boxes > 1;
-    is_plain && rules.points_across() / rules.boxes as i32 >= LEAST_POINTS_IN_A_BOX
+    is_plain && rules.box_side() >= LEAST_POINTS_IN_A_BOX
 }
 
 impl<'a> Paper<'a> {
@@ -83,7 +83,7 @@ impl<'a> Paper<'a> {
     /// In each box a letter and an arrow for each heading. They lie between the points, where no
     /// line can run.
     fn letters(&self) -> Vec<Stroke> {
-        let (rules, side) = (self.rules, self.rules.points_across() / self.rules.boxes as i32);
+        let (rules, side) = (self.rules, self.rules.box_side());
         let is_middle = |line: i32| (line + rules.radius) % side == side / 2;
         let mut strokes = Vec::new();
         for middle in rules.spots().filter(|spot| is_middle(spot.0) && is_middle(spot.1)) {
@@ -105,10 +105,8 @@ impl<'a> Paper<'a> {
 
     /// Dashes along the straight way by which a doodle comes back to its start.
     fn way_home(&self) -> Vec<Stroke> {
-        let (rules, lattice) = (self.rules, self.rules.lattice);
-        let last_turn = rules.turns.last().copied().unwrap_or(0);
-        let arrival = lattice.turn(Heading(0), lattice.heading_count() - last_turn);
-        let along = |steps| rules.start.plus(lattice.step(lattice.reverse(arrival)), steps);
+        let rules = self.rules;
+        let along = |steps| rules.start.plus(rules.lattice.step(rules.lane_heading()), steps);
         let steps = (1..).take_while(|&steps| rules.is_on_field(along(steps)));
         let dash = |steps: i32| {
             let (from, to) = (self.place(along(steps - 1)), self.place(along(steps)));

@@ -54,7 +54,7 @@ fn length(rules: &Rules) -> &'static str {
 }
 
 fn limits(rules: &Rules) -> String {
-    let barred = match (rules.lattice, rules.symmetry > 1 || rules.homing) {
+    let barred = match (rules.lattice, rules.must_turn_at_start()) {
         (Lattice::Triangular, _) => ", pass through a corner or a triangle,",
         (Lattice::Square, true) => ", pass through a triangle,",
         (Lattice::Square, false) => "",

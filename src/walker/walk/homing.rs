@@ -2,8 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::field::{Field, Pen};
-use super::walk::Walker;
+use super::choice::Walker;
+use crate::walker::field::{Field, Pen};
 
 /// In trial moves.
 const WIDE_SEARCH: u64 = 2_000;
@@ -17,10 +17,7 @@ pub(super) struct Lane(Pen, i32);
 
 impl Lane {
     pub(super) fn reserve(field: &mut Field) -> Self {
-        let (lattice, first) = (field.rules.lattice, field.first_pen());
-        let last_turn = field.rules.turns.last().copied().unwrap_or(0);
-        let arrival = lattice.turn(first.heading, lattice.heading_count() - last_turn);
-        let outward = Pen { heading: lattice.reverse(arrival), ..first };
+        let outward = Pen { heading: field.rules.lane_heading(), ..field.first_pen() };
         field.is_home_open = false;
         let longest = (1..=field.reach(outward).0).rfind(|&length| field.may_stop(outward, length));
         let lane = Self(outward, longest.unwrap_or(0));
