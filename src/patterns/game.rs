@@ -50,7 +50,7 @@ impl Participant {
 impl Game {
     /// The Designer's score, with its working.
     pub fn designer_score(&self) -> DesignerScore {
-        DesignerScore::of(&self.players.iter().map(|player| player.outcome).collect::<Vec<_>>())
+        DesignerScore::of(self.players.iter().map(|player| player.outcome))
     }
 }
 

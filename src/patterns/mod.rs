@@ -5,20 +5,20 @@
 #[cfg(test)]
 mod benchmark;
 pub(crate) mod game;
-pub(crate) mod grid;
-pub(crate) mod master;
+mod grid;
+mod master;
 mod names;
-pub(crate) mod notation;
-pub(crate) mod player;
+mod notation;
+mod player;
 pub(crate) mod puzzle;
-pub(crate) mod rating;
+mod rating;
 mod record;
 mod rng;
-pub(crate) mod rule;
-pub(crate) mod score;
+mod rule;
+mod score;
 pub(crate) mod seating;
 pub(crate) mod sheets;
-pub(crate) mod symbols;
+mod symbols;
 #[cfg(test)]
 mod tests;
 

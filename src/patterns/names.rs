@@ -2,12 +2,14 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// With single spaces, and its accents stored in one way.
+pub(super) fn normalized(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ").nfc().collect()
+}
+
 /// Letter case, spacing and the way that an accent is stored make no difference.
 pub(super) fn same_name(one: &str, other: &str) -> bool {
-    let plain = |name: &str| -> String {
-        let words = Vec::from_iter(name.split_whitespace()).join(" ");
-        words.nfc().flat_map(char::to_lowercase).collect()
-    };
+    let plain = |name| String::from_iter(normalized(name).chars().flat_map(char::to_lowercase));
     one == other || plain(one) == plain(other)
 }
 

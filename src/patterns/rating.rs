@@ -20,6 +20,7 @@ const FOUND: f64 = 0.75;
 const WORTH_FINDING: f64 = 6.0;
 
 /// How a panel of simulated players did with a pattern.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Rating {
     /// `None` if the pattern is too hard for everyone.
@@ -33,6 +34,7 @@ pub struct Rating {
 }
 
 /// How the players of one skill did.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Group {
     /// How good they are.
@@ -59,9 +61,8 @@ pub fn rate(pattern: &Pattern, seats: u8) -> Rating {
     let finders = groups.iter().find(|group| group.mean() >= FOUND * best && best >= WORTH_FINDING);
     let panel: Vec<Outcome> = groups.iter().flat_map(|group| group.outcomes.clone()).collect();
     let mut rng = Rng::new(0);
-    let tables: Vec<_> = (0..TABLES)
-        .map(|_| DesignerScore::of(&(0..seats).map(|_| *rng.pick(&panel)).collect::<Vec<_>>()))
-        .collect();
+    let tables: Vec<_> =
+        (0..TABLES).map(|_| DesignerScore::of((0..seats).map(|_| *rng.pick(&panel)))).collect();
     let mean = |of: fn(DesignerScore) -> i32| {
         f64::from(tables.iter().copied().map(of).sum::<i32>()) / TABLES as f64
     };

@@ -148,7 +148,8 @@ pub struct DesignerScore {
 }
 
 impl DesignerScore {
-    pub(crate) fn of(outcomes: &[Outcome]) -> Self {
+    pub(crate) fn of(outcomes: impl IntoIterator<Item = Outcome>) -> Self {
+        let outcomes = Vec::from_iter(outcomes);
         let points = || outcomes.iter().map(|outcome| outcome.points());
         Self {
             best: points().max().unwrap_or(0),

@@ -1,10 +1,12 @@
 //! The game file: a record of one game or a match, as people type it.
 
+mod mistake;
 mod outline;
-pub(crate) mod row;
+mod row;
 mod typed;
 mod write;
 
+pub(super) use mistake::Mistake;
 pub use typed::TypedGrid;
 pub use write::{grid_text, pattern_file};
 
@@ -16,29 +18,8 @@ use super::symbols::Symbols;
 use outline::{GameText, Line, Section};
 use row::Written;
 
-/// The newest version of the format, and so far the only one.
-const VERSION: u32 = 1;
-
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("line {line}{}: {problem}", cell.map(|cell| format!(", cell {cell}")).unwrap_or_default())]
-pub(crate) struct Mistake {
-    line: usize,
-    cell: Option<Cell>,
-    problem: String,
-}
-
-impl Mistake {
-    fn on(line: usize, problem: impl Into<String>) -> Self {
-        Self { line, cell: None, problem: problem.into() }
-    }
-
-    fn at(line: usize, cell: Cell, problem: impl Into<String>) -> Self {
-        Self { cell: Some(cell), ..Self::on(line, problem) }
-    }
-}
-
 /// Reads every game, each of which must have players.
-pub(crate) fn read_games(text: &str) -> Result<Vec<Game>, Mistake> {
+pub(super) fn read_games(text: &str) -> Result<Vec<Game>, Mistake> {
     let mut games = Vec::new();
     for text in outline::games(text)? {
         games.push(game(&text)?);
@@ -56,7 +37,7 @@ pub(crate) fn read_games(text: &str) -> Result<Vec<Game>, Mistake> {
 }
 
 /// Reads only the Master Patterns, so a file need have no players.
-pub(crate) fn read_patterns(text: &str) -> Result<Vec<(Pattern, Symbols)>, Mistake> {
+pub(super) fn read_patterns(text: &str) -> Result<Vec<(Pattern, Symbols)>, Mistake> {
     let pattern = |game: &GameText| {
         let symbols = symbols_of(game);
         let section = game.master.as_ref().ok_or_else(|| no_master(game.line))?;

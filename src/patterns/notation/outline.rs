@@ -1,12 +1,15 @@
 //! Sorts the lines of a game file into games, and each game into its Master Pattern and players.
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::{Mistake, VERSION, row};
+use super::mistake::Mistake;
+use super::row;
 use crate::patterns::game::MAX_PLAYERS;
 use crate::patterns::grid::{Cell, SIDE};
+use crate::patterns::names;
 use crate::patterns::score::{Outcome, means_dropout};
 use crate::patterns::symbols::Symbols;
+
+/// The newest version of the format, and so far the only one.
+pub(super) const VERSION: u32 = 1;
 
 const MAX_GAMES: usize = 60;
 const LONGEST_LINE: usize = 1000;
@@ -257,7 +260,7 @@ fn name_and_outcome(text: &str) -> (&str, Option<Result<Outcome, String>>) {
 
 fn tidy(name: &str) -> String {
     let name = name.trim_matches(|c| row::is_separator(c) || ":=-".contains(c));
-    name.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+    names::normalized(name)
 }
 
 fn cell_list(text: &str) -> Result<Vec<Cell>, String> {

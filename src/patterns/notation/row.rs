@@ -6,7 +6,7 @@ use crate::patterns::symbols::Symbols;
 
 /// What someone typed for one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Written {
+pub(super) struct Written {
     content: Content,
     pub(super) in_parentheses: bool,
 }
@@ -24,7 +24,7 @@ enum Content {
 impl Written {
     pub(super) const BLANK: Self = Self { content: Content::Blank, in_parentheses: false };
 
-    pub(crate) fn symbol(self) -> Option<Symbol> {
+    pub(super) fn symbol(self) -> Option<Symbol> {
         match self.content {
             Content::Symbol(symbol) | Content::LetterS(symbol) => Some(symbol),
             Content::Question | Content::Blank => None,
@@ -124,7 +124,7 @@ fn spread(word: Word, symbols: &Symbols) -> Vec<Word> {
 }
 
 /// How many of a line's words can be read as cells, and how many words it has.
-pub(crate) fn readable(line: &str, symbols: &Symbols) -> (usize, usize) {
+pub(super) fn readable(line: &str, symbols: &Symbols) -> (usize, usize) {
     let (words, _) = words(line, symbols);
     (words.iter().filter(|word| content(&word.text, symbols).is_some()).count(), words.len())
 }
@@ -141,7 +141,7 @@ fn unlabeled<'a>(line: &'a str, row: usize, symbols: &Symbols) -> Option<&'a str
 }
 
 /// Reads the six cells of `row`, or all 36 if the first row has them. An error names its cell.
-pub(crate) fn read(
+pub(super) fn read(
     line: &str,
     row: usize,
     symbols: &Symbols,

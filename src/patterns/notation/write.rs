@@ -1,6 +1,6 @@
 //! Writes grids as text, in a form that reads back.
 
-use super::VERSION;
+use super::outline::VERSION;
 use crate::patterns::grid::{Cell, Grid, Pattern, SIDE, Symbol};
 use crate::patterns::score::Entry;
 use crate::patterns::symbols::Symbols;

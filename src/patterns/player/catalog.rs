@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::Skill;
+use super::skill::Skill;
 use super::theory::Theory;
 use crate::patterns::grid::{Cell, Grid, SIDE};
 use crate::patterns::rule::repertoire::{
-    self, Idea, bands, blocks, numbers, pairs, sequence, spirals, swapped, symmetries, tiles,
+    self, Idea, bands, blocks, echoes, numbers, pairs, sequence, spirals, swapped, symmetries,
+    tiles,
 };
 use crate::patterns::rule::{
-    Bands, Corner, Difficulty, Echo, Family, Motion, Numbering, Path, Plan, Role, Run, Shape,
-    Sorting, Swap,
+    Bands, Corner, Difficulty, Family, Motion, Numbering, Path, Plan, Role, Run, Shape, Sorting,
+    Swap,
 };
 
 /// The weights of an easy, a medium and a hard idea, which its variations share equally.
@@ -89,8 +90,7 @@ fn echo_hunches() -> Vec<Idea> {
         for &one in &or_none {
             // Otherwise the far corner would depend on the way round.
             for &other in or_none.iter().filter(|&&other| one.then(other) == other.then(one)) {
-                let echoes = [(first, one), (second, other)];
-                plans.push(Plan::Echoes(echoes.map(|(motion, swap)| Echo { motion, swap }).into()));
+                plans.push(echoes([(first, one), (second, other)]));
             }
         }
         plans

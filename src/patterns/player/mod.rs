@@ -6,13 +6,14 @@
 mod catalog;
 mod forecast;
 mod patches;
+mod skill;
 mod theory;
 
-use std::fmt;
+pub use skill::Skill;
 
 use super::grid::{Cell, Clues, Grid, Pattern, Symbol};
 use super::rng::Rng;
-use super::rule::{Difficulty, Rule};
+use super::rule::Rule;
 use super::score::Attempt;
 use forecast::Forecast;
 use theory::{Strays, Theory};
@@ -22,32 +23,6 @@ const LEAST_HOPE: [f64; 3] = [3.0, 1.5, 0.1];
 
 /// No guess is risked at a lower chance. Half would break even, if the theories were the whole truth.
 const LEAST_CHANCE: f64 = 0.6;
-
-/// How good a simulated player is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Skill {
-    /// Thinks only of easy patterns.
-    Novice,
-    /// Thinks of medium ones too.
-    Regular,
-    /// Thinks of all.
-    Expert,
-}
-
-impl Skill {
-    pub(crate) const ALL: [Self; 3] = [Self::Novice, Self::Regular, Self::Expert];
-
-    /// The hardest ideas that occur to such a player.
-    pub(super) fn knows(self) -> Difficulty {
-        Difficulty::ALL[self as usize]
-    }
-}
-
-impl fmt::Display for Skill {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{self:?}")
-    }
-}
 
 /// What a player does next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +49,7 @@ impl Player {
     pub const BEST: Self = Self { skill: Skill::Expert, curiosity: 1.4, whim: 0.0, seed: 0 };
 
     /// A stand-in for a person: bolder or more careful by chance, and less exact in its questions.
-    pub(crate) fn fallible(skill: Skill, seed: u64) -> Self {
+    pub(super) fn fallible(skill: Skill, seed: u64) -> Self {
         let curiosity = 0.7 + 1.6 * Rng::new(seed).fraction();
         Self { skill, curiosity, whim: [3.0, 2.0, 1.0][skill as usize], seed }
     }

@@ -7,7 +7,7 @@ use crate::patterns::rng::Rng;
 use crate::patterns::rule::{self, Plan, Role, Rule, Swap};
 
 /// A number for each symbol.
-pub(super) type PerSymbol = [f64; 4];
+type PerSymbol = [f64; 4];
 
 /// How often a cell breaks its plan, and how likely a Designer is to work that way:
 /// exactly, with a surprise or two, or only roughly.
@@ -17,7 +17,7 @@ const CARE: [(f64, f64); 3] = [(0.0, 0.72), (0.03, 0.22), (0.16, 0.06)];
 const DISTINCT: f64 = 0.85;
 
 /// How often each symbol is used, and how likely a Designer is to use them so.
-pub(super) static PALETTES: LazyLock<Vec<(PerSymbol, f64)>> = LazyLock::new(|| {
+static PALETTES: LazyLock<Vec<(PerSymbol, f64)>> = LazyLock::new(|| {
     let evenly = (1..16_u32).filter(|used| used.count_ones() > 1).map(|used| {
         let count = used.count_ones();
         let palette = [0, 1, 2, 3].map(|bit| f64::from(used >> bit & 1) / f64::from(count));

@@ -6,13 +6,17 @@ mod evidence;
 mod numbers;
 mod path;
 pub(super) mod repertoire;
+mod role;
+mod swap;
 mod words;
 
 pub(super) use bands::{Bands, Corner, Shape};
-pub(super) use echo::{Echo, Motion, Swap};
+pub(super) use echo::{Echo, Motion};
 pub(super) use numbers::{Numbering, Sorting};
 pub(super) use path::Path;
 pub use repertoire::{Difficulty, Family};
+pub(super) use role::{Role, class_count};
+pub(super) use swap::Swap;
 
 use super::grid::{Cell, Grid, Pattern, Symbol};
 
@@ -52,13 +56,6 @@ pub(super) enum Run {
     Steady(usize),
     /// One, then two, then three, and so on.
     Growing,
-}
-
-/// A cell's part in a plan: it holds the symbol of its class, after a swap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Role {
-    pub(super) class: usize,
-    pub(super) swap: Swap,
 }
 
 impl Plan {
@@ -107,10 +104,6 @@ impl Run {
     }
 }
 
-pub(super) fn class_count(roles: &Grid<Role>) -> usize {
-    roles.values().map(|role| role.class + 1).max().unwrap_or(0)
-}
-
 /// Everything needed to write out a pattern, or to state it in words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
@@ -118,7 +111,7 @@ pub struct Rule {
     /// One for each class of the plan.
     pub(super) symbols: Vec<Symbol>,
     /// The cells that break the plan.
-    pub(crate) surprises: Vec<(Cell, Symbol)>,
+    pub(super) surprises: Vec<(Cell, Symbol)>,
 }
 
 impl Rule {

@@ -8,6 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Bands, Corner, Echo, Motion, Numbering, Path, Plan, Run, Shape, Sorting, Swap};
+use crate::patterns::grid::Cell;
 
 /// How hard a pattern is to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -119,10 +120,8 @@ fn rotations() -> [Vec<Idea>; 3] {
 fn swaps() -> [Vec<Idea>; 3] {
     use Motion::*;
     let (one_pair, two_pairs) = (Swap::those(2, 2), Swap::those(4, 2));
-    let both_mirrors = |&across: &Swap, &down: &Swap| {
-        let echoes = [(MirrorAcross, across), (MirrorDown, down)];
-        Plan::Echoes(echoes.map(|(motion, swap)| Echo { motion, swap }).to_vec())
-    };
+    let both_mirrors =
+        |&across: &Swap, &down: &Swap| echoes([(MirrorAcross, across), (MirrorDown, down)]);
     [
         vec![pairs(&two_pairs, &[Swap::NONE], both_mirrors)],
         vec![
@@ -142,7 +141,7 @@ fn bands_and_rings() -> [Vec<Idea>; 3] {
     use Shape::*;
     let diagonals = [Diagonals(Corner::TopLeft), Diagonals(Corner::TopRight)];
     let hubs = [(1, 1), (1, 4), (4, 1), (4, 4), (2, 2), (2, 3), (3, 2), (3, 3)];
-    let hubs = hubs.map(|(row, column)| crate::patterns::grid::Cell::at(row, column));
+    let hubs = hubs.map(|(row, column)| Cell::at(row, column));
     [
         vec![
             bands(&[Rows, Columns], 1, &[2, 3, 4]),
@@ -224,13 +223,17 @@ pub(in crate::patterns) fn pairs<A, B>(
     ones.iter().flat_map(|one| others.iter().map(|other| plan(one, other))).collect()
 }
 
+pub(in crate::patterns) fn echoes(echoes: impl IntoIterator<Item = (Motion, Swap)>) -> Plan {
+    Plan::Echoes(echoes.into_iter().map(|(motion, swap)| Echo { motion, swap }).collect())
+}
+
 pub(in crate::patterns) fn symmetries(groups: &[&[Motion]]) -> Idea {
-    let plain = |&motion: &Motion| Echo { motion, swap: Swap::NONE };
-    groups.iter().map(|motions| Plan::Echoes(motions.iter().map(plain).collect())).collect()
+    let plain = |&motion: &Motion| (motion, Swap::NONE);
+    groups.iter().map(|motions| echoes(motions.iter().map(plain))).collect()
 }
 
 pub(in crate::patterns) fn swapped(motions: &[Motion], swaps: &[Swap]) -> Idea {
-    pairs(motions, swaps, |&motion, &swap| Plan::Echoes(vec![Echo { motion, swap }]))
+    pairs(motions, swaps, |&motion, &swap| echoes([(motion, swap)]))
 }
 
 pub(in crate::patterns) fn bands(shapes: &[Shape], width: usize, periods: &[usize]) -> Idea {

@@ -79,6 +79,12 @@ impl Board {
         }
     }
 
+    /// Writes in every answer and guess, and marks the guesses.
+    pub(super) fn fill_and_mark(self, canvas: &mut Canvas, attempt: &Attempt, master: &Pattern) {
+        attempt.entries().known().for_each(|(cell, entry)| self.entry(canvas, cell, entry));
+        self.mark(canvas, attempt, master);
+    }
+
     /// Ticks each right guess. A wrong one is struck out, with the true symbol in the corner.
     pub(super) fn mark(self, canvas: &mut Canvas, attempt: &Attempt, master: &Pattern) {
         for (cell, entry) in attempt.entries().known() {

@@ -2,13 +2,13 @@
 
 use super::board::Board;
 use super::canvas::{Canvas, Ink};
-use super::ornament::figure;
+use super::ornament::{figure, score_text};
 use super::{Press, at_table, places, rect};
 use crate::drawing::Drawing;
 use crate::geom::{Rect, point, vector};
 use crate::patterns::game::Participant;
 use crate::patterns::grid::{Pattern, SIDE};
-use crate::patterns::score::{DesignerScore, Outcome};
+use crate::patterns::score::DesignerScore;
 
 const GAP: f64 = 10.0;
 const BELOW_HEADING: f64 = 7.0;
@@ -132,11 +132,7 @@ fn draw_scores(canvas: &mut Canvas, area: Rect, sheet: &DesignerSheet) {
         canvas.text(style, baseline, sheet.seated.get(index).unwrap_or(&""));
         if let Some(player) = players.get(index) {
             canvas.text(style, baseline, &player.name);
-            let text = match player.outcome {
-                Outcome::Scored(points) => figure(points),
-                Outcome::Dropout => "out".into(),
-            };
-            canvas.text_in(Ink::Symbol.sized(4.5), score, &text);
+            canvas.text_in(Ink::Symbol.sized(4.5), score, &score_text(player.outcome));
         }
     }
 }
@@ -152,7 +148,7 @@ fn boxed_line(canvas: &mut Canvas, place: Rect, ink: Ink) -> (Rect, Rect) {
 
 fn draw_steps(canvas: &mut Canvas, area: Rect, players: &[Participant]) {
     let room = headed(canvas, area, "Designer’s score");
-    let score = DesignerScore::of(&players.iter().map(|player| player.outcome).collect::<Vec<_>>());
+    let score = DesignerScore::of(players.iter().map(|player| player.outcome));
     let values =
         [score.best, score.worst, score.gap(), 2 * score.gap(), score.penalty(), score.points()];
     for (index, place) in places(room, 1, STEPS.len(), 0.0).into_iter().enumerate() {

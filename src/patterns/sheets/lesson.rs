@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::canvas::{Canvas, Ink};
-use super::{Press, places};
+use super::{Press, answers, places};
 use crate::drawing::Drawing;
 use crate::geom::{Rect, point, vector};
 use crate::patterns::grid::{Cell, Clues, Grid, Pattern, SIDE, Symbol};
@@ -67,8 +67,7 @@ fn master() -> Pattern {
 
 /// What the player knows after so many steps.
 fn clues(steps: usize) -> Clues {
-    let (asked, master) = (QUESTIONS[..steps].concat(), master());
-    Grid::from_fn(|cell| asked.contains(&&*cell.to_string()).then_some(master[cell]))
+    answers(&master(), &QUESTIONS[..steps].concat())
 }
 
 fn attempt() -> Attempt {
@@ -107,7 +106,7 @@ fn moral() -> String {
          scored twice the gap between them: {}.",
         rival.counts(&master).asked,
         outcomes[1],
-        DesignerScore::of(&outcomes).points()
+        DesignerScore::of(outcomes).points()
     )
 }
 
@@ -169,8 +168,7 @@ fn draw_game(canvas: &mut Canvas, room: Rect, size: f64) -> f64 {
 fn draw_step(canvas: &mut Canvas, board: Board, step: usize) {
     board.draw(canvas);
     let Some(theory) = [Some(columns()), None, Some(stripes())].get(step).copied() else {
-        attempt().entries().known().for_each(|(cell, entry)| board.entry(canvas, cell, entry));
-        return board.mark(canvas, &attempt(), &master());
+        return board.fill_and_mark(canvas, &attempt(), &master());
     };
     let (known, before) = (clues(step + 1), clues(step));
     for (cell, symbol) in known.known() {

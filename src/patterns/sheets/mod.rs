@@ -9,6 +9,7 @@ mod icons;
 mod imposition;
 mod lesson;
 mod ornament;
+mod player;
 mod rules;
 mod tally;
 
@@ -18,6 +19,7 @@ pub(crate) use designer::DesignerSheet;
 pub(crate) use imposition::{DoesNotFit, PER_PAGE};
 pub(crate) use tally::MAX_ON_A_TALLY;
 
+use super::grid::{Clues, Grid, Pattern};
 use super::symbols::Symbols;
 use crate::drawing::{Drawing, Page, font};
 use crate::geom::{self, Rect, Transform, point};
@@ -84,6 +86,11 @@ impl Press {
 /// Adds the table's number to a page's subtitle, if there are several tables.
 fn at_table(subtitle: &str, table: Option<usize>) -> String {
     table.map_or(subtitle.into(), |number| format!("Table {number}: {subtitle}"))
+}
+
+/// What the player in an example is told about the cells of these names.
+fn answers(master: &Pattern, asked: &[&str]) -> Clues {
+    Grid::from_fn(|cell| asked.contains(&&*cell.to_string()).then_some(master[cell]))
 }
 
 fn rect(left: f64, top: f64, width: f64, height: f64) -> Rect {

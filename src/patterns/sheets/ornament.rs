@@ -4,6 +4,7 @@ use super::canvas::{Canvas, Ink, Type};
 use crate::drawing::font;
 use crate::geom::{Point, Rect, point, vector};
 use crate::patterns::grid::Symbol;
+use crate::patterns::score::Outcome;
 
 /// The gap between spaced capitals, in cap heights.
 const TRACKING: f64 = 0.28;
@@ -88,6 +89,14 @@ impl Canvas<'_> {
             }
         }
         frame.inflate(-BAND - 6.0, -BAND - 6.0)
+    }
+}
+
+/// What stands in a player's box.
+pub(super) fn score_text(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Scored(points) => figure(points),
+        Outcome::Dropout => "out".into(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::canvas::{Canvas, Ink};
-use super::{Press, at_table, places};
+use super::{Press, answers, at_table, places};
 use crate::drawing::Drawing;
 use crate::geom::{Rect, Transform, point, vector};
 use crate::patterns::grid::{Cell, Grid, Pattern, SIDE, Symbol};
@@ -126,13 +126,11 @@ fn draw_example(canvas: &mut Canvas, width: f64, text_size: f64) -> f64 {
     master[Cell::at(4, 4)] = Symbol::ALL[2];
     let asked =
         ["A1", "C1", "F1", "B2", "D2", "A3", "C3", "E3", "D4", "F4", "B5", "A6", "D6", "F6"];
-    let clues = Grid::from_fn(|cell| asked.contains(&&*cell.to_string()).then_some(master[cell]));
-    let attempt = Attempt::guessing(&clues, &theory);
+    let attempt = Attempt::guessing(&answers(&master, &asked), &theory);
     let cell_size = 3.3 * text_size;
     let board = Board { corner: point((width - cell_size * SIDE as f64) / 2.0, 3.0), cell_size };
     board.draw(canvas);
-    attempt.entries().known().for_each(|(cell, entry)| board.entry(canvas, cell, entry));
-    board.mark(canvas, &attempt, &master);
+    board.fill_and_mark(canvas, &attempt, &master);
     let counts = attempt.counts(&master);
     let caption =
         format!("{} right − {} wrong = {}", counts.right, counts.wrong, attempt.outcome(&master));

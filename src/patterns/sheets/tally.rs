@@ -1,12 +1,11 @@
 //! The tally of a match: a row for each person, and a column for each game.
 
 use super::canvas::{Canvas, Ink};
-use super::ornament::figure;
+use super::ornament::{figure, score_text};
 use super::{Press, at_table, places, rect};
 use crate::drawing::Drawing;
 use crate::geom::{Rect, point, vector};
 use crate::patterns::game::{Standing, Turn};
-use crate::patterns::score::Outcome;
 use crate::patterns::seating::Table;
 
 /// More people, or more games, go on to a further page.
@@ -41,8 +40,7 @@ impl Press {
     pub(crate) fn filled_tallies(&self, standings: &[Standing]) -> Vec<Drawing> {
         let entry = |turn: &Option<Turn>| match *turn {
             Some(Turn::Designed(points)) => (figure(points), true),
-            Some(Turn::Played(Outcome::Scored(points))) => (figure(points), false),
-            Some(Turn::Played(Outcome::Dropout)) => ("out".into(), false),
+            Some(Turn::Played(outcome)) => (score_text(outcome), false),
             None => (String::new(), false),
         };
         let mut pages = Vec::new();
