@@ -88,8 +88,12 @@ fn named(name: &str, store: &Store) -> Result<(Profile, Setup), Error> {
     let is_profile = built_in_names().any(|known| known == name_in_lower_case);
     match Setup::named(&name_in_lower_case).filter(|_| !is_profile) {
         Some(setup) => {
-            let frame =
-                if name_in_lower_case.starts_with("ebb") { "axidraw" } else { "grbl-servo" };
+            let frame = match name_in_lower_case.as_str() {
+                "nextdraw" => "nextdraw-8511",
+                "drawcore" => "idraw-a4",
+                firmware if firmware.starts_with("ebb") => "axidraw",
+                _ => "grbl-servo",
+            };
             let mut profile = Profile::built_in(frame)?;
             profile.name = name_in_lower_case;
             Ok((profile, setup))
@@ -98,6 +102,22 @@ fn named(name: &str, store: &Store) -> Result<(Profile, Setup), Error> {
             let profile = store.profile(name)?;
             let setup = rig::setup(&profile).or_kind(ErrorKind::BadProfile)?;
             Ok((profile, setup))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_firmware_gets_the_frame_of_a_machine_like_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(folder.path(), folder.path());
+        for name in Setup::names() {
+            let (profile, _) = named(name, &store).unwrap();
+            let [own, frame] = [name, &profile.simulator].map(|name| Setup::named(name).unwrap());
+            assert_eq!((own.travel, own.axes), (frame.travel, frame.axes), "{name}");
         }
     }
 }
