@@ -1,32 +1,7 @@
 //! What GRBL refuses in a line of G-code, by its error numbers.
 
-use crate::interpret::gcode::{Block, Error, Interpreter, Motion, Word};
-
-const NEGATIVE: u8 = 4;
-const UNSUPPORTED: u8 = 20;
-const MODAL_CONFLICT: u8 = 21;
-const NO_FEED: u8 = 22;
-const NOT_AN_INTEGER: u8 = 23;
-const AXIS_CONFLICT: u8 = 24;
-const REPEATED_WORD: u8 = 25;
-const NO_AXES: u8 = 26;
-const BAD_LINE_NUMBER: u8 = 27;
-const MISSING_WORD: u8 = 28;
-const UNWANTED_AXES: u8 = 31;
-const UNUSED_WORD: u8 = 36;
-
-pub(super) fn number_of(error: Error) -> u8 {
-    match error {
-        Error::NoLetter => 1,
-        Error::NoNumber => 2,
-        Error::NoFeed => NO_FEED,
-        Error::NoAxes => NO_AXES,
-        Error::BadOffset => MISSING_WORD,
-        Error::ImpossibleArc => 33,
-        Error::ShortRadius => 34,
-        Error::NoCenter => 35,
-    }
-}
+use super::errors;
+use crate::interpret::gcode::{Block, Interpreter, Motion, Word};
 
 /// Checks each word against those before it, as the firmware does while it reads.
 pub(super) fn each_word(block: &Block) -> Result<(), u8> {
@@ -39,15 +14,17 @@ pub(super) fn each_word(block: &Block) -> Result<(), u8> {
             b'G' | b'M' => {
                 let group = modal_group(word)?;
                 if wants_axes(word) && earlier.clone().any(wants_axes) {
-                    return Err(AXIS_CONFLICT);
+                    return Err(errors::AXIS_CONFLICT);
                 }
                 if earlier.any(|other| modal_group(other) == Ok(group)) {
-                    return Err(MODAL_CONFLICT);
+                    return Err(errors::MODAL_CONFLICT);
                 }
             }
-            letter if !b"FIJKLNPRSTXYZ".contains(&letter) => return Err(UNSUPPORTED),
-            letter if earlier.any(|other| other.letter == letter) => return Err(REPEATED_WORD),
-            b'F' | b'N' | b'P' | b'S' | b'T' if word.value < 0.0 => return Err(NEGATIVE),
+            letter if !b"FIJKLNPRSTXYZ".contains(&letter) => return Err(errors::UNSUPPORTED),
+            letter if earlier.any(|other| other.letter == letter) => {
+                return Err(errors::REPEATED_WORD);
+            }
+            b'F' | b'N' | b'P' | b'S' | b'T' if word.value < 0.0 => return Err(errors::NEGATIVE),
             _ => {}
         }
     }
@@ -60,14 +37,14 @@ pub(super) fn whole_line(block: &Block, modes: &Interpreter) -> Result<(), u8> {
     let (dwells, stores) = (block.has(b'G', 4.0), block.has(b'G', 10.0));
     let has_axes = block.has_any(b"XYZ");
     let refusals = [
-        (block.get(b'N').is_some_and(|number| number > 1e7), BAD_LINE_NUMBER),
-        (dwells && block.get(b'P').is_none(), MISSING_WORD),
-        (block.has(b'G', 1.0) && modes.feed == 0.0, NO_FEED),
-        (block.has(b'G', 80.0) && has_axes, UNWANTED_AXES),
-        ((block.has(b'G', 2.0) || block.has(b'G', 3.0)) && !has_axes, NO_AXES),
-        (block.has_any(b"IJKR") && !(is_arc && has_axes), UNUSED_WORD),
-        (block.has_any(b"P") && !dwells && !stores, UNUSED_WORD),
-        (block.has_any(b"L") && !stores, UNUSED_WORD),
+        (block.get(b'N').is_some_and(|number| number > 1e7), errors::BAD_LINE_NUMBER),
+        (dwells && block.get(b'P').is_none(), errors::MISSING_WORD),
+        (block.has(b'G', 1.0) && modes.feed == 0.0, errors::NO_FEED),
+        (block.has(b'G', 80.0) && has_axes, errors::UNWANTED_AXES),
+        ((block.has(b'G', 2.0) || block.has(b'G', 3.0)) && !has_axes, errors::NO_AXES),
+        (block.has_any(b"IJKR") && !(is_arc && has_axes), errors::UNUSED_WORD),
+        (block.has_any(b"P") && !dwells && !stores, errors::UNUSED_WORD),
+        (block.has_any(b"L") && !stores, errors::UNUSED_WORD),
     ];
     refusals.iter().find(|(applies, _)| *applies).map_or(Ok(()), |&(_, error)| Err(error))
 }
@@ -86,8 +63,8 @@ fn modal_group(word: &Word) -> Result<(u8, u8), u8> {
         (b'M', 3.0 | 4.0 | 5.0) => 3,
         (b'M', 8.0 | 9.0) => 8,
         // The firmware keeps the code in one byte, and takes the excess for a fraction.
-        (b'M', code) if code.fract() != 0.0 || code > 255.0 => return Err(NOT_AN_INTEGER),
-        _ => return Err(UNSUPPORTED),
+        (b'M', code) if code.fract() != 0.0 || code > 255.0 => return Err(errors::NOT_AN_INTEGER),
+        _ => return Err(errors::UNSUPPORTED),
     };
     Ok((word.letter, first))
 }

@@ -1,20 +1,11 @@
 //! Turns each line, G-code or `$` command, into steps.
 
 use super::board::{Grbl, Mode, Stage};
-use super::{check, settings};
+use super::{check, errors, settings};
 use crate::interpret::gcode::{Action, Motion, Rules};
 use crate::sim::clock::seconds;
 use crate::sim::models::grbl::Family;
 use crate::sim::world::World;
-
-const INVALID_STATEMENT: u8 = 3;
-const SETTING_DISABLED: u8 = 5;
-const NOT_IDLE: u8 = 8;
-const LOCKED: u8 = 9;
-const LINE_TOO_LONG: u8 = 11;
-const JOG_EXCEEDS_TRAVEL: u8 = 15;
-const INVALID_JOG: u8 = 16;
-const LIMIT_ENGAGED: u8 = 45;
 
 const PROGRAM_END: &str = "Pgm End";
 const HELP: &str = "[HLP:$$ $# $G $I $N $x=val $Nx=line $J=line $SLP $C $X $H ~ ! ? ctrl-x]\r\n";
@@ -25,10 +16,12 @@ impl Grbl {
             return world.reply("DrawCore V2.09\r\n");
         }
         let outcome = match line {
-            _ if line.len() > self.flavor.longest_line => Err(LINE_TOO_LONG),
+            _ if line.len() > self.flavor.longest_line => Err(errors::LINE_TOO_LONG),
             [] => Ok(()),
             [b'$', command @ ..] => self.system_command(command, world),
-            _ if matches!(self.mode, Mode::Alarm | Mode::Asleep) || self.is_jogging => Err(LOCKED),
+            _ if matches!(self.mode, Mode::Alarm | Mode::Asleep) || self.is_jogging => {
+                Err(errors::LOCKED)
+            }
             _ => self.last_error.map_or_else(|| self.gcode(line), Err),
         };
         // grblHAL repeats an error for all later G-code, until an empty line or a `$` command.
@@ -48,14 +41,14 @@ impl Grbl {
     fn interpret(&mut self, line: &[u8]) -> Result<Vec<Action>, u8> {
         let syntax = self.block.read(line);
         check::each_word(&self.block)?;
-        syntax.map_err(check::number_of)?;
+        syntax.map_err(errors::number_of)?;
         let rules = Rules {
             arc_tolerance_mm: self.settings.get(settings::ARC_TOLERANCE),
             arc_slack_mm: 0.005,
             needs_feed: true,
         };
         let (mut modes, mut actions) = (self.modes, Vec::new());
-        modes.run(&self.block, &rules, &mut actions).map_err(check::number_of)?;
+        modes.run(&self.block, &rules, &mut actions).map_err(errors::number_of)?;
         check::whole_line(&self.block, &modes)?;
         self.modes = modes;
         Ok(actions)
@@ -116,7 +109,7 @@ impl Grbl {
             }
             b"X" | b"H" if self.build.limit_is_engaged => {
                 world.reply(self.flavor.message("Check Limits"));
-                return Err(LIMIT_ENGAGED);
+                return Err(errors::LIMIT_ENGAGED);
             }
             b"X" if self.mode == Mode::Alarm => {
                 self.mode = Mode::Ready;
@@ -128,13 +121,13 @@ impl Grbl {
                 self.mode = Mode::Ready;
                 world.reply(self.flavor.message("Disabled"));
             }
-            _ if !self.planner.is_done() => return Err(NOT_IDLE),
+            _ if !self.planner.is_done() => return Err(errors::NOT_IDLE),
             b"$" => world.reply(self.settings.list(self.flavor.is_old)),
             b"C" if self.mode == Mode::Ready => {
                 self.mode = Mode::Check;
                 world.reply(self.flavor.message("Enabled"));
             }
-            _ if self.mode == Mode::Check || command == b"C" => return Err(NOT_IDLE),
+            _ if self.mode == Mode::Check || command == b"C" => return Err(errors::NOT_IDLE),
             b"I" if self.build.forces_origin => {
                 world.reply(format!("{}\r\n", self.flavor.version.replace("OPT:V", "OPT:VZ")));
             }
@@ -146,9 +139,9 @@ impl Grbl {
             b"N" => world.reply("$N0=\r\n$N1=\r\n"),
             b"#" => world.reply(self.offsets_report()),
             b"H" if self.settings.is_on(settings::HOMING) => self.home(world),
-            b"H" => return Err(SETTING_DISABLED),
+            b"H" => return Err(errors::SETTING_DISABLED),
             _ => {
-                let (number, value) = assignment(command).ok_or(INVALID_STATEMENT)?;
+                let (number, value) = assignment(command).ok_or(errors::INVALID_STATEMENT)?;
                 self.settings.set(number, value)?;
                 self.planner.mechanics = self.settings.mechanics();
                 self.steps.push_back(Stage::WriteEeprom);
@@ -159,7 +152,7 @@ impl Grbl {
 
     fn jog(&mut self, line: &[u8]) -> Result<(), u8> {
         if self.mode != Mode::Ready || !(self.is_jogging || self.planner.is_done()) {
-            return Err(NOT_IDLE);
+            return Err(errors::NOT_IDLE);
         }
         // A jog leaves the modes alone, and must bring its own feed.
         let modes = self.modes;
@@ -167,10 +160,10 @@ impl Grbl {
         let actions = self.interpret(line);
         self.modes = modes;
         let [Action::Move { to, feed: Some(feed) }] = actions?[..] else {
-            return Err(INVALID_JOG);
+            return Err(errors::INVALID_JOG);
         };
         if self.breaks_soft_limits(to) {
-            return Err(JOG_EXCEEDS_TRAVEL);
+            return Err(errors::JOG_EXCEEDS_TRAVEL);
         }
         (self.modes.position, self.is_jogging) = (to, true);
         self.steps.push_back(Stage::Move(to, Some(feed / 60.0)));

@@ -2,6 +2,7 @@
 
 mod board;
 mod check;
+mod errors;
 mod homing;
 mod lines;
 mod realtime;

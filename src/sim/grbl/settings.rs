@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::errors;
 use crate::interpret::gcode::Position;
 use crate::sim::build::Build;
 use crate::sim::models::grbl::{Family, Flavor};
@@ -99,12 +100,12 @@ impl Settings {
     /// Fails with GRBL's error number.
     pub(super) fn set(&mut self, number: u16, value: f64) -> Result<(), u8> {
         if value < 0.0 {
-            return Err(4);
+            return Err(errors::NEGATIVE);
         }
         if number == SOFT_LIMITS && value != 0.0 && !self.is_on(HOMING) {
-            return Err(10);
+            return Err(errors::HOMING_DISABLED);
         }
-        *self.0.get_mut(&number).ok_or(3)? = value;
+        *self.0.get_mut(&number).ok_or(errors::INVALID_STATEMENT)? = value;
         if !self.is_on(HOMING) {
             self.0.insert(SOFT_LIMITS, 0.0);
         }
