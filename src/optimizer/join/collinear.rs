@@ -1,4 +1,4 @@
-//! Cuts edges that lie on one straight line at each other's ends, by sorting and not by searching.
+//! Finds long edges that lie nearly on one straight line, by sorting and not by searching.
 //!
 //! Piled hatching has hundreds of such edges on each line, and a search for each would be slow.
 

@@ -130,13 +130,8 @@ impl Graph {
 
     /// For each vertex, how many more of the required passes leave it than reach it.
     pub(super) fn balances(&self) -> Vec<i32> {
-        let mut balances = vec![0; self.points.len()];
-        for edge in &self.edges {
-            let passes = self.rules.required(edge.count) as i32;
-            balances[edge.ends[0] as usize] += passes;
-            balances[edge.ends[1] as usize] -= passes;
-        }
-        balances
+        let passes = self.edges.iter().map(|edge| (edge.ends, self.rules.required(edge.count)));
+        balances(self.points.len(), passes)
     }
 
     /// The vertices at which a stroke has to start or stop.
@@ -161,6 +156,16 @@ impl Graph {
         });
         Tree::new(segments.collect())
     }
+}
+
+/// For each of so many places, how many more passes leave it than reach it.
+pub(super) fn balances(places: usize, passes: impl Iterator<Item = ([u32; 2], u32)>) -> Vec<i32> {
+    let mut balances = vec![0; places];
+    for ([from, to], count) in passes {
+        balances[from as usize] += count as i32;
+        balances[to as usize] -= count as i32;
+    }
+    balances
 }
 
 /// Sorts the edges, and makes one of all that join the same two vertices.

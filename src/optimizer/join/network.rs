@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::graph::{Graph, Rules};
+use super::graph::{Graph, Rules, balances};
 use crate::geom::{self, Point, Vector};
 use crate::optimizer::cost::heading;
 use crate::optimizer::sets::Lists;
@@ -116,12 +116,8 @@ impl Network {
 
     /// For each node, how many more passes leave it than reach it.
     pub(super) fn balances(&self, passes: &[u32]) -> Vec<i32> {
-        let mut balances = vec![0; self.nodes.len()];
-        for (chain, &passes) in self.chains.iter().zip(passes) {
-            balances[chain.nodes[0] as usize] += passes as i32;
-            balances[chain.nodes[1] as usize] -= passes as i32;
-        }
-        balances
+        let ends = self.chains.iter().map(|chain| chain.nodes);
+        balances(self.nodes.len(), ends.zip(passes.iter().copied()))
     }
 
     pub(super) fn required_passes(&self) -> Vec<u32> {

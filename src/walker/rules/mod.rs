@@ -91,7 +91,7 @@ impl Rules {
         self.letters[heading.0][row * self.boxes + column]
     }
 
-    /// Whether the start is a corner like any other, which no line may pass through.
+    /// Whether a doodle closes only with the turn that the rules would make there anyway.
     pub(super) fn must_turn_at_start(&self) -> bool {
         self.symmetry > 1 || self.homing
     }
