@@ -2,7 +2,7 @@
 
 use lyon::geom::euclid::{Angle, Rotation2D};
 
-use super::LEEWAY;
+use super::cover::LEEWAY;
 use crate::drawing::Stroke;
 use crate::geom::{Point, Vector, distance_to_segment};
 use crate::motion::Model;

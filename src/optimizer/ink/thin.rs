@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Ink, lines_of};
+use super::cover::{Ink, lines_of};
 use crate::drawing::Stroke;
 use crate::geom::{self, Point};
 use crate::motion::Model;
