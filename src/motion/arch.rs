@@ -1,8 +1,9 @@
 //! The way that a pen on a Z axis takes from one stroke to the next.
 
-use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, SQRT_2};
+use std::f64::consts::FRAC_PI_2;
 
-use super::{Block, Mechanism, Model};
+use super::planner::Block;
+use super::{Axis, Model};
 use crate::geom::{Vector, vector};
 
 /// The turn from rising to traveling is made in up to so many chords of this length.
@@ -12,14 +13,6 @@ const CHORD_MM: f64 = 0.1;
 const ROUGHENED: f64 = 0.85;
 /// Over a long hop the pen climbs on at this slope, which is too gentle to slow it at the top.
 const SLOPE: f64 = 0.025;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Axis {
-    pub(crate) stroke_mm: f64,
-    pub(crate) acceleration: f64,
-    pub(crate) raising_speed: f64,
-    pub(crate) lowering_speed: f64,
-}
 
 /// A point of a hop, as a share of the way there and a share of the pen's stroke.
 #[derive(Clone, Copy, Debug)]
@@ -84,15 +77,6 @@ impl Model {
             });
         }
         self.settle(blocks).map(|trapezoid| trapezoid.seconds()).sum()
-    }
-
-    /// The squared speed at the ends of a stroke. An axis turns those like any other corner.
-    pub(super) fn speed2_at_paper(&self) -> f64 {
-        let Mechanism::Axis(axis) = self.lifting.mechanism else { return 0.0 };
-        let acceleration = SQRT_2 * axis.acceleration.min(self.draw_acceleration);
-        let corner2 =
-            acceleration * self.junction_deviation * FRAC_1_SQRT_2 / (1.0 - FRAC_1_SQRT_2);
-        corner2.min(self.draw_speed.min(axis.lowering_speed).min(axis.raising_speed).powi(2))
     }
 }
 

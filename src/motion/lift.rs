@@ -3,56 +3,13 @@
 //! The pen is surely on the paper only at the bottom of its stroke, and surely off it only above
 //! its clearance. In between, the carriage must stay at the end of the line.
 
-use super::{Axis, Model};
+use super::{Lifting, Mechanism, Model, Sweep};
 use crate::geom::{Point, Vector, vector};
 
-/// A longer hop may meet a ripple in the paper, so it gets the full height.
-const SHORT_HOP_MM: f64 = 15.0;
 /// In a low lift, this much of each end of a line or a hop counts as staying there.
 pub(crate) const EDGE_MM: f64 = 0.05;
 /// The hop by which the optimizer prices a lift.
 const USUAL_HOP_MM: f64 = 2.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Lifting {
-    pub(crate) mechanism: Mechanism,
-    /// The share of its stroke above which the pen is surely off the paper.
-    pub(crate) clearance: f64,
-    /// Whether to travel while the pen moves above its clearance.
-    pub(crate) overlap: bool,
-    /// Whether to lift only to the clearance for a short hop.
-    pub(crate) low: bool,
-    /// What a lift adds to the usual hop, once that is worked out.
-    pub(crate) usual_seconds: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Mechanism {
-    /// The machine sees to its pen, or the commands for it cannot be varied.
-    Fixed,
-    /// A servo whose orders go between moves without stopping them.
-    Queued(Sweep),
-    /// A servo that takes orders only at rest, and is then waited for.
-    Awaited {
-        /// The firmware rounds a wait up to a multiple of this, unless it is zero.
-        tick: f64,
-        /// What each order takes before the wait begins.
-        delay: f64,
-    },
-    Axis(Axis),
-}
-
-/// What is known of a servo's motion, in seconds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sweep {
-    /// The time that its signal takes over the whole stroke.
-    pub(crate) rise: f64,
-    pub(crate) fall: f64,
-    /// How far it may lag behind its signal.
-    pub(crate) lag: f64,
-    /// The time between two pulses.
-    pub(crate) period: f64,
-}
 
 /// What a servo does for one hop. Times are in seconds.
 #[derive(Clone, Copy, Debug)]
@@ -65,20 +22,6 @@ pub(crate) struct Lift {
     pub(crate) falling: f64,
     /// How long before the end of the hop the order to fall may come.
     pub(crate) early: f64,
-}
-
-impl Lifting {
-    pub(crate) const FIXED: Self = Self {
-        mechanism: Mechanism::Fixed,
-        clearance: 1.0,
-        overlap: false,
-        low: false,
-        usual_seconds: None,
-    };
-
-    pub(super) fn is_low<Frame>(&self, hop: Vector<Frame>) -> bool {
-        self.low && hop.length() <= SHORT_HOP_MM
-    }
 }
 
 impl Model {
