@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 use super::commands::{self, Commands};
 use super::gcode::{Firmware, Gcode};
@@ -11,7 +11,7 @@ use crate::drawing::Page;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Unchecked {
+struct Unchecked {
     version: u32,
     name: String,
     #[serde(default)]
@@ -30,10 +30,14 @@ pub(super) struct Unchecked {
     ebb: Option<Ebb>,
 }
 
-impl TryFrom<Unchecked> for Profile {
-    type Error = String;
+impl<'de> Deserialize<'de> for Profile {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::checked(Unchecked::deserialize(from)?).map_err(de::Error::custom)
+    }
+}
 
-    fn try_from(file: Unchecked) -> Result<Self, String> {
+impl Profile {
+    fn checked(file: Unchecked) -> Result<Self, String> {
         let (language, usual_simulator) = match (file.hpgl, file.gcode, file.ebb) {
             (Some(hpgl), None, None) if hpgl.answers => (Language::Hpgl(hpgl), "hp7475a"),
             (Some(hpgl), None, None) => (Language::Hpgl(hpgl), "cutter"),
@@ -48,39 +52,23 @@ impl TryFrom<Unchecked> for Profile {
                 );
             }
         };
-        let Unchecked {
-            version,
-            name,
-            description,
-            simulator,
-            unconfirmed,
-            serial,
-            bed,
-            motion,
-            pen,
-            commands,
-            ..
-        } = file;
-        let simulator = simulator.unwrap_or_else(|| usual_simulator.into());
         let profile = Self {
-            version,
-            name,
-            description,
-            simulator,
-            unconfirmed,
-            serial,
-            bed,
-            motion,
-            pen,
-            commands,
+            version: file.version,
+            name: file.name,
+            description: file.description,
+            simulator: file.simulator.unwrap_or_else(|| usual_simulator.into()),
+            unconfirmed: file.unconfirmed,
+            serial: file.serial,
+            bed: file.bed,
+            motion: file.motion,
+            pen: file.pen,
+            commands: file.commands,
             language,
         };
         profile.check()?;
         Ok(profile)
     }
-}
 
-impl Profile {
     pub(crate) fn check(&self) -> Result<(), String> {
         within("serial.baud", self.serial.baud.into(), 75.0..=4e6)?;
         within("motion.draw_speed", self.motion.draw_speed, 0.5..=5000.0)?;

@@ -31,6 +31,12 @@ impl Job {
         drawing + more
     }
 
+    /// The share of its time that lies before `place`, and the seconds that are left.
+    pub(crate) fn progress(&self, place: JobPosition) -> (f64, f64) {
+        let [all, left] = [JobPosition::default(), place].map(|at| self.seconds_from(at));
+        ((1.0 - left / all.max(1e-9)).clamp(0.0, 1.0), left)
+    }
+
     /// How often the pen goes for ink.
     pub(crate) fn dips(&self) -> usize {
         self.steps()

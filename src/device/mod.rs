@@ -12,19 +12,21 @@ mod model;
 mod pen_stroke;
 mod placement;
 mod profile;
-mod steps;
+mod step;
+mod stops;
 mod tuning;
 
 pub(crate) use catalog::built_in_names;
 pub(crate) use commands::Commands;
 pub(crate) use gcode::{Firmware, Gcode, Heights, ZLift};
 pub(crate) use ink_load::Reinking;
-pub(crate) use job::{Job, JobPosition, Pen, SLACK_MM, Step, Stop};
+pub(crate) use job::{Job, SLACK_MM};
 pub(crate) use model::MUTE_CAUTION;
 pub(crate) use pen_stroke::PenStroke;
 pub(crate) use placement::Placement;
 pub(crate) use profile::{Corner, Direction, Ebb, Hpgl, Language, Servo};
 pub use profile::{Handshake, Profile};
+pub(crate) use step::{JobPosition, Pen, Step, Stop};
 
 use crate::geom::{BedFrame, Point};
 

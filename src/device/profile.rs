@@ -8,8 +8,7 @@ use super::gcode::{Gcode, ZLift};
 pub(super) const FORMAT_VERSION: u32 = 1;
 
 /// What penwalk knows about a kind of plotter. A [`Store`](crate::store::Store) has them by name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "super::check::Unchecked")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Profile {
     pub(super) version: u32,
     pub(crate) name: String,
