@@ -1,6 +1,8 @@
 //! Joins the driver to a simulated machine, and turns the machine's ink back into drawings.
 
 mod cable;
+#[cfg(unix)]
+mod terminal;
 
 #[cfg(test)]
 mod tests;
@@ -80,9 +82,14 @@ impl Rig {
     }
 
     /// A line to the machine: through a pseudo-terminal where there is one, else in memory.
+    #[cfg_attr(not(unix), allow(unused_variables))]
     pub(crate) fn link(&self, profile: &Profile) -> Box<dyn Link> {
-        cable::through_terminal(&self.simulator, profile)
-            .unwrap_or_else(|| Box::new(cable::InMemory(self.simulator.clone())))
+        let in_memory = || cable::InMemory(self.simulator.clone());
+        #[cfg(unix)]
+        if let Some(link) = terminal::link(in_memory(), profile) {
+            return link;
+        }
+        Box::new(in_memory())
     }
 
     /// How far a pen on the Z axis is above the paper, which a person would judge by eye.
