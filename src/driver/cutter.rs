@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use super::Fault;
+use super::findings::warning;
 use super::in_flight::InFlight;
 use super::link::Wire;
-use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol, warning};
+use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
 use crate::device::{Handshake, MUTE_CAUTION, Profile};
 use crate::encode::{Chunk, Kind};
 

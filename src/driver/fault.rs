@@ -64,6 +64,17 @@ impl Fault {
         Self::Halted { cause: cause.into(), remedy: remedy.into() }
     }
 
+    pub(super) fn held_back(target: f64, z: f64) -> Self {
+        Self::halted(
+            format!(
+                "the plotter reports Z {z:.2} where it was sent to Z {target:.2}, so the axis is at the end of its travel"
+            ),
+            message!(
+                "fit the pen higher or lower in its holder, and set the paper's height again with <jog>"
+            ),
+        )
+    }
+
     pub(super) fn refused(chunk: Option<&Chunk>, reason: String) -> Self {
         let text = |chunk: &Chunk| {
             String::from_utf8_lossy(&chunk.bytes).chars().take(60).collect::<String>()

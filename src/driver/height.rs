@@ -1,9 +1,9 @@
 //! The paper's height, for a pen on the Z axis: what is known of it, and what may move without it.
 
-use serde::{Deserialize, Serialize};
-
-use super::protocol::{is_near, warning};
-use super::{Fault, Machine, OriginState, SavedOrigin, Travel};
+use super::axes::{Travel, is_near};
+use super::findings::warning;
+use super::saved_origin::Paper;
+use super::{Fault, Machine, OriginState, SavedOrigin};
 use crate::device::{Gcode, Heights, Profile, ZLift};
 use crate::encode::Action;
 use crate::problem::{Warning, message};
@@ -12,35 +12,6 @@ use crate::problem::{Warning, message};
 const PRINTER_MEMORY_SECONDS: f64 = 3600.0;
 /// How far a printer's pen is raised before homing, if its height is not known.
 const CLEARANCE_MM: f64 = 3.0;
-
-/// The controller's Z of the job's Z0.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Paper {
-    Unknown,
-    /// True while the controller keeps its count.
-    Counted(f64),
-    /// It counts from a switch, and so outlasts a restart.
-    Homed(f64),
-}
-
-impl Paper {
-    fn z(self) -> Option<f64> {
-        match self {
-            Self::Unknown => None,
-            Self::Counted(z) | Self::Homed(z) => Some(z),
-        }
-    }
-
-    fn of(origin: &SavedOrigin) -> Self {
-        // The first release took the top of a homed axis for the paper.
-        let first_release = || match origin.zero {
-            Some([.., z]) if !origin.homed => Self::Counted(z),
-            _ => Self::Unknown,
-        };
-        origin.paper.unwrap_or_else(first_release)
-    }
-}
 
 impl Machine {
     fn heights(&self) -> Option<Heights> {
@@ -272,19 +243,10 @@ impl Machine {
             _ => None,
         });
         match target.zip(self.anchor.rest) {
-            Some((target, [.., z])) if (target - z).abs() > 0.15 => Err(held_back(target, z)),
+            Some((target, [.., z])) if (target - z).abs() > 0.15 => {
+                Err(Fault::held_back(target, z))
+            }
             _ => Ok(()),
         }
     }
-}
-
-pub(super) fn held_back(target: f64, z: f64) -> Fault {
-    Fault::halted(
-        format!(
-            "the plotter reports Z {z:.2} where it was sent to Z {target:.2}, so the axis is at the end of its travel"
-        ),
-        message!(
-            "fit the pen higher or lower in its holder, and set the paper's height again with <jog>"
-        ),
-    )
 }

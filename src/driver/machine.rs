@@ -1,16 +1,12 @@
-//! A connected plotter, and what becomes of its position when it is stopped.
+//! A connected plotter, and the origin that it has been given.
 
-use super::cutter::Cutter;
-use super::ebb::Board;
-use super::grbl::Grbl;
-use super::hpgl::Plotter;
-use super::in_flight::InFlight;
+use super::axes::{Axes, difference, is_at_zero};
+use super::family::protocol_for;
 use super::link::Wire;
-use super::marlin::Marlin;
-use super::origin::Memory;
-use super::protocol::{Axes, Greeting, IfBusy, Protocol, difference};
-use super::{Fault, Hold, Link, Request, SavedOrigin};
-use crate::device::{BedPoint, Firmware, Job, Language, Profile};
+use super::protocol::{Greeting, IfBusy, Protocol};
+use super::saved_origin::{Keeper, Memory};
+use super::{Fault, Hold, Link, Operator, Request, SavedOrigin};
+use crate::device::{BedPoint, Firmware, Job, Profile};
 use crate::geom::point;
 use crate::problem::Warning;
 
@@ -126,41 +122,39 @@ impl Machine {
             .map(|position| difference(position, self.anchor.offset)))
     }
 
-    /// Stops the machine after a fault, and finds out whether it still knows where it is.
-    pub(super) fn halt(&mut self, fault: &Fault, flight: &mut InFlight) -> Result<(), Fault> {
-        let proved = flight.proved;
-        let halted = self.protocol.halt(&mut self.wire, flight);
-        let position = halted.and_then(|()| self.protocol.position(&mut self.wire));
-        // Marlin tells a damaged line from one that it will not carry out.
-        let is_turned_down = matches!(fault, Fault::Refused { .. })
-            && self.profile.gcode().is_some_and(|gcode| gcode.firmware == Firmware::Marlin);
-        // The news of a restart can itself be lost. Then a position of zero gives it away, unless
-        // the pen was stopped as it passed there, or nothing that was sent leads away from it.
-        let zero = point(-self.anchor.offset[0], -self.anchor.offset[1]);
-        let is_stopped_there = matches!(fault, Fault::Interrupted) && flight.passes(zero, 0.05);
-        let missed_a_restart = |&position: &Option<Axes>| {
-            position.is_some_and(is_at_zero)
-                && !is_stopped_there
-                && !is_turned_down
-                && !flight.stays_near(zero)
-        };
-        let lost = fault.loses_position()
-            || position.as_ref().map_or_else(Fault::loses_position, missed_a_restart);
-        if lost {
-            // After a restart that went unnoticed, answers were taken for those of lost lines.
-            let was_unnoticed = !fault.loses_position() && position.is_ok();
-            flight.proved = if was_unnoticed { flight.confirmed.min(proved) } else { proved };
-            self.forget_position();
-        }
-        let Some(position) = position? else { return Ok(()) };
-        let mut pen_at = difference(position, self.anchor.offset);
-        if lost && (matches!(fault, Fault::Restarted) || is_at_zero(position)) {
-            pen_at[2] = self.height_after_restart(position[2]);
-        }
-        self.anchor.offset = self.protocol.declare(&mut self.wire, pen_at)?;
-        self.anchor.zero = if lost { self.anchor.zero } else { Some(self.anchor.offset) };
-        self.pen_at = point(pen_at[0], pen_at[1]);
-        Ok(())
+    /// Takes in how the last command left the machine, and how long ago. `keeper` gets the news.
+    pub(crate) fn remember(&mut self, last: Option<SavedOrigin>, age_seconds: f64, keeper: Keeper) {
+        self.memory = Memory::new(last, age_seconds, keeper);
+    }
+
+    /// What was last done on this port says nothing about a plot that began on another.
+    pub(crate) fn forget_last_command(&mut self) {
+        self.memory.last = None;
+    }
+
+    pub(super) fn publish_origin(&mut self, operator: &mut dyn Operator) {
+        operator.anchored(&self.anchor);
+        self.memory.keep(&self.anchor);
+    }
+
+    /// Whether the controller was seen to start afresh.
+    pub(crate) fn has_booted(&self) -> bool {
+        self.has_booted && !self.greeting.is_locked
+    }
+
+    pub(super) fn is_a_printer(&self) -> bool {
+        self.profile.gcode().is_some_and(|gcode| gcode.firmware == Firmware::Marlin && gcode.homing)
+    }
+
+    /// Makes the point under the pen the origin. The pen's height keeps its meaning.
+    pub(crate) fn set_origin_here(&mut self) -> Result<(), Fault> {
+        let Some([x, y, z]) = self.job_position()? else { return Ok(()) };
+        let anchor = &mut self.anchor;
+        anchor.start =
+            if anchor.is_lost { [0.0; 2] } else { [anchor.start[0] - x, anchor.start[1] - y] };
+        anchor.homed &= !anchor.is_lost;
+        anchor.is_lost = false;
+        self.declare([0.0, 0.0, z])
     }
 }
 
@@ -169,21 +163,4 @@ impl Drop for Machine {
         // If the line is gone, there is nobody to tidy up for.
         self.protocol.leave(&mut self.wire).ok();
     }
-}
-
-pub(super) fn protocol_for(profile: &Profile) -> Box<dyn Protocol> {
-    let step_mm = 1.0 / profile.bed.units_per_mm;
-    match &profile.language {
-        Language::Hpgl(hpgl) if hpgl.answers => Box::new(Plotter::default()),
-        Language::Hpgl(hpgl) => Box::new(Cutter::new(hpgl.buffer_bytes, profile.serial.handshake)),
-        Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
-            Box::new(Marlin::new(gcode, step_mm))
-        }
-        Language::Gcode(gcode) => Box::new(Grbl::new(gcode, step_mm)),
-        Language::Ebb(ebb) => Box::new(Board::new(profile, ebb)),
-    }
-}
-
-fn is_at_zero(position: Axes) -> bool {
-    position == [0.0; 3]
 }

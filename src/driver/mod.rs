@@ -2,11 +2,15 @@
 //!
 //! Protocols touch neither port nor clock, only a [`Link`], so tests run them on a virtual clock.
 
+mod axes;
 mod cutter;
 mod ebb;
 mod examine;
+mod family;
 mod fault;
+mod findings;
 mod grbl;
+mod halt;
 mod height;
 mod hpgl;
 mod in_flight;
@@ -19,16 +23,20 @@ mod plot;
 pub(crate) mod port;
 mod protocol;
 mod reach;
+mod recall;
+mod saved_origin;
+mod stated;
 
-pub(crate) use examine::{Examiner, Family, USUAL_BAUD_RATES};
+pub(crate) use examine::{Examiner, USUAL_BAUD_RATES};
+pub(crate) use family::Family;
 pub(crate) use fault::Fault;
 pub(crate) use link::Link;
 pub(crate) use machine::Machine;
 pub use operator::Hold;
 pub(crate) use operator::{Errand, Operator, Request};
-pub(crate) use origin::{OriginState, SavedOrigin};
 pub(crate) use plot::Stopped;
 pub(crate) use protocol::IfBusy;
-use reach::Travel;
+pub(crate) use recall::OriginState;
+pub(crate) use saved_origin::SavedOrigin;
 #[cfg(test)]
 pub(crate) use {in_flight::MAX_MOVES_AHEAD, plot::CHECKPOINT_SECONDS};

@@ -1,8 +1,9 @@
 //! Feeds a machine, pauses it, and stops it with the pen up whatever happens.
 
+use super::axes::Axes;
 use super::in_flight::InFlight;
 use super::operator::Unattended;
-use super::protocol::{Axes, PollResult};
+use super::protocol::PollResult;
 use super::{Errand, Fault, Hold, Machine, Operator, Request};
 use crate::device::{Job, JobPosition, Profile, Stop};
 use crate::encode::{Action, Chunk, Kind, Program};

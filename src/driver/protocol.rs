@@ -1,29 +1,13 @@
 //! What the driver needs from each kind of machine.
 
-use super::examine::{counted_at, finding};
+use super::axes::{Axes, Travel};
+use super::findings::{Inspection, counted_at, finding};
 use super::in_flight::InFlight;
 use super::link::Wire;
-use super::{Fault, Hold, Travel};
+use super::{Fault, Hold};
 use crate::device::{BedPoint, Job, Profile};
 use crate::encode::{Abilities, Chunk};
-use crate::problem::{Message, Warning, WarningKind, message};
-
-/// X, Y and Z in millimeters. The controller and the job each count from their own zero.
-pub(super) type Axes = [f64; 3];
-
-pub(super) fn difference(from: Axes, less: Axes) -> Axes {
-    [from[0] - less[0], from[1] - less[1], from[2] - less[2]]
-}
-
-/// Whether two places are the same, but for rounding.
-pub(super) fn is_near(these: &[f64], those: &[f64]) -> bool {
-    these.iter().zip(those).all(|(this, that)| (this - that).abs() < 0.06)
-}
-
-/// A firmware's own words, fit to be shown.
-pub(super) fn printable(words: &str) -> String {
-    words.trim().chars().filter(|c| !c.is_control()).take(200).collect()
-}
+use crate::problem::{Warning, message};
 
 /// Any byte keeps an Arduino Mega in its boot loader, so none is sent for this long, or until a
 /// firmware speaks.
@@ -77,20 +61,6 @@ pub(super) struct Greeting {
     pub(super) warnings: Vec<Warning>,
     /// The profile, corrected by what the controller says of itself.
     pub(super) as_reported: Option<Profile>,
-}
-
-/// What was learned by only asking.
-#[derive(Default)]
-pub(super) struct Inspection {
-    pub(super) identity: String,
-    /// Short phrases, such as "idle".
-    pub(super) state: Vec<String>,
-    pub(super) warnings: Vec<Warning>,
-}
-
-/// Something in the controller's settings or state that contradicts the profile.
-pub(super) fn warning(cause: impl Into<Message>, remedy: impl Into<Message>) -> Warning {
-    Warning::new(WarningKind::Controller, cause).with_remedy(remedy)
 }
 
 /// What a protocol has to tell the loop that feeds it.

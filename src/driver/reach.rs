@@ -1,41 +1,15 @@
 //! Whether a job or a move stays on the machine, counted from the origin that is really in use.
 
-use serde::{Deserialize, Serialize};
-
-use super::origin::across;
-use super::protocol::{Axes, is_near};
-use super::{Machine, OriginState, SavedOrigin};
+use super::Machine;
+use super::axes::Travel;
 use crate::device::{BedPoint, Gcode, Job, Profile};
-use crate::encode::{Action, decimal};
-use crate::geom::{BedFrame, Rect};
+use crate::encode::Action;
+use crate::geom::{BedFrame, Rect, rounded};
 use crate::problem::{Error, ErrorKind, message};
 
 /// What a frame allows beyond the stated reach of a machine that knows no limits itself.
 const SLACK_MM: f64 = 0.5;
 const AXES: [char; 3] = ['X', 'Y', 'Z'];
-
-/// The least and the greatest of each axis, in the controller's coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Travel(pub(super) [Option<[f64; 2]>; 3]);
-
-impl Travel {
-    pub(super) fn has_z(&self) -> bool {
-        self.0[2].is_some()
-    }
-
-    pub(super) fn allows_z(&self, z: f64) -> bool {
-        self.excess(2, z).is_none()
-    }
-
-    pub(super) fn holds(&self, [x, y, _]: Axes) -> bool {
-        [x, y].iter().enumerate().all(|(axis, &mm)| self.excess(axis, mm).is_none_or(|by| by < 0.1))
-    }
-
-    fn excess(&self, axis: usize, mm: f64) -> Option<f64> {
-        let [least, greatest] = self.0[axis]?;
-        Some((least - mm).max(mm - greatest)).filter(|&excess| excess > 1e-3)
-    }
-}
 
 impl Machine {
     /// Refuses a job that would run into the frame or past the controller's limits.
@@ -131,58 +105,16 @@ impl Machine {
     fn check_z(&self, z: f64) -> Result<(), Error> {
         let excess = self.anchor.travel.and_then(|it| it.excess(2, self.anchor.offset[2] + z));
         excess.map_or(Ok(()), |excess| {
-            let cause = format!("the pen would go {} mm past the end of the Z axis", decimal(excess));
+            let cause = format!("the pen would go {} mm past the end of the Z axis", rounded(excess));
             Err(beyond(cause, excess).with_remedy(message!(
                 "fit the pen so that it meets the paper well within the travel of Z, and set the paper's height with <jog>"
             )))
         })
     }
-
-    /// Where in the job the carriage first stood, given that the pen is now at `pen_at`.
-    pub(super) fn recall_start(
-        &self,
-        state: OriginState,
-        pen_at: [f64; 2],
-        before: Option<SavedOrigin>,
-    ) -> [f64; 2] {
-        let position = across(self.greeting.position.unwrap_or_default());
-        let from_pen = |start: [f64; 2], pen: [f64; 2]| {
-            [0, 1].map(|axis| start[axis] - pen[axis] + pen_at[axis])
-        };
-        let is_gcode = self.profile.gcode().is_some();
-        let counted = || match before.or(self.memory.last.filter(|_| !is_gcode)) {
-            Some(before) => {
-                from_pen(before.start, [0, 1].map(|axis| position[axis] - before.offset[axis]))
-            }
-            None => from_pen([0.0; 2], position),
-        };
-        let last = self.memory.last.filter(|last| !last.is_lost);
-        let is_held = is_gcode && !self.greeting.frees_idle_motors && self.unbroken().is_some();
-        match (state, last.and_then(|last| Some((last.start, across(last.rest?))))) {
-            (OriginState::Counted(_), _) => counted(),
-            // Where the count disagrees with the user, the carriage has been pushed after all.
-            (OriginState::Given, Some((_, rest))) if is_held && is_near(&rest, &[0.0; 2]) => {
-                counted()
-            }
-            // Only a G-code controller is restarted by opening its port.
-            (OriginState::AsLeft(_), Some((start, rest))) if is_gcode || rest == [0.0; 2] => {
-                from_pen(start, rest)
-            }
-            _ => pen_at,
-        }
-    }
-}
-
-/// A reach of another size, whose origin keeps its place in it.
-pub(super) fn resized([x0, y0, x1, y1]: [f64; 4], [width, height]: [f64; 2]) -> [f64; 4] {
-    let (across, along) = (width / (x1 - x0), height / (y1 - y0));
-    // Rounding is toward the origin, so that all of it can be reached.
-    [x0 * across, y0 * along, x1 * across, y1 * along]
-        .map(|mm| (mm * 10.0 + 1e-6_f64.copysign(mm)).trunc() / 10.0)
 }
 
 fn beyond(cause: String, excess: f64) -> Error {
-    Error::new(ErrorKind::OutOfReach, cause).with_number("excess_mm", decimal(excess))
+    Error::new(ErrorKind::OutOfReach, cause).with_number("excess_mm", rounded(excess))
 }
 
 fn shown(mm: f64) -> f64 {

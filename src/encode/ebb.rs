@@ -1,7 +1,8 @@
 //! Commands for the EiBotBoard of an AxiDraw, whose two motors turn by x + y and x - y.
 
+use super::encoder::{self, Part};
 use super::slices::{Slice, slices};
-use super::{Abilities, Chunk, Kind, Part};
+use super::{Abilities, Chunk, Kind};
 use crate::device::{BedPoint, Ebb, Pen, Profile, Servo};
 use crate::geom::point;
 use crate::motion::{Lift, Model, Trapezoid};
@@ -147,7 +148,7 @@ impl<'a> Encoder<'a> {
     }
 }
 
-impl super::Encoder for Encoder<'_> {
+impl encoder::Encoder for Encoder<'_> {
     fn begin(&mut self, out: &mut Vec<Chunk>) {
         let Ebb { servo, up_percent, down_percent, raise_rate, lower_rate, .. } = *self.ebb;
         let (up, down) = (self.pulse(up_percent, raise_rate), self.pulse(down_percent, lower_rate));

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Abilities, Action, Program, decimal};
+use super::{Abilities, Action, Program};
 use crate::device::{BedPoint, Job, JobPosition, Language, Pen, Stop};
+use crate::geom::rounded;
 
 const GCODE_TITLE: &str = "; penwalk page ";
 const GCODE_TURNED: &str = ", turned";
@@ -16,7 +17,7 @@ pub(crate) fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     let mut place = JobPosition::default();
     if is_gcode {
         let turned = if job.placement().turned { GCODE_TURNED } else { "" };
-        writeln!(out, "{GCODE_TITLE}{}x{} mm{turned}", decimal(page.width), decimal(page.height))?;
+        writeln!(out, "{GCODE_TITLE}{}x{} mm{turned}", rounded(page.width), rounded(page.height))?;
         job.pen_at(place).map_or(Ok(()), |pen| name_pen(pen, out))?;
     } else {
         writeln!(out, "{}", hpgl_header(job))?;

@@ -4,8 +4,10 @@
 //! ones, a pair to an instruction. A digit that is lost from those costs no more than that move's
 //! length, where it could otherwise send the pen across the sheet, and the next answer shows it.
 
-use super::{Abilities, Chunk, Kind, Part};
+use super::encoder::{self, Part};
+use super::{Abilities, Chunk, Kind};
 use crate::device::{BedPoint, Hpgl, Pen, Profile};
+use crate::geom::rounded;
 use crate::motion::Model;
 
 /// After a longer move, the plotter is asked at once. The answer takes less time than the move.
@@ -85,7 +87,7 @@ pub(crate) fn plotter_units(point: BedPoint, units_per_mm: f64) -> [i64; 2] {
     (point * units_per_mm).round().to_array().map(|units| units as i64)
 }
 
-impl super::Encoder for Encoder {
+impl encoder::Encoder for Encoder {
     fn begin(&mut self, out: &mut Vec<Chunk>) {
         // The driver sends `IN`, because it watches the flag that `IN` sets for a restart.
         self.raise(out);
@@ -103,7 +105,7 @@ impl super::Encoder for Encoder {
         let speed =
             pen.speed.map(|own| self.model.at_speed(Some(own)).draw_speed).or(self.usual_speed);
         if std::mem::replace(&mut self.speed, speed) != speed {
-            let centimeters = speed.map(|speed| super::decimal(speed.max(3.8) / 10.0).to_string());
+            let centimeters = speed.map(|speed| rounded(speed.max(3.8) / 10.0).to_string());
             out.push(Chunk::new(format!("VS{};", centimeters.unwrap_or_default())));
         }
     }

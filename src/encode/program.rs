@@ -2,8 +2,9 @@
 
 use std::vec;
 
-use super::{Abilities, Chunk, Encoder, Part, commands, encoder};
-use crate::device::{BedPoint, Job, JobPosition, Profile, Step, Stop};
+use super::encoder::{Encoder, Part};
+use super::{Abilities, Chunk, commands, ebb, gcode, hpgl};
+use crate::device::{BedPoint, Job, JobPosition, Language, Profile, Step, Stop};
 use crate::motion::Model;
 
 /// Runs from a place to the job's next stop or its end, and parks the pen there.
@@ -44,7 +45,7 @@ impl<'a> Program<'a> {
         let pen =
             job.pen_at(from).filter(|_| job.steps().get(from.step).is_some_and(Step::needs_a_pen));
         let profile = job.profile_for(job.pen_at(from));
-        let mut encoder = encoder(profile, pen_at, abilities);
+        let mut encoder = encoder_for(profile, pen_at, abilities);
         let mut ready = Vec::new();
         encoder.begin(&mut ready);
         pen.into_iter().for_each(|pen| encoder.take_pen(pen, &mut ready));
@@ -73,7 +74,7 @@ impl<'a> Program<'a> {
         pen_at: BedPoint,
         abilities: Abilities,
     ) -> Vec<Chunk> {
-        let mut encoder = encoder(profile, pen_at, abilities);
+        let mut encoder = encoder_for(profile, pen_at, abilities);
         let mut out = Vec::new();
         for action in actions {
             match *action {
@@ -104,7 +105,7 @@ impl<'a> Program<'a> {
                 let profile = self.job.profile_for(Some(pen));
                 if !std::ptr::eq(self.profile, profile) {
                     self.profile = profile;
-                    self.encoder = encoder(profile, self.pen_at, self.abilities);
+                    self.encoder = encoder_for(profile, self.pen_at, self.abilities);
                     self.encoder.begin(&mut out);
                 }
                 self.model = profile.model().at_speed(pen.speed);
@@ -166,5 +167,17 @@ impl Iterator for Program<'_> {
             }
             self.ready = self.encode_step(self.next?).into_iter();
         }
+    }
+}
+
+fn encoder_for<'a>(
+    profile: &'a Profile,
+    pen_at: BedPoint,
+    abilities: Abilities,
+) -> Box<dyn Encoder + 'a> {
+    match &profile.language {
+        Language::Hpgl(hpgl) => Box::new(hpgl::Encoder::new(profile, hpgl, pen_at, abilities)),
+        Language::Gcode(gcode) => Box::new(gcode::Encoder::new(profile, gcode, pen_at)),
+        Language::Ebb(ebb) => Box::new(ebb::Encoder::new(profile, ebb, pen_at, abilities)),
     }
 }

@@ -11,16 +11,19 @@ mod doctor;
 mod event;
 mod line;
 mod manual;
+mod moves;
+mod options;
 mod origin;
 mod pace;
 mod plotting;
 mod steering;
+mod tasks;
+mod tie;
 mod tuning;
 mod watch;
 mod wire_log;
 mod worker;
 
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -31,6 +34,7 @@ pub(crate) use dialog::Front;
 pub(crate) use doctor::check_up;
 pub use doctor::{Checkup, examine};
 pub use event::{Calibrated, Event, Failure, Outcome, Plotted, Question, Topic};
+pub use options::{Asking, Options};
 pub(crate) use worker::Worker;
 
 pub use crate::driver::Hold;
@@ -39,31 +43,6 @@ use crate::connection::Connection;
 use crate::problem::{Error, ErrorKind};
 use crate::store::Store;
 use wire_log::WireLog;
-
-/// How a session behaves.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Which questions it asks.
-    pub asking: Asking,
-    /// A file to which every byte to and from the machine is added, with its time.
-    pub log: Option<PathBuf>,
-    /// Slows a simulator so that a plot takes about this long, for people to watch. With
-    /// [`Asking::Always`] it then waits at each stop, as a real plotter does.
-    pub simulated_plot: Option<Duration>,
-}
-
-/// Which questions a session asks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Asking {
-    /// A person is watching, and confirms the paper, the pens and the origin before each plot.
-    Always,
-    /// Only those without which it cannot go on, such as a change of pens.
-    #[default]
-    WhenNeeded,
-    /// None. It goes on at each stop, and fails where going on could spoil the sheet.
-    Never,
-}
 
 /// A plotter that takes commands. Dropping it stops any plot in good order, and closes the port.
 #[derive(Debug)]

@@ -1,23 +1,12 @@
 //! Before anything is drawn: the paper, the pens, and where the pen is on the page.
 
-use super::plotting::Started;
-use super::steering::height_hint;
+use super::steering::{height_hint, steering_hint};
 use super::worker::Worker;
 use super::{Asking, Failure};
 use crate::device::{Job, JobPosition, Profile};
 use crate::driver::{Machine, OriginState, SavedOrigin};
-use crate::geom::{BedFrame, Rect, point, rounded};
+use crate::geom::{BedFrame, Rect, point};
 use crate::problem::{Error, ErrorKind, Warning, WarningKind, message};
-
-/// How far a machine that is held between tasks has been tied to the page.
-#[derive(Clone, Copy)]
-pub(super) enum Tie {
-    /// Only the pen's height may change.
-    Height,
-    Origin,
-    /// And a sheet is being drawn, a little at a time.
-    Sheet(Started),
-}
 
 /// What the user should have in place for a new job, or for one that goes on from `resumed`.
 pub(super) fn preparations(job: &Job, resumed: Option<JobPosition>) -> String {
@@ -40,11 +29,6 @@ pub(super) fn preparations(job: &Job, resumed: Option<JobPosition>) -> String {
 }
 
 impl Worker {
-    /// Whether a person stands by a real machine, and confirms even what is likely.
-    pub(super) fn is_watched(&self) -> bool {
-        self.dialog.asking == Asking::Always && self.line.port().is_some()
-    }
-
     /// Ties `job` to the machine, with the user's help where that is needed or at hand.
     ///
     /// `earlier` is the origin of a job that is resumed. `preparations` open any question.
@@ -154,28 +138,6 @@ impl Worker {
         self.dialog.warn(machine.doubt_about_paper());
         Ok(())
     }
-
-    pub(super) fn set_origin_here(&mut self, machine: &mut Machine) -> Result<(), Error> {
-        self.outdate_waiting_plots(false);
-        machine.set_origin_here().map_err(|fault| self.name_port(fault))
-    }
-
-    pub(super) fn outdate_waiting_plots(&self, count_continues: bool) {
-        if let Some(port) = self.line.port() {
-            self.store.outdate_origins(&port, count_continues);
-        }
-    }
-}
-
-pub(super) fn position_mm(machine: &Machine) -> [f64; 2] {
-    machine.pen_at().to_array().map(rounded)
-}
-
-pub(super) fn steering_hint(machine: &Machine, profile: &Profile) -> String {
-    let ([x, y], corner) = (position_mm(machine), profile.bed.origin.name());
-    format!(
-        "The pen is at X {x:.1}, Y {y:.1} from the origin. To set another, steer it over the page's {corner}."
-    )
 }
 
 fn touching(is_needed: bool) -> &'static str {

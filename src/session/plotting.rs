@@ -1,9 +1,8 @@
 //! A plot from its first question to its last stroke.
 
-use std::time::Instant;
-
 use super::dialog::Reply;
-use super::origin::{self, Tie};
+use super::origin;
+use super::tie::{Started, Tie};
 use super::watch::Watch;
 use super::worker::Worker;
 use super::{Asking, Failure, Outcome, Plotted, Topic};
@@ -185,19 +184,6 @@ impl Worker {
             let error = Error::new(ErrorKind::NeedsAnswer, cause);
             Failure { error: error.with_remedy(message!("[yes] goes on without one")), ..failure }
         })
-    }
-}
-
-/// When work on a sheet began, by both clocks.
-#[derive(Clone, Copy)]
-pub(super) struct Started {
-    real: Instant,
-    simulator_seconds: f64,
-}
-
-impl Started {
-    fn now(simulator_seconds: Option<f64>) -> Self {
-        Self { real: Instant::now(), simulator_seconds: simulator_seconds.unwrap_or(0.0) }
     }
 }
 

@@ -1,12 +1,10 @@
 //! Questions that are answered by steering the pen: to the origin, and down to the paper.
 
 use super::dialog::Reply;
-use super::origin::position_mm;
 use super::worker::Worker;
 use super::{Asking, Event, Failure, Topic};
 use crate::device::Profile;
 use crate::driver::Machine;
-use crate::encode::Action;
 use crate::geom::rounded;
 use crate::problem::{Error, ErrorKind, message};
 
@@ -80,16 +78,6 @@ impl Worker {
         Ok(())
     }
 
-    /// The tip touches the paper. It is lifted at once, before the ink spreads.
-    pub(super) fn set_paper_here(
-        &mut self,
-        machine: &mut Machine,
-        profile: &Profile,
-    ) -> Result<(), Failure> {
-        machine.set_paper_below(0.0).map_err(|fault| self.name_port(fault))?;
-        self.perform(machine, profile, &[Action::Begin])
-    }
-
     /// Asks, and carries out the user's moves until another reply comes.
     fn follow(
         &mut self,
@@ -124,6 +112,17 @@ impl Worker {
             reply = self.dialog.reply(topic);
         }
     }
+}
+
+pub(super) fn position_mm(machine: &Machine) -> [f64; 2] {
+    machine.pen_at().to_array().map(rounded)
+}
+
+pub(super) fn steering_hint(machine: &Machine, profile: &Profile) -> String {
+    let ([x, y], corner) = (position_mm(machine), profile.bed.origin.name());
+    format!(
+        "The pen is at X {x:.1}, Y {y:.1} from the origin. To set another, steer it over the page's {corner}."
+    )
 }
 
 /// What is believed of the pen's height, on a machine where the user can correct that.

@@ -1,14 +1,14 @@
-//! The thread of a session: it takes one task after another, and holds the machine between them.
+//! What every task of a session works with: the store, the user, the line and the machine.
 
 use super::dialog::{Dialog, Front};
 use super::line::Line;
-use super::origin::Tie;
+use super::tie::Tie;
 use super::wire_log::WireLog;
-use super::{Asking, Command, Event, Failure, Outcome};
+use super::{Asking, Failure};
 use crate::connection::Connection;
 use crate::device::{Firmware, Profile};
 use crate::driver::{Fault, IfBusy, Machine, Stopped};
-use crate::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use crate::problem::{Error, Warning, WarningKind, message};
 use crate::store::{Journal, Store};
 
 pub(crate) struct Worker {
@@ -55,45 +55,6 @@ impl Worker {
         worker
     }
 
-    pub(crate) fn serve(mut self) {
-        while let Some(task) = self.dialog.next_task() {
-            let ending = match self.carry_out(task) {
-                Ok(outcome) => Event::Finished(outcome),
-                Err(failure) => Event::Failed(failure),
-            };
-            self.dialog.tell(ending);
-        }
-    }
-
-    pub(crate) fn carry_out(&mut self, task: Command) -> Result<Outcome, Failure> {
-        self.line.keep_log_at(self.store.last_wire_log());
-        let outcome = match task {
-            Command::Plot(plot) => self.plot(plot),
-            Command::Calibrate(name) => self.calibrate(&name),
-            Command::Jog { right_mm, back_mm } => self.jog(right_mm, back_mm),
-            Command::Rise { up_mm } => self.move_z(up_mm),
-            Command::SetPaper => self.set_paper(),
-            Command::ChooseOrigin => self.choose_origin(),
-            Command::SetOrigin => self.set_origin(),
-            Command::Pen(position) => self.move_pen(position),
-            Command::FreeMotors => self.free_motors(),
-            _ => Ok(Outcome::Done),
-        };
-        self.journal = None;
-        let wire_log = self.line.log.save();
-        self.dialog.warn(self.line.take_warnings());
-        outcome.map_err(|failure| {
-            use ErrorKind::{Disconnected, Halted, NoAnswer, NotReady, Refused, WrongDevice};
-            let kind = failure.error.kind();
-            if kind == Disconnected {
-                self.line.close();
-            }
-            let is_the_machine_s =
-                [Disconnected, NoAnswer, WrongDevice, NotReady, Refused, Halted].contains(&kind);
-            Failure { wire_log: wire_log.filter(|_| is_the_machine_s), ..failure }
-        })
-    }
-
     /// Finds out what is on the line, and in what state. Nothing moves.
     pub(super) fn greet(&mut self, profile: &Profile, if_busy: IfBusy) -> Result<Machine, Error> {
         self.held = None;
@@ -126,6 +87,17 @@ impl Worker {
 
     pub(super) fn failure(&self, Stopped { fault, pen_is_up }: Stopped) -> Failure {
         Failure { pen_is_up: Some(pen_is_up), ..self.name_port(fault).into() }
+    }
+
+    /// Whether a person stands by a real machine, and confirms even what is likely.
+    pub(super) fn is_watched(&self) -> bool {
+        self.dialog.asking == Asking::Always && self.line.port().is_some()
+    }
+
+    pub(super) fn outdate_waiting_plots(&self, count_continues: bool) {
+        if let Some(port) = self.line.port() {
+            self.store.outdate_origins(&port, count_continues);
+        }
     }
 }
 

@@ -3,11 +3,11 @@
 //! Other software may leave the motors off, or in coarser steps. The variables of firmware 3 are
 //! used as the NextDraw's own software uses them, so that each finds what the other has left.
 
-use super::Board;
+use super::board::{Board, Count};
 use super::talk::{command, commands};
 use crate::driver::Fault;
+use crate::driver::axes::Axes;
 use crate::driver::link::Wire;
-use crate::driver::protocol::Axes;
 use crate::encode::{motor_position, motor_steps};
 use crate::geom::point;
 
@@ -19,15 +19,6 @@ const SET_BY_HAND: u8 = 23;
 const ORIGIN: [u8; 2] = [24, 28];
 /// Slow enough to need no ramp.
 pub(super) const STEADY_MM_PER_SECOND: f64 = 50.0;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Count {
-    /// The carriage could be pushed, or the counters were left in the middle of homing.
-    #[default]
-    Void,
-    FromAnywhere,
-    FromHome,
-}
 
 impl Board {
     /// Reads how the motors were left. A count that is void is marked so, since a flag is read once.

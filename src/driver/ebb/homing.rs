@@ -4,8 +4,8 @@
 //! toward home on a diagonal, and along the back of the frame once it has got there. So one pull
 //! may meet the switch short of the corner, and the length of the next tells whether it did.
 
-use super::Board;
-use super::count::{Count, STEADY_MM_PER_SECOND};
+use super::board::{Board, Count};
+use super::count::STEADY_MM_PER_SECOND;
 use super::talk::{REPLY_SECONDS, command, commands};
 use crate::device::Servo;
 use crate::driver::Fault;

@@ -2,25 +2,24 @@
 //!
 //! One move runs and others wait. One more blocks the parser, and its reply comes when there is room.
 
+mod board;
 mod count;
 mod homing;
 mod talk;
 
-use std::time::Duration;
+pub(super) use board::Board;
 
 use super::Fault;
-use super::examine::{counted_at, finding};
+use super::axes::{Axes, difference};
+use super::findings::{Inspection, counted_at, finding, warning};
 use super::in_flight::InFlight;
 use super::link::Wire;
-use super::protocol::{
-    Axes, Greeting, IfBusy, Inspection, LONGEST_HOLD_SECONDS, PollResult, Protocol, difference,
-    warning,
-};
-use crate::device::{Ebb, JobPosition, Profile};
-use crate::encode::{Abilities, Action, Chunk, Kind, Program, motor_position};
+use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
+use crate::device::Profile;
+use crate::encode::{Abilities, Chunk, Kind, motor_position};
 use crate::geom::point;
 use crate::problem::Warning;
-use count::Count;
+use board::Count;
 use talk::{Dialect, REPLY_SECONDS, command, commands};
 
 /// Firmware 3 can let this many moves wait, as the maker's software has it do. Older, only one.
@@ -34,55 +33,7 @@ const SUPPLY_POLL_SECONDS: f64 = 2.0;
 const LEAST_SUPPLY: i64 = 135;
 const WEAK_SUPPLY: i64 = 200;
 
-pub(super) struct Board {
-    profile: Profile,
-    ebb: Ebb,
-    dialect: Dialect,
-    count: Count,
-    /// Sixteenths to a step, as the motors are set now.
-    step: i64,
-    zero: Axes,
-    sent_at: Duration,
-    button_read_at: Duration,
-    supply_read_at: Duration,
-    /// A press that was read along with other flags.
-    was_pressed: bool,
-    /// What the last pen command asked for.
-    pen_is_up: Option<bool>,
-    may_be_a_nextdraw: bool,
-    /// The proof as it stood when the counters, and the supply, were last right.
-    counters_good: Option<JobPosition>,
-    supply_good: Option<JobPosition>,
-}
-
 impl Board {
-    pub(super) fn new(profile: &Profile, ebb: &Ebb) -> Self {
-        Self {
-            profile: profile.clone(),
-            ebb: ebb.clone(),
-            dialect: Dialect::default(),
-            count: Count::Void,
-            step: 1,
-            zero: Axes::default(),
-            sent_at: Duration::ZERO,
-            button_read_at: Duration::ZERO,
-            supply_read_at: Duration::ZERO,
-            was_pressed: false,
-            pen_is_up: None,
-            may_be_a_nextdraw: false,
-            counters_good: None,
-            supply_good: None,
-        }
-    }
-
-    fn steps_per_mm(&self) -> f64 {
-        self.profile.bed.units_per_mm
-    }
-
-    fn homes(&self) -> bool {
-        self.ebb.homing == Some(true)
-    }
-
     fn check_generation(&self) -> Result<(), Fault> {
         if self.homes() && !self.dialect.is_third_generation() {
             let (expected, found) = ("a NextDraw", "an AxiDraw");
@@ -99,18 +50,6 @@ impl Board {
         }
         (self.counters_good, self.supply_good, self.pen_is_up) = (None, None, None);
         self.survey(wire)
-    }
-
-    fn lift_pen(&self, wire: &mut Wire) -> Result<(), Fault> {
-        for chunk in Program::by_hand(
-            &self.profile,
-            &[Action::Begin],
-            Default::default(),
-            Abilities::default(),
-        ) {
-            command(wire, &String::from_utf8_lossy(&chunk.bytes))?;
-        }
-        self.dialect.wait_for_rest(wire, 2.0 * self.profile.pen.raise_seconds)
     }
 
     fn supply(&mut self, wire: &mut Wire) -> Result<i64, Fault> {
@@ -130,16 +69,6 @@ impl Board {
             ))),
             _ => Ok(None),
         }
-    }
-
-    /// Whether the supply has failed, however briefly, since this was last asked.
-    fn lost_power(&mut self, wire: &mut Wire) -> Result<bool, Fault> {
-        if !self.dialect.is_third_generation() {
-            return Ok(false);
-        }
-        let status = self.dialect.status(wire)?;
-        self.was_pressed |= status.button;
-        Ok(status.lost_power)
     }
 
     fn watch_supply(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {

@@ -5,9 +5,8 @@ use super::reply::{Reply, State};
 use super::settings::Family;
 use crate::device::Profile;
 use crate::driver::Fault;
-use crate::driver::examine::{counted_at, finding};
+use crate::driver::findings::{Inspection, counted_at, finding, printable};
 use crate::driver::link::Wire;
-use crate::driver::protocol::{Inspection, printable};
 
 impl Grbl {
     pub(super) fn look_over(

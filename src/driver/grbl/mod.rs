@@ -1,29 +1,32 @@
 //! GRBL and its relatives, streamed by counting characters.
 
 mod button;
-mod control;
+mod controller;
 mod inspect;
+mod profile;
 mod reply;
 mod settings;
+mod talk;
 mod travel;
 
 use std::time::Duration;
 
+pub(super) use controller::Grbl;
+
+use super::axes::{Axes, Travel, difference, is_near};
+use super::findings::Inspection;
 use super::in_flight::{InFlight, takes_a_place};
 use super::link::Wire;
 use super::protocol::{
-    Axes, Greeting, IfBusy, Inspection, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult,
-    Protocol, difference, is_near,
+    Greeting, IfBusy, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult, Protocol,
 };
-use super::{Fault, Hold, Travel};
-use crate::device::{Firmware, Gcode, Job, Profile};
-use crate::encode::{Chunk, Kind, decimal};
-use crate::geom::point;
+use super::{Fault, Hold};
+use crate::device::{Job, Profile};
+use crate::encode::{Chunk, Kind};
+use crate::geom::{point, rounded};
 use crate::problem::Warning;
-use crate::problem::message;
-use button::Button;
 use reply::{Reply, State, Status};
-use settings::{Family, Settings};
+use settings::Family;
 use travel::travel_by_profile;
 
 /// One less than the receive buffer of 1.1, and all that 0.9 has.
@@ -33,65 +36,9 @@ const POLL_SECONDS: f64 = 0.2;
 /// For planners so deep that only the position proves anything. Those boards are fast.
 const EAGER_POLL_SECONDS: f64 = 0.02;
 
-pub(super) struct Grbl {
-    gcode: Gcode,
-    settings: Settings,
-    step_mm: f64,
-    /// The work offset as last reported, in the controller's units.
-    offset: Option<Axes>,
-    /// The machine position of the job's zero.
-    zero: Axes,
-    /// Whether the controller has `zero` from us, and whether we changed it.
-    is_declared: bool,
-    has_shifted_origin: bool,
-    reach: [f64; 4],
-    travel: Option<Travel>,
-    button: Button,
-    was_pressed: bool,
-    polled_at: Duration,
-    /// When a line was last sent or answered, or the machine was seen moving.
-    busy_at: Duration,
-}
-
 impl Grbl {
-    pub(super) fn new(gcode: &Gcode, step_mm: f64) -> Self {
-        Self {
-            gcode: gcode.clone(),
-            settings: Settings::default(),
-            step_mm,
-            offset: None,
-            zero: Axes::default(),
-            is_declared: false,
-            has_shifted_origin: false,
-            reach: [0.0; 4],
-            travel: None,
-            button: Button::default(),
-            was_pressed: false,
-            polled_at: Duration::ZERO,
-            busy_at: Duration::ZERO,
-        }
-    }
-
-    /// A DrawCore's Z grows downward, so GRBL's usual profiles would lift its pen to draw.
-    fn check_family(&self) -> Result<(), Fault> {
-        let is_draw_core = self.settings.family == Family::DrawCore;
-        let lowers_by_raising_z = self.gcode.heights().is_some_and(|it| it.down > it.up);
-        let (cause, remedy) = match self.gcode.firmware == Firmware::DrawCore {
-            false if is_draw_core && !lowers_by_raising_z => (
-                "this is a DrawCore, as in an iDraw 2 or H or a UUNA TEK, whose pen and axes work otherwise",
-                message!("try [device idraw-a4], or the size that you have from <devices>"),
-            ),
-            true if !is_draw_core && !self.settings.identity.is_empty() => (
-                "this is a plain GRBL, not the DrawCore of an iDraw",
-                message!("try [device grbl-z] or [device grbl-servo]"),
-            ),
-            _ => return Ok(()),
-        };
-        Err(Fault::OtherModel { cause: cause.into(), remedy })
-    }
-
     fn shift_origin(&mut self, wire: &mut Wire, pen_at: Axes, with_z: bool) -> Result<(), Fault> {
-        let [x, y, z] = pen_at.map(decimal);
+        let [x, y, z] = pen_at.map(rounded);
         let height = if with_z { format!("Z{z}") } else { String::new() };
         self.command(wire, "G21", 3.0)?;
         self.command(wire, &format!("G92X{x}Y{y}{height}"), 3.0)?;
@@ -216,7 +163,7 @@ impl Protocol for Grbl {
             restarted: restarted || is_locked,
             wants_homing: is_locked && self.settings.has_homing(),
             warnings: self.settings.contradictions(profile, &self.gcode),
-            as_reported: Some(self.settings.as_profile(profile)),
+            as_reported: Some(self.settings.as_profile(profile, &self.gcode)),
             ..Greeting::default()
         })
     }

@@ -1,6 +1,6 @@
 //! The lines that GRBL 0.9, 1.1, grblHAL and FluidNC send.
 
-use crate::driver::protocol::Axes;
+use crate::driver::axes::Axes;
 use crate::problem::{Message, message};
 
 #[derive(Debug, PartialEq)]

@@ -1,13 +1,12 @@
-//! What a GRBL controller says about itself, and where that contradicts the profile.
+//! What a GRBL controller says about itself.
 
 use std::collections::BTreeMap;
 
 use super::reply::Reply;
-use crate::device::{Gcode, Job, Profile};
-use crate::driver::protocol::{Axes, printable, warning};
-use crate::driver::reach::resized;
+use crate::device::Gcode;
+use crate::driver::axes::Axes;
+use crate::driver::findings::printable;
 use crate::geom::MM_PER_INCH;
-use crate::problem::{Warning, message};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Family {
@@ -83,7 +82,7 @@ impl Settings {
         self.numbered.get(&number).copied().filter(|value| value.is_finite() && *value > 0.0)
     }
 
-    fn lesser_of_x_and_y(&self, number_for_x: u32) -> Option<f64> {
+    pub(super) fn lesser_of_x_and_y(&self, number_for_x: u32) -> Option<f64> {
         Some(self.get(number_for_x)?.min(self.get(number_for_x + 1)?))
     }
 
@@ -115,93 +114,5 @@ impl Settings {
         let is_successor = matches!(self.family, Family::GrblHal | Family::FluidNc);
         let assumed = gcode.planner_moves.max(if is_successor { 100 } else { 17 });
         self.planner_moves.unwrap_or(assumed) + if is_successor { 13 } else { 6 }
-    }
-
-    /// Without switches the travel is often left at its default, so it proves nothing.
-    pub(super) fn travel_warnings(&self, job: &Job) -> Vec<Warning> {
-        if self.has_homing() {
-            return Vec::new();
-        }
-        let size = job.bounds().map_or([0.0; 2], |bounds| {
-            (bounds.max.max(Default::default()) - bounds.min.min(Default::default())).to_array()
-        });
-        let too_short = |(setting, name, size): (u32, char, f64)| {
-            let travel = self.get(setting).filter(|&travel| travel < size)?;
-            Some(warning(
-                format!(
-                    "GRBL's {name} travel is {travel} mm (${setting}), but the plot goes {size:.0} mm that way"
-                ),
-                "correct the setting or the profile's reach",
-            ))
-        };
-        [(130, 'X', size[0]), (131, 'Y', size[1])].into_iter().filter_map(too_short).collect()
-    }
-
-    pub(super) fn contradictions(&self, profile: &Profile, gcode: &Gcode) -> Vec<Warning> {
-        let motion = &profile.motion;
-        let calibrate = || message!("<calibrate> takes over the machine's values");
-        let mut warnings = Vec::new();
-        if self.get(32) == Some(1.0) && !gcode.pen_is_on_an_axis() {
-            warnings.push(warning(
-                "GRBL is in laser mode ($32=1), so the pen will move late or not at all",
-                "set $32=0",
-            ));
-        }
-        let greatest = self.get(30).filter(|_| self.family != Family::FluidNc);
-        if let Some((power, greatest)) = gcode.spindle_power().zip(greatest)
-            && power > greatest
-        {
-            warnings.push(warning(
-                format!("the profile sends the pen to S{power}, but GRBL's range ends at S{greatest} ($30), where a servo may strain"),
-                message!("<calibrate> finds the pen's heights"),
-            ));
-        }
-        if gcode.homing && !self.has_homing() && self.family != Family::FluidNc {
-            warnings.push(warning(
-                "the profile homes the machine, but GRBL's homing is off ($22=0)",
-                "set $22=1, or `gcode.homing` to false",
-            ));
-        }
-        if let (Some(size), Some([x0, y0, x1, y1])) = (self.homed_size(gcode), profile.bed.reach)
-            && (size[0] < x1 - x0 - 0.1 || size[1] < y1 - y0 - 0.1)
-        {
-            warnings.push(warning(
-                format!("GRBL's travel leaves {:.0} × {:.0} mm ($130, $131, $27), less than the profile's reach", size[0], size[1]),
-                calibrate(),
-            ));
-        }
-        if let Some(speed) = self
-            .lesser_of_x_and_y(110)
-            .map(|per_minute| per_minute / 60.0)
-            .filter(|&speed| speed < 0.98 * motion.travel_speed.max(motion.draw_speed))
-        {
-            warnings.push(warning(format!("GRBL's top speed is {speed:.0} mm/s ($110, $111), below the profile's, so the plot will take longer than estimated"), calibrate()));
-        }
-        if let Some(acceleration) = self
-            .lesser_of_x_and_y(120)
-            .filter(|&acceleration| acceleration < 0.98 * motion.draw_acceleration)
-        {
-            warnings.push(warning(format!("GRBL's acceleration is {acceleration} mm/s² ($120, $121), below the profile's, so the plot will take longer than estimated"), calibrate()));
-        }
-        warnings
-    }
-
-    /// `given`, with the figures that the controller states.
-    pub(super) fn as_profile(&self, given: &Profile) -> Profile {
-        let mut profile = given.clone();
-        let motion = &mut profile.motion;
-        motion.travel_speed = self
-            .lesser_of_x_and_y(110)
-            .map_or(motion.travel_speed, |per_minute| (per_minute / 6.0).floor() / 10.0);
-        motion.draw_speed = motion.draw_speed.min(motion.travel_speed);
-        motion.draw_acceleration = self.lesser_of_x_and_y(120).unwrap_or(motion.draw_acceleration);
-        motion.travel_acceleration =
-            self.lesser_of_x_and_y(120).unwrap_or(motion.travel_acceleration);
-        motion.junction_deviation = self.get(11).unwrap_or(motion.junction_deviation);
-        profile.bed.units_per_mm = self.lesser_of_x_and_y(100).unwrap_or(profile.bed.units_per_mm);
-        if let Some(size) = given.gcode().and_then(|gcode| self.homed_size(gcode)) {
-            profile.bed.reach = given.bed.reach.map(|reach| resized(reach, size));
-        }
-        if profile.check().is_ok() { profile } else { given.clone() }
     }
 }

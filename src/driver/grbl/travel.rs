@@ -2,8 +2,7 @@
 
 use super::settings::{Family, Settings};
 use crate::device::Gcode;
-use crate::driver::Travel;
-use crate::driver::protocol::{Axes, is_near};
+use crate::driver::axes::{Axes, Travel, is_near};
 
 const SOFT_LIMITS: u32 = 20;
 const DIRECTIONS: u32 = 23;

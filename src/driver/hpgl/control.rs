@@ -2,9 +2,9 @@
 
 use crate::device::{BedPoint, Hpgl, Job, Language, Profile};
 use crate::driver::Fault;
-use crate::driver::examine::{counted_at, finding};
+use crate::driver::findings::{Inspection, counted_at, finding, printable, warning};
 use crate::driver::link::Wire;
-use crate::driver::protocol::{Inspection, LONGEST_SILENCE_SECONDS, printable, warning};
+use crate::driver::protocol::LONGEST_SILENCE_SECONDS;
 use crate::encode::Chunk;
 use crate::problem::{Warning, message};
 

@@ -11,11 +11,11 @@ mod control;
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::findings::Inspection;
 use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{
-    Greeting, IfBusy, Inspection, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult,
-    Protocol,
+    Greeting, IfBusy, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult, Protocol,
 };
 use super::{Fault, Hold};
 use crate::device::{Handshake, Job, JobPosition, Language, Profile};

@@ -1,21 +1,14 @@
 //! One numbered and checksummed line at a time, sent again when Marlin asks for it.
 
-use std::time::Duration;
-
-use super::Marlin;
+use super::controller::{Line, Marlin};
 use super::reply::{self, is_boot_message, position_in};
 use crate::driver::Fault;
+use crate::driver::findings::printable;
 use crate::driver::link::Wire;
-use crate::driver::protocol::{LONGEST_SILENCE_SECONDS, printable};
+use crate::driver::protocol::LONGEST_SILENCE_SECONDS;
 use crate::encode::Chunk;
 
 const MAX_TRIES: u32 = 8;
-
-pub(super) struct Line {
-    framed: Vec<u8>,
-    sent_at: Duration,
-    tries: u32,
-}
 
 impl Marlin {
     pub(super) fn send_line(&mut self, wire: &mut Wire, command: &[u8]) -> Result<(), Fault> {

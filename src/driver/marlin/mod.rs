@@ -1,22 +1,21 @@
 //! Marlin, and Klipper, which speaks enough of its language.
 
+mod controller;
 mod lines;
 mod reply;
 mod settings;
 
-use super::height::held_back;
+pub(super) use controller::Marlin;
+
+use super::Fault;
+use super::axes::{Axes, Travel, difference, is_near};
 use super::in_flight::{InFlight, takes_a_place};
 use super::link::Wire;
-use super::protocol::{
-    Axes, BOOT_LOADER_SECONDS, Greeting, IfBusy, PollResult, Protocol, difference, is_near,
-};
-use super::{Fault, Travel};
-use crate::device::{Gcode, Profile};
-use crate::encode::{Chunk, Kind, decimal};
-use crate::geom::point;
-use lines::Line;
+use super::protocol::{BOOT_LOADER_SECONDS, Greeting, IfBusy, PollResult, Protocol};
+use crate::device::Profile;
+use crate::encode::{Chunk, Kind};
+use crate::geom::{point, rounded};
 use reply::{is_boot_message, position_in};
-use settings::Settings;
 
 /// The commands that can be acknowledged while they wait in front of the planner, and a margin.
 const QUEUED_COMMANDS: usize = 5;
@@ -25,36 +24,7 @@ const FEWEST_STEPS: f64 = 7.0;
 /// Klipper takes in about two seconds of motion. It may be quicker than the profile says.
 const KLIPPER_QUEUE_SECONDS: f64 = 6.0;
 
-pub(super) struct Marlin {
-    gcode: Gcode,
-    settings: Settings,
-    step_mm: f64,
-    reach: [f64; 4],
-    number: u64,
-    unanswered: Option<Line>,
-    /// Once a line has gone out twice, an `ok` may belong to the line before.
-    replies_in_doubt: bool,
-    /// The answer to `M114`, if it came after the last move.
-    reported: Option<Axes>,
-    /// Whether a pen on the Z axis has been seen to get as low as it is sent.
-    reaches_paper: bool,
-}
-
 impl Marlin {
-    pub(super) fn new(gcode: &Gcode, step_mm: f64) -> Self {
-        Self {
-            gcode: gcode.clone(),
-            settings: Settings::default(),
-            step_mm,
-            reach: [0.0; 4],
-            number: 0,
-            unanswered: None,
-            replies_in_doubt: false,
-            reported: None,
-            reaches_paper: false,
-        }
-    }
-
     /// Waits for the controller, which opening the port may have restarted. Says whether it did.
     fn find(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<bool, Fault> {
         let started = wire.now();
@@ -108,7 +78,7 @@ impl Marlin {
     fn is_klipper_homed(&mut self, wire: &mut Wire) -> Result<bool, Fault> {
         let [x, y, _] = self.report(wire)?;
         let toward_middle =
-            |mm: f64, length: f64| decimal(mm + 0.01_f64.copysign(length / 2.0 - mm));
+            |mm: f64, length: f64| rounded(mm + 0.01_f64.copysign(length / 2.0 - mm));
         let [x0, y0, _] = self.settings.shift.unwrap_or_default();
         let [x, y] = [
             toward_middle(x, self.reach[2] - 2.0 * x0),
@@ -130,7 +100,7 @@ impl Marlin {
         self.reaches_paper = true;
         match self.report(wire)? {
             [.., z] if is_near(&[z], &[heights.down]) => Ok(()),
-            [.., z] => Err(held_back(heights.down, z)),
+            [.., z] => Err(Fault::held_back(heights.down, z)),
         }
     }
 }
@@ -202,7 +172,7 @@ impl Protocol for Marlin {
             // Motors that were freed after two idle minutes would let a change of pens shift the carriage.
             self.command(wire, "M84 S0", 0.0)?;
         }
-        let [x, y, z] = pen_at.map(decimal);
+        let [x, y, z] = pen_at.map(rounded);
         let axes = if self.gcode.pen_is_on_an_axis() { 3 } else { 2 };
         // A report is rounded, so declaring it back would shift the origin a little each time.
         if difference(self.report(wire)?, pen_at)[..axes].iter().any(|mm| mm.abs() > 1e-6) {

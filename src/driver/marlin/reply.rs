@@ -1,6 +1,6 @@
 //! The lines that Marlin and Klipper send. Each function takes one in lower case.
 
-use crate::driver::protocol::Axes;
+use crate::driver::axes::Axes;
 use crate::problem::{Message, message};
 
 /// Noise from the boot loader may stand before Marlin's.

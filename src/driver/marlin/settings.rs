@@ -2,9 +2,13 @@
 
 use super::reply::{axes_in, value_in};
 use crate::device::Profile;
-use crate::driver::protocol::{Axes, difference, printable, warning};
-use crate::driver::reach::resized;
-use crate::problem::{Warning, message};
+use crate::driver::axes::{Axes, difference};
+use crate::driver::findings::{printable, warning};
+use crate::driver::stated::{self, Stated};
+use crate::problem::Warning;
+
+/// Printers often state a top speed that they are never driven at.
+const MAX_TRAVEL_SPEED: f64 = 300.0;
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -65,57 +69,48 @@ impl Settings {
         }
     }
 
-    fn acceleration(&self) -> Option<f64> {
-        self.top_acceleration.into_iter().chain(self.travel_acceleration).reduce(f64::min)
-    }
-
     pub(super) fn enforced_size(&self) -> Option<[f64; 2]> {
         self.size.filter(|_| self.has_endstops).map(|[x, y, _]| [x, y])
     }
 
     pub(super) fn contradictions(&self, profile: &Profile) -> Vec<Warning> {
-        let motion = &profile.motion;
+        let short = self.stated().short_of(profile);
         let slower = "so the plot will take longer than estimated";
-        let small = self
-            .enforced_size()
-            .zip(profile.bed.reach)
-            .filter(|([x, y], [x0, y0, x1, y1])| *x < x1 - x0 - 0.1 || *y < y1 - y0 - 0.1);
         let causes = [
-            small.map(|([x, y], _)| {
+            short.size.map(|[x, y]| {
                 format!("Marlin's software endstops leave {x:.0} × {y:.0} mm (M211), less than the profile's reach")
             }),
-            (self.top_speed.filter(|&speed| speed < 0.98 * motion.travel_speed.max(motion.draw_speed)))
-                .map(|speed| format!("Marlin's top speed is {speed} mm/s (M203), below the profile's, {slower}")),
-            (self.acceleration().filter(|&it| it < 0.98 * motion.draw_acceleration)).map(|it| {
+            short.top_speed.map(|speed| {
+                format!("Marlin's top speed is {speed} mm/s (M203), below the profile's, {slower}")
+            }),
+            short.acceleration.map(|it| {
                 format!("Marlin's acceleration is {it} mm/s² (M201, M204), below the profile's, {slower}")
             }),
         ];
-        let remedy = || message!("<calibrate> takes over the machine's values");
-        causes.into_iter().flatten().map(|cause| warning(cause, remedy())).collect()
+        causes.into_iter().flatten().map(|cause| warning(cause, stated::remedy())).collect()
     }
 
     /// `given`, with the figures that the controller states.
     pub(super) fn as_profile(&self, given: &Profile) -> Profile {
-        let mut profile = given.clone();
-        let motion = &mut profile.motion;
-        motion.travel_speed = self.top_speed.unwrap_or(motion.travel_speed).min(MAX_TRAVEL_SPEED);
-        motion.draw_speed = motion.draw_speed.min(motion.travel_speed);
-        motion.draw_acceleration = self.acceleration().unwrap_or(motion.draw_acceleration);
-        motion.travel_acceleration = self.acceleration().unwrap_or(motion.travel_acceleration);
-        motion.junction_deviation = self.junction_deviation.unwrap_or(motion.junction_deviation);
-        profile.bed.units_per_mm = self.steps_per_mm.unwrap_or(profile.bed.units_per_mm);
-        if let Some(([x, y], [x0, y0, _])) = self.enforced_size().zip(self.shift) {
-            // A printer's switches often lie a little outside its bed.
-            let is_outside = |margin: f64| {
-                given.gcode().is_some_and(|it| it.homing) && (0.0..=40.0).contains(&margin)
-            };
-            let size = [(x, x0), (y, y0)]
-                .map(|(length, margin)| length - if is_outside(margin) { margin } else { 0.0 });
-            profile.bed.reach = given.bed.reach.map(|reach| resized(reach, size));
+        // A printer's switches often lie a little outside its bed.
+        let homes = given.gcode().is_some_and(|it| it.homing);
+        let on_bed = |length: f64, margin: f64| {
+            length - if homes && (0.0..=40.0).contains(&margin) { margin } else { 0.0 }
+        };
+        let size = self.enforced_size().zip(self.shift);
+        let size = size.map(|([x, y], [x0, y0, _])| [on_bed(x, x0), on_bed(y, y0)]);
+        let speed = self.top_speed.unwrap_or(given.motion.travel_speed).min(MAX_TRAVEL_SPEED);
+        Stated { size, top_speed: Some(speed), ..self.stated() }.as_profile(given)
+    }
+
+    fn stated(&self) -> Stated {
+        let accelerations = self.top_acceleration.into_iter().chain(self.travel_acceleration);
+        Stated {
+            size: self.enforced_size(),
+            top_speed: self.top_speed,
+            acceleration: accelerations.reduce(f64::min),
+            junction_deviation: self.junction_deviation,
+            steps_per_mm: self.steps_per_mm,
         }
-        if profile.check().is_ok() { profile } else { given.clone() }
     }
 }
-
-/// Printers often state a top speed that they are never driven at.
-const MAX_TRAVEL_SPEED: f64 = 300.0;

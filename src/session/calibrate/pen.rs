@@ -2,7 +2,8 @@
 
 use super::bench::{Bench, Result, number};
 use crate::device::{Language, Profile, Servo, ZLift, built_in_names};
-use crate::encode::{Action, decimal};
+use crate::encode::Action;
+use crate::geom::rounded;
 
 /// The built-in commands swing a servo from end to end, which can strip its gears on a lift that
 /// has less room. So the search starts from two values near the middle of its `range`.
@@ -12,7 +13,7 @@ pub(super) fn start_gently(profile: &mut Profile, range: Option<f64>) {
         && let Some(power) = gcode.spindle_power().filter(|_| is_built_in && gcode.lifts_by_m5())
     {
         let command = |share: f64| {
-            format!("M3 S{}", decimal((range.unwrap_or(power) * share * 10.0).round() / 10.0))
+            format!("M3 S{}", rounded((range.unwrap_or(power) * share * 10.0).round() / 10.0))
         };
         (gcode.pen_up, gcode.pen_down) = (command(0.45), command(0.55));
     }
@@ -133,7 +134,7 @@ fn with_value(command: &str, letter: char, value: f64) -> Option<String> {
     let (before, after) = command.split_once(letter)?;
     Some(format!(
         "{before}{letter}{}{}",
-        decimal(value),
+        rounded(value),
         after.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c))
     ))
 }
@@ -190,7 +191,7 @@ fn rates(bench: &mut Bench) -> Result<bool> {
             };
             let before = std::mem::replace(rate, number(answer)?);
             // The wait grows by as much as the servo's journey does.
-            *wait = decimal((*wait + stroke / rate.max(1.0) - stroke / before).max(0.0));
+            *wait = rounded((*wait + stroke / rate.max(1.0) - stroke / before).max(0.0));
             Ok(())
         })?;
     }

@@ -3,8 +3,8 @@
 use super::bench::{Bench, Result};
 use crate::device::{BedPoint, Corner, Direction, Firmware, Language, Profile};
 use crate::drawing::Page;
-use crate::encode::{Action, decimal};
-use crate::geom::{Length, point};
+use crate::encode::Action;
+use crate::geom::{Length, point, rounded};
 use crate::problem::{Warning, WarningKind};
 
 const RULER_MM: f64 = 80.0;
@@ -106,7 +106,7 @@ pub(super) fn size(bench: &mut Bench) -> Result<()> {
             &format!("How long is the long line that runs {side}? [{RULER_MM} mm]"),
             |profile, answer| {
                 let length = answer.parse::<Length>()?.mm();
-                profile.bed.units_per_mm = decimal(units_per_mm * RULER_MM / length.max(1e-3));
+                profile.bed.units_per_mm = rounded(units_per_mm * RULER_MM / length.max(1e-3));
                 Ok(())
             },
         )?;

@@ -4,10 +4,9 @@ use super::Grbl;
 use super::reply::{Refusal, Reply, State, Status};
 use super::settings::Family;
 use crate::driver::Fault;
+use crate::driver::axes::{Axes, difference};
 use crate::driver::link::Wire;
-use crate::driver::protocol::{
-    Axes, BOOT_LOADER_SECONDS, IfBusy, LONGEST_HOLD_SECONDS, difference,
-};
+use crate::driver::protocol::{BOOT_LOADER_SECONDS, IfBusy, LONGEST_HOLD_SECONDS};
 use crate::encode::Chunk;
 
 const SOFT_RESET: [u8; 1] = [0x18];

@@ -1,9 +1,10 @@
 //! A G-code pen's way from one stroke to the next, with low and overlapped lifts if they are on.
 
-use super::gcode::Encoder;
-use super::{Chunk, Encoder as _, Part, decimal};
-use crate::device::{BedPoint, Firmware, PenStroke};
-use crate::geom::{BedFrame, Vector};
+use super::moves::Encoder;
+use crate::device::{BedPoint, PenStroke};
+use crate::encode::Chunk;
+use crate::encode::encoder::Part;
+use crate::geom::{BedFrame, Vector, rounded};
 use crate::motion::{EDGE_MM, Mechanism, Waypoint};
 
 impl Encoder<'_> {
@@ -11,16 +12,16 @@ impl Encoder<'_> {
     pub(super) fn approach(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>) {
         let start = part.points[0];
         let Some((hop, stroke)) = self.hop.take().zip(self.gcode.pen_stroke()) else {
-            self.travel(start, out);
-            return self.lower(out);
+            out.push(self.travel_to(start));
+            return self.lower_fully(out);
         };
         if let Mechanism::Axis(axis) = self.model.lifting.mechanism {
             self.follow_arch(start, &self.model.arch(axis, hop), &stroke, out);
-            return self.lower(out);
+            return self.lower_fully(out);
         }
         let lift = self.model.lift(Some(hop));
         self.creep(start, self.wait(lift.rising, lift.is_low, hop).1, out);
-        self.travel(start, out);
+        out.push(self.travel_to(start));
         let second = part.points.get(1).copied().unwrap_or(start);
         let (dwell, creep) = self.wait(lift.falling, lift.is_low, second - start);
         self.move_pen(&self.gcode.pen_down, dwell, out);
@@ -32,7 +33,7 @@ impl Encoder<'_> {
         let lifting = self.model.lifting;
         self.hop = part.hop.filter(|_| lifting.overlap || lifting.low);
         let Some((hop, stroke)) = self.hop.zip(self.gcode.pen_stroke()) else {
-            return self.raise(out);
+            return self.raise_fully(out);
         };
         let lift = self.model.lift(Some(hop));
         let (command, seconds) = match lifting.mechanism {
@@ -73,19 +74,12 @@ impl Encoder<'_> {
     ) {
         let from = self.at;
         let seconds = self.model.travel(to - from).seconds();
-        let speed = (self.gcode.firmware != Firmware::Grbl || self.paces_travel)
-            .then_some(self.model.travel_speed);
-        let word = if self.paces_travel || self.gcode.firmware == Firmware::DrawCore {
-            "G1"
-        } else {
-            "G0"
-        };
+        let speed = self.model.travel_speed;
         for (index, pair) in arch.windows(2).enumerate() {
             let share = pair[1].along - pair[0].along;
-            let mut chunk =
-                self.move_to(word, from.lerp(to, pair[1].along), speed, seconds * share);
+            let mut chunk = self.travel_at(from.lerp(to, pair[1].along), speed, seconds * share);
             if pair[1].height != pair[0].height {
-                chunk.bytes.extend(format!(" Z{}", decimal(stroke.value(pair[1].height))).bytes());
+                chunk.bytes.extend(format!(" Z{}", rounded(stroke.value(pair[1].height))).bytes());
             }
             out.push(Chunk { moves: usize::from(index == 0), ..chunk });
         }
