@@ -57,15 +57,7 @@ impl Limit {
     pub(crate) fn check(self, count: usize) -> Result<(), Self> {
         if count <= self.most() { Ok(()) } else { Err(self) }
     }
-}
 
-impl From<Limit> for anyhow::Error {
-    fn from(limit: Limit) -> Self {
-        limit.error().into()
-    }
-}
-
-impl Limit {
     pub(crate) fn error(self) -> Error {
         const SPLIT: &str = "simplify the drawing, or split it into several files";
         let (what, remedy) = match self {
@@ -98,6 +90,12 @@ impl Limit {
             self.most(),
             Message::fill(remedy, &[]),
         )
+    }
+}
+
+impl From<Limit> for anyhow::Error {
+    fn from(limit: Limit) -> Self {
+        limit.error().into()
     }
 }
 

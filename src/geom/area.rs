@@ -7,7 +7,10 @@ use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::stroke::offset::StrokeOffset;
 use i_overlay::mesh::float::style::{LineCap, LineJoin, OutlineStyle, StrokeStyle};
 
-use super::{FillRule, Point, Rect, Region, bounds, distance_to_segment, ring_area, ring_in_rect};
+use super::{
+    FillRule, Point, Polyline, Rect, Region, bounds, closed, distance_to_segment, ring_area,
+    ring_edges, ring_in_rect,
+};
 
 /// How far a rounded corner may stray from its arc.
 const TOLERANCE_MM: f64 = 0.003;
@@ -25,10 +28,7 @@ pub(crate) struct Area {
 impl Area {
     pub(crate) fn of(region: &Region) -> Self {
         let rings = Vec::from_iter(region.rings().iter().map(|ring| plain(ring)));
-        let fill = match region.rule() {
-            FillRule::NonZero => OverlayFill::NonZero,
-            FillRule::EvenOdd => OverlayFill::EvenOdd,
-        };
+        let fill = region.rule().into();
         Self::from_plain(rings.overlay(&Vec::<PlainRing>::new(), OverlayRule::Subject, fill))
     }
 
@@ -65,6 +65,11 @@ impl Area {
         self.islands.iter().flatten()
     }
 
+    /// Each ring as a line that ends where it starts.
+    pub(crate) fn outlines(&self) -> impl Iterator<Item = Polyline> {
+        self.rings().map(|ring| closed(ring))
+    }
+
     pub(crate) fn islands(&self) -> impl Iterator<Item = Self> {
         self.islands.iter().map(|island| Self::new(vec![island.clone()]))
     }
@@ -79,8 +84,8 @@ impl Area {
     }
 
     pub(crate) fn perimeter(&self) -> f64 {
-        let edges = self.rings().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-        edges.map(|(from, to)| from.distance_to(*to)).sum()
+        let edges = self.rings().flat_map(|ring| ring_edges(ring));
+        edges.map(|(from, to)| from.distance_to(to)).sum()
     }
 
     /// The width of a long strip with the same size and perimeter.
@@ -137,6 +142,15 @@ impl Area {
     fn combine(&self, others: Vec<PlainRing>, rule: OverlayRule) -> Self {
         let own = Vec::from_iter(self.rings().map(|ring| plain(ring)));
         Self::from_plain(own.overlay(&others, rule, OverlayFill::NonZero))
+    }
+}
+
+impl From<FillRule> for OverlayFill {
+    fn from(rule: FillRule) -> Self {
+        match rule {
+            FillRule::NonZero => Self::NonZero,
+            FillRule::EvenOdd => Self::EvenOdd,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use lyon::geom::{CubicBezierSegment, Point as PlainPoint};
 
-use super::{Point, Rect, Vector, distance_to_segment};
+use super::{Point, Polyline, Rect, Vector, distance_to_segment};
 
 /// After this many halvings a piece is smaller than its coordinates can tell apart.
 const DEEPEST_SPLIT: u32 = 52;
@@ -38,9 +38,6 @@ impl Arc {
         (self.axes[1] * angle.cos() - self.axes[0] * angle.sin()) * self.sweep.signum()
     }
 }
-
-/// A flattened subpath of two points or more. If it is closed, its last point repeats its first.
-pub(crate) type Polyline = Vec<Point>;
 
 /// Turns paths into polylines.
 pub(crate) struct Flattener {

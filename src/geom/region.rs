@@ -2,7 +2,9 @@
 
 use rstar::{AABB, RTree, RTreeObject, SelectionFunction};
 
-use super::{Point, Rect, Spans, Transform, Vector, bounds, distance_to_segment, point, vector};
+use super::{
+    Point, Rect, Spans, Transform, Vector, bounds, distance_to_segment, point, ring_edges, vector,
+};
 
 /// A line this close to an edge runs along it. Files round their numbers by about as much.
 pub(crate) const ON_EDGE_MM: f64 = 2e-4;
@@ -159,8 +161,7 @@ impl Region {
 }
 
 fn edges_of(ring: &[Point]) -> impl Iterator<Item = Edge> {
-    let next = ring.iter().cycle().skip(1);
-    ring.iter().zip(next).filter(|(from, to)| from != to).map(|(&from, &to)| Edge(from, to))
+    ring_edges(ring).filter(|(from, to)| from != to).map(|(from, to)| Edge(from, to))
 }
 
 impl Edge {

@@ -1,7 +1,7 @@
 //! Cuts lines and areas down to a rectangle. The cuts land exactly on its sides, however far away
 //! the points are.
 
-use super::{Point, Rect, point};
+use super::{Point, Rect, point, ring_edges};
 
 /// One side of a rectangle, and the half of the plane behind it.
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ pub(crate) fn ring_in_rect(mut ring: Vec<Point>, rect: Rect) -> Vec<Point> {
             continue;
         }
         let mut kept = Vec::new();
-        for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+        for (from, to) in ring_edges(&ring) {
             match (side.excess(from) > 0.0, side.excess(to) > 0.0) {
                 (true, true) => {}
                 (true, false) => kept.push(side.crossing(to, from)),

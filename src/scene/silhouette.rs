@@ -79,11 +79,7 @@ pub(crate) fn silhouette(scene: &Scene) -> Result<Region> {
 
 fn clipped(region: &Region, clip: Option<usize>, stencils: &Stencils) -> Result<Rings> {
     let rings = region.rings().iter().map(|ring| ring.iter().map(|at| at.to_array()).collect());
-    let fill = if region.rule() == FillRule::EvenOdd {
-        OverlayFill::EvenOdd
-    } else {
-        OverlayFill::NonZero
-    };
+    let fill = region.rule().into();
     let mut rings = combine(&rings.collect(), &Rings::new(), OverlayRule::Subject, fill)?;
     for parts in stencils.chain(clip) {
         let parts = parts.iter().map(|part| clipped(&part.region, part.clip, stencils));
