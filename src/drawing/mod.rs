@@ -16,6 +16,9 @@ use crate::geom::{self, Point, Rect, Transform};
 /// The width of a common fineliner, used when nothing says otherwise.
 pub(crate) const DEFAULT_PEN_WIDTH_MM: f64 = 0.3;
 
+/// Ends the name of a layer of guides in a preview, which is left out when that is read again.
+pub(crate) const GUIDE_SUFFIX: &str = "(not to be plotted)";
+
 /// One sheet. Layers, and the strokes in them, are plotted in order.
 ///
 /// To read or save it, turn it into a [`Drawing`](crate::Drawing).
@@ -107,8 +110,7 @@ impl Stroke {
     }
 
     pub(crate) fn outline(rect: Rect) -> Self {
-        let (min, max) = (rect.min, rect.max);
-        let mut corners = vec![min, geom::point(max.x, min.y), max, geom::point(min.x, max.y), min];
+        let mut corners = geom::closed(&geom::corners(rect));
         corners.dedup();
         Self(corners)
     }

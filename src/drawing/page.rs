@@ -68,6 +68,12 @@ impl Page {
         room.contains_box(&other.landscape().rect())
     }
 
+    /// What the paper is called, if it is of a common size.
+    pub(crate) fn paper_name(self) -> Option<&'static str> {
+        let mut papers = PAPERS.into_iter();
+        Some(papers.find(|&(_, width, height)| self.is_same_paper(Self { width, height }))?.0)
+    }
+
     /// Whether both are the same paper, whichever way it lies.
     pub(crate) fn is_same_paper(self, other: Self) -> bool {
         let (this, other) = (self.landscape(), other.landscape());
@@ -129,10 +135,9 @@ impl FromStr for Page {
 
 impl fmt::Display for Page {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match PAPERS.iter().find(|&&(_, width, height)| self.is_same_paper(Self { width, height }))
-        {
-            Some((name, ..)) if self.is_landscape() => write!(out, "{name} landscape"),
-            Some((name, ..)) => out.write_str(name),
+        match self.paper_name() {
+            Some(name) if self.is_landscape() => write!(out, "{name} landscape"),
+            Some(name) => out.write_str(name),
             None => write!(out, "{:.0} × {:.0} mm", self.width, self.height),
         }
     }

@@ -1,6 +1,6 @@
 //! Rings that follow the edge inward.
 
-use super::{Edge, Shade, check_line_count, edges};
+use super::shade::{Edge, Shade, check_line_count};
 use crate::cancel::Cancel;
 use crate::geom::{self, Area, Point, Polyline};
 use crate::problem::Error;
@@ -28,7 +28,7 @@ pub(super) fn lines(
     if level.is_empty() {
         let is_worth_one = shade.edge != Edge::Drawn && size.sqrt() > spacing / 3.0;
         let only = reach.inset(reach.thickness() / 2.0);
-        return Ok(edges(&only).filter(|_| is_worth_one).collect());
+        return Ok(only.outlines().filter(|_| is_worth_one).collect());
     }
     let (mut rings, mut base, mut depth) = (Vec::new(), level.clone(), 0.0);
     while !level.is_empty() {
@@ -36,12 +36,12 @@ pub(super) fn lines(
         progress(1.0 - level.size() / size);
         depth += spacing;
         let next = base.inset(depth);
-        rings.extend(edges(&level));
+        rings.extend(level.outlines());
         if shade.is_solid() {
             // Where the rings from two sides meet, less than a whole step may be left.
             let bare = base.inset(depth - spacing / 2.0).without([&next.inset(-0.55 * spacing)]);
             for gap in bare.islands().filter(|gap| gap.size() > 0.3 * spacing * spacing) {
-                rings.extend(edges(&gap));
+                rings.extend(gap.outlines());
             }
         }
         if depth >= LONGEST_REACH_MM {

@@ -1,6 +1,7 @@
 //! Parallel lines, joined into zigzags along the edge where that does not show.
 
-use super::{Edge, FillKind, Shade, check_line_count, edges};
+use super::FillKind;
+use super::shade::{Edge, Shade, check_line_count};
 use crate::geom::{self, Area, Point, Polyline, Rows};
 use crate::problem::Error;
 
@@ -30,7 +31,7 @@ pub(super) fn lines(island: &Area, reach: &Area, shade: &Shade) -> Result<Vec<Po
         (&inner, LONGEST_JOIN_MM)
     } else if shade.is_solid() {
         // The ends of the lines would leave a saw's edge.
-        lines.extend(edges(reach));
+        lines.extend(reach.outlines());
         inner = reach.inset(0.3 * shade.pen_width);
         (&inner, LONGEST_JOIN_MM)
     } else {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::geom::{FillRule, Point, Region, point};
+use crate::geom::{self, FillRule, Point, Region, point};
 
 const PEN: f64 = 0.4;
 
@@ -36,7 +36,7 @@ proptest! {
 
     #[test]
     fn ink_stays_inside(area in tangle(), kind in kind(), tenths in 1..=10u8, degrees in 0..12u8) {
-        let (region, rim) = (area.region(), Vec::from_iter(edges(&area)));
+        let (region, rim) = (area.region(), Vec::from_iter(area.outlines()));
         let lines = shaded(&area, kind, f64::from(tenths) / 10.0, f64::from(degrees) * 15.0);
         for ends in lines.iter().flat_map(|line| line.windows(2)) {
             for at in [0.0, 0.3, 0.5, 1.0].map(|part| ends[0].lerp(ends[1], part)) {

@@ -7,27 +7,23 @@ mod samples;
 pub(crate) mod svg;
 pub(crate) mod text;
 
-use crate::drawing::{Color, Drawing, Layer, Stroke};
+use crate::drawing::{Color, Drawing, GUIDE_SUFFIX, Layer, Stroke};
 use crate::geom::Rect;
 
 /// Layers that show where the pen goes while it is up, and how far it can reach.
 pub(crate) fn guides(drawing: &Drawing, travel: bool, reach: Option<Rect>) -> Vec<Layer> {
-    let guide = |name, color, strokes| Layer {
+    let guide = |name: &str, color, strokes| Layer {
         width_mm: 0.15,
-        ..Layer::new(name, 0, Color(color), strokes)
+        ..Layer::new(&format!("{name} {GUIDE_SUFFIX}"), 0, Color(color), strokes)
     };
     let mut guides = Vec::new();
     if travel {
         let hops = drawing.strokes().zip(drawing.strokes().skip(1));
         let hops = hops.map(|(before, after)| Stroke::line(before.end(), after.start()));
-        guides.push(guide("Travel (not to be plotted)", [0xf0, 0x50, 0xb0], hops.collect()));
+        guides.push(guide("Travel", [0xf0, 0x50, 0xb0], hops.collect()));
     }
     if let Some(reach) = reach {
-        guides.push(guide(
-            "Reach (not to be plotted)",
-            [0x20, 0xa0, 0xe0],
-            vec![Stroke::outline(reach)],
-        ));
+        guides.push(guide("Reach", [0x20, 0xa0, 0xe0], vec![Stroke::outline(reach)]));
     }
     guides
 }

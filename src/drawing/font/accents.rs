@@ -1,5 +1,7 @@
 //! Puts Unicode's combining marks on letters.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::glyph::{Glyph, Proportions};
 use crate::geom::{self, Point, point};
 
@@ -45,16 +47,16 @@ fn mark(accent: char) -> Option<(Place, &'static str)> {
     })
 }
 
-pub(super) fn is_accent(character: char) -> bool {
+fn is_accent(character: char) -> bool {
     mark(character).is_some()
 }
 
-pub(super) fn is_above(accent: char) -> bool {
+fn is_above(accent: char) -> bool {
     mark(accent).is_some_and(|(place, _)| place == Place::Above)
 }
 
 /// Adds `accent` to `glyph`, which is `base` with any earlier accents.
-pub(super) fn add(glyph: &mut Glyph, base: char, accent: char, proportions: Proportions) {
+fn add(glyph: &mut Glyph, base: char, accent: char, proportions: Proportions) {
     let Proportions { x_height, slant } = proportions;
     // Czech, Slovak and Latvian write some accents differently on some letters.
     let shape = match (base, accent) {
@@ -92,4 +94,25 @@ pub(super) fn add(glyph: &mut Glyph, base: char, accent: char, proportions: Prop
     let size = (x_height / Proportions::PLAIN.x_height).sqrt();
     let mark = Glyph::from_path(0.0, path).scaled(size, size).mapped(|[x, y]| [x + slant * y, y]);
     glyph.overlay(&mark, origin);
+}
+
+/// Builds a letter from its base and its accents, or a ligature from its letters.
+pub(super) fn composed(
+    character: char,
+    simple: &dyn Fn(char) -> Option<Glyph>,
+    proportions: Proportions,
+) -> Option<Glyph> {
+    let mut whole = Glyph::default();
+    let mut parts = character.nfkd().peekable();
+    while let Some(base) = parts.next() {
+        let mut glyph = simple(base)?;
+        let marks = std::iter::from_fn(|| parts.next_if(|&next| is_accent(next)));
+        let marks = Vec::from_iter(marks);
+        if "ijіј".contains(base) && marks.iter().any(|&mark| is_above(mark)) {
+            glyph = glyph.dotless(proportions);
+        }
+        marks.into_iter().for_each(|mark| add(&mut glyph, base, mark, proportions));
+        whole = whole.fused(&glyph, 0.0);
+    }
+    Some(whole)
 }

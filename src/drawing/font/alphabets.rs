@@ -1,6 +1,7 @@
 //! Single strokes for what Hershey's sans serif lacks beyond Latin: Cyrillic, Hebrew and some signs.
 
 use super::glyph::Glyph;
+use super::plain;
 
 /// The Latin letter that a Cyrillic one looks just like.
 pub(super) fn latin_twin(character: char, has_serifs: bool) -> Option<char> {
@@ -19,7 +20,7 @@ pub(super) fn glyph(character: char) -> Option<Glyph> {
     if let Some((_, twin)) =
         "АВЕКМНОРСТХ".chars().zip("ABEKMHOPCTX".chars()).find(|it| it.0 == character)
     {
-        return Glyph::simple(twin);
+        return plain::simple(twin);
     }
     // Most small Cyrillic letters are small capitals.
     let capital = character.to_uppercase().next().filter(|_| ('а'..='ґ').contains(&character))?;

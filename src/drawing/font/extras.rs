@@ -1,11 +1,11 @@
 //! Letters and signs that Hershey's font lacks, and punctuation that it draws for formulas.
 
-use super::face::PLAIN_LATIN;
 use super::glyph::Glyph;
+use super::hershey;
 
 pub(super) fn glyph(character: char) -> Option<Glyph> {
     if let Some((base, path)) = marked(character) {
-        let mut glyph = Glyph::hershey(PLAIN_LATIN, base)?;
+        let mut glyph = hershey::glyph(hershey::PLAIN_LATIN, base)?;
         glyph.overlay(&Glyph::from_path(0.0, path), [0.0, 0.0]);
         return Some(glyph);
     }

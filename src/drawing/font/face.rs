@@ -1,18 +1,7 @@
-//! The built-in faces. `hershey/NOTICE` has the terms of their data.
+//! The built-in faces.
 
 use super::glyph::{Glyph, Proportions};
-use super::{alphabets, extras};
-
-macro_rules! hershey {
-    ($name:literal) => {
-        include_str!(concat!("hershey/", $name, ".jhf"))
-    };
-}
-
-pub(super) const PLAIN_LATIN: &str = hershey!("futural");
-const PLAIN_GREEK: &str = hershey!("greeks");
-const SERIF_GREEK: &str = hershey!("greekc");
-const SERIF_CYRILLIC: &str = hershey!("cyrillic");
+use super::{alphabets, extras, hershey, plain};
 
 /// The letters of the Greek files stand in the places of A to X.
 const GREEK: &str = "αβγδεζηθικλμνξοπρστυφχψω";
@@ -49,15 +38,15 @@ const CURSIVE: Proportions = Proportions { x_height: 9.0, slant: 0.33 };
 pub(crate) static FACES: [Face; 9] = {
     use Family::{Gothic, Sans, Script, Serif};
     [
-        Face::new("sans", Sans, false, UPRIGHT, 0.86, PLAIN_LATIN),
-        Face::new("sans-bold", Sans, true, UPRIGHT, 0.88, hershey!("futuram")),
-        Face::new("serif", Serif, false, UPRIGHT, 0.73, hershey!("timesr")),
-        Face::new("serif-italic", Serif, false, ITALIC, 0.73, hershey!("timesi")),
-        Face::new("serif-bold", Serif, true, UPRIGHT, 0.76, hershey!("timesrb")),
-        Face::new("serif-bold-italic", Serif, true, ITALIC, 0.76, hershey!("timesib")),
-        Face::new("script", Script, false, CURSIVE, 0.95, hershey!("scripts")),
-        Face::new("script-bold", Script, true, CURSIVE, 0.95, hershey!("scriptc")),
-        Face::new("gothic", Gothic, false, UPRIGHT, 0.85, hershey!("gothiceng")),
+        Face::new("sans", Sans, false, UPRIGHT, 0.86, hershey::PLAIN_LATIN),
+        Face::new("sans-bold", Sans, true, UPRIGHT, 0.88, hershey::BOLD_LATIN),
+        Face::new("serif", Serif, false, UPRIGHT, 0.73, hershey::SERIF_LATIN),
+        Face::new("serif-italic", Serif, false, ITALIC, 0.73, hershey::SERIF_ITALIC),
+        Face::new("serif-bold", Serif, true, UPRIGHT, 0.76, hershey::SERIF_BOLD),
+        Face::new("serif-bold-italic", Serif, true, ITALIC, 0.76, hershey::SERIF_BOLD_ITALIC),
+        Face::new("script", Script, false, CURSIVE, 0.95, hershey::SCRIPT),
+        Face::new("script-bold", Script, true, CURSIVE, 0.95, hershey::SCRIPT_BOLD),
+        Face::new("gothic", Gothic, false, UPRIGHT, 0.85, hershey::GOTHIC),
     ]
 };
 
@@ -103,7 +92,7 @@ impl Face {
 
     /// A character of the sans serif, made to suit this face.
     fn borrowed(&self, character: char) -> Option<Glyph> {
-        let mut plain = alphabets::glyph(character).or_else(|| Glyph::simple(character))?;
+        let mut plain = alphabets::glyph(character).or_else(|| plain::simple(character))?;
         if character.is_alphabetic() && (self.is_bold || self.has_serifs()) {
             plain = plain.thickened();
         }
@@ -115,7 +104,7 @@ impl Face {
     }
 
     fn latin(&self, character: char) -> Option<Glyph> {
-        let own = |character| Glyph::hershey(self.latin, character);
+        let own = |character| hershey::glyph(self.latin, character);
         match character {
             _ if self.family == Family::Sans && !self.is_bold => None,
             // The file has double lines for these.
@@ -151,7 +140,7 @@ impl Face {
                 let (base, path) =
                     extras::marked(character).filter(|_| character.is_alphabetic())?;
                 let mut glyph = own(base)?;
-                let plain = Glyph::hershey(PLAIN_LATIN, base)?;
+                let plain = hershey::glyph(hershey::PLAIN_LATIN, base)?;
                 glyph.overlay(&Glyph::from_path(0.0, path).refitted(&plain, &glyph), [0.0, 0.0]);
                 Some(glyph)
             }
@@ -165,7 +154,7 @@ impl Face {
 
     /// A raised comma.
     fn quote(&self) -> Option<Glyph> {
-        let mut quote = Glyph::hershey(self.latin, ',')?.standing_at(15.0);
+        let mut quote = hershey::glyph(self.latin, ',')?.standing_at(15.0);
         quote = quote.mapped(|[x, y]| [x - 1.0 + 12.0 * self.proportions.slant, y]);
         quote.advance -= 2.0;
         Some(quote)
@@ -174,9 +163,9 @@ impl Face {
     fn greek(&self, character: char) -> Option<Glyph> {
         let small = character.to_lowercase().next().filter(|_| ('Α'..='ω').contains(&character))?;
         let place = GREEK.chars().position(|letter| letter == small)? as u8;
-        let file = if self.has_serifs() { SERIF_GREEK } else { PLAIN_GREEK };
+        let file = if self.has_serifs() { hershey::SERIF_GREEK } else { hershey::PLAIN_GREEK };
         let mut glyph =
-            Glyph::hershey(file, char::from(place + if small == character { b'a' } else { b'A' }))?;
+            hershey::glyph(file, char::from(place + if small == character { b'a' } else { b'A' }))?;
         if self.is_bold {
             glyph = glyph.thickened();
         }
@@ -188,7 +177,7 @@ impl Face {
     fn serif_cyrillic(&self, character: char) -> Option<Glyph> {
         let upright = |character| {
             let mut places = CYRILLIC[0].chars().zip(CYRILLIC[1].chars());
-            Glyph::hershey(SERIF_CYRILLIC, places.find(|place| place.0 == character)?.1)
+            hershey::glyph(hershey::SERIF_CYRILLIC, places.find(|place| place.0 == character)?.1)
         };
         let glyph = match character {
             _ if !self.has_serifs() => return None,

@@ -1,9 +1,5 @@
 //! The shape of one character, in font units: x from the left edge, y up from the baseline.
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::face::PLAIN_LATIN;
-use super::{accents, extras};
 use crate::geom::{self, Point, Rect};
 
 pub(super) const CAP_HEIGHT: f64 = 21.0;
@@ -39,12 +35,6 @@ impl Proportions {
 }
 
 impl Glyph {
-    /// In the plain Latin lettering of sheets and labels.
-    pub(super) fn of(character: char) -> Option<Self> {
-        Self::simple(character)
-            .or_else(|| Self::composed(character, Self::simple, Proportions::PLAIN))
-    }
-
     pub(crate) fn placeholder() -> Self {
         Self::from_path(18.0, "4,0 4,21 14,21 14,0 4,0")
     }
@@ -60,12 +50,6 @@ impl Glyph {
             advance,
             lines: lines.map(|line| line.split(' ').filter_map(corner).collect()).collect(),
         }
-    }
-
-    /// The glyph that a file has in the place of an ASCII character. Each is on a line of its own.
-    pub(super) fn hershey(file: &str, character: char) -> Option<Self> {
-        let place = (' '..='~').position(|ascii| ascii == character)?;
-        Self::from_hershey(file.lines().nth(place)?)
     }
 
     pub(super) fn bounds(&self) -> Rect {
@@ -158,46 +142,5 @@ impl Glyph {
     pub(super) fn overlay(&mut self, other: &Self, [right, up]: [f64; 2]) {
         let moved = |line: &Vec<[f64; 2]>| line.iter().map(|[x, y]| [x + right, y + up]).collect();
         self.lines.extend(other.lines.iter().map(moved));
-    }
-
-    pub(super) fn simple(character: char) -> Option<Self> {
-        let character = if character.is_whitespace() { ' ' } else { character };
-        extras::glyph(character).or_else(|| Self::hershey(PLAIN_LATIN, character))
-    }
-
-    /// Builds a letter from its base and its accents, or a ligature from its letters.
-    pub(super) fn composed(
-        character: char,
-        simple: impl Fn(char) -> Option<Self>,
-        proportions: Proportions,
-    ) -> Option<Self> {
-        let mut whole = Self::default();
-        let mut parts = character.nfkd().peekable();
-        while let Some(base) = parts.next() {
-            let mut glyph = simple(base)?;
-            let marks = std::iter::from_fn(|| parts.next_if(|&next| accents::is_accent(next)));
-            let marks = Vec::from_iter(marks);
-            if "ijіј".contains(base) && marks.iter().any(|&mark| accents::is_above(mark)) {
-                glyph = glyph.dotless(proportions);
-            }
-            marks.into_iter().for_each(|mark| accents::add(&mut glyph, base, mark, proportions));
-            whole = whole.fused(&glyph, 0.0);
-        }
-        Some(whole)
-    }
-
-    /// Reads a line of Hurt's format: eight columns of numbers, then pairs of letters that count
-    /// from `R`. The first pair holds the left and right edges, and ` R` lifts the pen.
-    fn from_hershey(line: &str) -> Option<Self> {
-        const BASELINE: f64 = 9.0;
-        let value = |byte: u8| f64::from(byte) - f64::from(b'R');
-        let (pairs, _) = line.as_bytes().get(8..)?.as_chunks();
-        let (&[left, right], corners) = pairs.split_first()?;
-        let corner = |&[x, y]: &[u8; 2]| [value(x) - value(left), BASELINE - value(y)];
-        let lines = corners.split(|pair| pair == b" R");
-        Some(Self {
-            advance: value(right) - value(left),
-            lines: lines.map(|line| line.iter().map(corner).collect()).collect(),
-        })
     }
 }

@@ -7,6 +7,8 @@ mod alphabets;
 mod extras;
 mod face;
 mod glyph;
+mod hershey;
+mod plain;
 mod typeface;
 
 use unicode_normalization::UnicodeNormalization;
@@ -74,7 +76,7 @@ pub(crate) fn letter(text: &str, cap_height: f64) -> Lettering {
     let scale = cap_height / CAP_HEIGHT;
     let mut lettering = Lettering::default();
     for character in text.nfc() {
-        let glyph = Glyph::of(character).unwrap_or_else(|| {
+        let glyph = plain::glyph(character).unwrap_or_else(|| {
             // The cap keeps this search short whatever the text.
             if lettering.missing.len() <= MAX_LISTED && !lettering.missing.contains(&character) {
                 lettering.missing.push(character);
@@ -92,7 +94,7 @@ pub(crate) fn letter(text: &str, cap_height: f64) -> Lettering {
 
 /// How far `character` moves the pen along the line.
 pub(crate) fn advance(character: char, cap_height: f64) -> f64 {
-    Glyph::of(character).unwrap_or_else(Glyph::placeholder).advance * cap_height / CAP_HEIGHT
+    plain::glyph(character).unwrap_or_else(Glyph::placeholder).advance * cap_height / CAP_HEIGHT
 }
 
 /// The width that [`letter`] would give `text`.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::accents;
 use super::face::{FACES, Face, Family};
 use super::glyph::{CAP_HEIGHT, Glyph, Proportions};
 
@@ -123,7 +124,7 @@ impl Font {
             Self::BuiltIn(_) => self.small(character).or_else(whole),
             Self::Loaded(_) => whole().or_else(|| self.small(character)),
         }
-        .or_else(|| Glyph::composed(character, |base| self.simple(base), self.proportions()))
+        .or_else(|| accents::composed(character, &|base| self.simple(base), self.proportions()))
     }
 
     fn simple(&self, character: char) -> Option<Glyph> {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::escape_markup;
 use crate::drawing::{Color, Drawing};
-use crate::geom::Rect;
+use crate::geom::{self, Rect};
 use crate::motion::{Model, Totals};
 
 /// Each `{{name}}` in it is filled in by [`write`].
@@ -120,8 +120,7 @@ impl Playback<'_> {
                 "seconds": totals.seconds(),
             })
         });
-        let extent =
-            ink.map_or(paper, |ink| Rect::new(paper.min.min(ink.min), paper.max.max(ink.max)));
+        let extent = ink.map_or(paper, |ink| geom::enclosing(paper, ink));
         let is_within_reach = self.device.zip(ink).is_none_or(|((_, reach), ink)| {
             let reach = reach.inflate(SLACK_MM, SLACK_MM);
             reach.contains(ink.min) && reach.contains(ink.max)
