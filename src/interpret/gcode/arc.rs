@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::{Error, Position};
-use crate::geom::{BedFrame, Vector, vector};
+use crate::geom::{BedFrame, Vector, turn, vector};
 
 /// Enough for a circle 100 m across, within a micrometer.
 const MAX_CHORDS: f64 = 16_384.0;
@@ -61,7 +61,7 @@ impl Arc {
         if growth.abs() > slack.max((radius / 1000.0).min(0.5)) {
             return Err(Error::ImpossibleArc);
         }
-        let mut sweep = start.cross(end).atan2(start.dot(end));
+        let mut sweep = turn(start, end);
         let direction = if self.clockwise { -1.0 } else { 1.0 };
         if sweep * direction <= 5e-7 {
             sweep += TAU * direction;

@@ -2,9 +2,11 @@
 
 mod arc;
 mod block;
+mod error;
 mod interpreter;
 
 pub(crate) use block::{Block, Cleaner, Word};
+pub(crate) use error::Error;
 pub(crate) use interpreter::{Interpreter, Motion, Rules};
 
 use lyon::geom::euclid;
@@ -37,24 +39,4 @@ pub(crate) enum Action {
     End,
     /// A G or M word that means nothing to the interpreter.
     Other(Word),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Error {
-    #[error("a letter is missing before a number or sign")]
-    NoLetter,
-    #[error("a letter has no number after it")]
-    NoNumber,
-    #[error("a move has no feed rate")]
-    NoFeed,
-    #[error("a command has no coordinates")]
-    NoAxes,
-    #[error("an arc has neither a center nor a radius")]
-    NoCenter,
-    #[error("an arc's ends do not lie on its circle")]
-    ImpossibleArc,
-    #[error("an arc's radius is too small to join its ends")]
-    ShortRadius,
-    #[error("G10 has no valid L and P")]
-    BadOffset,
 }

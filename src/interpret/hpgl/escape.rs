@@ -1,6 +1,6 @@
 //! Device control: the `ESC . x` sequences that a plotter takes out of the stream as they arrive.
 
-const ESC: u8 = 0x1b;
+pub(crate) const ESC: u8 = 0x1b;
 
 /// The sequences that take parameters and end with a colon.
 const WITH_PARAMETERS: &[u8] = b"@HIMNPQST";

@@ -1,7 +1,8 @@
 //! Labels, symbols and tick marks.
 
 use super::line_type::LineType;
-use super::{Error, Interpreter, Spot, UNITS_PER_MM, Units};
+use super::pen::Pen;
+use super::{Error, Mnemonic, Spot, UNITS_PER_MM, Units};
 use crate::files;
 use crate::geom::{MM_PER_INCH, Vector, vector};
 
@@ -65,7 +66,7 @@ pub(super) struct LabelStyle {
     origin: u8,
     /// In percent, on either side of the axis.
     ticks: [f64; 2],
-    pub(super) symbol: Option<u8>,
+    symbol: Option<u8>,
     /// A printable terminator is drawn as well, unless `DT` says not to.
     pub(super) draws_terminator: bool,
 }
@@ -94,19 +95,31 @@ struct Cell {
     above: Vector<Units>,
 }
 
-impl Interpreter {
+/// Carries out the instructions for labels.
+pub(super) struct Labels<'a> {
+    pub(super) pen: &'a mut Pen,
+    pub(super) style: &'a mut LabelStyle,
+    /// The characters that came with the instruction.
+    pub(super) text: &'a [u8],
+}
+
+impl Labels<'_> {
     /// `None` if the instruction is of another kind.
-    pub(super) fn label(&mut self, parameters: &[f64]) -> Option<Result<(), Error>> {
-        let (style, usual) = (&mut self.label_style, LabelStyle::default());
+    pub(super) fn execute(
+        &mut self,
+        mnemonic: Mnemonic,
+        parameters: &[f64],
+    ) -> Option<Result<(), Error>> {
+        let (style, usual) = (&mut *self.style, LabelStyle::default());
         let centimeters = |x, y| Measure::Absolute(vector(x, y) * 10.0 * UNITS_PER_MM);
-        match (&self.mnemonic, parameters) {
+        match (&mnemonic, parameters) {
             (b"SI", []) => style.size = style.font.is_none().then(|| centimeters(0.187, 0.269)),
             (b"SI", &[width, height]) => style.size = Some(centimeters(width, height)),
             (b"SR", []) => style.size = Some(USUAL_SIZE),
             (b"SR", &[width, height]) => {
                 style.size = Some(Measure::Relative(vector(width, height)))
             }
-            (b"SD" | b"AD", _) if self.dialect.is_machine => return None,
+            (b"SD" | b"AD", _) if self.pen.dialect.is_machine => return None,
             (b"SD", []) => style.font = Some(Font::USUAL),
             (b"SD", _) => style.font = Some(style.font.unwrap_or(Font::USUAL).with(parameters)),
             // The alternate font shows only after `SA`, which is reported.
@@ -124,43 +137,40 @@ impl Interpreter {
             (b"SM", _) => style.symbol = self.text.first().copied().filter(u8::is_ascii_graphic),
             // Other character sets differ from ASCII in a few signs.
             (b"CS" | b"CA", [] | [0.0]) | (b"SS", _) => {}
-            (b"LB", _) => {
-                let bytes = std::mem::take(&mut self.text);
-                self.letter(&files::decode(&bytes).0);
-            }
+            (b"LB", _) => self.letter(&files::decode(self.text).0),
             (b"CP", []) => self.letter("\r\n"),
             (b"CP", &[spaces, lines]) => {
                 let cell = self.cell();
-                self.line_start += cell.above * lines;
-                self.at += cell.next * spaces + cell.above * lines;
-                self.return_pen();
+                self.pen.line_start += cell.above * lines;
+                self.pen.at += cell.next * spaces + cell.above * lines;
+                self.pen.come_back();
             }
             (b"UC", _) => self.own_character(parameters),
-            (b"XT", _) => self.tick(vector(0.0, self.frame.span().y)),
-            (b"YT", _) => self.tick(vector(self.frame.span().x, 0.0)),
+            (b"XT", _) => self.tick(vector(0.0, self.pen.frame.span().y)),
+            (b"YT", _) => self.tick(vector(self.pen.frame.span().x, 0.0)),
             (b"SI" | b"SR" | b"DI" | b"DR" | b"CP", _) => return Some(Err(Error::ParameterCount)),
             _ => return None,
         }
-        if matches!(&self.mnemonic, b"DI" | b"DR" | b"LO") {
-            self.line_start = self.at;
+        if matches!(&mnemonic, b"DI" | b"DR" | b"LO") {
+            self.pen.line_start = self.pen.at;
         }
         Some(Ok(()))
     }
 
     /// Draws the character that `SM` chose, centered on the pen.
     pub(super) fn mark_point(&mut self) {
-        if let Some(symbol) = self.label_style.symbol {
+        if let Some(symbol) = self.style.symbol {
             let cell = self.cell();
-            self.glyph(char::from(symbol), self.at - (cell.along + cell.up) / 2.0, &cell);
+            self.glyph(char::from(symbol), self.pen.at - (cell.along + cell.up) / 2.0, &cell);
         }
     }
 
     fn cell(&self) -> Cell {
-        let style = &self.label_style;
+        let style = &self.style;
         let size = style.size.or(style.font.map(Font::capital)).unwrap_or(USUAL_SIZE);
         let [size, direction] = [size, style.direction].map(|measure| match measure {
             Measure::Absolute(units) => units,
-            Measure::Relative(percent) => percent.component_mul(self.frame.span()) / 100.0,
+            Measure::Relative(percent) => percent.component_mul(self.pen.frame.span()) / 100.0,
         });
         let forward = direction.try_normalize().unwrap_or(vector(1.0, 0.0));
         let upward = vector(-forward.y, forward.x);
@@ -173,56 +183,57 @@ impl Interpreter {
     }
 
     fn letter(&mut self, text: &str) {
-        let (cell, column) = (self.cell(), self.at - self.line_start);
+        let (cell, column) = (self.cell(), self.pen.at - self.pen.line_start);
         for line in text.split_inclusive(['\r', '\n']) {
             let count = line.chars().filter(|character| !character.is_control()).count();
             let shift = self.justify(count as f64, &cell);
             for character in line.chars() {
                 match character {
-                    '\r' => self.at = self.line_start,
+                    '\r' => self.pen.at = self.pen.line_start,
                     '\n' | VERTICAL_TAB => {
                         let step = if character == '\n' { -cell.above } else { cell.above };
-                        (self.at, self.line_start) = (self.at + step, self.line_start + step);
+                        (self.pen.at, self.pen.line_start) =
+                            (self.pen.at + step, self.pen.line_start + step);
                     }
-                    BACKSPACE => self.at -= cell.next,
+                    BACKSPACE => self.pen.at -= cell.next,
                     _ if character.is_control() => {}
                     _ => {
-                        self.glyph(character, self.at + shift, &cell);
-                        self.at += cell.next;
+                        self.glyph(character, self.pen.at + shift, &cell);
+                        self.pen.at += cell.next;
                     }
                 }
             }
         }
         // Only a label that starts at the pen takes the pen along.
-        if self.label_style.origin % 10 > 3 && !text.contains('\r') {
-            self.at = self.line_start + column;
+        if self.style.origin % 10 > 3 && !text.contains('\r') {
+            self.pen.at = self.pen.line_start + column;
         }
-        self.return_pen();
+        self.pen.come_back();
     }
 
     /// Where a line of `count` characters begins, from the pen.
     fn justify(&self, count: f64, cell: &Cell) -> Vector<Units> {
-        let place = (self.label_style.origin % 10).max(1) - 1;
+        let place = (self.style.origin % 10).max(1) - 1;
         let [right, top] = [place / 3, place % 3].map(|third| f64::from(third) / 2.0);
-        let gap = f64::from(u8::from(self.label_style.origin / 10 == 1));
+        let gap = f64::from(u8::from(self.style.origin / 10 == 1));
         let width = cell.next * (count - 1.0) + cell.along;
         (cell.along * (0.5 - right) + cell.up * (0.5 - top)) * gap - width * right - cell.up * top
     }
 
     fn glyph(&mut self, character: char, corner: Spot, cell: &Cell) {
-        self.carriage.effort += 1;
-        if character == ' ' || self.carriage.is_exhausted() {
+        self.pen.carriage.effort += 1;
+        if character == ' ' || self.pen.carriage.is_exhausted() {
             return;
         }
-        for line in (self.dialect.font)(character) {
+        for line in (self.pen.dialect.font)(character) {
             let place = |[x, y]: [f64; 2]| corner + cell.along * x + cell.up * y;
-            self.stroke(&line.into_iter().map(place).collect::<Vec<_>>(), LineType::Solid);
+            self.pen.stroke(&line.into_iter().map(place).collect::<Vec<_>>(), LineType::Solid);
         }
     }
 
     /// `UC`: steps on a grid of 4 by 8 to the capital, with 99 or more to lower and -99 to lift.
     fn own_character(&mut self, mut parameters: &[f64]) {
-        let (cell, mut at, mut is_down) = (self.cell(), self.at, false);
+        let (cell, mut at, mut is_down) = (self.cell(), self.pen.at, false);
         loop {
             parameters = match *parameters {
                 [pen, ref rest @ ..] if pen.abs() >= 99.0 => {
@@ -232,7 +243,7 @@ impl Interpreter {
                 [x, y, ref rest @ ..] => {
                     let to = at + cell.along * x / 4.0 + cell.up * y / 8.0;
                     if is_down {
-                        self.line(at, to, &mut LineType::Solid);
+                        self.pen.line(at, to, &mut LineType::Solid);
                     }
                     at = to;
                     rest
@@ -240,14 +251,14 @@ impl Interpreter {
                 _ => break,
             };
         }
-        self.at += cell.next;
-        self.return_pen();
+        self.pen.at += cell.next;
+        self.pen.come_back();
     }
 
     fn tick(&mut self, full: Vector<Units>) {
-        let [over, under] = self.label_style.ticks.map(|percent| full * percent / 100.0);
-        self.stroke(&[self.at + over, self.at - under], LineType::Solid);
-        self.return_pen();
+        let [over, under] = self.style.ticks.map(|percent| full * percent / 100.0);
+        self.pen.stroke(&[self.pen.at + over, self.pen.at - under], LineType::Solid);
+        self.pen.come_back();
     }
 }
 

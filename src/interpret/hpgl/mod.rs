@@ -8,13 +8,15 @@ mod interpreter;
 mod label;
 mod lexer;
 mod line_type;
+mod pen;
+mod polygon;
 mod shapes;
 
-pub(crate) use escape::{Escape, EscapeFilter, Filtered};
+pub(crate) use escape::{ESC, Escape, EscapeFilter, Filtered};
 pub(crate) use interpreter::Interpreter;
 pub(crate) use lexer::{Lexer, Mnemonic, Token};
 
-use crate::geom::{Point, Rect};
+use crate::geom::{Point, Rect, point};
 
 /// Plotter units, about 40 to the millimeter.
 pub(crate) enum Units {}
@@ -46,6 +48,13 @@ pub(crate) struct Dialect {
     pub(crate) is_machine: bool,
     pub(crate) largest_number: f64,
     pub(crate) font: Font,
+}
+
+impl Dialect {
+    fn widest_window(&self) -> Rect<Units> {
+        let everything = Rect::new(point(-1e30, -1e30), point(1e30, 1e30));
+        if self.is_machine { self.sheet.limits } else { everything }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
