@@ -2,18 +2,19 @@
 
 use anyhow::{Result, bail};
 
-use super::instructions::LineCounter;
 use super::printer::wrapping;
 use super::tally::Tally;
+use super::text::LineCounter;
+use super::traced::{PlotFile, cut_short, ends_with_pen_down};
 use super::tracer::Tracer;
-use super::{Options, PlotFile, cut_short, ends_with_pen_down, glyph};
+use super::{Options, glyph};
 use crate::drawing::{Color, font};
 use crate::files;
 use crate::geom::{Rect, point};
 use crate::import::refusal::{RIGHT_FILE, bad_drawing, too_large};
 use crate::interpret::hpgl::{
-    Action, Dialect, Error, EscapeFilter, Filtered, Interpreter, Lexer, Mnemonic, STRAY, Sheet,
-    Token,
+    Action, Dialect, ESC, Error, EscapeFilter, Filtered, Interpreter, Lexer, Mnemonic, STRAY,
+    Sheet, Token,
 };
 use crate::problem::{Warning, WarningKind};
 
@@ -79,7 +80,7 @@ pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<P
             continue;
         }
         let mut ends_page = false;
-        if matches!(byte, 0x1b | b'@') && !lexer.is_in_text() {
+        if matches!(byte, ESC | b'@') && !lexer.is_in_text() {
             let skipped = wrapping(&bytes[offset..]);
             (skip_until, ends_page) = (offset + skipped.length, skipped.ends_page);
             reader.printed_at = reader.printed_at.or(skipped.prints.then_some(line));

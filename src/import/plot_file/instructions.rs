@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::printer::wrapping;
-use crate::interpret::hpgl::{EscapeFilter, Filtered, Lexer, Mnemonic, Token};
-
-const ESC: u8 = 0x1b;
+use super::text::LineCounter;
+use crate::interpret::hpgl::{ESC, EscapeFilter, Filtered, Lexer, Mnemonic, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -72,30 +71,4 @@ pub(crate) fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
         }
         done
     })
-}
-
-/// The lines of a file with their numbers and endings. The LF of a CRLF comes as a blank line.
-pub(crate) fn numbered_lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let (mut lines, mut next) = (LineCounter::default(), 1);
-    bytes.split_inclusive(|byte| b"\r\n".contains(byte)).map(move |line| {
-        let number = next;
-        line[line.len().saturating_sub(2)..].iter().for_each(|&byte| next = lines.push(byte));
-        (number, line)
-    })
-}
-
-/// Counts lines, whether they end in LF, CRLF or CR.
-#[derive(Default)]
-pub(super) struct LineCounter {
-    ended: usize,
-    last: u8,
-}
-
-impl LineCounter {
-    /// The line that the next byte will be on, counted from 1.
-    pub(super) fn push(&mut self, byte: u8) -> usize {
-        self.ended += usize::from(byte == b'\r' || (byte == b'\n' && self.last != b'\r'));
-        self.last = byte;
-        self.ended + 1
-    }
 }

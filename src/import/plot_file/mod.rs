@@ -6,101 +6,32 @@ mod glyph;
 mod hpgl;
 mod instructions;
 mod language;
+mod options;
 mod pen_rule;
 mod printer;
 mod program;
+mod survey;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod text;
+mod traced;
 mod tracer;
 mod variables;
 
-use std::borrow::Cow;
-
 use anyhow::{Result, bail};
-pub(crate) use gcode::pen_rule_of;
-pub(crate) use glyph::glyph;
-pub(crate) use instructions::{Kind, instructions, numbered_lines};
-pub(crate) use language::{Language, detect};
-pub(crate) use pen_rule::PenRule;
-use tracer::Tracer;
 
-use crate::drawing::Color;
-use crate::files;
-use crate::geom::{BedFrame, Point, Rect};
 use crate::import::refusal::{RIGHT_FILE, bad_drawing, nothing_to_draw};
-use crate::problem::{Error, Warning, WarningKind, message};
-
-fn ends_with_pen_down() -> Warning {
-    Warning::new(
-        WarningKind::Unread,
-        "the file ends with the pen down, so it may have been cut short",
-    )
-}
-
-fn cut_short(how: String, remedy: &str) -> Error {
-    bad_drawing(format!("it seems to be cut short: {how}"), remedy)
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
-    pub(crate) hpgl_units_per_mm: f64,
-    /// How G-code lifts the pen, if that is not to be detected.
-    pub(crate) pen: Option<PenRule>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { hpgl_units_per_mm: 40.0, pen: None }
-    }
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct PlotFile {
-    /// One for each pen on each page, in the order of their first use.
-    pub(crate) layers: Vec<PenLayer>,
-    /// How far the carriage goes, with the pen up or down.
-    pub(crate) reach: Option<Reach>,
-    /// How a G-code file was taken to lift its pen, in words.
-    pub(crate) pen_lift: Option<String>,
-    /// Whether the machine that it was traced for lifts its pen otherwise.
-    pub(crate) lifts_otherwise: bool,
-    pub(crate) warnings: Vec<Warning>,
-    /// Why the file seems to be cut short.
-    pub(crate) cut_short: Option<Error>,
-    pub(crate) has_unknown_instructions: bool,
-    /// Every move in order, if it was traced. The pen rises or falls in a move of no length.
-    pub(crate) waypoints: Vec<Waypoint>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(crate) struct PenLayer {
-    /// Counted from 0. Only HP-GL has several.
-    pub(crate) page: usize,
-    pub(crate) pen: u32,
-    pub(crate) name: String,
-    pub(crate) color: Color,
-    /// Millimeters along the file's own axes. No point is repeated, and a dot has one.
-    pub(crate) strokes: Vec<Vec<Point<BedFrame>>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Reach {
-    pub(crate) bounds: Rect<BedFrame>,
-    /// The lines that first reach the least x, the least y, the greatest x and the greatest y.
-    pub(crate) lines: [usize; 4],
-}
-
-/// One move of the carriage, and the place in the file that asks for it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Waypoint {
-    pub(crate) line: usize,
-    /// In HP-GL, a byte of the instruction.
-    pub(crate) offset: usize,
-    pub(crate) to: Point<BedFrame>,
-    pub(crate) is_down: bool,
-    pub(crate) pen: u32,
-}
+use crate::problem::message;
+pub(crate) use glyph::glyph;
+pub(crate) use instructions::{Kind, instructions};
+pub(crate) use language::{Language, detect};
+pub(crate) use options::Options;
+pub(crate) use pen_rule::PenRule;
+pub(crate) use survey::pen_rule_of;
+pub(crate) use text::{as_eight_bits, numbered_lines};
+pub(crate) use traced::{PlotFile, Reach, Waypoint};
+use tracer::Tracer;
 
 /// Reads a picture. Errors do not name the file.
 pub(crate) fn read(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
@@ -135,16 +66,5 @@ fn run(bytes: &[u8], language: Language, options: &Options, tracer: Tracer) -> R
     match language {
         Language::Hpgl => hpgl::trace(&bytes, options, tracer),
         Language::Gcode => gcode::trace(&bytes, options, tracer),
-    }
-}
-
-/// Undoes what an editor may have added: UTF-16, a byte order mark and an end-of-file mark. A file
-/// without a byte order mark stays bytes, since HP-GL may hold coordinates that are no text.
-pub(crate) fn as_eight_bits(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
-    match encoding_rs::Encoding::for_bom(bytes) {
-        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => bytes[mark..].into(),
-        Some(_) => files::decode(bytes).0.into_owned().into_bytes().into(),
-        None => bytes.into(),
     }
 }

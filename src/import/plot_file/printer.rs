@@ -1,6 +1,7 @@
 //! PCL and PJL, the printer languages that HP-GL/2 comes wrapped in.
 
-const ESC: u8 = 0x1b;
+use crate::interpret::hpgl::ESC;
+
 const FORM_FEED: u8 = 0x0c;
 
 /// A stretch of a file that is meant for a printer.

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::instructions::numbered_lines;
 use super::pen_rule::Signal;
 use super::tally::Tally;
+use super::text::numbered_lines;
 use super::tracer::Tracer;
 use super::variables::Variables;
 use crate::import::refusal::bad_line;
@@ -80,7 +80,7 @@ impl Program {
     pub(super) fn run(
         mut self,
         bytes: &[u8],
-        mut emit: impl FnMut(Event, usize) -> Result<()>,
+        emit: &mut dyn FnMut(Event, usize) -> Result<()>,
     ) -> Result<Self> {
         for (number, line) in numbered_lines(bytes) {
             let outcome = self.read(line);
@@ -91,7 +91,7 @@ impl Program {
                 self.open_line = Some((number, outcome.is_err()));
             }
             match outcome {
-                Ok(true) => self.execute(number, line, &mut emit)?,
+                Ok(true) => self.execute(number, line, emit)?,
                 Ok(false) if self.code.is_empty() => {}
                 Ok(false) => self.unknown.add(&quote(line), number),
                 Err(_) if self.open_line.is_some() => {}
@@ -229,7 +229,7 @@ impl Program {
         &mut self,
         line: usize,
         text: &[u8],
-        emit: &mut impl FnMut(Event, usize) -> Result<()>,
+        emit: &mut dyn FnMut(Event, usize) -> Result<()>,
     ) -> Result<()> {
         let mut from = self.modes.position;
         self.actions.clear();

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{PenLayer, PlotFile, Reach, Waypoint};
+use super::traced::{PenLayer, PlotFile, Reach, Waypoint};
 use crate::drawing::Color;
-use crate::geom::{BedFrame, FARTHEST_MM, Point, Rect};
+use crate::geom::{self, BedFrame, FARTHEST_MM, Point, Rect};
 use crate::import::refusal::{bad_line, too_large};
 
 const MAX_POINTS: usize = 20_000_000;
@@ -178,6 +178,6 @@ impl Tracer {
         for (line, _) in lines.iter_mut().zip(beyond).filter(|&(_, is_beyond)| is_beyond) {
             *line = self.line;
         }
-        *bounds = Rect::new(bounds.min.min(to), bounds.max.max(to));
+        *bounds = geom::enclosing(*bounds, first.bounds);
     }
 }

@@ -4,8 +4,9 @@ use anyhow::{Result, bail};
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, ViewBox};
 use usvg::roxmltree::Node;
 
-use super::style::{Axis, CSS_DPI, FONT_SIZE, Measures, Style, parse_length};
-use super::{transform, xml};
+use super::length::{Axis, CSS_DPI, FONT_SIZE, Measures, parse_length};
+use super::style::Style;
+use super::xml;
 use crate::drawing::Page;
 use crate::geom::{MM_PER_INCH, Transform, Vector, vector};
 use crate::import::refusal::bad_drawing;
@@ -55,7 +56,7 @@ impl Canvas {
             .map_or(Transform::identity(), |view| fitting(root.node, view, size));
         let shown = fitting.transform_vector(view.unwrap_or(size)).min(size);
         // The root's own transform is applied outside its viewBox, about the middle of the page.
-        let own = transform::of(root, outer);
+        let own = root.transform(outer);
         let own = own.unwrap_or_default().pre_translate(-size / 2.0).then_translate(size / 2.0);
         let canvas = Self {
             page,
@@ -159,9 +160,7 @@ fn dpi_warning(root: Node, pixels: Option<Vector>) -> Option<Warning> {
     });
     let paper_at = |dpi: f64| {
         let size = pixels? * MM_PER_INCH / dpi;
-        let papers = ["A0", "A1", "A2", "A3", "A4", "A5", "A6", "letter", "legal", "tabloid"];
-        let page = Page { width: size.x, height: size.y };
-        papers.into_iter().find(|name| name.parse().is_ok_and(|paper| page.is_same_paper(paper)))
+        Page::of_size(size.to_array()).paper_name()
     };
     let (dpi, clue) = if is_old_inkscape {
         (90.0, "Inkscape before 0.92 made it".to_owned())

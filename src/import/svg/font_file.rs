@@ -102,6 +102,5 @@ fn number(node: Node, name: &str) -> Result<Option<f64>> {
 }
 
 fn mistake(node: Node, cause: &str) -> Error {
-    let line = node.document().text_pos_at(node.range().start).row;
-    bad_line(line as usize, cause, "mend the font, or download it again")
+    bad_line(xml::line(node) as usize, cause, "mend the font, or download it again")
 }

@@ -8,7 +8,9 @@
 
 mod canvas;
 mod css;
+mod effort;
 mod font_file;
+mod length;
 mod notes;
 mod pages;
 mod resolve;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use usvg::roxmltree::Node;
 
+use super::xml;
 use crate::problem::{Message, Warning, WarningKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,7 +44,6 @@ impl Loss {
         }
     }
 
-    /// A template for [`Message::fill`].
     fn cause(self) -> &'static str {
         match self {
             Self::BadPath => "path data with a mistake is drawn only up to the mistake",
@@ -103,8 +103,7 @@ impl Notes {
     }
 
     pub(super) fn add_at(&mut self, loss: Loss, node: Node) {
-        let line = || node.document().text_pos_at(node.range().start).row;
-        self.losses.entry(loss).or_insert_with(|| (0, Some(line()))).0 += 1;
+        self.losses.entry(loss).or_insert_with(|| (0, Some(xml::line(node)))).0 += 1;
     }
 
     pub(super) fn pass(&mut self, why: Passed, name: &str, node: Node) {
@@ -113,7 +112,7 @@ impl Notes {
             name.chars().take(LONGEST_NAME).map(|it| if it.is_control() { ' ' } else { it });
         let name = String::from_iter(shown);
         if names.len() <= MAX_NAMES && names.iter().all(|known| known.0 != name) {
-            names.push((name, node.document().text_pos_at(node.range().start).row));
+            names.push((name, xml::line(node)));
         }
     }
 
@@ -144,7 +143,7 @@ impl Notes {
                 (count, None) => format!(" ({count} places)"),
                 (count, Some(line)) => format!(" ({count} places, from line {line})"),
             };
-            let cause = Message::fill(loss.cause(), &[]).then(place);
+            let cause = Message::from(loss.cause()).then(place);
             let mut warning = Warning::new(loss.kind(), cause).with_number("count", count as f64);
             if let Some(line) = line {
                 warning = warning.with_number("line", line.into());

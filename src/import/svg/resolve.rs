@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::canvas;
-use super::skeleton::{BOX_CLIP_PREFIX, Skeleton, figures_of, layer_of, pattern_of};
-use super::style::FONT_SIZE;
+use super::length::FONT_SIZE;
+use super::skeleton::{Skeleton, figures_of, is_box_clip, layer_of, pattern_of};
 use crate::drawing::Color;
 use crate::geom::{self, FillRule, Rect, Transform, vector};
 use crate::import::refusal::{SAVE_PLAIN, bad_drawing};
@@ -159,7 +159,7 @@ impl Walker<'_> {
         context: Context,
     ) -> Result<usize, Limit> {
         let mut transform = widened(clip.transform()).then(&context.transform);
-        if clip.id().starts_with(BOX_CLIP_PREFIX) {
+        if is_box_clip(clip) {
             let own = self.extent(user, &Transform::identity()).unwrap_or_default();
             transform = Transform::new(own.width(), 0.0, 0.0, own.height(), own.min.x, own.min.y)
                 .then(&transform);

@@ -1,99 +1,20 @@
-//! An element's properties, wherever they were declared, and lengths in its context.
+//! An element's properties, wherever they were declared.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 
-use svgtypes::{Color, FontShorthand, Length, LengthUnit};
+use svgtypes::{Color, FontShorthand};
 use usvg::roxmltree::Node;
 
 use super::css::vocabulary::{self, Verdict};
-use super::css::{Declaration, color, find_outside_brackets};
+use super::css::{Declaration, color, find_outside_brackets, fraction};
+use super::effort::Effort;
+use super::length::{Axis, FONT_SIZE, Measures, font_size, in_pixels, parse_length};
 use super::notes::{Notes, Passed};
-use super::xml;
-use crate::geom::{MM_PER_INCH, Vector};
-use crate::limits::Limit;
-
-pub(super) const CSS_DPI: f64 = 96.0;
-
-/// A browser's `medium`, in pixels.
-pub(super) const FONT_SIZE: f64 = 16.0;
+use super::{transform, xml};
+use crate::geom::Transform;
 
 /// Variables may hold variables; this many replacements end any circle among them.
 const MAX_VARIABLES: usize = 32;
-
-/// Counts small steps of work, since rules, references and nesting multiply each other.
-#[derive(Default)]
-pub(super) struct Effort(Cell<usize>);
-
-impl Effort {
-    /// False once the limit is passed. The caller may then stop with any answer.
-    pub(super) fn spend(&self, steps: usize) -> bool {
-        self.0.set(self.0.get().saturating_add(steps));
-        self.check().is_ok()
-    }
-
-    pub(super) fn check(&self) -> Result<(), Limit> {
-        Limit::StyleSteps.check(self.0.get())
-    }
-}
-
-/// What lengths are measured against, in user units.
-#[derive(Clone, Copy)]
-pub(super) struct Measures {
-    pub(super) inch: f64,
-    pub(super) font_size: f64,
-    pub(super) viewport: Vector,
-}
-
-/// Which size of the viewport a percentage is of.
-#[derive(Clone, Copy)]
-pub(super) enum Axis {
-    Across,
-    Down,
-    Diagonal,
-}
-
-impl Measures {
-    /// Those of a root element before its size is known.
-    pub(super) const UNSIZED: Self =
-        Self { inch: CSS_DPI, font_size: FONT_SIZE, viewport: Vector::new(0.0, 0.0) };
-
-    pub(super) fn resolve(&self, length: Length, axis: Axis) -> f64 {
-        let unit = match (length.unit, axis) {
-            (LengthUnit::None | LengthUnit::Px, _) => 1.0,
-            (LengthUnit::Em, _) => self.font_size,
-            (LengthUnit::Ex, _) => self.font_size / 2.0,
-            (LengthUnit::In, _) => self.inch,
-            (LengthUnit::Cm, _) => self.inch / MM_PER_INCH * 10.0,
-            (LengthUnit::Mm, _) => self.inch / MM_PER_INCH,
-            (LengthUnit::Pt, _) => self.inch / 72.0,
-            (LengthUnit::Pc, _) => self.inch / 6.0,
-            (LengthUnit::Percent, Axis::Across) => self.viewport.x / 100.0,
-            (LengthUnit::Percent, Axis::Down) => self.viewport.y / 100.0,
-            (LengthUnit::Percent, Axis::Diagonal) => self.viewport.length() / 2_f64.sqrt() / 100.0,
-        };
-        length.number * unit
-    }
-}
-
-/// Reads a length in any letter case, and in the units that svgtypes lacks.
-pub(super) fn parse_length(text: &str) -> Option<Length> {
-    if let Ok(length) = text.parse() {
-        return Some(length);
-    }
-    let text = text.trim().to_ascii_lowercase();
-    let rare = [
-        ("rem", FONT_SIZE, LengthUnit::Px),
-        ("ch", 0.5, LengthUnit::Em),
-        ("q", 0.25, LengthUnit::Mm),
-        ("vw", 1.0, LengthUnit::Percent),
-        ("vh", 1.0, LengthUnit::Percent),
-    ];
-    let rare = rare.iter().find_map(|&(suffix, factor, unit)| {
-        Some(Length::new(text.strip_suffix(suffix)?.parse::<f64>().ok()? * factor, unit))
-    });
-    rare.or_else(|| text.parse().ok()).filter(|length| length.number.is_finite())
-}
 
 /// An element in its place. Under `<use>`, the parent is not the one in the file.
 pub(super) struct Style<'a, 'p> {
@@ -144,7 +65,7 @@ impl<'a, 'p> Style<'a, 'p> {
     }
 
     /// The value that CSS gives this element, whatever its attributes say.
-    pub(super) fn declared(&self, name: &str) -> Option<Cow<'a, str>> {
+    fn declared(&self, name: &str) -> Option<Cow<'a, str>> {
         self.computed(name, self.declaration(name)?)
     }
 
@@ -234,12 +155,27 @@ impl<'a, 'p> Style<'a, 'p> {
         self.get(name).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
     }
 
+    pub(super) fn is_displayed(&self) -> bool {
+        let opacity = self.get("opacity").and_then(|it| fraction(&it));
+        !self.is("display", "none") && opacity.is_none_or(|opacity| opacity > 0.0)
+    }
+
     pub(super) fn is_visible(&self) -> bool {
         self.inherited("visibility").is_none_or(|value| value.eq_ignore_ascii_case("visible"))
     }
 
     pub(super) fn length(&self, name: &str, axis: Axis) -> Option<f64> {
         Some(self.measures.resolve(parse_length(&self.get(name)?)?, axis))
+    }
+
+    /// All that the element's own properties do to it. Percentages are of the viewport in `measures`.
+    pub(super) fn transform(&self, measures: Measures) -> Option<Transform> {
+        let own = self.get("transform").and_then(|text| transform::parse(&text, measures));
+        let single = ["scale", "rotate", "translate"]
+            .map(|name| transform::property(name, &self.declared(name)?, measures));
+        own.into_iter()
+            .chain(single.into_iter().flatten())
+            .reduce(|inner, outer| inner.then(&outer))
     }
 
     fn declaration(&self, name: &str) -> Option<&'a str> {
@@ -273,35 +209,4 @@ impl<'a, 'p> Style<'a, 'p> {
         }
         None
     }
-}
-
-/// Rewrites each length in `rem`, wherever it stands in a value.
-fn in_pixels(value: &str, rem: f64) -> String {
-    let rewrite = |piece: &str| {
-        let text = piece.strip_suffix("rem")?;
-        let before = text.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
-        Some(format!("{before}{}px", text[before.len()..].parse::<f64>().ok()? * rem))
-    };
-    value
-        .split_inclusive("rem")
-        .map(|piece| rewrite(piece).unwrap_or_else(|| piece.into()))
-        .collect()
-}
-
-pub(super) fn font_size(text: &str, parent: Measures) -> Option<f64> {
-    let size = match &*text.to_ascii_lowercase() {
-        "xx-small" => 9.0,
-        "x-small" => 10.0,
-        "small" => 13.0,
-        "medium" => FONT_SIZE,
-        "large" => 18.0,
-        "x-large" => 24.0,
-        "xx-large" => 32.0,
-        "xxx-large" => 48.0,
-        "smaller" => parent.font_size / 1.2,
-        "larger" => parent.font_size * 1.2,
-        _ => Measures { viewport: Vector::splat(parent.font_size), ..parent }
-            .resolve(parse_length(text)?, Axis::Across),
-    };
-    (size >= 0.0).then_some(size)
 }

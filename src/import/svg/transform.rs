@@ -1,16 +1,8 @@
 //! Transforms, in the spellings of both SVG and CSS.
 
-use super::css::vocabulary::{fraction, words};
-use super::style::{Axis, Measures, Style, parse_length};
+use super::css::{fraction, words};
+use super::length::{Axis, Measures, parse_length};
 use crate::geom::Transform;
-
-/// All that an element's own properties do to it. Percentages are of the viewport in `measures`.
-pub(super) fn of(style: &Style, measures: Measures) -> Option<Transform> {
-    let own = style.get("transform").and_then(|text| parse(&text, measures));
-    let single = ["scale", "rotate", "translate"]
-        .map(|name| property(name, &style.declared(name)?, measures));
-    own.into_iter().chain(single.into_iter().flatten()).reduce(|inner, outer| inner.then(&outer))
-}
 
 /// The value of the property `translate`, `rotate` or `scale`.
 pub(super) fn property(name: &str, value: &str, measures: Measures) -> Option<Transform> {

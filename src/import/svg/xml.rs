@@ -202,6 +202,11 @@ pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     found.map(|it| it.value())
 }
 
+/// The line on which a node starts. Finding it takes a pass over the text before it.
+pub(super) fn line(node: Node) -> u32 {
+    node.document().text_pos_at(node.range().start).row
+}
+
 pub(super) fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
     attribute(node, "href").or_else(|| node.attribute((XLINK, "href"))).map(str::trim)
 }

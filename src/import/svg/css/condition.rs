@@ -4,7 +4,7 @@ use super::selector::Selector;
 use super::syntax::{call, split};
 use super::vocabulary::{Verdict, verdict};
 use crate::geom::Vector;
-use crate::import::svg::style::{Axis, Measures, parse_length};
+use crate::import::svg::length::{Axis, Measures, parse_length};
 
 /// No real condition is longer, and the bound keeps brackets from recursing deeply.
 const LONGEST: usize = 1000;

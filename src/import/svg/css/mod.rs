@@ -14,14 +14,14 @@ use std::ops::Range;
 
 use usvg::roxmltree::{Document, Node};
 
+use super::effort::Effort;
 use super::notes::{Loss, Notes, Passed};
-use super::style::Effort;
 use super::xml;
 use crate::geom::Vector;
 use crate::limits::Limit;
 use cascade_layers::CascadeLayers;
 use selector::{Key, Selector};
-pub(super) use syntax::find_outside_brackets;
+pub(super) use syntax::{find_outside_brackets, fraction, words};
 use syntax::{split, without_comments};
 use vocabulary::Verdict;
 

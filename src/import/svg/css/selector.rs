@@ -5,7 +5,7 @@ use std::cell::Cell;
 use usvg::roxmltree::{Node, NodeId};
 
 use super::find_outside_brackets;
-use crate::import::svg::style::Effort;
+use crate::import::svg::effort::Effort;
 use crate::import::svg::xml;
 
 /// No real selector is longer, and the bound keeps matching from recursing deeply.

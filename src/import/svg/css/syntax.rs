@@ -42,3 +42,14 @@ pub(super) fn call(text: &str) -> Option<(&str, &str)> {
     let is_whole = find_outside_brackets(rest, b")")? + 1 == rest.len();
     (is_whole && !name.contains(':')).then(|| (name, rest[..rest.len() - 1].trim()))
 }
+
+/// A number or a percentage.
+pub(in crate::import::svg) fn fraction(text: &str) -> Option<f64> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    number.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number / whole)
+}
+
+/// The items of a list, between commas or spaces.
+pub(in crate::import::svg) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| it == ',' || it.is_whitespace()).filter(|word| !word.is_empty())
+}

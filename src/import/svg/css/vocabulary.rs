@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use svgtypes::{Color, TransformOrigin};
 
 use super::color;
-use crate::import::svg::style::{Measures, font_size, parse_length};
+use super::syntax::{fraction, words};
+use crate::import::svg::length::{Measures, font_size, parse_length};
 use crate::import::svg::transform;
 
 /// What becomes of a declaration.
@@ -167,17 +168,6 @@ pub(in crate::import::svg) fn initial(name: &str) -> Option<&'static str> {
         "text-anchor" => "start",
         _ => return None,
     })
-}
-
-/// A number or a percentage.
-pub(in crate::import::svg) fn fraction(text: &str) -> Option<f64> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
-    number.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number / whole)
-}
-
-/// The items of a list, between commas or spaces.
-pub(in crate::import::svg) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| it == ',' || it.is_whitespace()).filter(|word| !word.is_empty())
 }
 
 fn is_one_of(word: &str, list: &str) -> bool {

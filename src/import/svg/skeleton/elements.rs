@@ -2,29 +2,24 @@
 
 use usvg::roxmltree::Node;
 
-use super::geometry::{self, Fault};
-use super::markup::Attributes;
-use super::{Builder, Load, Place, text};
+use super::builder::{Builder, Load, Place};
+use super::geometry::SHAPES;
+use super::markup::{self, Attributes};
+use super::text;
+use crate::drawing::GUIDE_SUFFIX;
 use crate::geom::{Vector, vector};
-use crate::import::svg::css::vocabulary::fraction;
+use crate::import::svg::length::Axis;
 use crate::import::svg::notes::Loss;
-use crate::import::svg::style::{Axis, Style};
+use crate::import::svg::style::Style;
 use crate::import::svg::{canvas, xml};
 use crate::limits::Limit;
-use crate::scene::Traits;
-
-pub(super) const SHAPES: [&str; 7] =
-    ["path", "line", "polyline", "polygon", "rect", "circle", "ellipse"];
-
-/// penwalk's previews end the names of their guide layers with this.
-const GUIDE_SUFFIX: &str = "(not to be plotted)";
 
 impl<'a> Builder<'a> {
     /// Leaves the `<svg>` element open, for the definitions.
     pub(super) fn root(&mut self, root: Node<'a, 'a>) -> Result<(), Limit> {
         let style = self.style(root, None);
         // The canvas applies the root's viewBox and transform, in double precision.
-        let inner = self.properties(&style)?.with("transform", "");
+        let inner = self.attributes(&style)?.with("transform", "");
         let (width, height) = style.measures.viewport.to_tuple();
         self.out.open("svg", &Attributes::default().with("width", width).with("height", height));
         if root.prev_siblings().any(|it| it.pi().is_some_and(|pi| pi.target == "xml-stylesheet")) {
@@ -34,17 +29,22 @@ impl<'a> Builder<'a> {
         if background.and_then(|it| style.color(&it)).is_some_and(|it| it.alpha > 0) {
             self.notes.add(Loss::Background);
         }
-        if is_displayed(&style) && meets_conditions(root) {
+        if style.is_displayed() && meets_conditions(root) {
             self.wrap("g", &inner, |this| this.children(&style, Place::default()))?;
         }
         Ok(())
     }
 
-    pub(super) fn children(&mut self, parent: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+    /// What usvg is told of an element.
+    fn attributes(&mut self, style: &Style<'a, '_>) -> Result<Attributes, Limit> {
+        self.properties_with_clip(style, Self::children)
+    }
+
+    fn children(&mut self, parent: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
         parent.node.children().try_for_each(|child| self.element(child, parent, place))
     }
 
-    pub(super) fn element(
+    fn element(
         &mut self,
         node: Node<'a, 'a>,
         parent: &Style<'a, '_>,
@@ -53,13 +53,12 @@ impl<'a> Builder<'a> {
         self.effort.spend(4);
         self.effort.check()?;
         let Some(name) = xml::svg_name(node) else { return Ok(()) };
-        self.visited += 1;
-        Limit::Elements.check(self.visited)?;
+        self.visit()?;
         let mut style = self.style(node, Some(parent));
         // A clip path goes by the shapes in it, however transparent they are, and so does the box
         // that one may be measured by.
         let is_clipped = || parent.inherited("clip-path").is_some_and(|clip| clip != "none");
-        let is_shown = is_displayed(&style)
+        let is_shown = style.is_displayed()
             || (!style.is("display", "none")
                 && (place.in_clip || (self.has_box_clips && is_clipped())));
         if !is_shown || !meets_conditions(node) {
@@ -67,12 +66,18 @@ impl<'a> Builder<'a> {
         }
         self.deeper(|this| match name {
             _ if SHAPES.contains(&name) => this.shape(name, &style, place),
-            "text" => this.text(&style, place),
+            "text" => {
+                let attributes = this.attributes(&style)?;
+                this.text(&style, attributes, place)
+            }
             "use" => this.copy(&style, place),
             _ if place.in_clip => Ok(()),
             "g" | "a" => this.group(&style, place),
             "svg" => this.nested_viewport(&mut style, None, place),
-            "foreignObject" | "flowRoot" => this.boxed_text(&mut style),
+            "foreignObject" | "flowRoot" => {
+                let attributes = this.attributes(&style)?;
+                this.boxed_text(&mut style, &attributes)
+            }
             "switch" => this.switch(&style, place),
             _ => {
                 if let Some(loss) = undrawable(name).filter(|_| style.is_visible()) {
@@ -90,10 +95,10 @@ impl<'a> Builder<'a> {
         if is_layer && name.is_some_and(|name| name.ends_with(GUIDE_SUFFIX)) {
             return Ok(());
         }
-        let mut attributes = self.properties(style)?;
+        let mut attributes = self.attributes(style)?;
         if is_layer && !place.in_layer && !place.in_copy {
             place.in_layer = true;
-            attributes.set("id", self.layer_names.len());
+            attributes.mark_as_layer(self.layer_names.len());
             let name = name.or(xml::attribute(style.node, "id")).map(str::to_owned);
             self.layer_names.push(name.unwrap_or(format!("Layer {}", self.layer_names.len() + 1)));
         }
@@ -115,12 +120,53 @@ impl<'a> Builder<'a> {
         })
         .or_else(|| first_of(&|_, name| name == "foreignObject"));
         let Some(choice) = choice else { return Ok(()) };
-        let attributes = self.properties(style)?;
+        let attributes = self.attributes(style)?;
         self.wrap("g", &attributes, |this| this.element(choice, style, place))
     }
 
+    /// `<use>`.
+    fn copy(&mut self, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+        let Some(target) = xml::href(style.node).and_then(|link| self.follow(link, style.node))
+        else {
+            return Ok(());
+        };
+        self.effort.spend(self.depth);
+        if style.lineage().any(|outer| outer.node == target) {
+            self.notes.add_at(Loss::BrokenReference, style.node);
+            return Ok(());
+        }
+        let mut attributes = self.attributes(style)?;
+        let [x, y] = [("x", Axis::Across), ("y", Axis::Down)]
+            .map(|(name, axis)| style.length(name, axis).unwrap_or(0.0));
+        let transform = format!("{} translate({x} {y})", attributes.get("transform").unwrap_or(""));
+        attributes.set("transform", transform);
+        let place = Place { in_copy: true, ..place };
+        let content = |this: &mut Self| match xml::svg_name(target) {
+            Some("symbol" | "svg") => {
+                this.nested_viewport(&mut this.style(target, Some(style)), Some(style), place)
+            }
+            _ => this.element(target, style, place),
+        };
+        if !place.in_clip {
+            return self.wrap("g", &attributes, content);
+        }
+        // A clip path may hold no groups, so here the copy stays a `<use>`, of its own target.
+        let name = xml::svg_name(target).filter(|name| SHAPES.contains(name) || *name == "text");
+        let inner = self.style(target, Some(style));
+        let Some(name) = name.filter(|_| !inner.is("display", "none")) else { return Ok(()) };
+        let id = markup::copy_id(self.visited);
+        let figure = if name == "text" {
+            self.text_box(&inner)?
+        } else {
+            self.shared_figure(name, &inner, place)?
+        };
+        let own = self.attributes(&inner)?.with("id", &id);
+        self.wrap("defs", &Attributes::default(), |this| this.stand_in(figure, own))?;
+        self.wrap("use", &attributes.with("href", format_args!("#{id}")), |_| Ok(()))
+    }
+
     /// A nested `<svg>` or a `<symbol>`, whose size the `<use>` that shows it may set.
-    pub(super) fn nested_viewport(
+    fn nested_viewport(
         &mut self,
         style: &mut Style<'a, '_>,
         user: Option<&Style<'a, '_>>,
@@ -135,7 +181,7 @@ impl<'a> Builder<'a> {
         );
         if size.x <= 0.0
             || size.y <= 0.0
-            || (style.node.has_tag_name("svg") && !is_displayed(style))
+            || (style.node.has_tag_name("svg") && !style.is_displayed())
         {
             return Ok(());
         }
@@ -152,7 +198,7 @@ impl<'a> Builder<'a> {
             }
         }
         self.bear(Load { clips: usize::from(!overflows), ..Load::default() }, 1)?;
-        let attributes = self.properties(style)?;
+        let attributes = self.attributes(style)?;
         style.measures.viewport =
             canvas::view_box(style.node).map_or(size, |view| vector(view.w, view.h));
         self.wrap("g", &attributes, |this| {
@@ -166,51 +212,13 @@ impl<'a> Builder<'a> {
         if children.any(|child| undrawable(child.tag_name().name()) == Some(Loss::Script)) {
             self.notes.add_at(Loss::Script, style.node);
         }
-        let mut attributes = self.properties(style)?;
+        let mut attributes = self.attributes(style)?;
         self.turn_about_own_box(style, figure, &mut attributes);
         if self.has_markers && !place.in_clip && !matches!(name, "rect" | "circle" | "ellipse") {
-            return self.marked_shape(style, figure, attributes);
+            return self.marked_shape(style, figure, attributes, Self::children);
         }
         self.stand_in(figure, attributes)
     }
-
-    pub(super) fn shared_figure(
-        &mut self,
-        name: &str,
-        style: &Style,
-        place: Place,
-    ) -> Result<usize, Limit> {
-        if let Some(&figure) = self.copied_figures.get(&style.node.id()) {
-            return Ok(figure);
-        }
-        let figure = self.figure(name, style)?;
-        // Only these are long, and only these mean the same wherever they are copied to.
-        if place.in_copy && matches!(name, "path" | "polyline" | "polygon") {
-            self.copied_figures.insert(style.node.id(), figure);
-        }
-        Ok(figure)
-    }
-
-    pub(super) fn figure(&mut self, name: &str, style: &Style) -> Result<usize, Limit> {
-        match geometry::outline(name, style, &mut self.figures) {
-            Ok(()) => {}
-            Err(Fault::PathData) => self.notes.add_at(Loss::BadPath, style.node),
-            Err(Fault::Length) => self.notes.add_at(Loss::BadValue, style.node),
-            Err(Fault::Limit(limit)) => return Err(limit),
-        }
-        let nominal_length = style.get("pathLength").and_then(|length| length.parse().ok());
-        Ok(self.figures.finish(Traits {
-            has_fixed_stroke: style.is("vector-effect", "non-scaling-stroke"),
-            nominal_length: nominal_length
-                .filter(|length: &f32| length.is_normal() && *length > 0.0),
-            ..Traits::default()
-        }))
-    }
-}
-
-pub(super) fn is_displayed(style: &Style) -> bool {
-    let opacity = style.get("opacity").and_then(|it| fraction(&it));
-    !style.is("display", "none") && opacity.is_none_or(|opacity| opacity > 0.0)
 }
 
 /// As an English browser without extensions would decide.

@@ -6,12 +6,16 @@ use lyon::geom::{Angle, ArcFlags, SvgArc};
 use svgtypes::{PathParser, PathSegment, PointsParser};
 
 use crate::geom::{Arc, PathCommand, Point, Vector, point, vector};
-use crate::import::svg::style::{Axis, Style, parse_length};
+use crate::import::svg::length::{Axis, parse_length};
+use crate::import::svg::style::Style;
 use crate::limits::Limit;
 use crate::scene::Figures;
 
 /// Browsers count in single precision, so a larger number is a mistake to them too.
 const LARGEST: f64 = f32::MAX as f64;
+
+pub(super) const SHAPES: [&str; 7] =
+    ["path", "line", "polyline", "polygon", "rect", "circle", "ellipse"];
 
 pub(super) enum Fault {
     /// The figure stands as far as it got.
@@ -30,7 +34,7 @@ pub(super) fn outline(name: &str, style: &Style, figures: &mut Figures) -> Resul
             let data = style.get("d").unwrap_or_default();
             let in_css =
                 data.strip_prefix("path(").map(|rest| rest.trim_matches([')', '"', '\'', ' ']));
-            if data == "none" { Ok(()) } else { path(in_css.unwrap_or(&data), push) }
+            if data == "none" { Ok(()) } else { path(in_css.unwrap_or(&data), &mut push) }
         }
         "polyline" | "polygon" => {
             let text = style.get("points").unwrap_or_default();
@@ -67,7 +71,7 @@ pub(super) fn outline(name: &str, style: &Style, figures: &mut Figures) -> Resul
 /// `None` if the path data has a mistake.
 pub(in crate::import::svg) fn path_steps(data: &str) -> Option<Vec<PathCommand>> {
     let mut steps = Vec::new();
-    let push = |step| {
+    let mut push = |step| {
         if is_sane(step) {
             steps.push(step);
             Ok(())
@@ -75,7 +79,7 @@ pub(in crate::import::svg) fn path_steps(data: &str) -> Option<Vec<PathCommand>>
             Err(Fault::PathData)
         }
     };
-    path(data, push).ok()?;
+    path(data, &mut push).ok()?;
     Some(steps)
 }
 
@@ -150,10 +154,7 @@ enum Control {
     Quadratic(Point),
 }
 
-pub(super) fn path(
-    data: &str,
-    mut push: impl FnMut(PathCommand) -> Result<(), Fault>,
-) -> Result<(), Fault> {
+fn path(data: &str, push: &mut dyn FnMut(PathCommand) -> Result<(), Fault>) -> Result<(), Fault> {
     let (mut from, mut start, mut control) = (Point::zero(), Point::zero(), Control::None);
     for segment in PathParser::from(data) {
         let segment = segment.map_err(|_| Fault::PathData)?;

@@ -11,9 +11,8 @@ use crate::geom::{PathCommand, Transform};
 /// usvg parses a value again for each element that inherits or copies it, so none may be long.
 const LONGEST_VALUE: usize = 400;
 
-/// Starts the id of a clip path in `objectBoundingBox` units. usvg sees only stand-ins, so the box
-/// is measured afterward.
-pub(in crate::import::svg) const BOX_CLIP_PREFIX: &str = "box";
+/// Starts the id of a clip path in `objectBoundingBox` units.
+const BOX_CLIP_PREFIX: &str = "box";
 
 /// Attributes in the order given. Setting one again replaces it.
 #[derive(Clone, Default, PartialEq)]
@@ -28,6 +27,11 @@ impl Attributes {
     pub(super) fn with(mut self, name: &'static str, value: impl Display) -> Self {
         self.set(name, value);
         self
+    }
+
+    /// For [`layer_of`] to find.
+    pub(super) fn mark_as_layer(&mut self, layer: usize) {
+        self.set("id", layer);
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&str> {
@@ -125,6 +129,22 @@ pub(in crate::import::svg) fn pattern_of(stroke: &usvg::Stroke) -> Option<usize>
 /// Which of the skeleton's layers a resolved group is. No other group's id is a number.
 pub(in crate::import::svg) fn layer_of(group: &usvg::Group) -> Option<usize> {
     group.id().parse().ok()
+}
+
+/// The id of a shape that a `<use>` in a clip path copies.
+pub(super) fn copy_id(number: usize) -> String {
+    format!("copy{number}")
+}
+
+/// The id of a marker or a clip path.
+pub(super) fn definition_id(number: usize, is_box_clip: bool) -> String {
+    format!("{}{number}", if is_box_clip { BOX_CLIP_PREFIX } else { "def" })
+}
+
+/// Whether a resolved clip is in the units of its user's box. usvg sees only stand-ins, so the box
+/// is measured afterward.
+pub(in crate::import::svg) fn is_box_clip(clip: &usvg::ClipPath) -> bool {
+    clip.id().starts_with(BOX_CLIP_PREFIX)
 }
 
 pub(super) fn matrix(transform: &Transform) -> String {

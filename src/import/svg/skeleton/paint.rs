@@ -3,8 +3,8 @@
 use svgtypes::Color;
 use usvg::roxmltree::Node;
 
-use super::Builder;
-use crate::import::svg::css::vocabulary::fraction;
+use super::builder::Builder;
+use crate::import::svg::css::fraction;
 use crate::import::svg::notes::Loss;
 use crate::import::svg::style::Style;
 use crate::import::svg::xml;

@@ -1,14 +1,13 @@
 //! The properties that usvg is to resolve, in the spellings that it knows.
 
-use super::Builder;
-use super::elements::SHAPES;
+use super::builder::Builder;
+use super::geometry::SHAPES;
 use super::markup::{self, Attributes};
 use crate::geom::{Dashes, Transform, Vector, vector};
-use crate::import::svg::css::vocabulary::words;
+use crate::import::svg::css::words;
+use crate::import::svg::length::{Axis, Measures, parse_length};
 use crate::import::svg::notes::{Loss, Passed};
-use crate::import::svg::style::{Axis, Measures, Style, parse_length};
-use crate::import::svg::transform;
-use crate::limits::Limit;
+use crate::import::svg::style::Style;
 
 /// Inherited keywords and numbers, which need only be in lower case.
 const PLAIN: [&str; 6] =
@@ -41,14 +40,15 @@ impl<'a> Builder<'a> {
         attributes
     }
 
-    pub(super) fn properties(&mut self, style: &Style<'a, '_>) -> Result<Attributes, Limit> {
+    /// All but its clip.
+    pub(super) fn properties(&mut self, style: &Style<'a, '_>) -> Attributes {
         let mut attributes = self.inheritable_properties(style);
         for name in ["opacity", "transform-origin"] {
             if let Some(value) = style.get(name) {
                 attributes.set(name, value.to_ascii_lowercase());
             }
         }
-        if let Some(own) = transform::of(style, style.measures) {
+        if let Some(own) = style.transform(style.measures) {
             attributes.set("transform", markup::matrix(&own));
             // Only a shape's box is known before usvg has placed everything.
             if turns_about_own_box(style) && !SHAPES.contains(&style.node.tag_name().name()) {
@@ -64,10 +64,7 @@ impl<'a> Builder<'a> {
                 self.notes.add_at(loss, style.node);
             }
         }
-        if let Some(id) = self.clip(style)? {
-            attributes.set("clip-path", format_args!("url(#{id})"));
-        }
-        Ok(attributes)
+        attributes
     }
 
     /// Keeps a pattern, and gives usvg a stand-in for it.
@@ -106,7 +103,7 @@ impl<'a> Builder<'a> {
                 measures.resolve(it.y_offset, Axis::Down),
             )
         });
-        if let Some(own) = transform::of(style, measures) {
+        if let Some(own) = style.transform(measures) {
             attributes.set("transform", markup::matrix(&own));
         }
         let origin = own.min + offset;

@@ -3,11 +3,15 @@
 use usvg::roxmltree::Node;
 
 use super::frame::{Frame, Part};
+use super::gather::Gathered;
 use super::look::{Look, inherited, own};
-use super::{Attributes, Builder, Gathered};
 use crate::geom::{Vector, vector};
+use crate::import::svg::effort::Effort;
+use crate::import::svg::length::{Axis, parse_length};
 use crate::import::svg::notes::Loss;
-use crate::import::svg::style::{Axis, Effort, Style, parse_length};
+use crate::import::svg::skeleton::builder::Builder;
+use crate::import::svg::skeleton::markup::Attributes;
+use crate::import::svg::style::Style;
 use crate::limits::Limit;
 
 const BLOCKS: &str = "div p body html center pre blockquote section ul ol li dl dt dd hr h1 h2 h3 h4 h5 h6 \
@@ -32,8 +36,8 @@ impl<'a> Builder<'a> {
     pub(in crate::import::svg::skeleton) fn boxed_text(
         &mut self,
         style: &mut Style<'a, '_>,
+        attributes: &Attributes,
     ) -> Result<(), Limit> {
-        let attributes = self.properties(style)?;
         let is_html = style.node.has_tag_name("foreignObject");
         let region = style.node.children().find(|it| it.has_tag_name("flowRegion"));
         let region =
@@ -63,7 +67,7 @@ impl<'a> Builder<'a> {
         for look in &mut text.passage.looks {
             look.set_from_the_left();
         }
-        self.letter(&text, &attributes)
+        self.letter(&text, attributes)
     }
 
     /// Adds what an element holds to `frame`, which is its own or that of the block around it.
@@ -200,9 +204,8 @@ fn block_of(style: &Style) -> Option<Frame> {
         _ => 0.0,
     };
     let indent = if matches!(tag, "ul" | "ol" | "dd") { 28.0 } else { 0.0 };
-    let cell_padding =
-        if matches!(tag, "td" | "th") { [1.0, 3.0, 1.0, 3.0] } else { [0.0, 0.0, 0.0, indent] };
     let is_cell = matches!(tag, "td" | "th");
+    let cell_padding = if is_cell { [1.0, 3.0, 1.0, 3.0] } else { [0.0, 0.0, 0.0, indent] };
     Some(Frame {
         margin: sides(style, "margin", [gap, 0.0, gap, 0.0]),
         padding: sides(style, "padding", cell_padding),

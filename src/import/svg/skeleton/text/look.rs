@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::fonts::Fonts;
 use crate::geom::Vector;
-use crate::import::svg::style::{Axis, Measures, Style, parse_length};
+use crate::import::svg::length::{Axis, Measures, parse_length};
+use crate::import::svg::style::Style;
 
 /// As a part of the font size.
 pub(super) const CAP_HEIGHT: f64 = 0.7;

@@ -1,49 +1,40 @@
-//! Gathers the characters of a text, with the style and position of each, and letters them.
+//! `<text>` and its spans: where their letters go, along a line or a path.
 
 mod fonts;
 mod frame;
+mod gather;
 mod html;
+mod lettering;
 mod lines;
 mod look;
 mod typeset;
 
 use svgtypes::LengthListParser;
-use unicode_normalization::UnicodeNormalization;
 
-use super::elements::is_displayed;
+use super::builder::{Builder, Place};
 use super::geometry;
 use super::markup::Attributes;
-use super::{Builder, Place};
-use crate::drawing::font::{self, FRACTION_SLASH, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS};
-use crate::geom::{self, Flattener, PathCommand, Point, Vector, point, vector};
+use crate::drawing::font;
+use crate::geom::{self, Flattener, Point, Vector, point, vector};
+use crate::import::svg::length::{Axis, Measures, parse_length};
 use crate::import::svg::notes::Loss;
-use crate::import::svg::style::{Axis, Measures, Style, parse_length};
+use crate::import::svg::style::Style;
 use crate::import::svg::{transform, xml};
 use crate::limits::Limit;
 use crate::scene::Traits;
 pub(super) use fonts::Fonts;
+use gather::Gathered;
 pub(super) use html::has_words;
-use look::{CAP_HEIGHT, DECORATIONS, Look, inherited};
-use typeset::{Letter, Passage, Placed, Track};
-
-/// A letter takes about this many points, so a text that is too long can be refused early.
-const POINTS_TO_A_LETTER: usize = 10;
-
-/// A passage, and for each of its looks the attributes that paint it.
-#[derive(Default)]
-struct Gathered {
-    passage: Passage,
-    paints: Vec<Attributes>,
-    /// Whether a space would go now, as it does after another one or a line break.
-    drops_space: bool,
-    is_html: bool,
-    /// The first letter that no frame has yet.
-    run_start: usize,
-}
+use look::{CAP_HEIGHT, Look, inherited};
+use typeset::{Letter, Passage, Track};
 
 impl<'a> Builder<'a> {
-    pub(super) fn text(&mut self, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
-        let attributes = self.properties(style)?;
+    pub(super) fn text(
+        &mut self,
+        style: &Style<'a, '_>,
+        attributes: Attributes,
+        place: Place,
+    ) -> Result<(), Limit> {
         if place.in_clip {
             let figure = self.text_box(style)?;
             return self.stand_in(figure, attributes);
@@ -65,52 +56,6 @@ impl<'a> Builder<'a> {
         let steps = geometry::rectangle(rect.min, rect.size().to_vector(), Vector::zero());
         steps.into_iter().try_for_each(|step| self.figures.push(step))?;
         Ok(self.figures.finish(Traits::default()))
-    }
-
-    fn letter(&mut self, text: &Gathered, attributes: &Attributes) -> Result<(), Limit> {
-        let placed = typeset::place(&text.passage);
-        self.wrap("g", attributes, |this| {
-            for run in placed.chunk_by(|a, b| a.look == b.look) {
-                let look = &text.passage.looks[run[0].look];
-                run.iter().try_for_each(|letter| this.push_letter(look.font, letter))?;
-                for ((_, depth), _) in DECORATIONS.iter().zip(look.decorations).filter(|it| it.1) {
-                    this.push_decoration(run, depth * look.size)?;
-                }
-                let stem_width = (look.size * if look.is_bold { 0.12 } else { 0.085 }) as f32;
-                let traits = Traits { is_lettering: true, stem_width, ..Traits::default() };
-                let figure = this.figures.finish(traits);
-                this.stand_in(figure, text.paints[run[0].look].clone())?;
-            }
-            Ok(())
-        })
-    }
-
-    fn push_letter(&mut self, font: usize, letter: &Placed) -> Result<(), Limit> {
-        for line in &self.fonts.glyph(font, letter.character).lines {
-            let points = line.iter().map(|&corner| letter.shape.transform_point(corner.into()));
-            for (index, at) in points.enumerate() {
-                self.figures.push(if index == 0 {
-                    PathCommand::Move(at)
-                } else {
-                    PathCommand::Line(at)
-                })?;
-            }
-        }
-        Ok(())
-    }
-
-    /// A line along a run of letters, so far below their baseline. It breaks where they jump.
-    fn push_decoration(&mut self, run: &[Placed], depth: f64) -> Result<(), Limit> {
-        let ends =
-            |it: &Placed| [0.0, it.advance].map(|x| it.baseline.transform_point(point(x, depth)));
-        let meets = |a: &Placed, b: &Placed| {
-            ends(a)[1].distance_to(ends(b)[0]) <= a.advance.max(b.advance) / 2.0
-        };
-        for stretch in run.chunk_by(meets) {
-            self.figures.push(PathCommand::Move(ends(&stretch[0])[0]))?;
-            stretch.iter().try_for_each(|it| self.figures.push(PathCommand::Line(ends(it)[1])))?;
-        }
-        Ok(())
     }
 
     fn gather(&mut self, style: &Style<'a, '_>) -> Result<Gathered, Limit> {
@@ -158,71 +103,6 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// Gives the number of the element's look.
-    fn open_span(
-        &mut self,
-        style: &Style<'a, '_>,
-        paint: Attributes,
-        outer: Option<Look>,
-        text: &mut Gathered,
-    ) -> Result<usize, Limit> {
-        self.visited += 1;
-        Limit::Elements.check(self.visited)?;
-        // Some twenty properties are looked for in every ancestor.
-        self.effort.spend(20 * self.depth);
-        self.effort.check()?;
-        text.passage.looks.push(Look::of(style, outer, &mut self.fonts));
-        text.paints.push(paint);
-        Ok(text.paints.len() - 1)
-    }
-
-    fn span_paint(&mut self, outer: &Attributes, style: &Style<'a, '_>) -> Attributes {
-        let mut paint = outer.clone().overridden_by(self.inheritable_properties(style));
-        if !is_displayed(style) {
-            paint.set("opacity", 0);
-        }
-        paint
-    }
-
-    fn add_characters(
-        &mut self,
-        characters: &str,
-        style: &Style,
-        look: usize,
-        text: &mut Gathered,
-    ) -> Result<(), Limit> {
-        self.effort.spend(4 * characters.len() + 4 * self.depth);
-        self.effort.check()?;
-        let (keeps_spaces, keeps_breaks) = white_space(style);
-        let mut characters = Vec::from_iter(in_case(characters, style).nfc());
-        set_fractions(&mut characters);
-        for character in characters {
-            let is_break = character == '\n' && keeps_breaks;
-            let is_space = character.is_ascii_whitespace() && !is_break;
-            if is_space && !keeps_spaces && (text.drops_space || text.passage.letters.is_empty()) {
-                continue;
-            }
-            self.add_letter(if is_space { ' ' } else { character }, look, text)?;
-            text.drops_space = character.is_ascii_whitespace() && !keeps_spaces;
-        }
-        Ok(())
-    }
-
-    fn add_letter(
-        &mut self,
-        character: char,
-        look: usize,
-        text: &mut Gathered,
-    ) -> Result<(), Limit> {
-        let Passage { letters, looks, .. } = &mut text.passage;
-        let Look { font, is_monospaced, .. } = looks[look];
-        if let Some(last) = letters.last_mut().filter(|last| last.look == look && !is_monospaced) {
-            last.kerning = self.fonts.font(font).kerning([last.character, character]);
-        }
-        letters.push(Letter::new(character, look, self.fonts.glyph(font, character).advance));
-        Limit::Points.check(letters.len() * POINTS_TO_A_LETTER)
-    }
-
     /// The line that a `<textPath>` follows.
     fn track(&mut self, style: &Style<'a, '_>) -> Result<Option<Track>, Limit> {
         let target = xml::href(style.node).and_then(|link| self.follow(link, style.node));
@@ -240,46 +120,6 @@ impl<'a> Builder<'a> {
         let offset = style.get("startOffset").and_then(|it| parse_length(&it));
         track.start = offset.map_or(0.0, |offset| along.resolve(offset, Axis::Across));
         Ok(Some(track))
-    }
-}
-
-/// Whether runs of spaces are kept, and whether line feeds break the line.
-fn white_space(style: &Style) -> (bool, bool) {
-    const XML: &str = "http://www.w3.org/XML/1998/namespace";
-    let preserves =
-        style.lineage().find_map(|it| it.node.attribute((XML, "space"))) == Some("preserve");
-    match inherited(style, "white-space").as_deref() {
-        Some("pre" | "pre-wrap" | "break-spaces") => (true, true),
-        Some("pre-line") => (preserves, true),
-        _ => (preserves, false),
-    }
-}
-
-/// Applies `text-transform`.
-fn in_case(characters: &str, style: &Style) -> String {
-    match inherited(style, "text-transform").as_deref() {
-        Some("uppercase") => characters.to_uppercase(),
-        Some("lowercase") => characters.to_lowercase(),
-        Some("capitalize") => {
-            String::from_iter(characters.split_inclusive(char::is_whitespace).flat_map(|word| {
-                let mut rest = word.chars();
-                rest.next().into_iter().flat_map(char::to_uppercase).chain(rest)
-            }))
-        }
-        _ => characters.to_owned(),
-    }
-}
-
-/// Raises the digits before a fraction slash, and lowers those after it.
-fn set_fractions(characters: &mut [char]) {
-    let shrink = |digits: [char; 10], character: &mut char| {
-        character.to_digit(10).map(|digit| *character = digits[digit as usize]).is_some()
-    };
-    for slash in 0..characters.len() {
-        if characters[slash] == FRACTION_SLASH {
-            characters[..slash].iter_mut().rev().all(|it| shrink(SUPERSCRIPT_DIGITS, it));
-            characters[slash + 1..].iter_mut().all(|it| shrink(SUBSCRIPT_DIGITS, it));
-        }
     }
 }
 
