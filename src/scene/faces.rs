@@ -8,6 +8,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::choice::Choices;
+use super::pile::{Pile, Subject};
 use super::placer::{Placer, check_crossings};
 use super::stack::Extent;
 use super::stencil::{Stencils, through};
@@ -85,16 +86,16 @@ impl<'a> Faces<'a> {
     /// `is_shaded` says whether the fill of an item's figure, given by its outlines, is to get ink.
     pub(super) fn new(
         mut placer: Placer<'a>,
+        pile: &Pile<'a>,
         stencils: &Stencils,
         choices: &Choices,
         is_shaded: impl Fn(&Item, &[Polyline]) -> bool,
         cancel: &Cancel,
     ) -> Result<Self> {
         let (scene, windows) = (placer.scene, stencils.windows());
-        let mut palette =
-            Palette::new(&choices.filling.pens, scene.items.iter().flat_map(Item::colors));
+        let mut palette = Palette::new(&choices.filling.pens, pile.items().flat_map(Item::colors));
         let (mut regions, mut clearings, mut extents) = (Vec::new(), Vec::new(), Vec::new());
-        for (height, (item, figure)) in Item::figures_of(&scene.items).enumerate() {
+        for Subject { item, figure, height } in pile.subjects() {
             cancel.check()?;
             let outlines = placer.outlines(item, figure)?;
             if let Some(fill) = item.fill.filter(|_| !scene.figures.traits(figure).is_lettering) {

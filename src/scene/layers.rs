@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::pile::Subject;
 use crate::drawing::pens::SourceLayer;
 use crate::drawing::{Color, Layer, LayerName, Stroke};
 use crate::limits::Limit;
@@ -24,14 +25,21 @@ impl Ink {
 /// The file's layer, the color, or both.
 type Key = (Option<usize>, Option<Color>);
 
+struct Gathered {
+    source: SourceLayer,
+    /// How many of its points there are in lines of each width, in microns.
+    widths: BTreeMap<u32, usize>,
+    /// That of the figure that its first stroke is for.
+    height: usize,
+}
+
 pub(super) struct Layers<'a> {
     names: &'a [String],
     /// What each name says.
     codes: Vec<LayerName>,
     by_color: bool,
     places: HashMap<Key, usize>,
-    /// Each layer, and how many of its points there are in lines of each width, in microns.
-    layers: Vec<(SourceLayer, BTreeMap<u32, usize>)>,
+    layers: Vec<Gathered>,
     strokes: usize,
     points: usize,
 }
@@ -51,17 +59,12 @@ impl<'a> Layers<'a> {
         }
     }
 
-    pub(super) fn add(
-        &mut self,
-        layer: Option<usize>,
-        ink: Ink,
-        stroke: Stroke,
-    ) -> Result<(), Limit> {
+    pub(super) fn add(&mut self, subject: Subject, ink: Ink, stroke: Stroke) -> Result<(), Limit> {
         self.strokes += 1;
         self.points += stroke.points().len();
         Limit::Strokes.check(self.strokes)?;
         Limit::Points.check(self.points)?;
-        let layer = layer.filter(|&layer| layer < self.names.len());
+        let layer = subject.item.layer.filter(|&layer| layer < self.names.len());
         let key = match layer {
             Some(layer) if !self.by_color || self.codes[layer].is_notes => (Some(layer), None),
             _ => (layer.filter(|&layer| self.codes[layer].sets_it_apart()), Some(ink.color)),
@@ -72,10 +75,11 @@ impl<'a> Layers<'a> {
                 _ => ink.color.to_string(),
             };
             let layer = Layer::new(&name, 1, ink.color, Vec::new());
-            self.layers.push((SourceLayer::on_sheet(0, layer), BTreeMap::new()));
+            let source = SourceLayer::on_sheet(0, layer);
+            self.layers.push(Gathered { source, widths: BTreeMap::new(), height: subject.height });
             self.layers.len() - 1
         });
-        let (source, widths) = &mut self.layers[place];
+        let Gathered { source, widths, .. } = &mut self.layers[place];
         if let Some(width) = ink.width_mm.filter(|width| PEN_WIDTHS_MM.contains(width)) {
             *widths.entry((width * 1000.0).round() as u32).or_default() += stroke.points().len();
         }
@@ -86,8 +90,10 @@ impl<'a> Layers<'a> {
     /// Layers take their commonest width and color, and one pen for each name or leading number.
     pub(super) fn finish(mut self) -> Vec<SourceLayer> {
         self.apply_codes();
+        // Notes are traced last, but are counted where the file has them.
+        self.layers.sort_by_key(|layer| layer.height);
         let mut pens = HashMap::new();
-        let settle = |(mut source, widths): (SourceLayer, BTreeMap<u32, usize>)| {
+        let settle = |Gathered { mut source, widths, .. }| {
             if let Some((microns, _)) = widths.into_iter().max_by_key(|&(_, points)| points) {
                 source.layer.width_mm = f64::from(microns) / 1000.0;
             }
@@ -108,7 +114,7 @@ impl<'a> Layers<'a> {
         named.sort_unstable();
         let mut next = 0;
         for (index, place) in named {
-            let (layer, code) = (&mut self.layers[place].0.layer, &self.codes[index]);
+            let (layer, code) = (&mut self.layers[place].source.layer, &self.codes[index]);
             (layer.speed, layer.control.pen_down) = (code.speed, code.control.pen_down);
             if !code.is_notes {
                 self.codes[next..index + 1]

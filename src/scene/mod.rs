@@ -7,6 +7,7 @@ mod faces;
 mod figures;
 mod layers;
 mod notes;
+mod pile;
 mod placer;
 mod shade;
 mod silhouette;

@@ -5,8 +5,8 @@ use i_overlay::core::fill_rule::FillRule as OverlayFill;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::scale::FixedScaleFloatOverlay;
 
-use super::Item;
 use super::Scene;
+use super::pile::{Pile, Subject};
 use super::placer::{Placer, check_crossings};
 use super::stencil::Stencils;
 use super::tone::is_white;
@@ -27,10 +27,11 @@ type Rings = Vec<Vec<[f64; 2]>>;
 pub(crate) fn silhouette(scene: &Scene) -> Result<Region> {
     let scale = WORKING_SIZE_MM / scene.page.width.max(scene.page.height);
     let mut placer = Placer::new(scene, scale);
-    let stencils = Stencils::new(&mut placer, false, &Cancel::default())?;
+    let stencils = Stencils::new(&mut placer, &Pile::default(), &Cancel::default())?;
     let mut fills: Vec<(bool, Rings)> = Vec::new();
     let (mut background, mut loops) = (Rings::new(), Rings::new());
-    for (item, figure) in Item::figures_of(&scene.items) {
+    let pile = Pile::all_in(scene).next().unwrap_or_default();
+    for Subject { item, figure, .. } in pile.subjects() {
         if scene.figures.traits(figure).is_lettering {
             continue;
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
-use super::Item;
+use super::pile::{Pile, Subject};
 use super::placer::{Placer, check_crossings};
 use super::stack::Extent;
 use crate::cancel::Cancel;
@@ -30,15 +30,14 @@ pub(super) struct Stencils {
 }
 
 impl Stencils {
-    /// With `hides`, opaque fills hide what is behind them.
-    pub(super) fn new(placer: &mut Placer, hides: bool, cancel: &Cancel) -> Result<Self> {
+    /// The opaque fills among `covers` hide what is behind them.
+    pub(super) fn new(placer: &mut Placer, covers: &Pile, cancel: &Cancel) -> Result<Self> {
         let scene = placer.scene;
-        let clips = scene
-            .clips
-            .iter()
-            .map(|clip| Ok((RTree::bulk_load(patches(placer, &clip.parts)?), clip.within)));
+        let clips = scene.clips.iter().map(|clip| {
+            Ok((RTree::bulk_load(patches(placer, &Pile::of(&clip.parts))?), clip.within))
+        });
         let clips = clips.collect::<Result<_>>()?;
-        let mut covers = patches(placer, if hides { &scene.items } else { &[] })?;
+        let mut covers = patches(placer, covers)?;
         let holders = find_holders(&mut covers, cancel)?;
         Ok(Self { clips, covers: RTree::bulk_load(covers), holders })
     }
@@ -167,9 +166,9 @@ impl<'a> Search<'a> {
     }
 }
 
-fn patches(placer: &mut Placer, items: &[Item]) -> Result<Vec<Patch>> {
+fn patches(placer: &mut Placer, pile: &Pile) -> Result<Vec<Patch>> {
     let mut patches = Vec::new();
-    for (height, (item, figure)) in Item::figures_of(items).enumerate() {
+    for Subject { item, figure, height } in pile.subjects() {
         if let Some(fill) = item.fill.filter(|fill| fill.is_opaque())
             && !placer.scene.figures.traits(figure).is_lettering
         {

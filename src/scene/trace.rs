@@ -6,6 +6,7 @@ use super::choice::{Choices, Filling};
 use super::faces::Faces;
 use super::layers::{Ink, Layers};
 use super::notes::{Note, Notes};
+use super::pile::{Pile, Subject};
 use super::placer::Placer;
 use super::shade::{Shading, shade};
 use super::stencil::Stencils;
@@ -50,27 +51,26 @@ impl Default for Tracing {
     }
 }
 
-struct Tracer<'a> {
-    placer: Placer<'a>,
-    stencils: Stencils,
-    choices: Option<Choices<'a>>,
-    /// What is yet to be drawn of it, if fills go by their tone.
-    shading: Option<Shading>,
-    shades_background: bool,
-    layers: Layers<'a>,
+/// What all the piles of a scene add to.
+struct Findings<'s> {
+    layers: Layers<'s>,
     notes: Notes,
-    has_dark_background: bool,
     is_cut_by_page: bool,
     fills: usize,
     hatch_lines: usize,
 }
 
-/// One figure of an item, at its place from the back of the scene.
-#[derive(Clone, Copy)]
-struct Subject<'a> {
-    item: &'a Item,
-    figure: usize,
-    height: usize,
+/// Traces one pile.
+struct Tracer<'a, 's> {
+    pile: &'a Pile<'a>,
+    placer: Placer<'a>,
+    stencils: Stencils,
+    choices: Option<&'a Choices<'a>>,
+    /// What is yet to be drawn of it, if fills go by their tone.
+    shading: Option<Shading>,
+    shades_background: bool,
+    has_dark_background: bool,
+    found: &'a mut Findings<'s>,
 }
 
 pub(crate) fn trace(
@@ -80,50 +80,34 @@ pub(crate) fn trace(
     cancel: &Cancel,
 ) -> Result<Traced> {
     let choices = tracing.filling.as_ref().map(|it| Choices::new(it, scene)).transpose()?;
-    let goes_by_tone = tracing.filling.as_ref().is_some_and(Filling::goes_by_tone);
-    let mut placer = Placer::new(scene, tracing.scale);
-    let mut tracer = Tracer {
-        stencils: Stencils::new(&mut placer, tracing.hides || goes_by_tone, cancel)?,
-        placer,
-        choices,
-        shading: None,
-        shades_background: goes_by_tone && needs_background(scene),
+    let mut findings = Findings {
         layers: Layers::new(&scene.layer_names, tracing.by_color),
         notes: Notes::default(),
-        has_dark_background: false,
         is_cut_by_page: false,
         fills: 0,
         hatch_lines: 0,
     };
-    let shading_share = if goes_by_tone { 0.9 } else { 0.0 };
-    if goes_by_tone {
-        tracer.shading = tracer.shade(&|part| progress(shading_share * part), cancel)?;
+    let piles = Vec::from_iter(Pile::all_in(scene));
+    let (count, mut done) = (piles.iter().map(Pile::figure_count).sum::<usize>().max(1), 0.0);
+    for pile in &piles {
+        let share = pile.figure_count() as f64 / count as f64;
+        let progress = |part: f64| progress(done + share * part);
+        Tracer::new(scene, pile, tracing, choices.as_ref(), &mut findings, cancel)?
+            .run(&progress, cancel)?;
+        done += share;
     }
-    let count: usize = scene.items.iter().map(|item| item.figures.len()).sum();
-    for (height, (item, figure)) in Item::figures_of(&scene.items).enumerate() {
-        cancel.check()?;
-        if height % (count / 200 + 1) == 0 {
-            progress(shading_share + (1.0 - shading_share) * height as f64 / count as f64);
-        }
-        let subject = Subject { item, figure, height };
-        if scene.figures.traits(figure).is_lettering {
-            tracer.lettering(subject)?;
-        } else {
-            tracer.shape(subject)?;
-        }
+    let Findings { layers, mut notes, is_cut_by_page, fills, .. } = findings;
+    if is_cut_by_page && !scene.has_neighbors {
+        notes.add(Note::OffPage);
     }
-    if tracer.is_cut_by_page && !scene.has_neighbors {
-        tracer.notes.add(Note::OffPage);
-    }
-    let warnings = tracer.notes.warnings();
-    Ok(Traced { layers: tracer.layers.finish(), fills: tracer.fills, warnings })
+    Ok(Traced { layers: layers.finish(), fills, warnings: notes.warnings() })
 }
 
 /// A fill that covers the page stands for the paper. It is shaded all the same if it is alone, or
 /// is dark and has white shapes or letters on it, which would otherwise be lost.
-fn needs_background(scene: &Scene) -> bool {
-    let mut colors = scene.items.iter().filter_map(|item| Some(item.fill?.color));
-    Item::figures_of(&scene.items).nth(1).is_none()
+fn needs_background(pile: &Pile) -> bool {
+    let mut colors = pile.items().filter_map(|item| Some(item.fill?.color));
+    pile.figure_count() < 2
         || (colors.by_ref().find(|&it| !is_white(it)).is_some_and(is_dark) && colors.any(is_white))
 }
 
@@ -131,19 +115,64 @@ fn is_dark(color: Color) -> bool {
     color.0.into_iter().map(u32::from).sum::<u32>() < 3 * 200
 }
 
-impl Tracer<'_> {
+impl<'a, 's> Tracer<'a, 's> {
+    fn new(
+        scene: &'a Scene,
+        pile: &'a Pile<'a>,
+        tracing: &Tracing,
+        choices: Option<&'a Choices<'a>>,
+        found: &'a mut Findings<'s>,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let goes_by_tone = tracing.filling.as_ref().is_some_and(Filling::goes_by_tone);
+        let covers = if tracing.hides || goes_by_tone { pile } else { &Pile::default() };
+        let mut placer = Placer::new(scene, tracing.scale);
+        Ok(Self {
+            pile,
+            stencils: Stencils::new(&mut placer, covers, cancel)?,
+            placer,
+            choices,
+            shading: None,
+            shades_background: goes_by_tone && needs_background(pile),
+            has_dark_background: false,
+            found,
+        })
+    }
+
+    fn run(mut self, progress: &(dyn Fn(f64) + Sync), cancel: &Cancel) -> Result<()> {
+        let by_tone = self.choices.filter(|choices| choices.filling.goes_by_tone());
+        let shading_share = if by_tone.is_some() { 0.9 } else { 0.0 };
+        if let Some(choices) = by_tone {
+            let progress = |part| progress(shading_share * part);
+            self.shading = Some(self.shade(choices, &progress, cancel)?);
+        }
+        let count = self.pile.figure_count();
+        for (done, subject) in self.pile.subjects().enumerate() {
+            cancel.check()?;
+            if done % (count / 200 + 1) == 0 {
+                progress(shading_share + (1.0 - shading_share) * done as f64 / count as f64);
+            }
+            if self.placer.scene.figures.traits(subject.figure).is_lettering {
+                self.lettering(subject)?;
+            } else {
+                self.shape(subject)?;
+            }
+        }
+        Ok(())
+    }
+
     fn shade(
         &mut self,
+        choices: &Choices,
         progress: &(dyn Fn(f64) + Sync),
         cancel: &Cancel,
-    ) -> Result<Option<Shading>> {
-        let Some(choices) = &self.choices else { return Ok(None) };
+    ) -> Result<Shading> {
         let is_shaded = |item: &Item, outlines: &[Polyline]| {
             choices.kind(item) != FillKind::Outline && !self.is_paper(item, outlines)
         };
         let placer = Placer::new(self.placer.scene, self.placer.scale);
-        let faces = Faces::new(placer, &self.stencils, choices, is_shaded, cancel)?;
-        shade(&faces, choices, &mut self.notes, progress, cancel).map(Some)
+        let faces = Faces::new(placer, self.pile, &self.stencils, choices, is_shaded, cancel)?;
+        shade(&faces, choices, &mut self.found.notes, progress, cancel)
     }
 
     fn is_paper(&self, item: &Item, outlines: &[Polyline]) -> bool {
@@ -159,8 +188,8 @@ impl Tracer<'_> {
 
     fn lettering(&mut self, subject: Subject) -> Result<()> {
         let Some(color) = subject.item.letter_color() else {
-            if !self.spares_white() || self.choices.as_ref().is_some_and(Choices::outlines_some) {
-                self.notes.add(Note::WhiteText);
+            if !self.spares_white() || self.choices.is_some_and(Choices::outlines_some) {
+                self.found.notes.add(Note::WhiteText);
             }
             return Ok(());
         };
@@ -179,18 +208,18 @@ impl Tracer<'_> {
         };
         let line = item.line.as_ref().filter(|line| !is_bare(line));
         let mut fill = fill.filter(|&fill| self.is_inked(item, fill, &outlines));
-        self.fills += usize::from(fill.is_some());
-        if let (Some(shading), Some(choices)) = (&mut self.shading, &self.choices) {
+        self.found.fills += usize::from(fill.is_some());
+        if let (Some(shading), Some(choices)) = (&mut self.shading, self.choices) {
             let window = self.placer.page.inflate(EDGE_SLACK_MM, EDGE_SLACK_MM);
             let mut strays =
                 outlines.iter().flatten().filter(|&&at| !window.contains_inclusive(at));
-            self.is_cut_by_page |= fill.is_some()
+            self.found.is_cut_by_page |= fill.is_some()
                 && !self.placer.covers_page(&outlines)
                 && strays.any(|&at| !self.stencils.through(item.clip, at, at).is_empty());
             fill = fill.filter(|_| choices.kind(item) == FillKind::Outline);
             for (color, lines) in shading.remove(&height).unwrap_or_default() {
                 let mut strokes = lines.into_iter().filter_map(Stroke::new);
-                strokes.try_for_each(|it| self.layers.add(item.layer, Ink::plain(color), it))?;
+                strokes.try_for_each(|it| self.found.layers.add(subject, Ink::plain(color), it))?;
             }
         } else if let Some(fill) = fill {
             self.hatch(subject, fill, &outlines)?;
@@ -206,7 +235,7 @@ impl Tracer<'_> {
     fn is_inked(&mut self, item: &Item, fill: Fill, outlines: &[Polyline]) -> bool {
         if self.is_paper(item, outlines) {
             self.has_dark_background = fill.is_opaque() && is_dark(fill.color);
-            self.notes.add(if is_white(fill.color) {
+            self.found.notes.add(if is_white(fill.color) {
                 Note::WhiteBackground
             } else {
                 Note::Background
@@ -214,7 +243,7 @@ impl Tracer<'_> {
             return false;
         }
         if is_white(fill.color) && !self.spares_white() {
-            self.notes.add(if self.stencils.hides_anything() {
+            self.found.notes.add(if self.stencils.hides_anything() {
                 Note::WhiteFill
             } else {
                 Note::WhiteCover
@@ -231,10 +260,10 @@ impl Tracer<'_> {
         };
         let is_dot = |points: &[Point]| points.iter().all(|&at| at == points[0]);
         if width_mm > WIDE_LINE_MM && !pieces.is_empty() {
-            self.notes.add(Note::WideLine);
+            self.found.notes.add(Note::WideLine);
         }
         if is_white(line.color) && !pieces.is_empty() {
-            self.notes.add(Note::WhiteLine);
+            self.found.notes.add(Note::WhiteLine);
         }
         let ink = Ink { color: line.color, width_mm: Some(width_mm) };
         let mut pieces = pieces.into_iter().filter(|piece| line.makes_dots || !is_dot(piece));
@@ -258,13 +287,13 @@ impl Tracer<'_> {
     }
 
     fn hatch(&mut self, subject: Subject, fill: Fill, outlines: &[Polyline]) -> Result<()> {
-        let Some(choices) = &self.choices else { return Ok(()) };
+        let Some(choices) = self.choices else { return Ok(()) };
         let (spacing, angles) = (choices.filling.spacing_mm, choices.angles(subject.item));
         let area = self.placer.area(outlines, fill.rule)?;
         for degrees in angles {
             let lines = geom::hatch(&area, spacing, degrees).ok_or(Limit::HatchLines)?;
-            self.hatch_lines += lines.len();
-            Limit::HatchLines.check(self.hatch_lines)?;
+            self.found.hatch_lines += lines.len();
+            Limit::HatchLines.check(self.found.hatch_lines)?;
             lines
                 .into_iter()
                 .try_for_each(|it| self.draw(subject, Ink::plain(fill.color), it.into()))?;
@@ -276,10 +305,10 @@ impl Tracer<'_> {
     fn draw(&mut self, subject: Subject, ink: Ink, mut points: Vec<Point>) -> Result<()> {
         points.dedup();
         let Subject { item, height, .. } = subject;
-        let (page, stencils, layers) = (self.placer.page, &self.stencils, &mut self.layers);
+        let (page, stencils, layers) = (self.placer.page, &self.stencils, &mut self.found.layers);
         let mut keep = |mut piece: Vec<Point>| {
             piece.iter_mut().for_each(|at| *at = at.clamp(page.min, page.max));
-            Stroke::new(piece).map_or(Ok(()), |stroke| layers.add(item.layer, ink, stroke))
+            Stroke::new(piece).map_or(Ok(()), |stroke| layers.add(subject, ink, stroke))
         };
         let mut cut = |piece: Vec<Point>| {
             if item.clip.is_none() && !stencils.hides_anything() {
@@ -293,7 +322,8 @@ impl Tracer<'_> {
             return Ok(cut(points)?);
         }
         let mut strays = points.iter().filter(|at| is_off_page(at));
-        self.is_cut_by_page |= strays.any(|&at| !stencils.through(item.clip, at, at).is_empty());
+        self.found.is_cut_by_page |=
+            strays.any(|&at| !stencils.through(item.clip, at, at).is_empty());
         let pieces = geom::polyline_in_rect(&points, window).into_iter();
         // A line that only touches the page leaves no dot there.
         Ok(pieces

@@ -36,12 +36,17 @@ mod tests {
         let (white, line) = (r#"fill="white""#, r#"fill="none" stroke="red""#);
         let ground = r#"<rect width="100" height="100" fill="linen"/>"#;
         let clip = format!(r#"<clipPath id="c">{}</clipPath>"#, square(5, ""));
+        let notes = |shapes: String| {
+            format!(r#"<g inkscape:groupmode="layer" inkscape:label="% notes">{shapes}</g>"#)
+        };
         for (body, expected) in [
             (square(20, "") + &square(10, ""), 400.0),
             (square(20, "") + &square(10, white) + &square(5, ""), 325.0),
             (ground.to_owned() + &square(20, "") + &square(50, line), 400.0),
             (square(20, line) + &square(10, line), 300.0),
             (clip + &square(20, r#"clip-path="url(#c)""#), 25.0),
+            (square(20, "") + &notes(square(10, white) + &square(50, "")), 400.0),
+            (notes(square(20, "")), 400.0),
             (square(500, ""), 8100.0),
             (ground.to_owned(), 10_000.0),
         ] {

@@ -49,6 +49,40 @@ fn notes_are_drawn_on_request_and_never_move_the_rest() {
 }
 
 #[test]
+fn notes_leave_no_holes_in_the_drawing_but_a_layer_that_is_left_out_does() {
+    let desk = Desk::new();
+    let layer = |name: &str, body: &str| {
+        format!(r#"<g inkscape:groupmode="layer" inkscape:label="{name}">{body}</g>"#)
+    };
+    let ink = layer("ink", r#"<rect x="20" y="20" width="40" height="40" stroke="black"/>"#);
+    let report = |above: &str, flags: &[&str]| {
+        let size = r#"width="100mm" height="100mm" viewBox="0 0 100 100""#;
+        desk.write("a.svg", format!("<svg {size}>{ink}{above}</svg>"));
+        desk.json(&[&["plot", "a.svg"], flags].concat())
+    };
+    let length = |above: &str, flags: &[&str]| number(&report(above, flags), "pen_down_mm");
+    let cover = r#"<rect x="40" y="10" width="40" height="60" fill="red"/>"#;
+    for flags in [&["--fill", "hatch"][..], &["--remove-hidden"]] {
+        let alone = length("", flags);
+        for notes in [
+            cover,
+            r#"<rect width="100" height="100" fill="white"/>"#,
+            r#"<rect width="40" height="90" fill="red" opacity="0.5"/>"#,
+            r#"<text x="22" y="40" font-size="9">notes</text>"#,
+            r#"<path d="M0 40H90" stroke="white" stroke-width="9"/>"#,
+        ] {
+            assert_eq!(length(&layer("% notes", notes), flags), alone, "{notes} {flags:?}");
+        }
+        let only = |name| [flags, &["--layer", name]].concat();
+        assert!(length(&layer("later", cover), &only("ink")) < 0.7 * alone, "{flags:?}");
+        assert_eq!(
+            length(&layer("% notes", cover), &only("% notes")),
+            length(&layer("later", cover), &only("later"))
+        );
+    }
+}
+
+#[test]
 fn a_stop_and_a_wait_count_even_on_a_layer_that_draws_nothing() {
     let desk = Desk::new();
     let layers = [
