@@ -16,6 +16,7 @@ pub(super) fn encode(sheets: &[Drawing], model: &Model) -> String {
         let mut pen_at = None;
         for layer in &sheet.layers {
             let model = model.at_speed(layer.speed);
+            before += layer.control.wait_seconds;
             let mut timer = Timer::new(&model, pen_at);
             for stroke in &layer.strokes {
                 let mut starts = true;
@@ -57,5 +58,30 @@ impl Track {
             bits /= 32;
         }
         self.text.push(char::from(b'?' + bits as u8));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::drawing::{Page, Stroke};
+    use crate::geom::point;
+
+    fn last_ink_seconds(sheet: Drawing) -> f64 {
+        let text = encode(&[sheet], &Model::REFERENCE);
+        let pairs = text.as_bytes().split_inclusive(|&byte| byte < b'?' + 32);
+        let bits =
+            |pair: &[u8]| pair.iter().rfold(0, |sum, it| sum * 32 + u64::from(it - b'?') % 32);
+        let ticks: u64 = pairs.skip(2).step_by(3).map(|pair| bits(pair) >> 1).sum();
+        ticks as f64 / TICKS_PER_SECOND
+    }
+
+    #[test]
+    fn the_ink_comes_after_its_layers_wait() {
+        let line = Stroke::line(point(10.0, 10.0), point(90.0, 10.0));
+        let plain = Drawing::in_black(Page::A4, "ink", vec![line]);
+        let mut waiting = plain.clone();
+        waiting.layers[0].control.wait_seconds = 5.0;
+        assert!((last_ink_seconds(waiting) - last_ink_seconds(plain) - 5.0).abs() < 1e-3);
     }
 }
