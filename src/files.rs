@@ -89,11 +89,18 @@ pub(crate) struct Staged {
     destination: PathBuf,
 }
 
+type Contents<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
 impl Staged {
     pub(crate) fn write(
         path: &Path,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Self, Error> {
+        Self::write_boxed(path, Box::new(fill))
+    }
+
+    /// Compiled once, however many callers there are.
+    fn write_boxed(path: &Path, fill: Contents) -> Result<Self, Error> {
         // Write through a link rather than replace it.
         let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let existing = fs::metadata(&destination).ok();
