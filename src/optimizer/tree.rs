@@ -88,11 +88,10 @@ impl<T: Item> Tree<T> {
 
     fn fill_boxes(&mut self, node: &Node) -> Rect {
         let (own, children) = node.open();
-        // `Rect::union` would skip boxes that have no area.
-        let union = |a: Rect, b: Rect| Rect::new(a.min.min(b.min), a.max.max(b.max));
-        let mut bounds = self.items[own].iter().map(T::bounds).reduce(union).unwrap_or_default();
+        let mut bounds =
+            self.items[own].iter().map(T::bounds).reduce(geom::enclosing).unwrap_or_default();
         for child in children.iter().flatten() {
-            bounds = union(bounds, self.fill_boxes(child));
+            bounds = geom::enclosing(bounds, self.fill_boxes(child));
         }
         self.boxes[node.number] = bounds;
         bounds

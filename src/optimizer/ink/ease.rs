@@ -4,7 +4,7 @@ use lyon::geom::euclid::{Angle, Rotation2D};
 
 use super::cover::LEEWAY;
 use crate::drawing::Stroke;
-use crate::geom::{Point, Vector, distance_to_segment};
+use crate::geom::{self, Point, Vector, distance_to_segment};
 use crate::motion::Model;
 use crate::optimizer::cost::{corner_share, heading};
 
@@ -63,7 +63,7 @@ fn fillet(
     if corner_share(model, arriving, leaving) < LEAST_DELAY {
         return None;
     }
-    let turn = arriving.cross(leaving).atan2(arriving.dot(leaving));
+    let turn = geom::turn(arriving, leaving);
     let room = before.distance_to(at).min(at.distance_to(after)) / 2.0;
     let with_chords = |chords: u32| {
         // First with chords of length one, around a corner at the origin.

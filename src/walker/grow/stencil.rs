@@ -67,7 +67,7 @@ impl Stencil {
         let mut seen = vec![false; grid.size()];
         let mut places = Vec::new();
         for ring in shape.rings() {
-            for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+            for (from, to) in geom::ring_edges(ring) {
                 let steps = (from.distance_to(to) / grid.pitch) as usize + 1;
                 for place in (0..steps).map(|step| from.lerp(to, step as f64 / steps as f64)) {
                     let at = grid.nearest(place);

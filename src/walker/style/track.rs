@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geom::{Point, Vector, vector};
+use crate::geom::{self, Point, Vector, vector};
 
 /// How far before a corner its arc begins, in steps. Any more, and two arcs could meet.
 const ARC_REACH: f64 = 0.5;
@@ -33,9 +33,9 @@ impl Track {
             let after = headings.get(index + 1).copied().or(around(headings.first()));
             let half_arc = |corner: Point, steps: f64, other: Option<Vector>, direction: f64| {
                 let sharp = Mark { steps, at: corner, aside: vector(-heading.y, heading.x) };
-                let turn = other.filter(|_| is_rounded).map_or(0.0, |other| {
-                    direction * heading.cross(other).atan2(heading.dot(other))
-                });
+                let turn = other
+                    .filter(|_| is_rounded)
+                    .map_or(0.0, |other| direction * geom::turn(heading, other));
                 sharp.rounded(turn, direction, step_mm)
             };
             marks.extend(half_arc(corners[index], steps, before, -1.0).into_iter().rev());
