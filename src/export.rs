@@ -14,6 +14,9 @@ use crate::motion::{Model, Totals};
 use crate::preview::html;
 use crate::{encode, preview};
 
+pub(crate) const USUAL_FOR_HPGL: &str = "hp7475a";
+pub(crate) const USUAL_FOR_GCODE: &str = "grbl-servo";
+
 /// A kind of file. It is parsed from its extension.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -56,8 +59,8 @@ impl Format {
     /// The device that a file for a plotter is written for when none is named.
     pub fn usual_device(self) -> Option<&'static str> {
         match self {
-            Self::Hpgl => Some("hp7475a"),
-            Self::Gcode => Some("grbl-servo"),
+            Self::Hpgl => Some(USUAL_FOR_HPGL),
+            Self::Gcode => Some(USUAL_FOR_GCODE),
             _ => None,
         }
     }

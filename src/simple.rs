@@ -26,7 +26,8 @@ pub struct Drawing {
 impl Drawing {
     /// An empty sheet. `paper` is a name such as `"a4"` or `"letter"`, or a size: `"297x210mm"`.
     pub fn new(paper: &str) -> Result<Self, Error> {
-        let no_paper = |remedy: String| usage(format!("{paper:?} is no paper")).with_remedy(remedy);
+        let no_paper =
+            |remedy: String| Error::usage(format!("{paper:?} is no paper")).with_remedy(remedy);
         let page: Page = paper.parse().map_err(no_paper)?;
         Ok(drawing::Drawing { page, layers: Vec::new() }.into())
     }
@@ -54,7 +55,8 @@ impl Drawing {
 
     /// Takes the next pen. `color` is a CSS color, such as `"crimson"` or `"#1848c0"`.
     pub fn start_layer(&mut self, name: &str, color: &str) -> Result<(), Error> {
-        let (pen, color) = (self.sheet.layers.len() as u32 + 1, color.parse().map_err(usage)?);
+        let (pen, color) =
+            (self.sheet.layers.len() as u32 + 1, color.parse().map_err(Error::usage)?);
         self.sheet.layers.push(Layer::new(name, pen, color, Vec::new()));
         Ok(())
     }
@@ -70,7 +72,7 @@ impl Drawing {
         let is_near = |point: &&Point| point.to_array().iter().all(|mm| mm.abs() <= FARTHEST_MM);
         if let Some(stray) = points.iter().find(|point| !is_near(point)) {
             let cause = format!("the point {stray:?} is not on any page");
-            return Err(usage(cause).with_remedy("give millimeters"));
+            return Err(Error::usage(cause).with_remedy("give millimeters"));
         }
         if self.sheet.layers.is_empty() {
             self.sheet.layers.push(Layer::new("Black", 1, Color::BLACK, Vec::new()));
@@ -124,7 +126,7 @@ impl Drawing {
 
     /// Plots on a simulation of the device, and gives what its pen drew.
     pub fn simulate(&self) -> Result<Self, Error> {
-        let ink = self.run("sim", |_| true)?;
+        let ink = self.run("sim", &mut |_| true)?;
         Ok(Self { sheet: first(&ink)?, device: self.device.clone() })
     }
 
@@ -133,15 +135,15 @@ impl Drawing {
     /// The pen must stand at the origin, unless the machine can find that itself. Where the plot
     /// needs another pen, `attend` is told what to do; it returns `true` when that is done, or
     /// `false` to stop. If the plot stops early for any reason, `penwalk resume` finishes it.
-    pub fn plot(&self, port: &str, attend: impl FnMut(&str) -> bool) -> Result<(), Error> {
-        self.run(port, attend).map(drop)
+    pub fn plot(&self, port: &str, mut attend: impl FnMut(&str) -> bool) -> Result<(), Error> {
+        self.run(port, &mut attend).map(drop)
     }
 
     /// Gives the ink, if `port` is the simulator.
     fn run(
         &self,
         port: &str,
-        mut attend: impl FnMut(&str) -> bool,
+        attend: &mut dyn FnMut(&str) -> bool,
     ) -> Result<Vec<drawing::Drawing>, Error> {
         let mut request = unoptimized(self.clone().into());
         request.device.port = Some(port.into());
@@ -199,10 +201,6 @@ fn first(sheets: &[drawing::Drawing]) -> Result<drawing::Drawing, Error> {
     sheets.first().cloned().ok_or_else(|| Error::new(ErrorKind::NothingToDraw, "there is no sheet"))
 }
 
-fn usage(cause: String) -> Error {
-    Error::new(ErrorKind::Usage, cause)
-}
-
 fn no_device() -> Error {
-    usage("no plotter is chosen".into()).with_remedy("call `use_device` first")
+    Error::usage("no plotter is chosen").with_remedy("call `use_device` first")
 }

@@ -1,6 +1,6 @@
 //! The steps of every command that has sheets: the plan, the plot, the files and the summary.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use penwalk::Cancel;
 use penwalk::pipeline::{Pipeline, Plan, Request, Stage, Update};
@@ -32,7 +32,7 @@ pub(super) struct Delivery<'a> {
 impl<'a> Delivery<'a> {
     /// Call this before any slow work, so that a mistake in the flags is reported at once.
     pub(super) fn new(request: Request, context: &'a Context) -> Result<Self> {
-        if request.outputs.output.iter().any(|path| path == Path::new("-")) {
+        if request.outputs.has_standard_output() {
             if context.console.wants_json() {
                 return Err(Trouble::usage(
                     "standard output can hold one thing: one `-o -`, or --json; write the rest to files",

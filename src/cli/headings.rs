@@ -27,7 +27,7 @@ const DOODLE: &[Group] = &[
     ("Rules", "rules lookahead list-rules print-rules"),
     ("Shapes, words and pictures", "shape word image pitch true-size contrast detail invert"),
     ("Style", "style pens colors"),
-    ("Teaching", "worksheet answer pupils names trace"),
+    ("Teaching", "worksheet answer pupils trace"),
 ];
 
 const DRAWING: &[Group] = &[

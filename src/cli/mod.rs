@@ -7,6 +7,7 @@
 
 mod commands;
 mod console;
+mod context;
 mod delivery;
 mod headings;
 mod keys;
@@ -14,6 +15,7 @@ mod options;
 mod plotter;
 mod signals;
 mod summary;
+mod trouble;
 mod words;
 
 use std::path::PathBuf;
@@ -21,10 +23,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use penwalk::store::Store;
-use penwalk::{Error, ErrorKind};
-use serde_json::{Map, Value};
 
 use console::{Console, Style};
+use context::Context;
+use trouble::{Result, Trouble};
 
 /// Doodles, Patterns sheets and any drawing, optimized and sent to a pen plotter.
 #[derive(Parser)]
@@ -51,49 +53,6 @@ const EXAMPLES: &str = "Examples:
   penwalk plot drawing.svg --device hp7475a --port /dev/ttyUSB0
   penwalk patterns sheets -o sheets.pdf";
 
-/// What every command has to work with.
-struct Context {
-    console: Console,
-    store: Store,
-    asks_nothing: bool,
-    log: Option<PathBuf>,
-}
-
-/// Why a command ends early, and what else there is to say about that.
-#[derive(Debug)]
-struct Trouble {
-    error: Error,
-    /// Sentences to follow the error's own, each after a period.
-    advice: String,
-    fields: Map<String, Value>,
-}
-
-type Result<T = ()> = std::result::Result<T, Trouble>;
-
-impl From<Error> for Trouble {
-    fn from(error: Error) -> Self {
-        Self { error, advice: String::new(), fields: Map::new() }
-    }
-}
-
-impl Trouble {
-    fn new(kind: ErrorKind, text: impl Into<String>) -> Self {
-        Error::new(kind, text.into()).into()
-    }
-
-    fn usage(text: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Usage, text)
-    }
-
-    fn exit_status(&self) -> u8 {
-        match self.error.kind() {
-            ErrorKind::Usage => 2,
-            ErrorKind::Interrupted => 130,
-            _ => 1,
-        }
-    }
-}
-
 /// Runs penwalk with this process's arguments. It serves the binary and is no part of the API.
 pub fn run_command_line() -> ExitCode {
     let Cli { command, json, yes, events, log } = Cli::try_parse().unwrap_or_else(|error| {
@@ -107,7 +66,7 @@ pub fn run_command_line() -> ExitCode {
             let console = Console::new(style);
             let text = error.to_string();
             console.fail(&Trouble::usage(text.trim().trim_start_matches("error: ")));
-            console.flush().ok();
+            console.flush(signals::is_stop_requested).ok();
             std::process::exit(error.exit_code());
         }
         error.exit()
@@ -115,9 +74,11 @@ pub fn run_command_line() -> ExitCode {
     let console = Console::new(Style { json, events });
     signals::install(console.clone());
     let context = Context { console, store: Store::for_user(), asks_nothing: yes, log };
-    let outcome = command.run(&context).and_then(|()| context.console.flush());
+    let outcome = command
+        .run(&context, Cli::command)
+        .and_then(|()| context.console.flush(signals::is_stop_requested));
     let Err(trouble) = outcome else { return ExitCode::SUCCESS };
     context.console.fail(&trouble);
-    context.console.flush().ok();
+    context.console.flush(signals::is_stop_requested).ok();
     ExitCode::from(trouble.exit_status())
 }

@@ -1,51 +1,19 @@
 //! Which plotter is meant, and the way to it.
 
 mod pen;
+mod settings;
+
+pub use settings::DeviceSettings;
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use crate::device::{Handshake, Language, Profile};
+use crate::device::{Language, Profile};
 use crate::driver::port;
-use crate::problem::{Error, ErrorKind, Message, Warning, message};
+use crate::problem::{Error, Warning, message};
 use crate::store::{Defaults, Store};
 
 /// What the port `sim` stands for when nothing else says.
 pub(crate) const USUAL_SIMULATED: &str = "hp7475a";
-
-/// Names a plotter and the way to it. What is left out comes from the defaults and the profile.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct DeviceSettings {
-    /// A profile's name or file, or `none` to assume no plotter.
-    pub device: Option<String>,
-    /// A serial port, `auto` or `sim`. Without it nothing moves.
-    pub port: Option<String>,
-    /// The baud rate, if it is not the profile's.
-    pub baud: Option<u32>,
-    /// How an HP-GL plotter's buffer is guarded, if not as the profile says.
-    pub handshake: Option<Handshake>,
-    /// The pen stands over the page's origin, whatever the controller believes.
-    pub at_origin: bool,
-    /// The carriage travels while the pen is still rising or already falling.
-    pub overlap_lifts: bool,
-    /// For a short hop, the pen rises only until it is clear of the paper.
-    pub low_lifts: bool,
-    /// Draws at this many millimeters a second.
-    pub speed: Option<f64>,
-    /// Travels at this many millimeters a second.
-    pub travel_speed: Option<f64>,
-    /// Speeds up and slows down by this many millimeters a second each second.
-    pub accel: Option<f64>,
-    /// The raised pen's height, in the machine's own terms: percent, a servo's value or Z.
-    pub pen_up: Option<f64>,
-    /// The lowered pen's height, in the same terms.
-    pub pen_down: Option<f64>,
-    /// Changes to any keys of the profile, such as `pen.lower_seconds=0.2`.
-    pub set: Vec<String>,
-}
 
 /// What settings come to.
 pub(crate) struct Choice {
@@ -114,24 +82,11 @@ impl Connection {
 }
 
 pub(crate) fn port_needed() -> Error {
-    usage(message!("say where the plotter is with [port]"))
+    Error::usage(message!("say where the plotter is with [port]"))
         .with_remedy(message!("<ports> lists the ports"))
 }
 
-fn usage(cause: Message) -> Error {
-    Error::new(ErrorKind::Usage, cause)
-}
-
 impl DeviceSettings {
-    /// The port, unless it is left to be found.
-    pub(crate) fn named_port(&self) -> Option<&str> {
-        self.port.as_deref().filter(|_| !self.port_is("sim") && !self.port_is("auto"))
-    }
-
-    fn port_is(&self, word: &str) -> bool {
-        self.port.as_deref().is_some_and(|port| port.eq_ignore_ascii_case(word))
-    }
-
     /// Settles on a profile. `implied` holds the usual device of each kind of plot file involved.
     pub(crate) fn settle(
         &self,
@@ -176,7 +131,7 @@ impl DeviceSettings {
                 message!("add [device axidraw], or leave it out"),
             ),
         };
-        Err(usage(setting.then(cause)).with_remedy(remedy))
+        Err(Error::usage(setting.then(cause)).with_remedy(remedy))
     }
 
     fn finish(
@@ -200,13 +155,12 @@ impl DeviceSettings {
 
     fn adjust(&self, profile: &mut Profile) -> Result<(), Error> {
         if self.handshake.is_some() && !matches!(profile.language, Language::Hpgl(_)) {
-            return Err(
-                usage(message!("[handshake] is for HP-GL devices")).with_remedy("leave it out")
-            );
+            return Err(Error::usage(message!("[handshake] is for HP-GL devices"))
+                .with_remedy("leave it out"));
         }
         profile.serial.baud = self.baud.unwrap_or(profile.serial.baud);
         profile.serial.handshake = self.handshake.unwrap_or(profile.serial.handshake);
-        profile.check().map_err(|reason| usage(reason.into()))
+        profile.check().map_err(Error::usage)
     }
 
     /// The profile that is asked for, else the default one if it speaks the implied languages.
@@ -270,7 +224,7 @@ fn implied_profile(
         Some((Endpoint::Simulator, _)) => names.push(simulated),
         Some((_, Some(recognized))) => names = vec![recognized],
         Some((Endpoint::Port(path), None)) => {
-            return Err(usage(message!(
+            return Err(Error::usage(message!(
                 "what kind of plotter is on {}? Say so with [device]",
                 path
             ))
@@ -279,7 +233,7 @@ fn implied_profile(
         None => {}
     }
     if let Some(other) = names.iter().find(|name| **name != names[0]) {
-        return Err(usage(message!("the options imply both {} and {}", names[0], other))
+        return Err(Error::usage(message!("the options imply both {} and {}", names[0], other))
             .with_remedy(message!("choose one with [device], and write one language at a time")));
     }
     names.first().map(|name| Profile::built_in(name)).transpose()

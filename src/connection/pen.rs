@@ -1,6 +1,6 @@
 //! Tries a new pen without editing a file: the settings that change a profile for one plot.
 
-use super::{DeviceSettings, usage};
+use super::settings::DeviceSettings;
 use crate::device::Profile;
 use crate::problem::{Error, Message, Warning, WarningKind, message};
 
@@ -15,13 +15,15 @@ impl DeviceSettings {
     pub(super) fn tune(&self, profile: Option<&mut Profile>) -> Result<Vec<Warning>, Error> {
         let Some(profile) = profile else {
             return match self.tunes_the_pen() || !self.set.is_empty() {
-                true => Err(usage("speeds and heights are set for one plotter".into())
+                true => Err(Error::usage("speeds and heights are set for one plotter")
                     .with_remedy(message!("add [device]"))),
                 false => Ok(Vec::new()),
             };
         };
         let refuse = |setting| {
-            move |reason| usage(Message::setting(setting).then(" will not do")).with_remedy(reason)
+            move |reason| {
+                Error::usage(Message::setting(setting).then(" will not do")).with_remedy(reason)
+            }
         };
         if !self.set.is_empty() {
             profile.set_keys(&self.set).map_err(refuse("set"))?;
@@ -60,8 +62,10 @@ impl DeviceSettings {
     /// What is left of a plot lies in the coordinates of the bed that it began on.
     pub(crate) fn refuse_another_bed(&self) -> Result<(), Error> {
         match self.set.iter().find(|pair| pair.trim().to_lowercase().starts_with("bed")) {
-            Some(pair) => Err(usage(message!("[set {}] would move the rest of the drawing", pair))
-                .with_remedy("leave it out")),
+            Some(pair) => {
+                Err(Error::usage(message!("[set {}] would move the rest of the drawing", pair))
+                    .with_remedy("leave it out"))
+            }
             None => Ok(()),
         }
     }

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::problem::{Error, ErrorKind, Message};
+use crate::problem::{Error, Message};
 
 const LONGEST_NAME: usize = 200;
 
 pub(super) fn usage(cause: impl Into<Message>, remedy: impl Into<Message>) -> Error {
-    Error::new(ErrorKind::Usage, cause).with_remedy(remedy)
+    Error::usage(cause).with_remedy(remedy)
 }
 
 /// `setting` is the name of the request's field that holds `value`.

@@ -45,6 +45,11 @@ fn is_stdout(path: &Path) -> bool {
 }
 
 impl Outputs {
+    /// Whether one of them goes to standard output.
+    pub fn has_standard_output(&self) -> bool {
+        self.output.iter().any(|path| is_stdout(path))
+    }
+
     pub(crate) fn settle(&self) -> Result<Destinations, Error> {
         let mut files = Vec::new();
         for path in &self.output {

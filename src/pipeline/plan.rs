@@ -144,7 +144,7 @@ impl Plan {
         let picture = match ink {
             Some([]) => Export { sheets: &blank, before_optimizing: None, ..export },
             Some(sheets) => {
-                let copies = self.plotting.copies.unwrap_or(1);
+                let copies = self.plotting.copy_count();
                 let before = (0..copies).map(|_| self.before_optimizing).sum();
                 Export { sheets, before_optimizing: Some(before), ..export }
             }

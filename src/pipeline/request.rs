@@ -1,22 +1,19 @@
 //! What is wanted, as plain data.
 
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::arrange::{self, Crop, Offset};
 use super::limits::{in_range, usage};
 use super::{
-    DoodleSettings, Layers, Optimizing, Outputs, PatternsSheets, PhotoSettings, Reading,
-    ResumeSettings, Subject,
+    ChartSettings, DoodleSettings, Input, Layers, Layout, Offset, Optimizing, Outputs,
+    PatternsSheets, PhotoSettings, Reading, ResumeSettings, Subject,
 };
 use crate::connection::DeviceSettings;
 use crate::device::Reinking;
-use crate::drawing::{Drawing, Page};
+use crate::drawing::Drawing;
 use crate::geom::Length;
-use crate::problem::{Error, message};
-use crate::{files, import, raster};
+use crate::problem::{Error, Message, message};
 
 /// A drawing, and all that is to be done with it.
 ///
@@ -66,7 +63,7 @@ pub enum Source {
     /// Sheets for the game of Patterns.
     Patterns(PatternsSheets),
     /// A chart of speeds against pen heights.
-    Chart(super::ChartSettings),
+    Chart(ChartSettings),
     /// An HP-GL or G-code file, to be sent as it is once it has been checked against the bed.
     Verbatim(Input),
     /// What is left of an interrupted plot.
@@ -74,59 +71,6 @@ pub enum Source {
     /// A program's own sheets, all of one size. A [`Drawing`](crate::Drawing) turns into one.
     #[serde(skip)]
     Sheets(Vec<Drawing>),
-}
-
-/// A file's content. In JSON it is a path.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Input {
-    /// A file, or `-` for standard input.
-    Path(PathBuf),
-    /// A file that is in memory already.
-    #[serde(skip)]
-    Bytes {
-        /// What to call it. Its extension may help to tell its kind.
-        name: String,
-        /// All of it.
-        bytes: Vec<u8>,
-    },
-}
-
-/// The paper, and the drawing's place on it. A file is scaled, turned, and centered or fitted.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Layout {
-    /// The sheet, if not the file's own or the default one.
-    pub paper: Option<Page>,
-    /// Turns the paper so that it is wider than tall.
-    pub landscape: bool,
-    /// Space to leave on every side of a fitted drawing.
-    pub margin: Option<Length>,
-    /// Scales the drawing to fill the page.
-    pub fit: bool,
-    /// Fits it into this part of the page instead: x, y, width and height.
-    pub area: Option<[Length; 4]>,
-    /// Enlarges or shrinks the drawing by this factor.
-    pub scale: Option<f64>,
-    /// Turns the drawing clockwise by so many degrees.
-    pub rotate: Option<f64>,
-    /// Moves the ink to the middle of the paper.
-    pub center: bool,
-    /// Swaps left and right, as if the page were turned over.
-    pub mirror: bool,
-    /// Moves the drawing to the right and down, after all other layout.
-    pub offset: Option<Offset>,
-    /// Keeps only the ink inside this rectangle of the page, where it is.
-    pub crop: Option<Crop>,
-    /// Spreads the page over sheets of this size.
-    pub tile: Option<Page>,
-    /// How much of the page neighboring sheets share, if any.
-    pub overlap: Option<Length>,
-    /// Every pen draws registration marks. On the sheets of a poster they are trim marks, and
-    /// come with a label.
-    pub marks: bool,
 }
 
 /// How to go about a plot.
@@ -146,6 +90,24 @@ pub struct Plotting {
 }
 
 impl Plotting {
+    fn check(&self) -> Result<(), Error> {
+        in_range("copies", self.copies, 1.0..=500.0)?;
+        if self.reink.is_some_and(|length| length.mm() < 5.0) {
+            return Err(usage(message!("[reink] is too short"), "give at least 5mm"));
+        }
+        if self.well.is_some() && self.reink.is_none() {
+            return Err(usage(
+                message!("[well] needs to know how far a dip lasts"),
+                message!("add [reink]"),
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn copy_count(&self) -> u16 {
+        self.copies.unwrap_or(1)
+    }
+
     pub(super) fn reinking(&self) -> Option<Reinking> {
         Some(Reinking {
             load_mm: self.reink?.mm(),
@@ -162,32 +124,9 @@ impl Request {
 
     /// Refuses values that make no sense, whatever the device.
     pub(super) fn check(&self) -> Result<(), Error> {
-        let Layout { scale, rotate, fit, .. } = self.layout;
-        in_range("scale", scale, 1e-4..=1e4)?;
-        in_range("rotate", rotate, -1e9..=1e9)?;
-        if scale.is_some() && fit {
-            return Err(usage(message!("[scale] and [fit] both set the size"), "give one of them"));
-        }
-        if let Some([.., width, height]) = self.layout.area {
-            if scale.is_some() {
-                return Err(usage(
-                    message!("[scale] and [area] both set the size"),
-                    "give one of them",
-                ));
-            }
-            in_range("area", Some(width.mm().min(height.mm())), 1.0..=1e5)?;
-        }
-        in_range("copies", self.plotting.copies, 1.0..=500.0)?;
-        if self.plotting.reink.is_some_and(|length| length.mm() < 5.0) {
-            return Err(usage(message!("[reink] is too short"), "give at least 5mm"));
-        }
-        arrange::check(self)?;
-        if self.plotting.well.is_some() && self.plotting.reink.is_none() {
-            return Err(usage(
-                message!("[well] needs to know how far a dip lasts"),
-                message!("add [reink]"),
-            ));
-        }
+        self.layout.check()?;
+        self.plotting.check()?;
+        self.check_arranging()?;
         self.reading.check()?;
         self.layers.check()?;
         self.optimizing.check()?;
@@ -201,6 +140,33 @@ impl Request {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Some sources are plotted where they are.
+    fn check_arranging(&self) -> Result<(), Error> {
+        let (layout, only_pen) = (&self.layout, &self.layers.only_pen);
+        let settings = [
+            ("only_pen", only_pen.is_some()),
+            ("crop", layout.crop.is_some()),
+            ("tile", layout.tile.is_some()),
+            ("marks", layout.marks),
+            ("mirror", layout.mirror),
+            ("offset", layout.offset.is_some()),
+        ];
+        let (barred, what) = match self.source {
+            Source::Verbatim(_) => (&settings[..], "a file that is sent as it is"),
+            Source::Resume(_) => (&settings[..], "a plot that has begun"),
+            Source::Patterns(PatternsSheets::Live(..)) => {
+                (&settings[..4], "a sheet that is drawn during a game")
+            }
+            _ => return Ok(()),
+        };
+        barred.iter().find(|(_, is_set)| *is_set).map_or(Ok(()), |(name, _)| {
+            Err(usage(
+                Message::setting(name).then(format!(" cannot change {what}")),
+                "leave it out",
+            ))
+        })
     }
 }
 
@@ -236,44 +202,6 @@ impl Source {
         match input {
             Input::Path(path) => Some(path),
             Input::Bytes { .. } => None,
-        }
-    }
-}
-
-impl Input {
-    /// Whether a file that begins so is a photograph rather than a drawing.
-    pub fn is_picture(bytes: &[u8]) -> bool {
-        raster::format_name(bytes).is_some()
-    }
-
-    pub(super) fn read(&self) -> Result<Vec<u8>, Error> {
-        match self {
-            Self::Path(path) => files::read(path, import::MAX_BYTES),
-            Self::Bytes { name, bytes } => {
-                files::check_size(name, bytes.len() as u64, import::MAX_BYTES)?;
-                Ok(bytes.clone())
-            }
-        }
-    }
-
-    /// How to speak of it in a message.
-    pub(super) fn name(&self) -> String {
-        files::name(self.as_path())
-    }
-
-    /// Its name without the folder.
-    pub(super) fn title(&self) -> String {
-        files::name(self.as_path().file_name().map_or(self.as_path(), Path::new))
-    }
-
-    pub(super) fn extension(&self) -> Cow<'_, str> {
-        self.as_path().extension().unwrap_or_default().to_string_lossy()
-    }
-
-    fn as_path(&self) -> &Path {
-        match self {
-            Self::Path(path) => path,
-            Self::Bytes { name, .. } => Path::new(name),
         }
     }
 }

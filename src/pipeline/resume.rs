@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::work::Work;
 use crate::connection::DeviceSettings;
-use crate::device::{Job, JobPosition};
+use crate::device::{Job, JobPosition, Profile};
 use crate::geom::Length;
 use crate::problem::{Error, ErrorKind, message};
 use crate::store::{PlotState, SavedPlot, Store};
+
+const NONE: &str = "there is no interrupted plot to resume";
 
 /// Which plot to carry on with, and from where.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,17 +48,16 @@ impl ResumeSettings {
         if let Some(plot) = on_port.or(waiting.first().filter(share_a_port)) {
             return Ok(plot.clone());
         }
-        let none = "there is no interrupted plot to resume";
         let (cause, remedy) = match (&waiting[..], running.first(), &self.id) {
             ([], Some(plot), _) => (
-                format!("{none}: {} is still running on {}", plot.title(), plot.port()),
+                format!("{NONE}: {} is still running on {}", plot.title(), plot.port()),
                 message!("<status> shows how far it is"),
             ),
             ([], None, Some(id)) => {
                 (format!("no waiting plot is called {id:?}"), message!("<status> names them"))
             }
             ([], None, None) => {
-                (none.into(), message!("[back] goes over the end of one that finished"))
+                (NONE.into(), message!("[back] goes over the end of one that finished"))
             }
             (several, ..) => {
                 let line = |plot: &SavedPlot| {
@@ -73,12 +73,9 @@ impl ResumeSettings {
 
 pub(super) fn prepare(
     settings: &ResumeSettings,
-    work: &Work,
+    chosen: Option<(SavedPlot, Profile)>,
 ) -> Result<(String, Job, Box<Resumed>), Error> {
-    let (plot, profile) =
-        work.resumed.clone().zip(work.profile.clone()).ok_or_else(|| {
-            Error::new(ErrorKind::NoPlot, "there is no interrupted plot to resume")
-        })?;
+    let (plot, profile) = chosen.ok_or_else(|| Error::new(ErrorKind::NoPlot, NONE))?;
     let job = plot.job(profile)?;
     let from = job.step_back(plot.position().min(job.end()), settings.back.map_or(0.0, Length::mm));
     Ok((

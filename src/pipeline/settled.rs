@@ -6,7 +6,7 @@ use super::{Format, Layout, Request, Source};
 use crate::connection::{Choice, Connection, USUAL_SIMULATED, port_needed};
 use crate::device::{Placement, Profile};
 use crate::drawing::{DEFAULT_PEN_WIDTH_MM, Page};
-use crate::geom::{Length, Rect, point};
+use crate::geom::{Length, Rect};
 use crate::motion::Model;
 use crate::problem::{Error, Warning, WarningKind, message};
 use crate::store::{Defaults, SavedPlot, Store};
@@ -107,9 +107,8 @@ impl Settled {
     pub(super) fn area(&self, page: Page, usual_margin_mm: f64) -> Result<Rect, Error> {
         // The ink must lie there once it has been mirrored.
         let mirroring = self.request.layout.mirroring(page);
-        if let Some([x, y, width, height]) = self.request.layout.area.map(|it| it.map(Length::mm)) {
-            let area = Rect::new(point(x, y), point(x + width, y + height));
-            return Ok(mirroring.outer_transformed_box(&area));
+        if let Some(area) = self.request.layout.area {
+            return Ok(mirroring.outer_transformed_box(&area.rect()));
         }
         let margin = self.request.layout.margin.map_or(usual_margin_mm, Length::mm);
         // A poster's sheets are within reach, whatever its own size.

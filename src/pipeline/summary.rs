@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
+use super::bounds::{ink_bounds, sides};
 use super::work::Work;
-use super::{Format, InkChanges, Tiles, Tip};
+use super::{Format, Tiles};
 use crate::device::{Job, JobPosition, Profile};
 use crate::drawing::{Color, Drawing, Page};
-use crate::geom::{self, rounded};
+use crate::geom::rounded;
 use crate::motion::{self, Model};
-use crate::problem::{Warning, WarningKind, message};
+use crate::problem::{Message, Warning, WarningKind, message};
 
 /// Sizes, distances and modeled times, for one copy, to three decimals.
 #[derive(Clone, Debug, Serialize)]
@@ -80,6 +81,30 @@ pub struct LayerSummary {
     pub totals: Totals,
 }
 
+/// How the optimizer changed the length of the ink.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct InkChanges {
+    /// Lines that are left out because others cover them.
+    pub removed_mm: f64,
+    /// Lines that are drawn more often than in the input.
+    pub retraced_mm: f64,
+    /// Gaps that are drawn across.
+    pub bridged_mm: f64,
+}
+
+/// A setting that would shorten the plot much.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tip {
+    /// The setting, with its value if it takes one.
+    pub setting: Message,
+    /// About how much it would save, if that is known.
+    pub seconds: Option<f64>,
+    /// How it saves that, such as "drawing some lines twice".
+    pub by: &'static str,
+}
+
 impl Summary {
     /// The ways to the ink and back are known only to the job, which holds all `copies`.
     pub(super) fn count_reinking(&mut self, job: &Job, copies: u16) {
@@ -121,7 +146,7 @@ impl Summary {
     }
 
     pub(super) fn count_copies(&mut self, work: &Work) {
-        self.copies = work.request.plotting.copies.unwrap_or(1);
+        self.copies = work.request.plotting.copy_count();
         self.seconds_all_copies = rounded(self.totals.seconds * f64::from(self.copies));
         let is_saved =
             [Format::Hpgl, Format::Gcode, Format::Pdf].map(|it| work.destinations.has(it));
@@ -142,13 +167,4 @@ impl Totals {
             seconds: rounded(totals.seconds()),
         }
     }
-}
-
-pub(super) fn ink_bounds(sheets: &[Drawing]) -> Option<geom::Rect> {
-    geom::bounds(sheets.iter().filter_map(Drawing::bounds).flat_map(|ink| [ink.min, ink.max]))
-}
-
-/// The least x and y, then the greatest.
-pub(super) fn sides(rect: geom::Rect) -> [f64; 4] {
-    [rect.min.x, rect.min.y, rect.max.x, rect.max.y].map(rounded)
 }

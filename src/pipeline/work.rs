@@ -5,8 +5,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use serde::Serialize;
 
+use super::Details;
 use super::settled::Settled;
-use super::{Details, Plan, Summary};
 use crate::cancel::Cancel;
 use crate::drawing::Drawing;
 use crate::problem::{Error, ErrorKind, Warning};
@@ -85,6 +85,10 @@ impl<'a> Work<'a> {
         warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
+    pub(super) fn warnings(&self) -> Vec<Warning> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
     /// Ink that is in the wrong place ends a run, but a preview should show it.
     pub(super) fn allow_misplaced<T>(&self, outcome: Result<T, Error>) -> Result<Option<T>, Error> {
         match (outcome, &self.refusal) {
@@ -101,24 +105,6 @@ impl<'a> Work<'a> {
     /// Takes how far `stage` has come, from 0 to 1.
     pub(super) fn progress(&self, stage: Stage) -> impl Fn(f64) + Sync {
         move |done| (self.on_update)(Update::Progress(stage, done))
-    }
-
-    /// A plan for sheets that are as they were given, with nothing to plot yet.
-    pub(super) fn plan(&self, title: String, sheets: Vec<Drawing>, summary: Summary) -> Plan {
-        Plan {
-            title,
-            sheets,
-            before_optimizing: summary.motion,
-            summary,
-            details: Details::None,
-            warnings: self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone(),
-            profile: self.profile.clone(),
-            plotting: self.request.plotting.clone(),
-            destinations: self.destinations.clone(),
-            plot: None,
-            refusal: self.refusal.as_ref().and_then(|refusal| refusal.get().cloned()),
-            sheet_names: Vec::new(),
-        }
     }
 }
 

@@ -79,6 +79,10 @@ impl<Kind: Copy> Problem<Kind> {
 }
 
 impl Error {
+    pub(crate) fn usage(cause: impl Into<Message>) -> Self {
+        Self::new(ErrorKind::Usage, cause)
+    }
+
     /// Takes over the error of a lower layer. It is of `kind`, unless it holds an `Error` already.
     pub(crate) fn or_kind(kind: ErrorKind, error: impl Into<anyhow::Error>) -> Self {
         let error = error.into();

@@ -1,10 +1,10 @@
 //! `penwalk chart`.
 
+use penwalk::pipeline::values::{number, speed};
 use penwalk::pipeline::{ChartSettings, Source};
 
 use crate::cli::delivery::{Delivery, Report};
 use crate::cli::options::OutputArgs;
-use crate::cli::options::values::{number, speed};
 use crate::cli::{Context, Result};
 
 /// Draw a small chart of speeds against pen heights, to choose from for a new pen

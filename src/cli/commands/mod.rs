@@ -49,7 +49,8 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self, context: &Context) -> Result {
+    /// `help` describes the whole command line, for the commands that print it.
+    pub(super) fn run(self, context: &Context, help: fn() -> clap::Command) -> Result {
         match self {
             Self::Doodle(args) => doodle::run(*args, context)?,
             Self::Photo(args) => photo::run(*args, context)?,
@@ -71,7 +72,7 @@ impl Command {
             Self::Frame(args) => frame::run(*args, context)?,
             Self::Motors(args) => moves::motors(args, context)?,
             Self::Sim(args) => sim::run(args, context)?,
-            Self::Manual(command) => manual::run(command, &context.console),
+            Self::Manual(command) => manual::run(command, help(), &context.console),
         }
         Ok(())
     }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use penwalk::pipeline::values::{factor, seconds};
 use penwalk::pipeline::{Details, Input, PhotoDetails, PhotoSettings, Source, Subject, Trim};
 use penwalk::{Color, Length};
 
 use crate::cli::console::fields;
 use crate::cli::delivery::{Delivery, Report};
 use crate::cli::options::OutputArgs;
-use crate::cli::options::values::{factor, seconds};
 use crate::cli::words::{count, rounded};
 use crate::cli::{Context, Result};
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use penwalk::Page;
+use penwalk::pipeline::values::number;
 use penwalk::simulator::Settings;
 
-use crate::cli::options::values::number;
 use crate::cli::{Context, Result};
 
 /// Be a plotter on a pseudo-terminal, for any sender

@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::words::worded;
-use super::{Result, Trouble, signals};
+use super::{Result, Trouble};
 use progress::Progress;
 use stream::Stream;
 
@@ -222,10 +222,10 @@ impl Console {
     }
 
     /// Waits until all has been written, or a signal has come and the reader has had its chance.
-    pub(super) fn flush(&self) -> Result {
+    pub(super) fn flush(&self, has_signal_come: fn() -> bool) -> Result {
         self.status("");
         for stream in [&self.stderr, &self.stdout] {
-            while !stream.drain(LAST_WORDS_WAIT) && !signals::is_stop_requested() {}
+            while !stream.drain(LAST_WORDS_WAIT) && !has_signal_come() {}
         }
         if self.stdout.has_failed() {
             let text = "cannot write to standard output; check that the disk has room";

@@ -6,7 +6,6 @@ mod optimize;
 mod output;
 mod page;
 mod pen;
-pub(super) mod values;
 
 pub(super) use device::{DeviceArgs, PortArgs};
 pub(super) use files::FileArgs;

@@ -1,9 +1,7 @@
 //! The flags that describe the paper, and what any drawing does on it.
 
-use penwalk::pipeline::{Crop, Layout, Offset};
+use penwalk::pipeline::{Area, Layout, Offset};
 use penwalk::{Length, Page};
-
-use super::values::lengths;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(super) struct PageArgs {
@@ -20,8 +18,8 @@ pub(super) struct PageArgs {
     #[arg(long)]
     fit: bool,
     /// Fit it into this part of the page instead
-    #[arg(long, value_name = "X,Y,W,H", value_parser = lengths::<4>, hide_short_help = true)]
-    area: Option<[Length; 4]>,
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, hide_short_help = true)]
+    area: Option<Area>,
     /// Swap left and right, for transfers and the back of glass
     #[arg(long, hide_short_help = true)]
     mirror: bool,
@@ -30,7 +28,7 @@ pub(super) struct PageArgs {
     offset: Option<Offset>,
     /// Plot only the ink inside this rectangle of the page, where it is
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, hide_short_help = true)]
-    crop: Option<Crop>,
+    crop: Option<Area>,
     /// Spread the page over sheets of this size, as a poster
     #[arg(long, value_name = "PAPER", hide_short_help = true)]
     tile: Option<Page>,

@@ -1,8 +1,7 @@
 //! The flags that change a profile for one plot.
 
 use penwalk::DeviceSettings;
-
-use super::values::{number, speed};
+use penwalk::pipeline::values::{number, speed};
 
 #[derive(clap::Args, Clone, Debug, Default)]
 pub(in crate::cli) struct PenFlags {

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use penwalk::session::{
-    Adjustment, Command, Event, Failure, Hold, Outcome, PenPosition, Question, Topic,
+    Adjustment, Command, Event, Failure, Hold, Outcome, PenPosition, Question, Session, Topic,
 };
 
-use super::Plotter;
 use crate::cli::console::Console;
 use crate::cli::keys::{Key, Keys};
 use crate::cli::signals::{self, Deferral};
@@ -27,8 +26,19 @@ enum Mode {
     Asked(Topic),
 }
 
+/// What is known of the plotter and the terminal before any task.
+pub(super) struct Setup {
+    pub(super) is_simulated: bool,
+    pub(super) steers_z: bool,
+    /// Whether questions are answered with keys, and not by lines on standard input.
+    pub(super) is_at_terminal: bool,
+    /// Advice for a plot that ends early.
+    pub(super) how_to_resume: String,
+}
+
 pub(super) struct Attendant<'a> {
-    plotter: &'a Plotter<'a>,
+    session: &'a Session,
+    setup: &'a Setup,
     console: &'a Console,
     deferral: Deferral,
     keys: Option<Keys>,
@@ -43,10 +53,11 @@ pub(super) struct Attendant<'a> {
 }
 
 impl<'a> Attendant<'a> {
-    pub(super) fn new(plotter: &'a Plotter<'a>) -> Self {
+    pub(super) fn new(session: &'a Session, setup: &'a Setup, console: &'a Console) -> Self {
         Self {
-            plotter,
-            console: &plotter.context.console,
+            session,
+            setup,
+            console,
             deferral: Deferral::begin(),
             keys: None,
             mode: Mode::Working,
@@ -65,7 +76,7 @@ impl<'a> Attendant<'a> {
             if signals::is_stop_requested() && !std::mem::replace(&mut is_stopping, true) {
                 self.send(Command::Stop);
             }
-            match self.plotter.session.next_event(KEY_POLL_INTERVAL) {
+            match self.session.next_event(KEY_POLL_INTERVAL) {
                 Some(Event::Finished(outcome)) => return Ok(outcome),
                 Some(Event::Failed(failure)) => return Err(failure),
                 Some(event) => self.show(event),
@@ -78,7 +89,7 @@ impl<'a> Attendant<'a> {
     }
 
     fn send(&self, command: Command) {
-        self.plotter.session.send(command);
+        self.session.send(command);
     }
 
     fn show(&mut self, event: Event) {
@@ -87,12 +98,12 @@ impl<'a> Attendant<'a> {
         }
         match event {
             Event::Started { id: Some(_) } => {
-                signals::advise(&self.plotter.how_to_resume());
+                signals::advise(&self.setup.how_to_resume);
                 self.is_plotting = true;
                 self.listen();
             }
             Event::Progress { done, seconds_left, .. } if self.mode == Mode::Working => {
-                let label = if self.plotter.port.is_some() { "Plotting" } else { "Simulating" };
+                let label = if self.setup.is_simulated { "Simulating" } else { "Plotting" };
                 let keys = if self.keys.is_some() { "; Space pauses" } else { "" };
                 self.console.progress(label, done, || {
                     (format!("{} left{keys}", duration(seconds_left)), &event)
@@ -136,12 +147,12 @@ impl<'a> Attendant<'a> {
 
     fn ask(&mut self, Question { topic, text, .. }: &Question) {
         let takes_a_line = matches!(topic, Topic::Value | Topic::RightSheet);
-        let by_keys = !takes_a_line && self.plotter.is_at_terminal && self.listen();
+        let by_keys = !takes_a_line && self.setup.is_at_terminal && self.listen();
         let prompt = match topic {
             Topic::Value => text.clone(),
             Topic::RightSheet => format!("{text} [y/N]"),
             Topic::Ready => format!("{text}\nPress Enter to start."),
-            Topic::Origin | Topic::Height if by_keys && self.plotter.steers_z => {
+            Topic::Origin | Topic::Height if by_keys && self.setup.steers_z => {
                 format!("{text}\n{STEERING}\n{STEERING_Z} {ENDING}")
             }
             Topic::Origin if by_keys => format!("{text}\n{STEERING}\n{ENDING}"),
@@ -222,10 +233,8 @@ impl<'a> Attendant<'a> {
             Key::Right => jog(step, 0.0),
             Key::Up => jog(0.0, step),
             Key::Down => jog(0.0, -step),
-            Key::PageUp | Key::Char('+') if self.plotter.steers_z => Command::Rise { up_mm: step },
-            Key::PageDown | Key::Char('-') if self.plotter.steers_z => {
-                Command::Rise { up_mm: -step }
-            }
+            Key::PageUp | Key::Char('+') if self.setup.steers_z => Command::Rise { up_mm: step },
+            Key::PageDown | Key::Char('-') if self.setup.steers_z => Command::Rise { up_mm: -step },
             Key::Char(digit @ '1'..='3') => {
                 self.step_mm = [0.1, 1.0, 10.0][digit as usize - '1' as usize];
                 return self.show_steering();

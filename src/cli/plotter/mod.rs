@@ -9,18 +9,15 @@ use penwalk::Connection;
 use penwalk::session::{Asking, Command, Failure, Options, Outcome, Session};
 use serde_json::json;
 
-use super::console::fields;
+use super::console::{Console, fields};
 use super::words::quoted;
 use super::{Context, Result, Trouble, keys, signals};
-use attendant::Attendant;
+use attendant::{Attendant, Setup};
 
 pub(super) struct Plotter<'a> {
     session: Session,
-    context: &'a Context,
-    port: Option<String>,
-    /// Whether questions are answered with keys, and not by lines on standard input.
-    is_at_terminal: bool,
-    steers_z: bool,
+    setup: Setup,
+    console: &'a Console,
     answers: bool,
 }
 
@@ -48,16 +45,14 @@ impl<'a> Plotter<'a> {
         };
         signals::outlasts_hangups();
         let session = Session::open(&context.store, connection, &options)?;
-        let (port, steers_z) =
-            (connection.port().map(String::from), connection.profile().steers_z());
-        Ok(Self {
-            session,
-            context,
-            port,
+        let (port, profile) = (connection.port(), connection.profile());
+        let setup = Setup {
+            is_simulated: port.is_none(),
+            steers_z: profile.steers_z(),
             is_at_terminal,
-            steers_z,
-            answers: connection.profile().answers(),
-        })
+            how_to_resume: how_to_resume(port),
+        };
+        Ok(Self { session, setup, console: &context.console, answers: profile.answers() })
     }
 
     /// "The pen is" where the machine has proved it, and less where it never answers.
@@ -67,7 +62,9 @@ impl<'a> Plotter<'a> {
 
     /// Sees one task through, with progress, keys and questions.
     pub(super) fn run(&self, task: Command) -> Result<Outcome> {
-        Attendant::new(self).attend(task).map_err(|failure| self.explain(failure))
+        Attendant::new(&self.session, &self.setup, self.console)
+            .attend(task)
+            .map_err(|failure| self.explain(failure))
     }
 
     fn explain(&self, Failure { error, pen_is_up, saved_as, wire_log, .. }: Failure) -> Trouble {
@@ -77,7 +74,7 @@ impl<'a> Plotter<'a> {
             None => "",
         });
         if saved_as.is_some() {
-            advice += &self.how_to_resume();
+            advice += &self.setup.how_to_resume;
         }
         let wire_log = wire_log.map(|path| path.display().to_string());
         if let Some(path) = &wire_log {
@@ -88,11 +85,11 @@ impl<'a> Plotter<'a> {
         fields.retain(|_, value| !value.is_null());
         Trouble { error, advice, fields }
     }
+}
 
-    fn how_to_resume(&self) -> String {
-        let port = quoted(self.port.as_deref().unwrap_or("sim"));
-        format!(
-            ". The plot is saved: leave the sheet and the pen where they are, and go on with `penwalk resume --port {port}`"
-        )
-    }
+fn how_to_resume(port: Option<&str>) -> String {
+    let port = quoted(port.unwrap_or("sim"));
+    format!(
+        ". The plot is saved: leave the sheet and the pen where they are, and go on with `penwalk resume --port {port}`"
+    )
 }

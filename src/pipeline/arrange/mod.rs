@@ -7,20 +7,18 @@ mod clip;
 mod marks;
 mod on_paper;
 mod only_pen;
-mod places;
 mod tiles;
 
 pub(super) use marks::Marks;
 pub use only_pen::OnlyPen;
-pub use places::{Crop, Offset};
 pub use tiles::{Tile, Tiles};
 
-use super::limits::usage;
+use super::bounds::ink_bounds;
 use super::work::Work;
-use super::{Layout, PatternsSheets, Request, Source};
-use crate::drawing::{Drawing, Page};
+use super::{Area, Layout};
+use crate::drawing::Drawing;
 use crate::geom::Transform;
-use crate::problem::{Error, ErrorKind, Message, Warning, WarningKind, message};
+use crate::problem::{Error, ErrorKind, Warning, WarningKind, message};
 use tiles::Grid;
 
 /// Sheets as they will lie on the machine.
@@ -29,46 +27,6 @@ pub(super) struct Arranged {
     /// One for each sheet, if marks are wanted.
     pub(super) marks: Vec<Marks>,
     pub(super) tiles: Option<Tiles>,
-}
-
-impl Layout {
-    /// From where a source puts its ink to where that lies on `page` in the end.
-    pub(super) fn movement(&self, page: Page) -> Transform {
-        self.mirroring(page).then_translate(self.offset.unwrap_or_default().vector())
-    }
-
-    pub(super) fn mirroring(&self, page: Page) -> Transform {
-        let mirrored = Transform::new(-1.0, 0.0, 0.0, 1.0, page.width, 0.0);
-        if self.mirror { mirrored } else { Transform::identity() }
-    }
-}
-
-pub(super) fn check(request: &Request) -> Result<(), Error> {
-    let (layout, only_pen) = (&request.layout, &request.layers.only_pen);
-    if layout.overlap.is_some() && layout.tile.is_none() {
-        let cause = message!("[overlap] is for the sheets of a poster");
-        return Err(usage(cause, message!("add [tile], or leave it out")));
-    }
-    only_pen.as_ref().map_or(Ok(()), OnlyPen::check)?;
-    let settings = [
-        ("only_pen", only_pen.is_some()),
-        ("crop", layout.crop.is_some()),
-        ("tile", layout.tile.is_some()),
-        ("marks", layout.marks),
-        ("mirror", layout.mirror),
-        ("offset", layout.offset.is_some()),
-    ];
-    let (barred, what) = match request.source {
-        Source::Verbatim(_) => (&settings[..], "a file that is sent as it is"),
-        Source::Resume(_) => (&settings[..], "a plot that has begun"),
-        Source::Patterns(PatternsSheets::Live(..)) => {
-            (&settings[..4], "a sheet that is drawn during a game")
-        }
-        _ => return Ok(()),
-    };
-    barred.iter().find(|(_, is_set)| *is_set).map_or(Ok(()), |(name, _)| {
-        Err(usage(Message::setting(name).then(format!(" cannot change {what}")), "leave it out"))
-    })
 }
 
 pub(super) fn apply(mut sheets: Vec<Drawing>, title: &str, work: &Work) -> Result<Arranged, Error> {
@@ -82,7 +40,7 @@ pub(super) fn apply(mut sheets: Vec<Drawing>, title: &str, work: &Work) -> Resul
         .then(|| Marks::crosses(&sheets, page, work))
         .transpose()?;
     let only_pen = work.request.layers.only_pen.as_ref();
-    only_pen.map_or(Ok(()), |pen| pen.keep_in(&mut sheets, work))?;
+    only_pen.map_or(Ok(()), |pen| pen.keep_in(&mut sheets, &work.request.layers.pens))?;
     if let Some(crop) = layout.crop {
         sheets = cropped(&sheets, crop)?;
     }
@@ -90,7 +48,9 @@ pub(super) fn apply(mut sheets: Vec<Drawing>, title: &str, work: &Work) -> Resul
         on_paper::check(&sheets, title, work).map_err(|it| blame_offset(it, layout)),
     )?;
     if let Some(paper) = layout.tile {
-        return Grid::new(page, sheets.len(), paper, work)?.spread(&sheets, title, work);
+        let grid = Grid::new(page, sheets.len(), paper, work)?;
+        let (sheets, marks, tiles) = grid.spread(&sheets, title, work)?;
+        return Ok(Arranged { sheets, marks, tiles: Some(tiles) });
     }
     if only_pen.is_some() || layout.crop.is_some() {
         leave_out_blanks(&mut sheets, work);
@@ -99,9 +59,9 @@ pub(super) fn apply(mut sheets: Vec<Drawing>, title: &str, work: &Work) -> Resul
     Ok(Arranged { sheets, marks, tiles: None })
 }
 
-fn cropped(sheets: &[Drawing], crop: Crop) -> Result<Vec<Drawing>, Error> {
+fn cropped(sheets: &[Drawing], crop: Area) -> Result<Vec<Drawing>, Error> {
     let patches = Vec::from_iter(sheets.iter().map(|sheet| clip::inside(sheet, crop.rect())));
-    match super::summary::ink_bounds(sheets) {
+    match ink_bounds(sheets) {
         Some(ink) if patches.iter().all(|patch| patch.layers.is_empty()) => {
             let remedy = format!(
                 "the ink lies from {:.1} to {:.1} mm from the left edge, and from {:.1} to {:.1} mm from the top",

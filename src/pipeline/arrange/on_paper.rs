@@ -3,7 +3,7 @@
 use crate::drawing::{Drawing, Page};
 use crate::geom::Rect;
 use crate::pipeline::Source;
-use crate::pipeline::summary::ink_bounds;
+use crate::pipeline::bounds::ink_bounds;
 use crate::pipeline::work::Work;
 use crate::problem::{Error, ErrorKind, Problem, Warning, WarningKind, message};
 

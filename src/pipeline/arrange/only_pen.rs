@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::drawing::{Color, Drawing, Layer, pens};
 use crate::pipeline::limits::usage;
-use crate::pipeline::work::Work;
 use crate::problem::{Error, ErrorKind, message};
 
 const MAX_PENS_IN_A_MESSAGE: usize = 12;
@@ -32,7 +31,7 @@ enum Meant {
 }
 
 impl OnlyPen {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
         self.meant().map(drop)
     }
 
@@ -54,8 +53,8 @@ impl OnlyPen {
         }
     }
 
-    /// The pen keeps its number, and so its place in a carousel.
-    pub(super) fn keep_in(&self, sheets: &mut [Drawing], work: &Work) -> Result<(), Error> {
+    /// The pen keeps its number, and so its place in a carousel. `owned` are the user's pens.
+    pub(super) fn keep_in(&self, sheets: &mut [Drawing], owned: &[String]) -> Result<(), Error> {
         let layers = sheets.iter().flat_map(|sheet| &sheet.layers);
         let layers = Vec::from_iter(layers.filter(|layer| !layer.strokes.is_empty()));
         let pens_where = |test: &dyn Fn(&Layer) -> bool| {
@@ -66,7 +65,7 @@ impl OnlyPen {
             Meant::Color(color) => {
                 let exact = pens_where(&|layer| layer.color == color);
                 // One of the user's own pens that has nothing to draw must not stand for another.
-                let is_owned = work.request.layers.pens.iter().any(|pen| pen.parse() == Ok(color));
+                let is_owned = owned.iter().any(|pen| pen.parse() == Ok(color));
                 if exact.is_empty() && !is_owned {
                     let near = pens_where(&|layer| plain_name(layer.color) == self.text());
                     if near.len() == 1 { near } else { exact }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use super::clip;
 use super::marks::{BAND_MM, Marks};
-use super::{Arranged, clip};
 use crate::device::Placement;
 use crate::drawing::{Drawing, Page};
 use crate::geom::{Length, Rect, Transform, point, rounded};
@@ -169,12 +169,13 @@ impl Grid {
         self.across.pieces * self.down.pieces
     }
 
+    /// Gives the sheets, the marks for each if any are wanted, and how they make up the posters.
     pub(super) fn spread(
         &self,
         posters: &[Drawing],
         title: &str,
         work: &Work,
-    ) -> Result<Arranged, Error> {
+    ) -> Result<(Vec<Drawing>, Vec<Marks>, Tiles), Error> {
         let Self { across, down, .. } = *self;
         let (columns, rows, are_marked) = (across.count(), down.count(), work.request.layout.marks);
         let title = String::from_iter(title.chars().take(MAX_TITLE_IN_A_LABEL));
@@ -211,6 +212,6 @@ impl Grid {
         }
         let (poster, overlap_mm) = (self.poster, rounded(across.overlap));
         let tiles = Tiles { poster, columns, rows, overlap_mm, are_marked, sheets: tiles };
-        Ok(Arranged { sheets, marks, tiles: Some(tiles) })
+        Ok((sheets, marks, tiles))
     }
 }

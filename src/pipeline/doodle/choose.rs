@@ -1,7 +1,6 @@
 //! Which doodle to walk: the one asked for, or the best that a search finds.
 
-use serde::Serialize;
-
+use super::details::SearchDetails;
 use super::settings::{DoodleSettings, WantedEnding};
 use crate::pipeline::fresh_seed;
 use crate::pipeline::limits::usage;
@@ -15,16 +14,6 @@ const HANDSOME: Filter = Filter { ending: Some(Ending::Closed), min_moves: 120 }
 const FOR_A_CLASS: Filter = Filter { ending: None, min_moves: 20 };
 const ANY: Filter = Filter { ending: None, min_moves: 0 };
 const USUAL_TRIES: u64 = 2000;
-
-/// The seeds among which the best were looked for.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SearchDetails {
-    /// The first.
-    pub from: u64,
-    /// How many.
-    pub tried: u64,
-}
 
 pub(super) struct Chosen {
     pub(super) seed: Option<u64>,

@@ -1,12 +1,11 @@
 //! Doodles that are grown to fill a shape or to follow a picture.
 
-use serde::Serialize;
-
+use super::details::GrownDetails;
 use super::easel::Easel;
 use super::settings::{DoodleSettings, Subject, bad_word};
 use crate::drawing::font;
 use crate::geom::{self, Length, Rect, Region, rounded};
-use crate::pipeline::summary::sides;
+use crate::pipeline::bounds::sides;
 use crate::pipeline::work::{Draft, Stage, Work};
 use crate::pipeline::{Details, Input, Source, fresh_seed};
 use crate::problem::{Error, ErrorKind, OrKind, Warning, WarningKind, message};
@@ -18,37 +17,6 @@ const SHAPE_PITCH_MM: f64 = 2.0;
 /// points across a stroke.
 const PICTURE_PITCH_IN_PENS: f64 = 2.5;
 const POINTS_ACROSS_A_STROKE: f64 = 10.0;
-
-/// A doodle that was grown. Its points are those of its lattice, with y up.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GrownDetails {
-    /// The same seed and settings grow it again.
-    pub seed: u64,
-    /// Always `closed`.
-    pub ending: &'static str,
-    /// How many straight lines it has.
-    pub moves: usize,
-    /// Always `square`.
-    pub lattice: &'static str,
-    /// The corners of its longest line.
-    pub corners: Vec<[i32; 2]>,
-    /// The corners of each line, the longest first.
-    pub islands: Vec<Vec<[i32; 2]>>,
-    /// The share of `points` that it touches.
-    pub coverage: f64,
-    /// How many lattice points count.
-    pub points: usize,
-    /// How many more lie where the shape is too thin.
-    pub thin_points: usize,
-    /// The distance between lattice points.
-    pub pitch_mm: f64,
-    /// Where the lattice's zero lies on the page.
-    pub origin_mm: [f64; 2],
-    /// The bounds of the shape on the page, unless it follows a picture.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub shape_mm: Option<[f64; 4]>,
-}
 
 pub(super) fn draft(
     subject: &Subject,

@@ -1,6 +1,7 @@
 //! Monro's doodles: walked by rules and digits, or grown to fill a shape or follow a picture.
 
 mod choose;
+mod details;
 mod easel;
 mod grown;
 mod rules;
@@ -8,12 +9,10 @@ mod settings;
 mod walked;
 mod worksheets;
 
-pub use choose::SearchDetails;
-pub use grown::GrownDetails;
+pub use details::{GrownDetails, SearchDetails, TracedMove, Walk};
 pub(super) use grown::outline;
 pub use rules::RuleFile;
 pub use settings::{DoodleSettings, Subject, WantedEnding};
-pub use walked::{TracedMove, Walk};
 
 use super::work::{Draft, Work};
 use crate::problem::Error;

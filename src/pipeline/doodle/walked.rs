@@ -1,8 +1,7 @@
 //! Doodles that are walked by rules and digits: alone, on a contact sheet or as worksheets.
 
-use serde::Serialize;
-
 use super::choose::{self, Chosen};
+use super::details::{TracedMove, Walk};
 use super::easel::Easel;
 use super::rules::RuleFile;
 use super::settings::DoodleSettings;
@@ -13,62 +12,6 @@ use crate::pipeline::work::{Draft, Work};
 use crate::problem::{Error, ErrorKind, OrKind, Warning, WarningKind, message};
 use crate::walker::sheets::contact_sheet;
 use crate::walker::{Move, Obstacle};
-
-/// A doodle that was walked. Its points are those of its lattice, with y up.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Walk {
-    /// `None` if it was steered by given digits.
-    pub seed: Option<u64>,
-    /// The digits that it used.
-    pub digits: String,
-    /// `closed`, `trapped`, or `digits` if those ran out.
-    pub ending: &'static str,
-    /// How many straight lines it has.
-    pub moves: usize,
-    /// `square` or `triangular`.
-    pub lattice: &'static str,
-    /// The corners of its first line.
-    pub corners: Vec<[i32; 2]>,
-    /// The share of the field's points that it touches.
-    pub coverage: f64,
-    /// How evenly its ink lies, from 0 to 1.
-    pub balance: f64,
-    /// How many of the given digits were left over.
-    #[serde(skip)]
-    pub unused_digits: usize,
-    /// A move for each digit.
-    #[serde(skip)]
-    pub trace: Vec<TracedMove>,
-    /// How many of the last moves were rubbed out to open a way home.
-    #[serde(skip)]
-    pub taken_back: usize,
-    /// The corners of that way.
-    #[serde(skip)]
-    pub way_home: Vec<[i32; 2]>,
-}
-
-/// One move of a walk, and how it came about.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TracedMove {
-    /// Where it starts.
-    pub from: [i32; 2],
-    /// Which way it goes.
-    pub heading: &'static str,
-    /// The table that applies there.
-    pub letter: char,
-    /// The digit that steers it.
-    pub digit: u8,
-    /// The length that the table gives for that digit.
-    pub wanted: i32,
-    /// The length that is taken.
-    pub length: i32,
-    /// Where it ends.
-    pub to: [i32; 2],
-    /// What was wrong with the wanted length, if another was taken.
-    pub reason: Option<&'static str>,
-}
 
 pub(super) fn draft(settings: &DoodleSettings, easel: &Easel, work: &Work) -> Result<Draft, Error> {
     let mut rules = RuleFile::named(settings.rules.as_deref())?.rules()?;

@@ -2,41 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::artwork::Artwork;
 use super::control;
-use crate::drawing::pens::{self, Choices, SourceLayer};
+use crate::drawing::pens::{self, SourceLayer};
 use crate::drawing::{Color, Drawing, Layer, Stroke};
 use crate::geom::rounded;
-use crate::pipeline::OnlyPen;
-use crate::pipeline::limits::{in_range, parsed};
 use crate::pipeline::work::Work;
 use crate::problem::{Error, ErrorKind, Message, Warning, WarningKind, message};
 
 /// No common carousel holds more.
 const MANY_PENS: u32 = 8;
 const MAX_NAMES_IN_A_MESSAGE: usize = 12;
-
-/// Which of a file's layers to draw, and how. A layer is meant by its name, number or color.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Layers {
-    /// If there are any, only these, in this order.
-    pub layer: Vec<String>,
-    /// Leaves out these layers, or all lines of these colors.
-    pub skip_layer: Vec<String>,
-    /// Layers or pens with speeds of their own, in millimeters a second. A pen is meant by its
-    /// color in `pens`, or as in `pen 2`.
-    pub layer_speed: Vec<(String, f64)>,
-    /// The colors of the user's pens, in order. Each line gets the nearest.
-    pub pens: Vec<String>,
-    /// Keeps only what this pen draws, of any source. It keeps its number and its slot.
-    pub only_pen: Option<OnlyPen>,
-    /// Makes a layer of each color, even if the file has layers of its own.
-    pub by_color: bool,
-}
 
 /// One of a file's layers.
 #[derive(Clone, Debug, Serialize)]
@@ -70,26 +48,6 @@ pub struct PenShare {
     pub strokes: usize,
     /// How long they are together.
     pub pen_down_mm: f64,
-}
-
-impl Layers {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        for &(_, speed) in &self.layer_speed {
-            in_range("layer_speed", Some(speed), 0.1..=10_000.0)?;
-        }
-        self.choices().map(drop)
-    }
-
-    pub(in crate::pipeline) fn choices(&self) -> Result<Choices, Error> {
-        Ok(Choices {
-            picked: self.layer.clone(),
-            skipped: self.skip_layer.clone(),
-            notes: Vec::new(),
-            speeds: self.layer_speed.clone(),
-            pen_speeds: Vec::new(),
-            pens: self.pens.iter().map(|pen| parsed("pens", pen)).collect::<Result<_, _>>()?,
-        })
-    }
 }
 
 pub(super) fn choose(artwork: Artwork, work: &Work) -> Result<Vec<Drawing>, Error> {

@@ -1,19 +1,19 @@
 //! A drawing from a file: read, put on the paper, and shared out among pens.
 
 mod artwork;
+mod by_layer;
 mod control;
-mod fills;
-mod font;
 mod layers;
 mod layout;
 mod page;
 mod read;
+mod settings;
 mod shrinking;
 
 pub use artwork::FileDetails;
-pub use fills::ByLayer;
-pub use layers::{LayerInfo, Layers, PenShare};
-pub use read::Reading;
+pub use by_layer::ByLayer;
+pub use layers::{LayerInfo, PenShare};
+pub use settings::{Layers, Reading};
 
 use super::work::{Draft, Work};
 use super::{Details, Input};

@@ -2,8 +2,9 @@
 
 use crate::device::{Language, Placement, Profile};
 use crate::drawing::Page;
-use crate::encode::{PageHint, page_of_file};
+use crate::encode::page_of_file;
 use crate::geom::{BedFrame, PageFrame, Rect, Transform};
+use crate::pipeline::papers;
 use crate::pipeline::settled::Settled;
 
 /// The nominal unit of HP-GL is 0.025 mm.
@@ -32,9 +33,9 @@ impl Settled {
         ink: Rect<BedFrame>,
     ) -> (Page, Transform<BedFrame, PageFrame>) {
         let hint = page_of_file(bytes, self.hpgl_units_per_mm());
-        let pages = candidates(&hint, self.request.layout.paper, self.usual_page);
+        let pages = papers::for_reading(&hint, self.request.layout.paper, self.usual_page);
         let holds = |(page, to_page): &(Page, Transform<BedFrame, PageFrame>)| {
-            page.rect().inflate(0.02, 0.02).contains_box(&to_page.outer_transformed_box(&ink))
+            papers::holds(*page, to_page, ink, 0.02)
         };
         // On the machine that it was written for, every line stays exactly where it is.
         if let Some(profile) = self.device_speaking(is_hpgl) {
@@ -65,18 +66,6 @@ impl Settled {
             centered((own_size, from_lower_left(own_size, false)))
         })
     }
-}
-
-/// The pages that the file may have been meant for, the likeliest first.
-fn candidates(hint: &PageHint, asked: Option<Page>, usual: Page) -> Vec<Page> {
-    let larger = ["letter", "a3", "tabloid", "a2", "a1", "a0"]
-        .into_iter()
-        .filter_map(|name| name.parse().ok());
-    let papers = asked.into_iter().chain([usual, Page::A4]).chain(larger).map(Page::landscape);
-    let lying = papers.flat_map(|paper| {
-        if hint.turned { vec![paper.turned()] } else { vec![paper, paper.turned()] }
-    });
-    hint.size.map(Page::of_size).into_iter().chain(lying).collect()
 }
 
 fn from_lower_left(page: Page, turned: bool) -> Transform<BedFrame, PageFrame> {

@@ -1,68 +1,25 @@
 //! Reads a file, whichever kind it is.
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 
 use super::artwork::{Artwork, FileDetails};
-use super::fills::{self, ByLayer};
-use super::{font, layout};
+use super::by_layer::pairs;
+use super::layout;
+use crate::drawing::font::Font;
 use crate::drawing::pens::SourceLayer;
 use crate::drawing::{Layer, Stroke};
 use crate::fill::FillKind;
 use crate::geom::{self, Length};
 use crate::import;
-use crate::import::plot_file::{self, Language, PenRule};
+use crate::import::plot_file::{self, Language};
 use crate::import::svg::Svg;
 use crate::pipeline::Input;
-use crate::pipeline::limits::{in_range, parsed};
 use crate::pipeline::work::{Stage, Work};
 use crate::problem::{Error, ErrorKind, OrKind, Warning, WarningKind, message};
 use crate::scene::{Filling, Traced, Tracing};
 
-/// How to read a file.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Reading {
-    /// Shades filled shapes as densely as their color is dark, and leaves out what they hide.
-    #[serde(deserialize_with = "fills::one_or_many")]
-    pub fill: Vec<ByLayer<FillKind>>,
-    /// Outlines filled shapes, and hatches them evenly whatever their tone.
-    pub hatch: bool,
-    /// Hatches at so many degrees counterclockwise from level, not at 45. Each angle adds its lines.
-    #[serde(deserialize_with = "fills::one_or_many")]
-    pub hatch_angle: Vec<ByLayer<f64>>,
-    /// Hatches, or shades black, with lines this far apart, not a pen's width.
-    pub hatch_spacing: Option<Length>,
-    /// Sets all text in the built-in font of this name.
-    pub font: Option<String>,
-    /// Sets all text in this SVG font instead. It is never read from JSON, which may come from a stranger.
-    #[serde(skip)]
-    pub font_file: Option<Input>,
-    /// Leaves out lines that are hidden behind filled shapes.
-    pub remove_hidden: bool,
-    /// Pixels to the inch in an SVG file that gives no real size, if not 96.
-    pub dpi: Option<f64>,
-    /// How G-code lifts the pen, if that is not to be detected: `z`, `spindle`, `fan`, `servo` or
-    /// `moves`. `z:5,0` is down at 5 and up at 0.
-    pub pen_lift: Option<String>,
-}
-
-impl Reading {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        self.check_fills()?;
-        in_range("dpi", self.dpi, 1.0..=100_000.0)?;
-        self.named_font()?;
-        self.pen_rule().map(drop)
-    }
-
-    fn pen_rule(&self) -> Result<Option<PenRule>, Error> {
-        self.pen_lift.as_deref().map(|how| parsed("pen_lift", how)).transpose()
-    }
-}
-
 pub(super) fn read(input: &Input, work: &Work) -> Result<Artwork, Error> {
-    let font = font::chosen(work)?;
+    let font = chosen_font(work)?;
     let read = |bytes| {
         let bytes = import::unpack(bytes)?;
         if import::is_markup(&bytes) {
@@ -78,7 +35,7 @@ pub(super) fn read(input: &Input, work: &Work) -> Result<Artwork, Error> {
 
 fn svg(svg: &Svg, work: &Work) -> Result<Artwork> {
     let (reading, by_color) = (&work.request.reading, work.request.layers.by_color);
-    let filling = fills::filling(work);
+    let filling = filling(work);
     let trace = |scale, filling: Option<Filling>, progress: &(dyn Fn(f64) + Sync)| -> Result<_> {
         let tracing = Tracing { scale, filling, hides: reading.remove_hidden, by_color };
         let Traced { layers, fills, warnings } = svg.trace(&tracing, progress, work.cancel)?;
@@ -136,4 +93,37 @@ fn plot_file(bytes: &[u8], language: Language, work: &Work) -> Result<Artwork> {
     });
     let details = FileDetails { pen_lift: file.pen_lift, ..FileDetails::default() };
     Ok(Artwork { page, scale: 1.0, layers: layers.collect(), names_pens: true, details })
+}
+
+/// The font for all text, if one is chosen.
+fn chosen_font(work: &Work) -> Result<Option<Font>, Error> {
+    let reading = &work.request.reading;
+    let Some(file) = &reading.font_file else { return reading.named_font() };
+    if let Input::Path(path) = file {
+        work.destinations.refuse_overwrite(path)?;
+    }
+    let font = import::svg::read_font(file.read()?).or_kind(ErrorKind::BadDrawing);
+    font.map(Some)
+        .map_err(|error| error.within(format_args!("cannot use {} as a font", file.name())))
+}
+
+/// `None` if fills are only outlined.
+fn filling(work: &Work) -> Option<Filling> {
+    let reading = &work.request.reading;
+    let kinds = pairs(&reading.fill);
+    let has_no_angle =
+        |(_, kind): &(_, FillKind)| !matches!(kind, FillKind::Hatch | FillKind::Cross);
+    if !kinds.is_empty() && kinds.iter().all(has_no_angle) && !reading.hatch_angle.is_empty() {
+        let cause = message!("[hatch_angle] turns only [fill hatch] and [fill cross]");
+        work.warn(Warning::new(WarningKind::IdleSetting, cause));
+    }
+    reading.shades().then(|| Filling {
+        kinds,
+        angles: pairs(&reading.hatch_angle),
+        turn_degrees: layout::degrees(work),
+        pen_width_mm: work.pen_width_mm(),
+        spacing_mm: reading.hatch_spacing.map_or(work.pen_width_mm(), Length::mm),
+        // They have been checked.
+        pens: work.request.layers.pens.iter().filter_map(|pen| pen.parse().ok()).collect(),
+    })
 }

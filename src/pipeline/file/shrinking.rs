@@ -3,11 +3,10 @@
 use crate::device::{Placement, Profile};
 use crate::drawing::Page;
 use crate::geom::Rect;
+use crate::pipeline::papers::LARGER_PAPERS;
 use crate::pipeline::work::Work;
 use crate::problem::{Message, Warning, WarningKind, message};
 
-/// From the smallest up.
-const LARGER_PAPERS: [&str; 5] = ["a3", "tabloid", "a2", "a1", "a0"];
 /// A scale that is this near to another is as good.
 const NEARLY: f64 = 0.9;
 /// Another page is worth a warning if it makes the drawing this much larger.

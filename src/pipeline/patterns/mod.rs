@@ -1,102 +1,23 @@
 //! Sheets for the game of Patterns.
 
 mod set;
+mod settings;
 
 pub use set::{SetContents, SetPart, SetSettings, SetTable};
+pub use settings::{LiveMark, PatternsSheets, PuzzleSettings};
 
-use serde::{Deserialize, Serialize};
-
-use super::limits::{in_range, usage};
 use super::work::{Draft, Stage, Work};
 use super::{Details, fresh_seed};
 use crate::drawing::pens::SourceLayer;
 use crate::drawing::{Drawing, Layer};
 use crate::patterns::game::standings;
-use crate::patterns::sheets::{DesignerSheet, DoesNotFit, PER_PAGE, Press};
-use crate::patterns::{Attempt, Cell, Difficulty, Game, Pattern, Recipe, Symbol, Symbols, puzzle};
-use crate::problem::{Error, message};
+use crate::patterns::sheets::{DesignerSheet, DoesNotFit, Press};
+use crate::patterns::{Game, Symbols, puzzle};
+use crate::problem::Error;
 
 /// More than home printers need.
 const MARGIN_MM: f64 = 10.0;
 const USUAL_PUZZLES: u8 = 18;
-
-/// Something to print or plot for Patterns.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PatternsSheets {
-    /// For each table the rules card, the players' and Designers' sheets and the tally; and a lesson.
-    Set(SetSettings),
-    /// A graded book of puzzles, with answers at the back.
-    Puzzles(PuzzleSettings),
-    /// A Designer's sheet that holds the pattern which `recipe` makes from `seed`.
-    Master {
-        /// Which pattern.
-        seed: u64,
-        /// What kind of pattern.
-        recipe: Recipe,
-        /// How it is drawn.
-        symbols: Symbols,
-    },
-    /// For each game the marked sheets and the Designer's, and for a match the tally.
-    #[serde(skip)]
-    Scores {
-        /// The games, in order.
-        games: Vec<Game>,
-        /// Marked sheets to a page.
-        per_page: Option<usize>,
-    },
-    /// The players' marked sheets of one game.
-    #[serde(skip)]
-    Marked(Box<Game>),
-    /// Part of a player's sheet that is drawn as the game goes on.
-    #[serde(skip)]
-    Live(LiveMark, Symbols),
-}
-
-/// What goes into a book of puzzles.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PuzzleSettings {
-    /// How many puzzles, if not 18.
-    pub count: Option<u8>,
-    /// Only puzzles of this grade, not a third of each.
-    pub difficulty: Option<Difficulty>,
-    /// The same seed and settings give the same book.
-    pub seed: Option<u64>,
-    /// The four symbols.
-    pub symbols: Symbols,
-}
-
-/// What is added to a player's sheet. A session draws all but `Whole` on the same paper.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum LiveMark {
-    /// The empty sheet.
-    Blank,
-    /// The answer to a question.
-    Answer(Cell, Symbol),
-    /// The guesses, marked against the Master Pattern.
-    Result(Attempt, Pattern),
-    /// The sheet as it is at the end.
-    Whole(Attempt, Pattern),
-}
-
-impl PatternsSheets {
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let per_page = match self {
-            Self::Set(set) => set.check().map(|()| set.per_page)?,
-            Self::Puzzles(book) => return in_range("count", book.count, 1.0..=120.0),
-            Self::Scores { per_page, .. } => *per_page,
-            _ => None,
-        };
-        match per_page.filter(|count| !PER_PAGE.contains(count)) {
-            Some(count) => Err(usage(message!("[per_page] is {}", count), "write 1, 2, 4 or 6")),
-            None => Ok(()),
-        }
-    }
-}
 
 /// One pen draws all the sheets' colors, unless the request names pens.
 pub(super) fn draft(wanted: &PatternsSheets, work: &Work) -> Result<Draft, Error> {
@@ -116,7 +37,9 @@ pub(super) fn draft(wanted: &PatternsSheets, work: &Work) -> Result<Draft, Error
 fn in_print_colors(wanted: &PatternsSheets, work: &Work) -> Result<Draft, Error> {
     match wanted {
         PatternsSheets::Set(settings) => {
-            print(&settings.symbols, work, |press| set::draft(settings, press))
+            let (sheets, contents) =
+                print(&settings.symbols, work, |press| set::sheets(settings, press))?;
+            Ok(Draft { details: Details::PatternsSet(contents), ..Draft::new("Patterns", sheets) })
         }
         PatternsSheets::Puzzles(settings) => book(settings, work),
         PatternsSheets::Master { seed, recipe, symbols } => print(symbols, work, |press| {

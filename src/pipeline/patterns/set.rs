@@ -9,9 +9,7 @@ use crate::patterns::Symbols;
 use crate::patterns::game::MAX_PLAYERS;
 use crate::patterns::seating::{self, Table};
 use crate::patterns::sheets::{DesignerSheet, DoesNotFit, MAX_ON_A_TALLY, Press};
-use crate::pipeline::Details;
 use crate::pipeline::limits::{in_range, people};
-use crate::pipeline::work::Draft;
 use crate::problem::Error;
 
 const USUAL_PEOPLE: usize = 6;
@@ -92,7 +90,10 @@ impl SetSettings {
     }
 }
 
-pub(super) fn draft(settings: &SetSettings, press: &Press) -> Result<Draft, DoesNotFit> {
+pub(super) fn sheets(
+    settings: &SetSettings,
+    press: &Press,
+) -> Result<(Vec<Drawing>, SetContents), DoesNotFit> {
     let (people, games) = (settings.people().unwrap_or_default(), settings.games.map(usize::from));
     // Someone who names parts but no match wants one page of each, to copy or to plot.
     let is_sample = people.is_none() && games.is_none() && !settings.only.is_empty();
@@ -123,7 +124,7 @@ pub(super) fn draft(settings: &SetSettings, press: &Press) -> Result<Draft, Does
         sheets.push(press.lesson());
         contents.lesson_page = Some(sheets.len());
     }
-    Ok(Draft { details: Details::PatternsSet(contents), ..Draft::new("Patterns", sheets) })
+    Ok((sheets, contents))
 }
 
 fn designers_sheets(table: &Table, press: &Press) -> Vec<Drawing> {

@@ -1,18 +1,18 @@
 //! Photographs, with one closed line for each pen.
 
+mod details;
 mod pace;
 mod settings;
 
+pub use details::{PhotoDetails, PhotoLine};
 pub use settings::{PhotoSettings, Trim};
-
-use serde::Serialize;
 
 use self::pace::Search;
 use self::settings::Pen;
-use super::summary::sides;
+use super::bounds::sides;
 use super::work::{Draft, Stage, Work};
 use super::{Details, Summary, doodle, fresh_seed};
-use crate::drawing::{Color, Drawing, Layer, Page};
+use crate::drawing::{Drawing, Layer, Page};
 use crate::geom::{self, Length, Rect, Transform, rounded};
 use crate::photo::{self, Line, Materials, Motif};
 use crate::problem::{Error, ErrorKind, Warning, WarningKind, message};
@@ -25,38 +25,6 @@ const UNNOTICED_SHARE: f64 = 0.02;
 const MINIATURE_POINTS: f64 = 12_000.0;
 /// With fewer lattice points along its shorter side, a picture is no longer one.
 const FEWEST_POINTS_ACROSS: f64 = 24.0;
-
-/// A photograph that was drawn.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct PhotoDetails {
-    /// The same seed and settings draw it again.
-    pub seed: u64,
-    /// The distance between lattice points.
-    pub pitch_mm: f64,
-    /// The least and greatest x and y on the page of all of the picture that is not trimmed off.
-    pub picture_mm: [f64; 4],
-    /// The paper that the inks were reckoned for.
-    pub paper_color: Color,
-    /// In the order of plotting. A pen that the picture does not need has none.
-    pub lines: Vec<PhotoLine>,
-}
-
-/// One pen's closed line.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct PhotoLine {
-    /// The pen's place in the list of pens, counted from 1.
-    pub pen: u32,
-    /// Its ink.
-    pub color: Color,
-    /// Points of the pen's own lattice, with y up. The first is repeated at the end.
-    pub corners: Vec<[i32; 2]>,
-    /// Where the lattice's zero lies on the page.
-    pub origin_mm: [f64; 2],
-    /// How far the lattice is turned clockwise on the page.
-    pub angle_degrees: f64,
-}
 
 /// All that is settled but the pitch.
 struct Easel<'a> {

@@ -2,32 +2,24 @@
 
 mod gcode;
 mod hpgl;
+mod language;
 mod script;
 mod tape;
 
 use anyhow::{Result, bail};
 
-use super::Input;
 use super::limits::usage;
 use super::work::Work;
+use super::{Input, papers};
 use crate::device::{BedPoint, Job, Language, Placement, Profile, SLACK_MM};
 use crate::drawing::Page;
 use crate::encode::{Abilities, Action, Program, page_of_file};
-use crate::import;
 use crate::import::plot_file::{self, Options, Reach};
 use crate::problem::{Error, ErrorKind, OrKind, Warning, WarningKind, message};
+pub(super) use language::load;
+use language::{cannot_send, language_of};
 pub(crate) use script::Part;
 use script::Script;
-
-/// Takes the file into memory, since its language decides the device. Gives the usual one for it.
-pub(super) fn load(input: &mut Input) -> Result<&'static str, Error> {
-    let name = input.name();
-    let unpacked = import::unpack(input.read()?).or_kind(ErrorKind::BadDrawing);
-    let bytes = unpacked.map_err(|error| cannot_send(error, input))?;
-    let language = language_of(&bytes, input)?;
-    *input = Input::Bytes { name, bytes };
-    Ok(if language == plot_file::Language::Hpgl { "hp7475a" } else { "grbl-servo" })
-}
 
 /// The plot's title, the job that a journal can resume, and the chunks to send.
 pub(super) fn prepare(input: &Input, work: &Work) -> Result<(String, Job, Vec<Part>), Error> {
@@ -40,17 +32,6 @@ pub(super) fn prepare(input: &Input, work: &Work) -> Result<(String, Job, Vec<Pa
         .or_kind(ErrorKind::BadDrawing)
         .map_err(|error| cannot_send(error, input))?;
     Ok((input.name(), job, parts))
-}
-
-fn cannot_send(error: Error, input: &Input) -> Error {
-    error.within(format!("cannot send {}", input.name()))
-}
-
-fn language_of(bytes: &[u8], input: &Input) -> Result<plot_file::Language, Error> {
-    plot_file::detect(bytes, &input.extension()).ok_or_else(|| {
-        let error = Error::new(ErrorKind::BadDrawing, "it is neither HP-GL nor G-code");
-        cannot_send(error.with_remedy(message!("<plot> takes drawings")), input)
-    })
 }
 
 fn translate(
@@ -105,13 +86,7 @@ fn page_for(
     profile: &Profile,
     paper: Option<Page>,
 ) -> Result<Page> {
-    let own = page_of_file(bytes, profile.bed.units_per_mm).size.map(Page::of_size);
-    let listed = profile.bed.papers.iter().map(|paper| paper.paper.as_str());
-    let usual = listed.chain(["a4", "a3", "a2", "a1", "a0"]).filter_map(|name| name.parse().ok());
-    let pages: Vec<Page> = match paper {
-        Some(paper) => vec![paper.landscape()],
-        None => own.into_iter().chain(usual.map(Page::landscape)).collect(),
-    };
+    let pages = papers::for_sending(&page_of_file(bytes, profile.bed.units_per_mm), paper, profile);
     let Some(Reach { bounds, lines }) = reach else { return Ok(pages[0]) };
     let placements = pages.iter().map(|&page| Placement::new(profile, page));
     // How far each side is overstepped, in the order of `lines`.
@@ -122,8 +97,7 @@ fn page_for(
     };
     let mut reaching = placements.clone().filter(|placement| worst(placement).1 <= SLACK_MM);
     let holds = |placement: &Placement| {
-        let on_page = placement.bed_to_page().outer_transformed_box(&bounds);
-        placement.page.rect().inflate(0.1, 0.1).contains_box(&on_page)
+        papers::holds(placement.page, &placement.bed_to_page(), bounds, 0.1)
     };
     if let Some(placement) = reaching.clone().find(holds).or_else(|| reaching.next()) {
         return Ok(placement.page);

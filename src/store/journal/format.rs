@@ -149,6 +149,11 @@ pub(in crate::store) fn full_port_name(port: &str) -> String {
     absolute.map_or_else(|| port.to_owned(), |path| path.display().to_string())
 }
 
+/// A plot is named by its journal's file.
+pub(super) fn id_of(journal: &Path) -> String {
+    journal.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// The file that a running plot locks. On Windows nobody else could read a locked journal.
 pub(super) fn lock_path(journal: &Path) -> PathBuf {
     journal.with_extension(if cfg!(windows) { "lock" } else { EXTENSION })

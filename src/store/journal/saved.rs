@@ -100,7 +100,7 @@ impl SavedPlot {
 
     /// The name by which it is resumed.
     pub fn id(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        format::id_of(&self.path)
     }
 
     /// What it draws.

@@ -140,7 +140,7 @@ impl Journal {
     }
 
     pub(crate) fn id(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        format::id_of(&self.path)
     }
 
     pub(crate) fn wire_log_path(&self) -> PathBuf {

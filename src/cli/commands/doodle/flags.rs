@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
+use penwalk::pipeline::values::people;
 use penwalk::pipeline::{DoodleSettings, Input, Merit, Subject, Touch, WantedEnding};
 use penwalk::{Color, Error, Length};
-
-use crate::cli::options::values::people;
 
 /// Flags that only steer a walk.
 const WALKING: [&str; 15] = [

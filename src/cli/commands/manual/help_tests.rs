@@ -8,7 +8,7 @@ use std::path::Path;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
-use super::{family, full_name};
+use super::outline::{family, full_name};
 use crate::cli::Cli;
 
 const SCREEN_LINES: usize = 40;

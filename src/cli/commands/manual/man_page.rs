@@ -1,9 +1,9 @@
 //! One manual page for all commands, made from their help.
 
-use clap::{Arg, Command};
+use clap::Command;
 use roff::{Inline, Roff, bold, italic, roman};
 
-use super::{family, full_name};
+use super::outline::{Entry, Section, full_name, sections};
 
 const EXIT_STATUS: [(&str, &str); 4] =
     [("0", "Done."), ("1", "Failed."), ("2", "Bad usage."), ("130", "Interrupted.")];
@@ -31,17 +31,17 @@ pub(super) fn render(mut root: Command) -> String {
          only prints its summary. Lengths take a unit, as in 15mm or 0.5in; a bare number is \
          millimeters.",
     );
-    let commands = &family(&root)[1..];
-    for command in commands {
+    let commands = &sections(&root)[1..];
+    for Section { command, .. } in commands {
         page.item(vec![bold(full_name(command))], &summary(command));
     }
     page.examples(&root);
     page.roff
         .control("SH", ["OPTIONS"])
         .text([roman("Every command takes these, but for --version.")]);
-    root.get_arguments().for_each(|arg| page.argument(arg));
+    root.get_arguments().for_each(|arg| page.argument(&Entry::of(arg)));
     page.roff.control("SH", ["COMMANDS"]);
-    commands.iter().for_each(|command| page.command(command));
+    commands.iter().for_each(|section| page.command(section));
     for (heading, items) in [("EXIT STATUS", &EXIT_STATUS[..]), ("ENVIRONMENT", &ENVIRONMENT)] {
         page.roff.control("SH", [heading]);
         items.iter().for_each(|&(term, meaning)| page.item(vec![bold(term)], meaning));
@@ -50,38 +50,18 @@ pub(super) fn render(mut root: Command) -> String {
 }
 
 #[derive(Default)]
-struct Page<'a> {
+struct Page {
     roff: Roff,
-    /// The options that have been explained, and under which command.
-    explained: Vec<(&'a Arg, &'a str)>,
 }
 
-impl<'a> Page<'a> {
-    /// An option that several commands share is explained under the first.
-    fn command(&mut self, command: &'a Command) {
+impl Page {
+    fn command(&mut self, Section { command, own, shared }: &Section) {
         self.roff.control("SS", [full_name(command)]);
         self.usage(command);
         self.paragraphs(&description(command));
-        let mut shared: Vec<(&str, Vec<String>)> = Vec::new();
-        let is_own =
-            |arg: &&Arg| !arg.is_hide_set() && !arg.is_global_set() && arg.get_id() != "help";
-        for arg in command.get_arguments().filter(is_own) {
-            let earlier = self
-                .explained
-                .iter()
-                .find(|(known, _)| term(known) == term(arg) && meaning(known) == meaning(arg));
-            if let (Some(long), Some(&(_, home))) = (arg.get_long(), earlier) {
-                match shared.iter_mut().find(|(name, _)| *name == home) {
-                    Some((_, flags)) => flags.push(format!("--{long}")),
-                    None => shared.push((home, vec![format!("--{long}")])),
-                }
-            } else {
-                self.argument(arg);
-                self.explained.push((arg, full_name(command)));
-            }
-        }
+        own.iter().for_each(|entry| self.argument(entry));
         for (home, flags) in shared {
-            self.item(vec![roman("As for "), bold(home), roman(":")], &flags.join(", "));
+            self.item(vec![roman("As for "), bold(*home), roman(":")], &flags.join(", "));
         }
         self.examples(command);
     }
@@ -94,8 +74,12 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn argument(&mut self, arg: &Arg) {
-        self.item(term(arg), &meaning(arg));
+    fn argument(&mut self, entry: &Entry) {
+        let mut term = vec![bold(&entry.flags)];
+        if let Some(name) = &entry.value_name {
+            term.extend([roman(if entry.flags.is_empty() { "" } else { " " }), italic(name)]);
+        }
+        self.item(term, &meaning(entry));
     }
 
     fn item(&mut self, term: Vec<Inline>, meaning: &str) {
@@ -130,34 +114,12 @@ fn description(command: &Command) -> String {
     command.get_long_about().map_or_else(|| summary(command), ToString::to_string)
 }
 
-/// Such as `-o, --output FILE`.
-fn term(arg: &Arg) -> Vec<Inline> {
-    let short = arg.get_short().map(|short| format!("-{short}"));
-    let flags: Vec<_> =
-        short.into_iter().chain(arg.get_long().map(|long| format!("--{long}"))).collect();
-    let mut term = vec![bold(flags.join(", "))];
-    if let (true, Some(names)) = (arg.get_action().takes_values(), arg.get_value_names()) {
-        term.extend([roman(if flags.is_empty() { "" } else { " " }), italic(names.join(" "))]);
-    }
-    term
-}
-
-fn meaning(arg: &Arg) -> String {
-    let mut lines = Vec::from_iter(arg.get_long_help().or(arg.get_help()).map(ToString::to_string));
-    if !arg.get_action().takes_values() {
-        return lines.concat();
-    }
-    let mut values = arg.get_possible_values();
-    values.retain(|value| !value.is_hide_set());
-    if values.iter().all(|value| value.get_help().is_some()) {
-        let explained =
-            values.iter().filter_map(|value| Some((value.get_name(), value.get_help()?)));
-        lines.extend(explained.map(|(name, help)| format!("{name}: {help}")));
-    } else {
-        let names: Vec<_> = values.iter().map(|value| value.get_name()).collect();
-        lines.push(format!("One of: {}", names.join(", ")));
-    }
-    let defaults = arg.get_default_values().iter();
-    lines.extend(defaults.map(|default| format!("Default: {}", default.to_string_lossy())));
+fn meaning(entry: &Entry) -> String {
+    let mut lines = Vec::from_iter(entry.long_help.as_ref().or(entry.help.as_ref()).cloned());
+    let explained =
+        entry.values.iter().map(|(name, help)| Some(format!("{name}: {}", help.as_ref()?)));
+    let explained: Option<Vec<_>> = explained.collect();
+    lines.extend(explained.unwrap_or_else(|| vec![format!("One of: {}", entry.value_list())]));
+    lines.extend(entry.defaults.iter().map(|default| format!("Default: {default}")));
     lines.join("\n")
 }

@@ -3,14 +3,13 @@
 #[cfg(test)]
 mod help_tests;
 mod man_page;
+mod outline;
 #[cfg(test)]
 mod reference_tests;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use crate::cli::Cli;
 use crate::cli::console::Console;
 
 #[derive(clap::Subcommand)]
@@ -36,27 +35,15 @@ const MAN_EXAMPLES: &str = "Examples:
   penwalk man | man -l -
   penwalk man > ~/.local/share/man/man1/penwalk.1";
 
-pub(super) fn run(command: Command, console: &Console) {
+pub(super) fn run(command: Command, mut root: clap::Command, console: &Console) {
     let text = match command {
         Command::Completions { shell } => {
             // The generator panics if a write fails, so it must not see a pipe.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "penwalk", &mut script);
+            clap_complete::generate(shell, &mut root, "penwalk", &mut script);
             String::from_utf8_lossy(&script).into_owned()
         }
-        Command::Man => man_page::render(Cli::command()),
+        Command::Man => man_page::render(root),
     };
     if console.wants_json() { console.json(json!({ "text": text })) } else { console.pipe(text) }
-}
-
-/// A built command and all that lie under it, each before its own subcommands.
-fn family(command: &clap::Command) -> Vec<&clap::Command> {
-    let subcommands =
-        command.get_subcommands().filter(|sub| !sub.is_hide_set() && sub.get_name() != "help");
-    std::iter::once(command).chain(subcommands.flat_map(family)).collect()
-}
-
-/// Such as `penwalk patterns sheets`.
-fn full_name(command: &clap::Command) -> &str {
-    command.get_bin_name().unwrap_or(command.get_name())
 }

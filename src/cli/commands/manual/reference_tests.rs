@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use clap::{Arg, Command, CommandFactory};
 
-use super::{family, full_name};
+use super::outline::{Entry, Section, family, full_name, sections, shown};
 use crate::cli::Cli;
 use crate::cli::headings::with_headings;
 
@@ -23,61 +23,31 @@ fn built() -> Command {
     root
 }
 
-fn shown(command: &Command) -> impl Iterator<Item = &Arg> {
-    command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help")
-}
-
-fn term(arg: &Arg) -> String {
-    let flags =
-        [arg.get_short().map(|it| format!("-{it},")), arg.get_long().map(|it| format!("--{it}"))];
-    let names = arg.get_value_names().filter(|_| arg.get_action().takes_values());
-    let names = names.into_iter().flatten().map(ToString::to_string);
-    Vec::from_iter(flags.into_iter().flatten().chain(names)).join(" ")
-}
-
-fn meaning(arg: &Arg) -> String {
-    let mut text = arg.get_help().map(ToString::to_string).unwrap_or_default();
-    let values = arg.get_possible_values();
-    let names =
-        Vec::from_iter(values.iter().filter(|it| !it.is_hide_set()).map(|it| it.get_name()));
-    if arg.get_action().takes_values() {
-        if !names.is_empty() && !arg.is_hide_possible_values_set() {
-            write!(text, " [one of: {}]", names.join(", ")).unwrap();
-        }
-        for default in arg.get_default_values() {
-            write!(text, " [default: {}]", default.to_string_lossy()).unwrap();
-        }
+fn row(entry: &Entry) -> String {
+    let term = format!("{} {}", entry.flags, entry.value_name.as_deref().unwrap_or_default());
+    let mut meaning = entry.help.clone().unwrap_or_default();
+    if !entry.values.is_empty() && !entry.help_names_values {
+        write!(meaning, " [one of: {}]", entry.value_list()).unwrap();
     }
-    text
+    for default in &entry.defaults {
+        write!(meaning, " [default: {default}]").unwrap();
+    }
+    let cells = [format!("`{}`", term.trim()), meaning];
+    format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
 }
 
 fn reference(root: &Command) -> String {
     let mut page = INTRODUCTION.to_owned();
-    let mut explained: Vec<(String, &str)> = Vec::new();
-    for command in family(root) {
+    for Section { command, own, shared } in sections(root) {
         let name = full_name(command);
         write!(page, "\n## {name}\n\n{}.\n", command.get_about().unwrap()).unwrap();
-        let (mut rows, mut shared) = (String::new(), Vec::<(&str, Vec<String>)>::new());
-        for arg in shown(command).filter(|arg| !arg.is_global_set() || name == "penwalk") {
-            let cells = [format!("`{}`", term(arg)), meaning(arg)];
-            let row = format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|")).join(" | "));
-            match (explained.iter().find(|(known, _)| *known == row), arg.get_long()) {
-                (Some(&(_, home)), Some(long)) => match shared.iter_mut().find(|it| it.0 == home) {
-                    Some((_, flags)) => flags.push(format!("`--{long}`")),
-                    None => shared.push((home, vec![format!("`--{long}`")])),
-                },
-                _ => {
-                    rows += &row;
-                    explained.push((row, name));
-                }
-            }
-        }
-        if !rows.is_empty() {
+        if !own.is_empty() {
+            let rows = String::from_iter(own.iter().map(row));
             write!(page, "\n| Argument | Meaning |\n|---|---|\n{rows}").unwrap();
         }
         for (home, flags) in shared {
             let link = format!("[{home}](#{})", home.replace(' ', "-"));
-            write!(page, "\nIt shares these with {link}: {}.\n", flags.join(", ")).unwrap();
+            write!(page, "\nIt shares these with {link}: `{}`.\n", flags.join("`, `")).unwrap();
         }
     }
     page

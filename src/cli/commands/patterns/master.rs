@@ -4,7 +4,8 @@ use penwalk::patterns::{self, Difficulty, Family, Master, Recipe, Symbols};
 use penwalk::pipeline::{PatternsSheets, fresh_seed};
 use serde_json::{Map, Value, json};
 
-use super::{SheetArgs, SymbolArgs, delivery, grid_json};
+use super::grids::grid_json;
+use super::options::{SheetArgs, SymbolArgs, delivery};
 use crate::cli::console::fields;
 use crate::cli::delivery::Report;
 use crate::cli::{Context, Result};

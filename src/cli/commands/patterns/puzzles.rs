@@ -4,7 +4,8 @@ use penwalk::patterns::{Difficulty, Puzzle, Symbols};
 use penwalk::pipeline::{Details, PatternsSheets, PuzzleSettings};
 use serde_json::json;
 
-use super::{SheetArgs, SymbolArgs, delivery, grid_json};
+use super::grids::grid_json;
+use super::options::{SheetArgs, SymbolArgs, delivery};
 use crate::cli::console::fields;
 use crate::cli::delivery::Report;
 use crate::cli::{Context, Result};

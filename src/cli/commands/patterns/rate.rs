@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use penwalk::patterns::{self, Group, Outcome, Player};
 use serde_json::json;
 
-use super::read_pattern;
+use super::grids::read_pattern;
 use crate::cli::words::{self, count, rounded};
 use crate::cli::{Context, Result};
 

@@ -6,7 +6,7 @@ use penwalk::patterns::{Counts, Game, Match, Outcome, Participant, Standing, Tur
 use penwalk::pipeline::PatternsSheets;
 use serde_json::{Map, Value, json};
 
-use super::{SheetArgs, SymbolArgs, columns, deliver_if_asked, delivery};
+use super::options::{SheetArgs, SymbolArgs, deliver_if_asked, delivery};
 use crate::cli::console::fields;
 use crate::cli::{Context, Result};
 
@@ -140,4 +140,21 @@ pub(super) fn game_json(game: &Game) -> Map<String, Value> {
         "dropouts": score.dropouts,
         "players": Vec::from_iter(game.players.iter().map(player)),
     }))
+}
+
+/// Lays out a table: the first column flush left, the others flush right.
+fn columns(rows: &[Vec<String>]) -> String {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|text| text.chars().count()).max()
+    };
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells =
+            row.iter().zip(&widths).enumerate().map(|(column, (text, &width))| match column {
+                0 => format!("{text:width$}"),
+                _ => format!("  {text:>width$}"),
+            });
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use penwalk::pipeline::values::people;
 use penwalk::pipeline::{Details, PatternsSheets, SetContents, SetPart, SetSettings};
 
-use super::{SheetArgs, SymbolArgs, delivery};
+use super::options::{SheetArgs, SymbolArgs, delivery};
 use crate::cli::console::fields;
 use crate::cli::delivery::Report;
-use crate::cli::options::values::people;
 use crate::cli::words::count;
 use crate::cli::{Context, Result};
 

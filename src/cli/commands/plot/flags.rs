@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use penwalk::Length;
+use penwalk::pipeline::values::{self, degrees, factor, layer_speed, number};
 use penwalk::pipeline::{ByLayer, FillKind, Layers, Layout, Reading};
-
-use crate::cli::options::values::{degrees, factor, number, speed};
 
 #[derive(clap::Args)]
 pub(super) struct LayoutArgs {
@@ -50,11 +49,6 @@ pub(super) struct LayerArgs {
     by_color: bool,
 }
 
-fn layer_speed(text: &str) -> Result<(String, f64), String> {
-    let pair = text.rsplit_once('=').ok_or("write a layer and a speed in mm/s, as in red=20")?;
-    Ok((pair.0.to_owned(), speed(pair.1)?))
-}
-
 impl LayerArgs {
     pub(super) fn apply(self, layers: &mut Layers) {
         layers.layer = self.picked;
@@ -70,13 +64,13 @@ pub(super) struct ReadingArgs {
     /// Shade filled shapes by their tone: hatch, cross, concentric or doodle
     ///
     /// For one layer or color, write LAYER=KIND. The kind outline draws only the edge.
-    #[arg(long, value_name = "KIND", value_parser = |text: &str| by_layer(text, fill_kind))]
+    #[arg(long, value_name = "KIND", value_parser = values::fill)]
     fill: Vec<ByLayer<FillKind>>,
     /// Outline filled shapes and hatch them evenly, whatever their tone
     #[arg(long, hide_short_help = true)]
     hatch: bool,
     /// Hatch at this angle, counterclockwise from level; repeatable, also as LAYER=DEGREES [default: 45]
-    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| by_layer(text, degrees), allow_negative_numbers = true, hide_short_help = true)]
+    #[arg(long, value_name = "DEGREES", value_parser = values::hatch_angle, allow_negative_numbers = true, hide_short_help = true)]
     hatch_angle: Vec<ByLayer<f64>>,
     /// Hatch, or shade black, with lines this far apart [default: the pen's width]
     #[arg(long, value_name = "LENGTH", hide_short_help = true)]
@@ -97,17 +91,6 @@ pub(super) struct ReadingArgs {
     /// [default: detected]
     #[arg(long, value_name = "HOW", hide_short_help = true)]
     pen_lift: Option<String>,
-}
-
-fn by_layer<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<ByLayer<T>, String> {
-    Ok(match text.rsplit_once('=') {
-        Some((layer, value)) => ByLayer::Only(layer.to_owned(), read(value)?),
-        None => ByLayer::Rest(read(text)?),
-    })
-}
-
-fn fill_kind(text: &str) -> Result<FillKind, String> {
-    text.parse::<FillKind>().map_err(|error| error.to_string())
 }
 
 impl ReadingArgs {

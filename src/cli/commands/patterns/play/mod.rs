@@ -11,8 +11,10 @@ use penwalk::pipeline::{LiveMark, PatternsSheets};
 use penwalk::session::{Command, Outcome};
 use serde_json::{Map, Value, json};
 
+use super::grids::{grid_json, read_pattern};
 use super::master::RecipeArgs;
-use super::{SheetArgs, SymbolArgs, deliver_if_asked, delivery, grid_json, read_pattern, score};
+use super::options::{SheetArgs, SymbolArgs, deliver_if_asked, delivery};
+use super::score;
 use crate::cli::console::Console;
 use crate::cli::delivery::Report;
 use crate::cli::{Context, Result, Trouble};

@@ -8,25 +8,30 @@ use crate::geom::{Length, Rect, Vector, point, vector};
 
 /// How far to move a drawing to the right and down.
 ///
-/// It is parsed from text such as `0.4,-1mm`. In JSON it is that text, or two numbers.
+/// It is parsed from text such as `0.4,-1mm`. In JSON it is that text, or a list of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "NumbersOrText")]
+#[serde(try_from = "ListOrText")]
 pub struct Offset([f64; 2]);
 
 /// A rectangle of the page: its distances from the left and the top, its width and its height.
 ///
-/// It is parsed from text such as `20,30,5cm,4cm`. In JSON it is that text, or four numbers.
+/// It is parsed from text such as `20,30,5cm,4cm`. In JSON it is that text, or a list of four.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "NumbersOrText")]
-pub struct Crop([f64; 4]);
+#[serde(try_from = "ListOrText")]
+pub struct Area([f64; 4]);
 
 impl Offset {
-    pub(in crate::pipeline) fn vector(self) -> Vector {
+    pub(super) fn vector(self) -> Vector {
         self.0.into()
     }
 }
 
-impl Crop {
+impl Area {
+    pub(super) fn shorter_side(self) -> f64 {
+        let [.., width, height] = self.0;
+        width.min(height)
+    }
+
     pub(super) fn rect(self) -> Rect {
         let [x, y, width, height] = self.0;
         Rect::new(point(x, y), point(x, y) + vector(width, height))
@@ -52,7 +57,7 @@ impl FromStr for Offset {
     }
 }
 
-impl FromStr for Crop {
+impl FromStr for Area {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -65,32 +70,43 @@ impl FromStr for Crop {
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected lengths, such as [5, -2] or \"5mm,-2mm\"")]
-enum NumbersOrText {
-    Numbers(Vec<f64>),
+enum ListOrText {
+    List(Vec<Item>),
     Text(String),
 }
 
-impl NumbersOrText {
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Item {
+    Number(f64),
+    Text(String),
+}
+
+impl ListOrText {
     fn parse<T: FromStr>(self) -> Result<T, T::Err> {
+        let text = |item| match item {
+            Item::Number(mm) => mm.to_string(),
+            Item::Text(text) => text,
+        };
         match self {
-            Self::Numbers(all) => Vec::from_iter(all.iter().map(f64::to_string)).join(",").parse(),
+            Self::List(all) => Vec::from_iter(all.into_iter().map(text)).join(",").parse(),
             Self::Text(text) => text.parse(),
         }
     }
 }
 
-impl TryFrom<NumbersOrText> for Offset {
+impl TryFrom<ListOrText> for Offset {
     type Error = String;
 
-    fn try_from(value: NumbersOrText) -> Result<Self, String> {
+    fn try_from(value: ListOrText) -> Result<Self, String> {
         value.parse()
     }
 }
 
-impl TryFrom<NumbersOrText> for Crop {
+impl TryFrom<ListOrText> for Area {
     type Error = String;
 
-    fn try_from(value: NumbersOrText) -> Result<Self, String> {
+    fn try_from(value: ListOrText) -> Result<Self, String> {
         value.parse()
     }
 }

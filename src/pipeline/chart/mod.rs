@@ -1,8 +1,10 @@
 //! A small labeled chart of speeds against heights, to choose from for a new pen.
 
-use serde::{Deserialize, Serialize};
+mod settings;
 
-use super::limits::{in_range, usage};
+pub use settings::ChartSettings;
+
+use super::limits::usage;
 use super::work::{Draft, Work};
 use crate::device::Profile;
 use crate::drawing::{Color, Drawing, Layer, Stroke, font};
@@ -14,32 +16,8 @@ const CELL: [f64; 2] = [26.0, 12.0];
 /// The room for the labels at the left and at the top.
 const LABELS: [f64; 2] = [16.0, 12.0];
 const TEXT_MM: f64 = 2.5;
-const MAX_VALUES: usize = 12;
 /// The usual speeds, as shares of the profile's own.
 const SPEED_SHARES: [f64; 4] = [0.25, 0.5, 1.0, 2.0];
-
-/// What a chart tries. What is left empty is chosen around the profile's own values.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ChartSettings {
-    /// A column for each, in millimeters a second.
-    pub speeds: Vec<f64>,
-    /// A row for each height of the lowered pen, in the machine's own terms.
-    pub heights: Vec<f64>,
-}
-
-impl ChartSettings {
-    pub(super) fn check(&self) -> Result<(), Error> {
-        if self.speeds.len().max(self.heights.len()) > MAX_VALUES {
-            return Err(usage(
-                "the chart is too large",
-                format!("give at most {MAX_VALUES} speeds and as many heights"),
-            ));
-        }
-        self.speeds.iter().try_for_each(|&speed| in_range("speeds", Some(speed), 0.5..=5000.0))
-    }
-}
 
 pub(super) fn draft(settings: &ChartSettings, work: &Work) -> Result<Draft, Error> {
     let no_device = || usage("a chart is made for one plotter", message!("add [device]"));

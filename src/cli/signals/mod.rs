@@ -1,10 +1,16 @@
 //! Ctrl-C, SIGTERM and a lost terminal. They end the program at once, unless a machine must be
 //! stopped first. Then only a further Ctrl-C does.
 
+#[cfg(unix)]
+mod unix;
+
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, PoisonError};
 
 use penwalk::ErrorKind;
+
+#[cfg(unix)]
+pub(super) use unix::outlasts_hangups;
 
 use super::console::Console;
 use super::{Trouble, keys};
@@ -60,53 +66,14 @@ pub(super) fn request_stop(console: &Console, is_control_c: bool) {
         keys::restore_terminal();
         let advice = ADVICE.lock().unwrap_or_else(PoisonError::into_inner).clone();
         console.fail(&Trouble { advice, ..Trouble::new(ErrorKind::Interrupted, "interrupted") });
-        console.flush().ok();
+        console.flush(is_stop_requested).ok();
         std::process::exit(130);
     }
 }
 
 #[cfg(unix)]
-pub(super) use unix::{install, outlasts_hangups};
-
-#[cfg(unix)]
-mod unix {
-    use std::process::{Command, Stdio};
-    use std::sync::OnceLock;
-
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-    use signal_hook::iterator::{Handle, Signals};
-
-    use super::Console;
-
-    static CAUGHT: OnceLock<Handle> = OnceLock::new();
-
-    pub(in crate::cli) fn install(console: Console) {
-        // Without a handler a signal still ends the program, and the journal is always up to date.
-        let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else { return };
-        CAUGHT.get_or_init(|| signals.handle());
-        std::thread::spawn(move || {
-            // A file that is over its size limit should give an error, as a full disk does.
-            for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
-                super::request_stop(&console, signal == SIGINT);
-            }
-        });
-    }
-
-    /// Whether the program was started to ignore hang-ups, as by `nohup`. If not, then from now on
-    /// one is a request to stop.
-    pub(in crate::cli) fn outlasts_hangups() -> bool {
-        static IS_IGNORED: OnceLock<bool> = OnceLock::new();
-        *IS_IGNORED.get_or_init(|| {
-            // No safe call tells, but a child inherits the habit and shows it by surviving.
-            let mut child = Command::new("/bin/sh");
-            child.args(["-c", "kill -HUP $$"]).stdin(Stdio::null());
-            let is_ignored = child.output().is_ok_and(|output| output.status.success());
-            if let Some(caught) = CAUGHT.get().filter(|_| !is_ignored) {
-                caught.add_signal(SIGHUP).ok();
-            }
-            is_ignored
-        })
-    }
+pub(super) fn install(console: Console) {
+    unix::catch(move |is_control_c| request_stop(&console, is_control_c));
 }
 
 #[cfg(not(unix))]

@@ -1,35 +1,35 @@
-//! Reads the values of flags. Whether they make sense is for the library to say.
+//! Reads the values of settings as people type them. An error says how to write one.
+//!
+//! Whether a value makes sense is checked with the rest of its request.
 
-use penwalk::Length;
+use super::{ByLayer, FillKind};
 
-pub(in crate::cli) fn number(text: &str) -> Result<f64, String> {
+/// A finite number.
+pub fn number(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| "write a number, with a point for decimals".into())
 }
 
-pub(in crate::cli) fn degrees(text: &str) -> Result<f64, String> {
+/// Such as 90, 90deg or 90°.
+pub fn degrees(text: &str) -> Result<f64, String> {
     number(text.trim().trim_end_matches('°').trim_end_matches("deg"))
 }
 
 /// Such as 2, 0.5 or 50%.
-pub(in crate::cli) fn factor(text: &str) -> Result<f64, String> {
+pub fn factor(text: &str) -> Result<f64, String> {
     match text.trim().strip_suffix('%') {
         Some(percent) => Ok(number(percent)? / 100.0),
         None => number(text),
     }
 }
 
-pub(in crate::cli) fn speed(text: &str) -> Result<f64, String> {
+/// Such as 20 or 20mm/s.
+pub fn speed(text: &str) -> Result<f64, String> {
     number(text.trim().trim_end_matches("mm/s"))
 }
 
-pub(in crate::cli) fn lengths<const COUNT: usize>(text: &str) -> Result<[Length; COUNT], String> {
-    let lengths: Vec<Length> = text.split(',').map(str::parse).collect::<Result<_, _>>()?;
-    lengths.try_into().map_err(|_| format!("write {COUNT} lengths, with commas between"))
-}
-
 /// Such as 45min, 2h, 1h30min, 1:30 or 90s. A bare number is minutes.
-pub(in crate::cli) fn seconds(text: &str) -> Result<f64, String> {
+pub fn seconds(text: &str) -> Result<f64, String> {
     let sum = |text: &str| {
         let (mut rest, mut total) = (text, 0.0);
         loop {
@@ -55,11 +55,34 @@ pub(in crate::cli) fn seconds(text: &str) -> Result<f64, String> {
 }
 
 /// A number of people, or their names with commas between. Gives the number and any names.
-pub(in crate::cli) fn people(text: &str) -> (usize, Vec<String>) {
+pub fn people(text: &str) -> (usize, Vec<String>) {
     if let Ok(number) = text.trim().parse() {
         return (number, Vec::new());
     }
     let names = text.split([',', ';', '\n']).map(str::trim).filter(|name| !name.is_empty());
     let names = Vec::from_iter(names.map(String::from));
     (names.len(), names)
+}
+
+/// A layer or a pen, and its speed: `red=20`.
+pub fn layer_speed(text: &str) -> Result<(String, f64), String> {
+    let pair = text.rsplit_once('=').ok_or("write a layer and a speed in mm/s, as in red=20")?;
+    Ok((pair.0.to_owned(), speed(pair.1)?))
+}
+
+/// A kind of fill, for all shapes or for a layer: `hatch` or `sky=hatch`.
+pub fn fill(text: &str) -> Result<ByLayer<FillKind>, String> {
+    by_layer(text, |kind| kind.parse::<FillKind>().map_err(|error| error.to_string()))
+}
+
+/// An angle, for all shapes or for a layer: `30` or `sky=30`.
+pub fn hatch_angle(text: &str) -> Result<ByLayer<f64>, String> {
+    by_layer(text, degrees)
+}
+
+fn by_layer<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<ByLayer<T>, String> {
+    Ok(match text.rsplit_once('=') {
+        Some((layer, value)) => ByLayer::Only(layer.to_owned(), read(value)?),
+        None => ByLayer::Rest(read(text)?),
+    })
 }

@@ -1,0 +1,25 @@
+//! Grids from files, and as JSON.
+
+use std::path::Path;
+
+use penwalk::patterns::{self, Clues, Pattern, Symbols};
+use serde_json::{Value, json};
+
+use crate::cli::{Result, Trouble};
+
+/// Reads the Master Pattern of one game in a file. `game` counts from 1, and is needed for a match.
+pub(super) fn read_pattern(path: &Path, game: Option<usize>) -> Result<(Pattern, Symbols)> {
+    let patterns = patterns::read_patterns(path)?;
+    let (name, count) = (path.display(), patterns.len());
+    let chosen = game.or((count == 1).then_some(1));
+    let pattern = chosen.and_then(|game| patterns.into_iter().nth(game.checked_sub(1)?));
+    pattern.ok_or_else(|| match count {
+        1 => Trouble::usage(format!("{name} holds one game; leave out --game")),
+        _ => Trouble::usage(format!("{name} holds {count} games; give --game 1 to {count}")),
+    })
+}
+
+/// Six lists of six names, with null for an open cell.
+pub(super) fn grid_json(clues: &Clues, symbols: &Symbols) -> Value {
+    json!(clues.map(|clue| clue.map(|symbol| symbols.name(symbol))).rows().collect::<Vec<_>>())
+}
