@@ -57,7 +57,7 @@ impl Format {
     }
 
     /// The device that a file for a plotter is written for when none is named.
-    pub fn usual_device(self) -> Option<&'static str> {
+    pub(crate) fn usual_device(self) -> Option<&'static str> {
         match self {
             Self::Hpgl => Some(USUAL_FOR_HPGL),
             Self::Gcode => Some(USUAL_FOR_GCODE),
@@ -65,8 +65,13 @@ impl Format {
         }
     }
 
+    /// The device to write such a file for instead, if `profile` does not speak its language.
+    pub fn stand_in_for(self, profile: Option<&Profile>) -> Option<&'static str> {
+        self.usual_device().filter(|_| !profile.is_some_and(|profile| self.suits(profile)))
+    }
+
     /// Whether such a file can be written for this device.
-    pub fn suits(self, profile: &Profile) -> bool {
+    pub(crate) fn suits(self, profile: &Profile) -> bool {
         match self {
             Self::Hpgl => matches!(profile.language, Language::Hpgl(_)),
             Self::Gcode => matches!(profile.language, Language::Gcode(_)),

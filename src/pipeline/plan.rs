@@ -128,6 +128,16 @@ impl Plan {
         self.export(&warnings).to_bytes(format).or_kind(ErrorKind::Usage)
     }
 
+    /// The same for one sheet, counted from 1.
+    pub fn sheet_to_bytes(&self, number: usize, format: Format) -> Result<Vec<u8>, Error> {
+        let index = number.wrapping_sub(1);
+        let missing = || Error::usage(format!("there is no sheet {number}"));
+        let sheets = self.sheets.get(index..number).ok_or_else(missing)?;
+        let sheet_names = self.sheet_names.get(index..number).unwrap_or_default();
+        let export = Export { sheets, sheet_names, before_optimizing: None, ..self.export(&[]) };
+        export.to_bytes(format).or_kind(ErrorKind::Usage)
+    }
+
     /// Writes the request's files: all of them, or none.
     ///
     /// Pictures show `ink` instead of the plan, if a simulator ran; with no sheets it drew nothing.

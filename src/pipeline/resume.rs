@@ -31,6 +31,12 @@ pub(crate) struct Resumed {
 }
 
 impl ResumeSettings {
+    /// For a plot that a program has found, and that nobody has vouched for. If there is any doubt
+    /// it is not named, so that the session asks about its sheet.
+    pub fn unconfirmed(plot: &SavedPlot, store: &Store) -> Self {
+        Self { id: plot.doubts(store, plot.port()).is_empty().then(|| plot.id()), back: None }
+    }
+
     /// The plot that these settings mean, on the port that `device` names.
     pub fn choose(&self, store: &Store, device: &DeviceSettings) -> Result<SavedPlot, Error> {
         let is_meant = |plot: &SavedPlot| match &self.id {

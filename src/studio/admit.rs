@@ -9,14 +9,16 @@ use penwalk::store::{PlotState, Store};
 use penwalk::{Connection, DeviceSettings, Error};
 use serde_json::{Map, Value, json};
 
-use super::plotter::Choice;
+use super::plotter::{AUTO, Choice, SIMULATOR};
 use super::refusal::{Refusal, Result, parsed};
 
 /// Where the library's JSON has a path, this word stands for the upload.
 pub(super) const THE_UPLOAD: &str = "drawing";
-pub(super) const SIMULATOR: &str = "sim";
 /// It proves its ink stroke by stroke, which makes it the best to watch.
 const USUAL_SIMULATED: &str = "axidraw";
+
+/// A caller's JSON object.
+pub(super) type Settings = Map<String, Value>;
 
 /// The devices and ports that a caller may name.
 pub(super) struct Allowed {
@@ -29,7 +31,7 @@ pub(super) struct Allowed {
 pub(super) struct Admitted {
     pub(super) request: Request,
     /// The caller's own fields, without the plotter's.
-    pub(super) settings: Map<String, Value>,
+    pub(super) settings: Settings,
     pub(super) choice: Choice,
     pub(super) file_name: Option<String>,
 }
@@ -42,9 +44,8 @@ impl Allowed {
     ) -> std::result::Result<Self, Error> {
         let given_device = device.or(store.defaults()?.device);
         given_device.as_deref().map(|name| store.profile(name)).transpose()?;
-        let word = |port: &String| {
-            [SIMULATOR, "auto"].into_iter().find(|it| port.eq_ignore_ascii_case(it))
-        };
+        let word =
+            |port: &String| [SIMULATOR, AUTO].into_iter().find(|it| port.eq_ignore_ascii_case(it));
         let given_port = port.map(|port| word(&port).map_or(port, String::from));
         Ok(Self { store: store.clone(), given_device, given_port })
     }
@@ -106,11 +107,7 @@ impl Allowed {
     }
 
     /// The request names no port: only a plot needs one, and that takes it from `choice`.
-    pub(super) fn admit(
-        &self,
-        mut settings: Map<String, Value>,
-        usual: Choice,
-    ) -> Result<Admitted> {
+    pub(super) fn admit(&self, mut settings: Settings, usual: Choice) -> Result<Admitted> {
         let mut take = |name| parsed::<Option<String>>(settings.remove(name).unwrap_or_default());
         let (device, port) = (take("device")?, take("port")?);
         device.iter().filter(|it| *it != "none").try_for_each(|name| self.check_device(name))?;
@@ -149,7 +146,7 @@ impl Allowed {
 }
 
 /// A caller need not say that the upload is the source.
-fn name_the_upload(settings: &mut Map<String, Value>, bytes: &[u8]) {
+fn name_the_upload(settings: &mut Settings, bytes: &[u8]) {
     let usual = if Input::is_picture(bytes) {
         json!({ "photo": {} })
     } else {

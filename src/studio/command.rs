@@ -53,6 +53,9 @@ impl Command<'_> {
     }
 
     fn flags(&mut self, settings: &Map<String, Value>) {
+        let people =
+            if self.words.get(1).is_some_and(|it| it == "doodle") { "pupils" } else { "players" };
+        let has_names = settings.get("names").is_some_and(|names| names.get(0).is_some());
         for (name, value) in settings {
             match (name.as_str(), value) {
                 ("file", _) => self.file(),
@@ -69,7 +72,11 @@ impl Command<'_> {
                         |share: &Value| (share.as_f64().unwrap_or(0.0) * 1e8).round() / 1e6;
                     self.flag(name, &shares.iter().map(percent).collect());
                 }
-                ("names", _) => self.flag("players", value),
+                ("names", _) => self.flag(people, value),
+                // Names count for more than a number.
+                _ if name == people && has_names => {}
+                ("recipe", Value::Object(recipe)) => self.flags(recipe),
+                ("paper" | "tile", Value::Array(_)) => self.flag(name, &joined(value, "x").into()),
                 (_, Value::Array(items)) if REPEATED.contains(&name.as_str()) => {
                     items.iter().for_each(|item| self.flag(name, &joined(item, "=").into()));
                 }

@@ -10,60 +10,32 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
-use penwalk::pipeline::{
-    Details, Effort, Format, Input, Pipeline, Plan, Reading, Request, RuleFile, Source, Stage,
-    Update,
-};
-use penwalk::store::Recent;
+use penwalk::pipeline::{Details, Format, Input, Pipeline, Plan, Reading, RuleFile, Stage, Update};
 use penwalk::{Cancel, Error, ErrorKind};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::admit::Admitted;
+use super::admit::{Admitted, Settings};
 use super::command::command_for;
+use super::context::State;
 use super::refusal::{Json, Refusal, Result, described, phrases, query};
-use super::shared::{Shared, State};
 use super::workshop::{CancelOnDrop, on_a_thread};
-
-pub(super) type Settings = Map<String, Value>;
 
 const MAX_UPLOAD_BYTES: usize = 64 << 20;
 const LONGEST_UPLOAD: Duration = Duration::from_secs(600);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(150);
-const THUMBNAIL_PIXELS: u16 = 200;
 
-impl Shared {
-    pub(super) fn admit(&self, settings: Settings) -> Result<Admitted> {
-        self.allowed.admit(settings, self.plotter.choice())
-    }
-
-    /// Puts a drawing at the top of the recent ones.
-    pub(super) fn remember(
-        &self,
-        admitted: Admitted,
-        plan: &Plan,
-        lined_up: bool,
-    ) -> Result<String> {
-        let mut recent = Recent::new(plan.title(), admitted.settings.into());
-        (recent.seconds, recent.lined_up) = (plan.summary().totals.seconds, lined_up);
-        recent.file_id = recent.request["drawing"].as_str().map(String::from);
-        let id = self.store.keep_recent(recent, &plan.thumbnail(THUMBNAIL_PIXELS)?)?;
-        self.plotter.announce_recent();
-        Ok(id)
-    }
-}
-
-pub(super) async fn catalog(shared: State) -> Result {
+pub(super) async fn catalog(context: State) -> Result {
     on_a_thread(move || {
         let device = |name: String| {
-            let profile = shared.store.profile(&name).ok()?;
+            let profile = context.store.profile(&name).ok()?;
             Some(json!({ "name": name, "description": profile.description(), "has_z": profile.steers_z() }))
         };
         let port = |(path, description)| json!({ "path": path, "description": description });
         let rules = |it: RuleFile| json!({ "name": it.name, "description": it.description().ok() });
         Ok(Json(json!({
-            "devices": Value::from_iter(shared.allowed.devices().into_iter().filter_map(device)),
-            "ports": Value::from_iter(shared.allowed.ports().into_iter().map(port)),
+            "devices": Value::from_iter(context.allowed.devices().into_iter().filter_map(device)),
+            "ports": Value::from_iter(context.allowed.ports().into_iter().map(port)),
             "rules": Value::from_iter(RuleFile::built_in().map(rules)),
             "fonts": Value::from_iter(Reading::font_names()),
             "max_upload_bytes": MAX_UPLOAD_BYTES,
@@ -77,7 +49,7 @@ struct Upload {
     name: Option<String>,
 }
 
-pub(super) async fn upload(shared: State, uri: Uri, headers: HeaderMap, body: Body) -> Result {
+pub(super) async fn upload(context: State, uri: Uri, headers: HeaderMap, body: Body) -> Result {
     let name = query::<Upload>(&uri)?.name.unwrap_or_default();
     let too_large = || {
         let cause =
@@ -88,34 +60,34 @@ pub(super) async fn upload(shared: State, uri: Uri, headers: HeaderMap, body: Bo
     if announced > Some(MAX_UPLOAD_BYTES) {
         return Err(too_large());
     }
-    let turn = shared.workshop.turn_to_upload()?;
+    let turn = context.workshop.turn_to_upload()?;
     let reading = tokio::time::timeout(LONGEST_UPLOAD, to_bytes(body, MAX_UPLOAD_BYTES));
     let bytes = reading.await.ok().and_then(|read| read.ok()).ok_or_else(too_large)?;
     if bytes.is_empty() {
         return Err(Error::new(ErrorKind::NothingToDraw, "the file is empty").into());
     }
     let kind = if Input::is_picture(&bytes) { "photo" } else { "file" };
-    let id = on_a_thread(move || Ok((shared.store.keep_file(&name, &bytes)?, turn).0)).await?;
+    let id = on_a_thread(move || Ok((context.store.keep_file(&name, &bytes)?, turn).0)).await?;
     Ok(Json(json!({ "id": id, "kind": kind })))
 }
 
-pub(super) async fn layers(shared: State, Json(settings): Json<Settings>) -> Result {
-    let studio = shared.0.clone();
+pub(super) async fn layers(context: State, Json(settings): Json<Settings>) -> Result {
+    let studio = context.0.clone();
     let list = move |cancel: &Cancel| {
         let pipeline = Pipeline::new(&studio.store, studio.admit(settings)?.request)?;
         Ok(Json(json!({ "layers": pipeline.layers(cancel, |_| {})? })))
     };
-    shared.workshop.run(list).await
+    context.workshop.run(list).await
 }
 
 /// Answers with a line of JSON for each step of progress, and then one for the preview or an error.
-pub(super) async fn preview(shared: State, Json(settings): Json<Settings>) -> Result<Response> {
-    let (turn, studio) = (shared.workshop.turn().await?, shared.0.clone());
+pub(super) async fn preview(context: State, Json(settings): Json<Settings>) -> Result<Response> {
+    let (turn, studio) = (context.workshop.turn().await?, context.0.clone());
     let admitted = on_a_thread(move || studio.admit(settings)).await?;
     let (cancel, progress) = (Cancel::default(), Arc::new(Mutex::new(None::<(Stage, f64)>)));
     let (cancels, heard) = (CancelOnDrop(cancel.clone()), progress.clone());
     let work = Box::pin(on_a_thread(move || {
-        let plan = shared.workshop.plan(&shared.store, &admitted, &cancel, |update| {
+        let plan = context.workshop.plan(&context.store, &admitted, &cancel, &|update| {
             if let Update::Progress(stage, done) = update {
                 *heard.lock().unwrap_or_else(PoisonError::into_inner) = Some((stage, done));
             }
@@ -171,66 +143,61 @@ struct Download {
 }
 
 pub(super) async fn download(
-    shared: State,
+    context: State,
     uri: Uri,
     Json(settings): Json<Settings>,
 ) -> Result<Response> {
     let Download { format, sheet } = query(&uri)?;
-    let (format, studio) = (format.parse::<Format>().map_err(Refusal::usage)?, shared.0.clone());
+    let (format, studio) = (format.parse::<Format>().map_err(Refusal::usage)?, context.0.clone());
     let write = move |cancel: &Cancel| {
         let mut admitted = studio.admit(settings)?;
         let profile = studio.store.profile(&admitted.choice.device).ok();
-        let device = &mut admitted.request.device.device;
-        if let Some(usual) =
-            format.usual_device().filter(|_| !profile.is_some_and(|it| format.suits(&it)))
-        {
-            *device = Some(usual.into());
+        if let Some(name) = format.stand_in_for(profile.as_ref()) {
+            admitted.request.device.device = Some(name.into());
         }
-        let plan = studio.workshop.plan(&studio.store, &admitted, cancel, |_| {})?;
-        let Some(number) = sheet else { return Ok(plan.to_bytes(format)?) };
-        let sheet = plan.sheets().get(number.wrapping_sub(1)).cloned();
-        let sheet = sheet.ok_or_else(|| Refusal::usage(format!("there is no sheet {number}")))?;
-        let mut alone = Request::new(Source::Sheets(vec![sheet]));
-        (alone.device, alone.optimizing.optimize) = (admitted.request.device, Effort::Off);
-        Ok(Pipeline::new(&studio.store, alone)?.preview(cancel, |_| {})?.to_bytes(format)?)
+        let plan = studio.workshop.plan(&studio.store, &admitted, cancel, &|_| {})?;
+        Ok(match sheet {
+            Some(number) => plan.sheet_to_bytes(number, format)?,
+            None => plan.to_bytes(format)?,
+        })
     };
     let headers = [(CONTENT_TYPE, "application/octet-stream"), (CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, shared.workshop.run(write).await?).into_response())
+    Ok((headers, context.workshop.run(write).await?).into_response())
 }
 
-pub(super) async fn recent(shared: State) -> Result {
-    on_a_thread(move || Ok(Json(json!({ "recent": shared.store.recent()? })))).await
+pub(super) async fn recent(context: State) -> Result {
+    on_a_thread(move || Ok(Json(json!({ "recent": context.store.recent()? })))).await
 }
 
-pub(super) async fn line_up(shared: State, Json(settings): Json<Settings>) -> Result {
-    let studio = shared.0.clone();
+pub(super) async fn line_up(context: State, Json(settings): Json<Settings>) -> Result {
+    let studio = context.0.clone();
     let keep = move |cancel: &Cancel| {
         let admitted = studio.admit(settings)?;
-        let plan = studio.workshop.plan(&studio.store, &admitted, cancel, |_| {})?;
+        let plan = studio.workshop.plan(&studio.store, &admitted, cancel, &|_| {})?;
         Ok(Json(json!({ "id": studio.remember(admitted, &plan, true)? })))
     };
-    shared.workshop.run(keep).await
+    context.workshop.run(keep).await
 }
 
 pub(super) async fn change_recent(
-    shared: State,
+    context: State,
     Path((id, change)): Path<(String, String)>,
 ) -> Result {
     on_a_thread(move || {
         match change.as_str() {
-            "line-up" => shared.store.line_up(&id, true)?,
-            "leave-line" => shared.store.line_up(&id, false)?,
-            "forget" => shared.store.forget_recent(&id)?,
+            "line-up" => context.store.line_up(&id, true)?,
+            "leave-line" => context.store.line_up(&id, false)?,
+            "forget" => context.store.forget_recent(&id)?,
             _ => return Err(Refusal::no_route()),
         }
-        shared.plotter.announce_recent();
+        context.plotter.announce_recent();
         Ok(Json(json!({})))
     })
     .await
 }
 
-pub(super) async fn thumbnail(shared: State, Path(id): Path<String>) -> Result<Response> {
+pub(super) async fn thumbnail(context: State, Path(id): Path<String>) -> Result<Response> {
     let picture =
-        on_a_thread(move || shared.store.thumbnail(&id)?.ok_or_else(Refusal::no_route)).await?;
+        on_a_thread(move || context.store.thumbnail(&id)?.ok_or_else(Refusal::no_route)).await?;
     Ok(([(CONTENT_TYPE, "image/png")], picture).into_response())
 }

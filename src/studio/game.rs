@@ -7,8 +7,8 @@ use penwalk::patterns::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::context::State;
 use super::refusal::{Json, Refusal, Result};
-use super::shared::State;
 
 /// Cells are counted in reading order and symbols in Sackson's, both from 0.
 #[derive(Deserialize)]
@@ -34,15 +34,15 @@ impl Play {
     }
 }
 
-pub(super) async fn ask(shared: State, Json(play): Json<Play>) -> Result {
+pub(super) async fn ask(context: State, Json(play): Json<Play>) -> Result {
     let cell = play.cell.and_then(|number| Cell::all().nth(number));
     let cell = cell.ok_or_else(|| Refusal::usage("`cell` is from 0 to 35"))?;
     let answer =
         move |_: &_| Ok(Json(json!({ "symbol": symbol_number(play.rule().pattern()[cell]) })));
-    shared.workshop.run(answer).await
+    context.workshop.run(answer).await
 }
 
-pub(super) async fn hand_in(shared: State, Json(play): Json<Play>) -> Result {
+pub(super) async fn hand_in(context: State, Json(play): Json<Play>) -> Result {
     let score = move |_: &_| {
         let rule = play.rule();
         let master = rule.pattern();
@@ -55,10 +55,10 @@ pub(super) async fn hand_in(shared: State, Json(play): Json<Play>) -> Result {
         let game = Game::with_computer_as_rival(master, attempt, Symbols::default());
         Ok(result(&game, &master, Some(rule), &[]))
     };
-    shared.workshop.run(score).await
+    context.workshop.run(score).await
 }
 
-pub(super) async fn challenge(shared: State, Json(challenge): Json<Challenge>) -> Result {
+pub(super) async fn challenge(context: State, Json(challenge): Json<Challenge>) -> Result {
     let master = pattern(&challenge.pattern)?;
     let play = move |_: &_| {
         let (mut clues, mut questions) = (Grid::filled(None), Vec::new());
@@ -71,7 +71,7 @@ pub(super) async fn challenge(shared: State, Json(challenge): Json<Challenge>) -
         let game = Game::with_computer_as_player(master, attempt, Symbols::default());
         Ok(result(&game, &master, theory, &questions))
     };
-    shared.workshop.run(play).await
+    context.workshop.run(play).await
 }
 
 /// `Result` in `page/script/game.js` is the type of this object.

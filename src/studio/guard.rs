@@ -6,8 +6,8 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use super::context::State;
 use super::refusal::Refusal;
-use super::shared::State;
 
 const HEADERS: [(HeaderName, &str); 4] = [
     (
@@ -22,13 +22,13 @@ const HEADERS: [(HeaderName, &str); 4] = [
 /// The longest that browsers allow.
 const COOKIE_SECONDS: u32 = 400 * 24 * 3600;
 
-pub(super) async fn guard(shared: State, request: Request, next: Next) -> Response {
+pub(super) async fn guard(context: State, request: Request, next: Next) -> Response {
     let is_api = request.uri().path().split('/').nth(1) == Some("api");
     let mut response = if is_from_elsewhere(request.headers()) {
         let remedy = "open the studio's own page; a proxy must pass the Host header on";
         let cause = "another site may not use the studio";
         Refusal::new(StatusCode::FORBIDDEN, "other_origin", cause, remedy).into_response()
-    } else if is_api && !has_token(request.headers(), &shared.token) {
+    } else if is_api && !has_token(request.headers(), &context.token) {
         let cause = "the studio's token is missing, or is an old one";
         let remedy = "send the one that `penwalk serve` printed, as `Authorization: Bearer TOKEN`";
         let refusal = Refusal::new(StatusCode::UNAUTHORIZED, "needs_token", cause, remedy);

@@ -9,6 +9,7 @@
 
 mod admit;
 mod command;
+mod context;
 mod drawings;
 mod game;
 mod guard;
@@ -17,7 +18,6 @@ mod plots;
 mod plotter;
 mod refusal;
 mod routes;
-mod shared;
 mod workshop;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
@@ -29,8 +29,8 @@ use penwalk::store::Store;
 use penwalk::{Error, ErrorKind};
 
 use admit::Allowed;
+use context::Context;
 use plotter::Plotter;
-use shared::Shared;
 
 const USUAL_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8035);
 const STOP_POLL: Duration = Duration::from_millis(100);
@@ -55,7 +55,7 @@ pub struct Options {
 pub struct Studio {
     listener: TcpListener,
     address: SocketAddr,
-    shared: Arc<Shared>,
+    context: Arc<Context>,
 }
 
 impl Studio {
@@ -73,13 +73,13 @@ impl Studio {
         let allowed = Allowed::new(store, options.device.clone(), options.port.clone())?;
         let plotter = Plotter::start(store, allowed.first_choice()?, options.log.clone())?;
         let token = if options.new_token { store.replace_token()? } else { store.token()? };
-        let shared = Arc::new(Shared::new(store.clone(), token, allowed, plotter));
-        Ok(Self { listener, address, shared })
+        let context = Arc::new(Context::new(store.clone(), token, allowed, plotter));
+        Ok(Self { listener, address, context })
     }
 
     /// What lets a browser or a script in.
     pub fn token(&self) -> &str {
-        &self.shared.token
+        &self.context.token
     }
 
     /// The address to open, which holds the token.
@@ -103,7 +103,7 @@ impl Studio {
         let runtime = runtime.map_err(failure)?;
         let served = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            tokio::spawn(axum::serve(listener, routes::router(&self.shared)).into_future());
+            tokio::spawn(axum::serve(listener, routes::router(&self.context)).into_future());
             while !should_end() {
                 tokio::time::sleep(STOP_POLL).await;
             }
@@ -111,7 +111,7 @@ impl Studio {
         });
         // A preview that is still being worked out is not worth waiting for.
         runtime.shutdown_background();
-        self.shared.plotter.close();
+        self.context.plotter.close();
         served.map_err(failure)
     }
 }

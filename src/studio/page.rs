@@ -6,9 +6,9 @@ use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use penwalk::player;
 use serde::Deserialize;
 
+use super::context::State;
 use super::guard;
 use super::refusal::{Refusal, Result, query};
-use super::shared::State;
 
 macro_rules! files {
     ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("page/", $path)))),*] };
@@ -48,10 +48,10 @@ struct Invitation {
 }
 
 /// An address that holds the token gives the browser a cookie for it.
-pub(super) async fn index(shared: State, uri: Uri, headers: HeaderMap) -> impl IntoResponse {
+pub(super) async fn index(context: State, uri: Uri, headers: HeaderMap) -> impl IntoResponse {
     let is_invited =
-        query(&uri).is_ok_and(|it: Invitation| guard::is_token(&it.token, &shared.token));
-    let cookie = is_invited.then(|| (SET_COOKIE, guard::cookie(&headers, &shared.token)));
+        query(&uri).is_ok_and(|it: Invitation| guard::is_token(&it.token, &context.token));
+    let cookie = is_invited.then(|| (SET_COOKIE, guard::cookie(&headers, &context.token)));
     let page = include_str!("page/index.html").replace("{{player}}", player::MARKUP);
     (AppendHeaders(cookie), Html(page))
 }

@@ -1,7 +1,6 @@
 //! The routes that watch and work the plotter.
 
 use std::convert::Infallible;
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::Path;
@@ -14,23 +13,23 @@ use penwalk::session::{Adjustment, Asking, Command, PenPosition};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::drawings::Settings;
+use super::admit::Settings;
+use super::context::{Context, State};
 use super::plotter::{ByHand, Order, Ready};
 use super::refusal::{Json, Refusal, Result, json_text, parsed};
-use super::shared::{Shared, State};
 use super::workshop::on_a_thread;
 
 /// The state is sent again after this long, so that both ends notice a dead connection.
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
-pub(super) async fn status(shared: State) -> Result<Response> {
-    obey(&shared, Order::Look).await
+pub(super) async fn status(context: State) -> Result<Response> {
+    obey(&context, Order::Look).await
 }
 
 /// Each event is the whole state. A slow client misses some, and nothing waits for it.
-pub(super) async fn events(shared: State) -> Result<Response> {
-    shared.plotter.order(Order::Look).await?;
-    let mut news = shared.plotter.subscribe();
+pub(super) async fn events(context: State) -> Result<Response> {
+    context.plotter.order(Order::Look).await?;
+    let mut news = context.plotter.subscribe();
     news.mark_changed();
     let events = stream::unfold(news, async |mut news| {
         tokio::time::timeout(HEARTBEAT, news.changed()).await.unwrap_or(Ok(())).ok()?;
@@ -41,28 +40,28 @@ pub(super) async fn events(shared: State) -> Result<Response> {
     Ok(([("x-accel-buffering", "no")], Sse::new(events)).into_response())
 }
 
-pub(super) async fn picture(shared: State) -> Result<Response> {
-    let picture = shared.plotter.subscribe().borrow().picture.clone();
+pub(super) async fn picture(context: State) -> Result<Response> {
+    let picture = context.plotter.subscribe().borrow().picture.clone();
     let picture = picture.ok_or_else(|| Refusal::not_found("there is no plot", "start one"))?;
     on_a_thread(move || Ok(json_text(picture.json().to_owned()))).await
 }
 
 /// Answers once the plot has been checked and handed to the machine.
-pub(super) async fn start(shared: State, Json(mut settings): Json<Settings>) -> Result<Response> {
+pub(super) async fn start(context: State, Json(mut settings): Json<Settings>) -> Result<Response> {
     let asking = asking(parsed(settings.remove("confirm").unwrap_or_default())?);
     // As a task of its own it goes on if the caller hangs up.
     let task = tokio::spawn(async move {
         let cancel = Cancel::default();
-        shared.plotter.order(Order::Reserve(cancel.clone())).await?;
-        let studio = shared.0.clone();
+        context.plotter.order(Order::Reserve(cancel.clone())).await?;
+        let studio = context.0.clone();
         let ready = on_a_thread(move || prepare(&studio, settings, asking, &cancel)).await;
-        obey(&shared, Order::Begin(ready.map(Box::new))).await
+        obey(&context, Order::Begin(ready.map(Box::new))).await
     });
     task.await.map_err(|_| Refusal::broken())?
 }
 
 fn prepare(
-    shared: &Arc<Shared>,
+    context: &Context,
     settings: Settings,
     asking: Asking,
     cancel: &Cancel,
@@ -70,13 +69,13 @@ fn prepare(
     if !settings.contains_key("drawing") && !settings.contains_key("source") {
         return Err(Refusal::usage("say what to plot, with `drawing` or `source`"));
     }
-    let mut admitted = shared.admit(settings)?;
-    shared.allowed.check_device(&admitted.choice.device)?;
+    let mut admitted = context.admit(settings)?;
+    context.allowed.check_device(&admitted.choice.device)?;
     let is_frame = admitted.request.plotting.frame;
     admitted.request.device.port = Some(admitted.choice.port.clone());
-    let plan = shared.workshop.plan(&shared.store, &admitted, cancel, |update| {
+    let plan = context.workshop.plan(&context.store, &admitted, cancel, &|update| {
         if let Update::Progress(stage, done) = update {
-            shared.plotter.tell_progress(stage, done);
+            context.plotter.tell_progress(stage, done);
         }
     })?;
     let ready = Ready {
@@ -88,7 +87,7 @@ fn prepare(
     };
     // A plot matters more than its place in the list, so a failure here does not hold it up.
     if !is_frame && !cancel.is_canceled() {
-        shared.remember(admitted, &plan, false).ok();
+        context.remember(admitted, &plan, false).ok();
     }
     Ok(ready)
 }
@@ -116,7 +115,7 @@ struct Particulars {
 }
 
 pub(super) async fn order(
-    shared: State,
+    context: State,
     Path(name): Path<String>,
     Json(body): Json<Value>,
 ) -> Result<Response> {
@@ -134,8 +133,8 @@ pub(super) async fn order(
         "discard" => Order::Discard,
         "release" => Order::Release,
         "choose" => {
-            with.device.iter().try_for_each(|name| shared.allowed.check_device(name))?;
-            with.port.iter().try_for_each(|path| shared.allowed.check_port(path))?;
+            with.device.iter().try_for_each(|name| context.allowed.check_device(name))?;
+            with.port.iter().try_for_each(|path| context.allowed.check_port(path))?;
             Order::Choose { device: with.device, port: with.port }
         }
         "jog" => by_hand(Command::Jog { right_mm: with.right_mm, back_mm: with.back_mm }),
@@ -155,11 +154,11 @@ pub(super) async fn order(
         "motors-off" => by_hand(Command::FreeMotors),
         _ => return Err(Refusal::no_route()),
     };
-    obey(&shared, order).await
+    obey(&context, order).await
 }
 
 /// Answers with the state that follows.
-async fn obey(shared: &Shared, order: Order) -> Result<Response> {
-    shared.plotter.order(order).await?;
-    Ok(json_text(shared.plotter.subscribe().borrow().json.clone()))
+async fn obey(context: &Context, order: Order) -> Result<Response> {
+    context.plotter.order(order).await?;
+    Ok(json_text(context.plotter.subscribe().borrow().json.clone()))
 }

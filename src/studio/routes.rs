@@ -5,11 +5,11 @@ use std::sync::Arc;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
 
+use super::context::Context;
 use super::refusal::Refusal;
-use super::shared::Shared;
 use super::{drawings, game, guard, page, plots};
 
-pub(super) fn router(shared: &Arc<Shared>) -> Router {
+pub(super) fn router(context: &Arc<Context>) -> Router {
     Router::new()
         .route("/", get(page::index))
         .route("/api/status", get(plots::status))
@@ -30,6 +30,6 @@ pub(super) fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/patterns/challenge", post(game::challenge))
         .method_not_allowed_fallback(async || Refusal::wrong_method())
         .fallback(page::asset)
-        .layer(middleware::from_fn_with_state(shared.clone(), guard::guard))
-        .with_state(shared.clone())
+        .layer(middleware::from_fn_with_state(context.clone(), guard::guard))
+        .with_state(context.clone())
 }

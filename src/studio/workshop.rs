@@ -77,7 +77,7 @@ impl Workshop {
         store: &Store,
         Admitted { request, settings, choice, .. }: &Admitted,
         cancel: &Cancel,
-        on_update: impl Fn(Update) + Sync,
+        on_update: &(dyn Fn(Update) + Sync),
     ) -> std::result::Result<Arc<Plan>, Error> {
         let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
         let profile = store.profile(&choice.device).ok();

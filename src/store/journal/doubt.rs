@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::SavedPlot;
+use super::saved::{PlotState, SavedPlot};
+use crate::device::Profile;
 use crate::driver::port;
 use crate::store::Store;
 
@@ -38,6 +39,20 @@ impl fmt::Display for Doubt {
                 out.write_str("a record in its journal is damaged, so the pen's place is not known")
             }
         }
+    }
+}
+
+impl Store {
+    /// The plot that runs or waits on a plotter, whose port may be unknown. One that another plot
+    /// has displaced does not count.
+    pub fn current_plot(&self, device: &Profile, port: Option<&str>) -> Option<SavedPlot> {
+        let is_here = |plot: &SavedPlot| {
+            let doubts = || plot.doubts(self, port.unwrap_or(plot.port()));
+            // A plotter may have got a new name, but then it is at least of the same kind.
+            (Some(plot.port()) == port || plot.profile().name == device.name)
+                && doubts().iter().all(|doubt| *doubt == Doubt::DamagedJournal)
+        };
+        self.plots().0.into_iter().filter(|plot| plot.state() != PlotState::Finished).find(is_here)
     }
 }
 

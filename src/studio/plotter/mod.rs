@@ -1,5 +1,6 @@
 //! The studio's plotter. It has a thread of its own, takes orders one at a time, and publishes its state.
 
+mod choice;
 mod keeper;
 mod news;
 mod order;
@@ -15,7 +16,8 @@ use penwalk::store::Store;
 use penwalk::{Error, ErrorKind};
 use tokio::sync::{oneshot, watch};
 
-pub(super) use order::{ByHand, Choice, Order, Ready};
+pub(super) use choice::{AUTO, Choice, SIMULATOR};
+pub(super) use order::{ByHand, Order, Ready};
 
 use super::refusal::{Refusal, Result};
 use keeper::Keeper;

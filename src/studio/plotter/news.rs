@@ -7,7 +7,7 @@ use penwalk::session::{Hold, Question};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::order::Choice;
+use super::choice::Choice;
 
 /// It is turned into text once, however many are listening.
 #[derive(Default)]

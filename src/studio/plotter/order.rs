@@ -3,17 +3,9 @@
 use penwalk::pipeline::{Plot, Stage};
 use penwalk::session::{Asking, Command};
 use penwalk::{Cancel, DeviceSettings, Warning};
-use serde::Serialize;
 use tokio::sync::oneshot;
 
 use crate::studio::refusal::Result;
-
-/// Which plotter is meant where a request does not say.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(in crate::studio) struct Choice {
-    pub(in crate::studio) device: String,
-    pub(in crate::studio) port: String,
-}
 
 /// A plot that has been checked.
 pub(in crate::studio) struct Ready {
@@ -63,12 +55,4 @@ pub(super) enum Mail {
     Progress(Stage, f64),
     RecentChanged,
     Close,
-}
-
-impl Choice {
-    pub(super) fn settings(&self) -> DeviceSettings {
-        let mut settings = DeviceSettings::default();
-        (settings.device, settings.port) = (Some(self.device.clone()), Some(self.port.clone()));
-        settings
-    }
 }

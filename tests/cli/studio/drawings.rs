@@ -20,6 +20,8 @@ fn the_command_gives_the_same_file_as_the_download() {
     let requests = [
         json!({ "drawing": photo, "source": { "photo": { "seed": 1, "pitch": 4, "trim": [0.1, 0, 0.25, 0], "shape": "circle", "pens": ["#000000", "#c8452c"] } }, "paper": "a6" }),
         json!({ "source": { "chart": {} }, "optimize": "off" }),
+        json!({ "source": { "patterns": { "master": { "seed": 7, "recipe": { "difficulty": "easy", "surprise": true }, "symbols": "suits" } } }, "paper": [200, 280], "optimize": "off" }),
+        json!({ "source": { "patterns": { "set": { "only": ["tally"], "players": 5, "names": ["Ann", "Bo"] } } }, "optimize": "off" }),
         json!({ "drawing": id, "offset": [-2, 3], "mirror": true, "fill": "cross", "hatch_angle": -30 }),
         json!({ "source": { "doodle": { "seed": 1, "rules": "rosette", "style": ["rounded", "weave"], "colors": ["#aa0000", "navy"] } }, "area": [20, 30, 100, 120], "paper": "200x210" }),
         json!({ "source": { "doodle": { "seed": 2, "subject": { "word": "-a b" }, "pitch": 2 } }, "paper": "40x70", "margin": 2, "landscape": true, "optimize": "fast" }),
@@ -37,6 +39,37 @@ fn the_command_gives_the_same_file_as_the_download() {
         let download = server.post("downloads?format=svg", request);
         assert!(download.body == desk.read("same.svg").as_bytes(), "{command}");
     }
+}
+
+#[test]
+fn each_sheet_of_a_download_is_the_numbered_file_of_the_command() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, &[]);
+    let picture =
+        std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/plots/sources/portrait.png")).unwrap();
+    let photo = server.upload("face.png", picture.clone());
+    desk.write("face.png", picture);
+    let requests = [
+        json!({ "source": { "doodle": { "seed": 1, "worksheet": true, "names": ["Ann", "Bo"] } }, "optimize": "off" }),
+        json!({ "drawing": photo, "source": { "photo": { "seed": 1, "pitch": 4, "pens": ["white"] } }, "paper": "a5", "tile": "a6" }),
+    ];
+    for request in requests {
+        let preview = server.post("previews", request.clone()).ok();
+        let command = preview["command"].as_str().unwrap_or_else(|| panic!("{preview}"));
+        let words = shlex::split(command).unwrap();
+        let written = desk.json(&Vec::from_iter(words[1..].iter().map(String::as_str)));
+        let download = server.post("downloads?format=svg&sheet=2", request.clone());
+        let file = desk.read(written["files"][1].as_str().unwrap());
+        assert!(download.body == file.as_bytes(), "{command}");
+        server.post("downloads?format=svg&sheet=0", request).is_refused(400, "usage");
+    }
+}
+
+#[test]
+fn an_area_that_is_dragged_over_the_edge_is_shown() {
+    let server = Server::start(&Desk::new(), &[]);
+    let request = json!({ "source": { "doodle": { "seed": 1 } }, "area": [-20, "1cm", 100, 120] });
+    assert_eq!(server.post("previews", request).ok()["refusal"]["kind"], "off_paper");
 }
 
 #[test]

@@ -75,11 +75,16 @@ export function problem(kind, cause, remedy) {
   return { kind, cause: [{ text: cause }], remedy: remedy ? [{ text: remedy }] : [] };
 }
 
-export const UNREACHABLE = problem(
+const UNREACHABLE = problem(
   "unreachable",
   "the studio does not answer",
   "check the network, and that penwalk is still running; a plot does not need this page",
 );
+
+/** @param {any} body What the server answered, if anything. */
+function refusalOf(body) {
+  return new Refusal(body?.error_kind ? { ...body, kind: body.error_kind } : UNREACHABLE);
+}
 
 /** @param {unknown} error */
 export function problemOf(error) {
@@ -93,7 +98,7 @@ export async function call(path, options) {
   const response = await fetch(`api/${path}`, options);
   if (response.ok) return response;
   const body = await response.json().catch(() => null);
-  throw new Refusal(body ? { ...body, kind: body.error_kind } : UNREACHABLE);
+  throw refusalOf(body);
 }
 
 /** @type {(path: string, body?: object) => Promise<any>} */
@@ -127,7 +132,7 @@ export async function preview(request, signal, onProgress) {
     }
   }
   if (last?.plot) return last;
-  throw new Refusal(last?.error_kind ? { ...last, kind: last.error_kind } : UNREACHABLE);
+  throw refusalOf(last);
 }
 
 /**
@@ -143,7 +148,7 @@ export function upload(file, onProgress) {
     sending.addEventListener("loadend", () => {
       const body = sending.response;
       if (body?.id) resolve(body);
-      else reject(new Refusal(body ? { ...body, kind: body.error_kind } : UNREACHABLE));
+      else reject(refusalOf(body));
     });
     sending.open("POST", `api/drawings?name=${encodeURIComponent(file.name)}`);
     sending.send(file);

@@ -77,6 +77,15 @@ export function goTo(step) {
   changed();
 }
 
+export function leaveScene() {
+  app.scene = null;
+  changed();
+}
+
+export function chosenDevice() {
+  return app.catalog.devices.find(({ name }) => name === app.status?.device);
+}
+
 /** The scene, if its step is the present one. */
 export function shownScene() {
   return app.step === "make" ? app.scene : null;

@@ -134,7 +134,7 @@ function paused(action) {
  * Takes a decimal comma too. It gives null for no text, and NaN for text that is no number.
  * @param {string} text
  */
-export function parseNumber(text) {
+function parseNumber(text) {
   return text.trim() === "" ? null : Number(text.replace(",", ".").replace("−", "-"));
 }
 

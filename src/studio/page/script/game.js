@@ -2,7 +2,7 @@
 
 import { fill, make } from "../player/dom.js";
 import { post } from "./api.js";
-import { app, changed } from "./app.js";
+import { app, changed, leaveScene } from "./app.js";
 import { CELLS, SYMBOL_NAMES, board, cellName, symbolPicture } from "./board.js";
 import { attempt } from "./problems.js";
 import { box, button, choices, note, section } from "./widgets.js";
@@ -23,11 +23,6 @@ let difficulty = "easy";
 /** @param {number} points */
 function signed(points) {
   return `${points < 0 ? "−" : ""}${Math.abs(points)} ${Math.abs(points) === 1 ? "point" : "points"}`;
-}
-
-function leave() {
-  app.scene = null;
-  changed();
 }
 
 /**
@@ -58,7 +53,7 @@ function verdict({ rule }, heading, again, sheets) {
   const small = sheets.map(([name, sheet]) => make("figure", {}, board(name).show(sheet), make("figcaption", {}, name)));
   return [
     section(null, make("h3", { id: "verdict", role: "status" }, heading), rule && make("p", {}, rule), box("boards", ...small)),
-    section(null, box("actions", button("Play again", again, "primary"), button("Leave the game", leave))),
+    section(null, box("actions", button("Play again", again, "primary"), button("Leave the game", leaveScene))),
   ];
 }
 
@@ -102,7 +97,7 @@ function playAsPlayer() {
     finish.disabled = open > 0;
   };
   const help = "Tap cells to ask what is in them. Once you see the pattern, pick a symbol and fill in the rest. A right guess wins a point, and a wrong one loses a point.";
-  const actions = box("actions", finish, button("Drop out", () => handIn(true)), button("Leave", leave));
+  const actions = box("actions", finish, button("Drop out", () => handIn(true)), button("Leave", leaveScene));
   fill(controls, palette, section(null, said, actions, note(help)));
   update();
 }
@@ -137,7 +132,7 @@ function playAsDesigner() {
   };
   const start = button("Let them play", challenge, "primary");
   const help = "Tap cells to make your pattern. Three computer players, from expert to novice, see only the cells they ask about. You score most if one finds it and another does not.";
-  fill(controls, palette, section(null, box("actions", start, button("Leave", leave)), said, note(help)));
+  fill(controls, palette, section(null, box("actions", start, button("Leave", leaveScene)), said, note(help)));
   show(entries());
 }
 

@@ -2,7 +2,7 @@
 
 import { fill, make } from "../player/dom.js";
 import { preview } from "./api.js";
-import { app, changed } from "./app.js";
+import { app, changed, leaveScene } from "./app.js";
 import { draft } from "./draft.js";
 import { position, viewBoxOf } from "./seeds.js";
 import { box, button, iconButton, note, section, shape } from "./widgets.js";
@@ -89,10 +89,6 @@ export async function startLesson() {
     go(wanted);
   };
   const play = button("Play", () => setPlaying(timer === undefined), "primary");
-  const leave = () => {
-    app.scene = null;
-    changed();
-  };
   const steps = [iconButton("left", "One move back", () => step(index - 1)), play, iconButton("right", "Next move", () => step(index + 1))];
   const controls = box(
     "",
@@ -100,7 +96,7 @@ export async function startLesson() {
     section(
       "The rule",
       note("The pen turns after every move. Where it stands and which way it heads choose a table, and the next random digit looks up a length there. It may cross its line, but never run along it or stop on it."),
-      button("Back to the doodle", leave),
+      button("Back to the doodle", leaveScene),
     ),
   );
   app.scene = { name: "lesson", picture, controls };

@@ -2,7 +2,7 @@
 
 import { make } from "../player/dom.js";
 import { post } from "./api.js";
-import { app, watch } from "./app.js";
+import { app, chosenDevice, watch } from "./app.js";
 import { draft } from "./draft.js";
 import { attempt } from "./problems.js";
 import { box, button, choices, iconButton, note, section, shownIf } from "./widgets.js";
@@ -21,7 +21,7 @@ export function command(name, body) {
 export const isIn = (...states) => () => !app.loss && states.some((state) => state === app.status?.state);
 export const isAtRest = isIn("idle", "interrupted");
 export const isSteered = () => ["origin", "height"].includes(app.status?.question?.topic ?? "");
-const hasZ = () => app.catalog.devices.find(({ name }) => name === app.status?.device)?.has_z;
+const hasZ = () => chosenDevice()?.has_z;
 
 function penButtons() {
   return ["up", "down"].map((position) => button(`Pen ${position}`, () => command("pen", { position })));

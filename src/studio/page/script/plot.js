@@ -3,7 +3,7 @@
 import { element, fill, make } from "../player/dom.js";
 import { formatDuration } from "../player/format.js";
 import { post } from "./api.js";
-import { app, changed, loadCatalog, showsMachine, watch, watchFor } from "./app.js";
+import { app, changed, chosenDevice, loadCatalog, showsMachine, watch, watchFor } from "./app.js";
 import { draft } from "./draft.js";
 import { fields } from "./fields.js";
 import { command, isAtRest, isIn, isSteered, jogPad, tuning } from "./pen.js";
@@ -90,9 +90,12 @@ function advice() {
   return app.status?.port === "sim" ? "This runs on the simulator. For a real plotter, choose its port below." : "";
 }
 
+function lineUp() {
+  return attempt(() => post("recent", draft.request));
+}
+
 function starter() {
   const canStart = () => isIn("idle")() && draft.canBePlotted;
-  const lineUp = () => attempt(() => post("recent", draft.request));
   const hint = note("");
   watch(() => {
     hint.textContent = advice();
@@ -128,7 +131,7 @@ function machine() {
     return make("label", { className: "field" }, make("span", {}, label), select);
   };
   const about = note("");
-  watch(() => (about.textContent = app.catalog.devices.find(({ name }) => name === app.status?.device)?.description ?? ""));
+  watch(() => (about.textContent = chosenDevice()?.description ?? ""));
   watchFor(() => app.step === "plot", (isShown) => isShown && loadCatalog());
   return section(
     "Plotter",
@@ -146,7 +149,7 @@ function machine() {
 export function buildPlot() {
   const isSettingUp = () => isAtRest() && !(isIn("idle")() && showsMachine());
   const hasLine = () => app.recent.some((it) => it.lined_up);
-  const lineUp = button("Line up the present drawing", () => attempt(() => post("recent", draft.request)));
+  const lineUpToo = button("Line up the present drawing", lineUp);
   fill(
     element("plot"),
     troubles("error", () => [app.status?.problem]),
@@ -156,7 +159,7 @@ export function buildPlot() {
     troubles("warning", () => (app.status?.state !== "idle" || showsMachine() ? (app.status?.warnings ?? []) : [])),
     shownIf(
       () => !isSteered() && (hasLine() || !isAtRest()),
-      section("Up next", recentList("lined up"), shownIf(() => !isIn("idle")() && draft.canBePlotted, lineUp)),
+      section("Up next", recentList("lined up"), shownIf(() => !isIn("idle")() && draft.canBePlotted, lineUpToo)),
     ),
     shownIf(isSettingUp, machine()),
     shownIf(() => isSettingUp() || isSteered(), jogPad()),

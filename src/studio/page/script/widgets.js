@@ -18,7 +18,6 @@ const ICONS = {
   right: "M8 5l5 5-5 5",
   add: "M5 10h10M10 5v10",
   remove: "M6 6l8 8M14 6l-8 8",
-  again: "M16 10a6 6 0 1 1-2-4.5M14.5 2v4h-4",
   copy: "M7 7h10v10H7zM13 4V3H3v10h1",
 };
 

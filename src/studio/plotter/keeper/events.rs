@@ -7,8 +7,8 @@ use penwalk::session::{Event, Failure, Outcome};
 use penwalk::store::PlotState;
 use penwalk::{ErrorKind, Warning};
 
-use super::{Keeper, Standing, Task};
-use crate::studio::admit::SIMULATOR;
+use super::state::{Keeper, Standing, Task};
+use crate::studio::plotter::choice::SIMULATOR;
 use crate::studio::plotter::news::{Activity, NumberedQuestion, Picture, PlotStatus, Status};
 use crate::studio::plotter::order::Reply;
 use crate::studio::plotter::standing;

@@ -2,65 +2,25 @@
 
 mod events;
 mod orders;
+mod state;
 
-use std::collections::VecDeque;
+pub(super) use state::Keeper;
+
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
 
-use penwalk::session::{Asking, Hold, Session, Topic};
-use penwalk::store::{PlotState, SavedPlot, Store};
-use penwalk::{Cancel, Connection, DeviceSettings};
+use penwalk::store::Store;
 use tokio::sync::watch;
 
-use super::news::{News, Picture, Preparing, State, Status};
-use super::order::{Choice, Mail, Order, Reply};
+use super::choice::Choice;
+use super::news::{News, Preparing, Status};
+use super::order::{Mail, Order};
+use state::{Standing, Task};
 
 /// How often events are taken and passed on, and how often the store is read while pages watch.
 const BUSY_PERIOD: Duration = Duration::from_millis(100);
 const IDLE_PERIOD: Duration = Duration::from_secs(2);
-
-enum Task {
-    None,
-    /// A plot is being worked out. The flag says whether it is to begin with a pause.
-    Preparing(Cancel, bool),
-    Plot {
-        is_frame: bool,
-    },
-    /// Moves by hand, each with a caller who waits for it.
-    Moves(VecDeque<Reply>),
-}
-
-/// What lies on the machine while the studio is not plotting.
-enum Standing {
-    Nothing,
-    Saved(Box<SavedPlot>),
-    /// The simulator keeps no journal, so only the picture knows what is left.
-    Simulated,
-}
-
-/// A session, and what it was opened for.
-struct Open {
-    session: Session,
-    connection: Connection,
-    device: DeviceSettings,
-    asking: Asking,
-}
-
-pub(super) struct Keeper {
-    store: Store,
-    log: Option<PathBuf>,
-    session: Option<Open>,
-    task: Task,
-    standing: Standing,
-    picture: Option<Arc<Picture>>,
-    status: Status,
-    news: watch::Sender<News>,
-    last_number: u64,
-    /// The number of the question that was last published, or 0.
-    told_question: u64,
-}
 
 impl Keeper {
     pub(super) fn new(
@@ -129,49 +89,6 @@ impl Keeper {
             for (reply, outcome) in replies {
                 reply.send(outcome).ok();
             }
-        }
-    }
-
-    fn state(&self) -> State {
-        match (&self.task, &self.standing) {
-            _ if self.status.question.is_some() => State::Waiting,
-            (Task::Preparing(_, true), _) => State::Paused,
-            (Task::Plot { .. }, _) if self.status.hold.is_some() => State::Paused,
-            (Task::Preparing(..) | Task::Plot { .. }, _) => State::Plotting,
-            _ if self.is_plotting_elsewhere() => State::Plotting,
-            (_, Standing::Nothing) => State::Idle,
-            _ => State::Interrupted,
-        }
-    }
-
-    fn topic(&self) -> Option<Topic> {
-        self.status.question.as_ref().map(|it| it.question.topic)
-    }
-
-    /// Whether a plot stands still in a way that lets the pen be tried and adjusted.
-    fn takes_tuning(&self) -> bool {
-        self.status.hold == Some(Hold::Paused) || self.topic().is_some_and(Topic::is_a_stop)
-    }
-
-    fn is_plotting_elsewhere(&self) -> bool {
-        matches!(&self.standing, Standing::Saved(saved) if saved.state() == PlotState::Running)
-    }
-
-    fn close_session(&mut self) {
-        (self.session, self.status.position_mm) = (None, None);
-    }
-
-    fn publish(&mut self) {
-        (self.status.state, self.status.port_is_open) = (self.state(), self.session.is_some());
-        self.status.takes_tuning = self.takes_tuning();
-        self.told_question = self.status.question.as_ref().map_or(0, |it| it.number);
-        let json = serde_json::to_string(&self.status).unwrap_or_default();
-        if json != self.news.borrow().json {
-            self.news.send_replace(News {
-                json,
-                picture: self.picture.clone(),
-                choice: self.status.choice.clone(),
-            });
         }
     }
 }

@@ -7,9 +7,10 @@ use penwalk::pipeline::Plot;
 use penwalk::session::{self, Asking, Command, Session, Topic};
 use penwalk::{Cancel, Connection, DeviceSettings, ErrorKind};
 
-use super::{Keeper, Open, Standing, Task};
+use super::state::{Keeper, Open, Standing, Task};
+use crate::studio::plotter::choice::Choice;
 use crate::studio::plotter::news::{Activity, Preparing, State};
-use crate::studio::plotter::order::{ByHand, Choice, Order, Ready};
+use crate::studio::plotter::order::{ByHand, Order, Ready};
 use crate::studio::plotter::standing;
 use crate::studio::refusal::{Refusal, Result};
 
