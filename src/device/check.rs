@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Deserializer, de};
 
 use super::commands::{self, Commands};
-use super::gcode::{Firmware, Gcode};
+use super::gcode::{Firmware, Gcode, words};
 use super::profile::{Bed, Ebb, Hpgl, Language, Motion, PenLift, Profile, Serial};
 use crate::drawing::Page;
 
@@ -155,7 +155,7 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
         return Err("`gcode.pen_offset` leaves nothing of `bed.reach`".into());
     }
     within("gcode.planner_moves", gcode.planner_moves as f64, 2.0..=10_000.0)?;
-    if words(&gcode.pen_up) == words(&gcode.pen_down) {
+    if settings(&gcode.pen_up) == settings(&gcode.pen_down) {
         return Err(same_heights("gcode.pen_up", "gcode.pen_down"));
     }
     within("gcode.clearance", gcode.clearance.unwrap_or(1.0), 0.1..=1.0)?;
@@ -163,14 +163,11 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
     check_command("gcode.pen_down", &gcode.pen_down, "\n")
 }
 
-/// The letters and numbers of G-code, however they are spelled. A feed rate is no height.
-fn words(text: &str) -> Vec<(char, Option<f64>)> {
-    let packed: String = text.to_ascii_uppercase().split_whitespace().collect();
-    let letters = packed.chars().filter(char::is_ascii_alphabetic);
-    let numbers = packed.split(|c: char| c.is_ascii_alphabetic()).skip(1);
-    let words = letters.zip(numbers.map(|number| number.parse().ok()));
-    let is_motion = |word: &(char, Option<f64>)| matches!(word, ('F', _) | ('G', Some(0.0 | 1.0)));
-    words.filter(|word| !is_motion(word)).collect()
+/// What a pen's commands set. The kind of move and its feed rate are no height.
+fn settings(commands: &str) -> Vec<(char, Option<f64>)> {
+    let mut words = words(commands);
+    words.retain(|word| !matches!(word, ('F', _) | ('G', Some(0.0 | 1.0))));
+    words
 }
 
 fn same_heights(up: &str, down: &str) -> String {

@@ -55,7 +55,7 @@ pub(crate) enum ZLift {
     Fixed,
 }
 
-/// The values of Z in a pen's commands.
+/// The pen's two heights, in the machine's own terms: Z, a servo's value or percent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Heights {
     pub(crate) up: f64,
@@ -70,7 +70,11 @@ impl Heights {
 
     /// 1 if Z grows upward, or else -1.
     pub(crate) fn upward(self) -> f64 {
-        (self.up - self.down).signum()
+        self.stroke().signum()
+    }
+
+    pub(super) fn stroke(self) -> f64 {
+        self.up - self.down
     }
 }
 
@@ -80,7 +84,7 @@ impl Gcode {
         self.pen_down.contains(['Z', 'z'])
     }
 
-    /// `None` for a servo, and for commands that move Z by a distance.
+    /// The values of Z. `None` for a servo, and for commands that move Z by a distance.
     pub(crate) fn heights(&self) -> Option<Heights> {
         let height = |commands: &str| {
             let is_relative = values(commands, 'G').any(|code| code == 91.0);
@@ -110,6 +114,14 @@ impl Gcode {
 
 fn is_zero(offset: &[f64; 2]) -> bool {
     *offset == [0.0; 2]
+}
+
+/// The letters of G-code in upper case, each with its number, however they are spelled.
+pub(super) fn words(text: &str) -> Vec<(char, Option<f64>)> {
+    let packed: String = text.to_ascii_uppercase().split_whitespace().collect();
+    let letters = packed.chars().filter(char::is_ascii_alphabetic);
+    let numbers = packed.split(|c: char| c.is_ascii_alphabetic()).skip(1);
+    letters.zip(numbers.map(|number| number.parse().ok())).collect()
 }
 
 /// The numbers that follow `letter`, in either case.

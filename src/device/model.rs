@@ -111,7 +111,7 @@ impl Profile {
         let mechanism = match gcode.pen_stroke() {
             Some(stroke) if stroke.is_axis => {
                 let [raising_speed, lowering_speed] =
-                    stroke.speeds().map(|speed| speed.unwrap_or(model.travel_speed));
+                    stroke.speeds.map(|speed| speed.unwrap_or(model.travel_speed));
                 let stroke_mm = stroke.length();
                 let acceleration = acceleration(stroke_mm, raising_speed, model.raise_seconds);
                 Mechanism::Axis(Axis { stroke_mm, acceleration, raising_speed, lowering_speed })

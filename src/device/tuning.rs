@@ -1,6 +1,6 @@
 //! Changes to a profile for one plot: the pen's heights and speeds, or any key.
 
-use super::{Firmware, Language, Profile};
+use super::{Firmware, Heights, Language, Profile};
 use crate::geom::rounded;
 
 /// A pen on Z that is set further than this from its profile would more likely break than draw.
@@ -10,28 +10,15 @@ const HIGHEST_SERVO_VALUE: f64 = 100_000.0;
 /// The slowest that `VS` can set.
 const SLOWEST_HPGL_SPEED: f64 = 3.8;
 
-/// The pen's two heights, in the machine's own terms: percent, a servo's value or Z.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PenHeights {
-    pub(crate) up: f64,
-    pub(crate) down: f64,
-}
-
-impl PenHeights {
-    fn stroke(self) -> f64 {
-        self.up - self.down
-    }
-}
-
 impl Profile {
     /// `None` if the machine sees to its pen itself, or no one number sets it.
-    pub(crate) fn pen_heights(&self) -> Option<PenHeights> {
+    pub(crate) fn pen_heights(&self) -> Option<Heights> {
         match &self.language {
             Language::Hpgl(_) => None,
-            Language::Ebb(ebb) => Some(PenHeights { up: ebb.up_percent, down: ebb.down_percent }),
+            Language::Ebb(ebb) => Some(Heights { up: ebb.up_percent, down: ebb.down_percent }),
             Language::Gcode(gcode) => gcode
                 .pen_stroke()
-                .map(|stroke| PenHeights { up: stroke.value(1.0), down: stroke.value(0.0) }),
+                .map(|stroke| Heights { up: stroke.value(1.0), down: stroke.value(0.0) }),
         }
     }
 
@@ -59,7 +46,7 @@ impl Profile {
         let old = self
             .pen_heights()
             .ok_or_else(|| format!("the {} has no pen height to set", self.name))?;
-        let new = PenHeights { up: up.unwrap_or(old.up), down: down.unwrap_or(old.down) };
+        let new = Heights { up: up.unwrap_or(old.up), down: down.unwrap_or(old.down) };
         let is_axis = self.pen_is_on_an_axis();
         // A servo may be mounted either way round, but then both heights are known.
         let may_turn_round = up.is_some() && down.is_some() && !is_axis;
@@ -93,11 +80,10 @@ impl Profile {
                         ));
                     }
                 }
-                if let Some(stroke) = gcode.pen_stroke() {
-                    gcode.pen_up = up.map_or(gcode.pen_up.clone(), |up| stroke.raising_to(up));
-                    gcode.pen_down =
-                        down.map_or(gcode.pen_down.clone(), |down| stroke.lowering_to(down));
-                }
+                (gcode.pen_up, gcode.pen_down) = (
+                    up.map_or(gcode.pen_up.clone(), |up| gcode.raising_to(up)),
+                    down.map_or(gcode.pen_down.clone(), |down| gcode.lowering_to(down)),
+                );
                 // Nothing tells how much of a servo's wait is its journey, so none is taken off.
                 let factor = if is_axis { growth.sqrt() } else { growth.max(1.0) };
                 waits.into_iter().for_each(|wait| *wait = rounded((*wait * factor).min(10.0)));

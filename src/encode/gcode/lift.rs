@@ -39,11 +39,15 @@ impl Encoder<'_> {
         let (command, seconds) = match lifting.mechanism {
             Mechanism::Axis(axis) => {
                 let height = self.model.arch(axis, hop)[0].height;
-                (stroke.command(height), self.model.raise_seconds * height.sqrt())
+                (
+                    self.gcode.raising_to(stroke.value(height)),
+                    self.model.raise_seconds * height.sqrt(),
+                )
             }
-            _ if lift.is_low => {
-                (stroke.command(lifting.clearance), self.wait(lift.rising, true, hop).0)
-            }
+            _ if lift.is_low => (
+                self.gcode.raising_to(stroke.value(lifting.clearance)),
+                self.wait(lift.rising, true, hop).0,
+            ),
             _ => (self.gcode.pen_up.clone(), self.wait(lift.rising, false, hop).0),
         };
         self.move_pen(&command, seconds, out);

@@ -108,13 +108,9 @@ fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), St
             *if is_up { &mut ebb.up_percent } else { &mut ebb.down_percent } = number(answer)?
         }
         Language::Gcode(gcode) => {
-            let letter = if gcode.pen_is_on_an_axis() { 'Z' } else { 'S' };
-            let own = if is_up { &gcode.pen_up } else { &gcode.pen_down };
             let command = match number(answer) {
-                Ok(value) => [own, &gcode.pen_down]
-                    .into_iter()
-                    .find_map(|command| with_value(command, letter, value))
-                    .unwrap_or_else(|| format!("M3 S{value}")),
+                Ok(value) if is_up => gcode.raising_to(value),
+                Ok(value) => gcode.lowering_to(value),
                 Err(_)
                     if answer.starts_with(['g', 'm'])
                         && answer[1..].starts_with(|c: char| c.is_ascii_digit()) =>
@@ -127,16 +123,6 @@ fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), St
         }
     }
     Ok(())
-}
-
-fn with_value(command: &str, letter: char, value: f64) -> Option<String> {
-    let command = command.to_uppercase();
-    let (before, after) = command.split_once(letter)?;
-    Some(format!(
-        "{before}{letter}{}{}",
-        rounded(value),
-        after.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c))
-    ))
 }
 
 /// Draws rows of dashes, which show a wait that is too short as a late start or a tail.
