@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::stops::Steps;
 use super::{BedPoint, JobPosition, Pen, Placement, Profile, Reinking, Step, Stop};
-use crate::drawing::{Drawing, Page, Stroke};
+use crate::drawing::{Drawing, Page};
 use crate::geom::{self, BedFrame, Rect};
 use crate::problem::{Error, ErrorKind, message};
 
@@ -206,33 +206,12 @@ impl Job {
         place
     }
 
-    /// What is left to draw after `place`, sheet by sheet.
-    pub(crate) fn remainder(&self, place: JobPosition) -> Vec<Drawing> {
-        let to_page = self.placement.bed_to_page();
-        let mut sheets = vec![Vec::from_iter(self.pen_at(place).map(Pen::empty_layer))];
-        for (index, step) in self.steps.iter().enumerate().skip(place.step) {
-            match (step, sheets.last_mut()) {
-                (Step::Stop(Stop::ChangePaper { .. }), _) => sheets.push(Vec::new()),
-                (Step::Pen(pen), Some(layers)) => layers.push(pen.empty_layer()),
-                (Step::Stroke(points), Some(layers)) => {
-                    let points =
-                        points.iter().skip(if index == place.step { place.point } else { 0 });
-                    let stroke =
-                        Stroke::new(points.map(|&point| to_page.transform_point(point)).collect());
-                    layers
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|layer| layer.strokes.extend(stroke.clone()));
-                }
-                _ => {}
-            }
-        }
-        sheets.iter_mut().for_each(|layers| layers.retain(|layer| !layer.strokes.is_empty()));
-        sheets
-            .into_iter()
-            .filter(|layers| !layers.is_empty())
-            .map(|layers| Drawing { page: self.placement.page, layers })
-            .collect()
+    /// How often the pen goes for ink.
+    pub(crate) fn dips(&self) -> usize {
+        self.steps()
+            .iter()
+            .filter(|step| matches!(step, Step::Dip(_) | Step::Stop(Stop::Reink)))
+            .count()
     }
 }
 

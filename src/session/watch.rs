@@ -55,9 +55,7 @@ impl<'a> Watch<'a> {
         line: &'a mut Line,
         dialog: &'a mut Dialog,
     ) -> Self {
-        let whole_seconds = job.seconds_from(JobPosition::default());
-        let run_seconds =
-            if from == JobPosition::default() { whole_seconds } else { job.seconds_from(from) };
+        let (whole_seconds, run_seconds) = job.seconds_in_all_and_from(from);
         let awake = (line.is_real() && journal.is_some()).then(|| Awake::for_seconds(run_seconds));
         let pace = line.simulated_plot.map(|wanted| Pace::new(whole_seconds, wanted));
         dialog.tell(Event::Started { id: journal.as_ref().map(Journal::id) });
