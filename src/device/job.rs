@@ -173,13 +173,23 @@ impl Job {
         self.steps.iter().take(place.step + 1).rev().find_map(Step::pen)
     }
 
+    /// The same, unless the step at `place` needs none, or takes one itself.
+    pub(crate) fn pen_in_hand(&self, place: JobPosition) -> Option<&Pen> {
+        self.pen_at(place).filter(|_| self.steps.get(place.step).is_some_and(Step::needs_a_pen))
+    }
+
+    /// The first stop at or after `place`, and the place that follows it.
+    pub(crate) fn next_stop(&self, place: JobPosition) -> Option<(&Stop, JobPosition)> {
+        self.steps.iter().enumerate().skip(place.step).find_map(|(index, step)| match step {
+            Step::Stop(stop) => Some((stop, JobPosition::start_of(index + 1))),
+            _ => None,
+        })
+    }
+
     pub(crate) fn pens_until_next_stop(&self, place: JobPosition) -> Vec<&Pen> {
         let later =
             self.steps.iter().skip(place.step).take_while(|step| !matches!(step, Step::Stop(_)));
-        let in_hand = self
-            .pen_at(place)
-            .filter(|_| self.steps.get(place.step).is_some_and(Step::needs_a_pen));
-        in_hand.into_iter().chain(later.filter_map(Step::pen)).collect()
+        self.pen_in_hand(place).into_iter().chain(later.filter_map(Step::pen)).collect()
     }
 
     /// The place `mm` of ink before `place`, on the same sheet.

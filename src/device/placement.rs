@@ -72,6 +72,16 @@ impl Placement {
         }
     }
 
+    /// The size of the sheet to load, on a machine that knows only certain sizes.
+    pub(crate) fn sheet(&self) -> Option<Page> {
+        self.paper.as_ref()?.page()
+    }
+
+    /// The HP-GL that selects that size.
+    pub(crate) fn setup(&self) -> &str {
+        self.paper.as_ref().map_or("", |paper| &paper.setup)
+    }
+
     pub(crate) fn to_bed(&self) -> Transform<PageFrame, BedFrame> {
         self.to_table.then(&self.wiring)
     }
@@ -99,7 +109,7 @@ impl Placement {
 impl Profile {
     /// How far the pen reaches along each axis, on the paper that allows it the most.
     pub fn largest_reach_mm(&self) -> [f64; 2] {
-        let pages = self.bed.papers.iter().filter_map(|paper| paper.paper.parse().ok());
+        let pages = self.bed.papers.iter().filter_map(Paper::page);
         let reaches = pages.chain([Page::A4]).map(|page| Placement::new(self, page).reach);
         let largest = reaches.max_by(|a, b| a.area().total_cmp(&b.area())).unwrap_or_default();
         largest.size().to_array().map(rounded)
@@ -107,11 +117,8 @@ impl Profile {
 
     /// Refuses paper that was asked for by name, if the machine cannot hold a sheet so large.
     pub(crate) fn check_paper(&self, page: Page) -> Result<(), Error> {
-        let Some(paper) = sheet_for(&self.bed, page) else { return Ok(()) };
-        let Ok(sheet) = paper.paper.parse::<Page>() else { return Ok(()) };
-        let (sheet, lying) = (sheet.landscape(), page.landscape());
-        if sheet.is_same_paper(page) || (sheet.width >= lying.width && sheet.height >= lying.height)
-        {
+        let sheet = sheet_for(&self.bed, page).and_then(Paper::page).map(Page::landscape);
+        if sheet.is_none_or(|sheet| sheet.is_same_paper(page) || holds(sheet, page)) {
             return Ok(());
         }
         let sizes = Vec::from_iter(self.bed.papers.iter().map(|paper| paper.paper.as_str()));
@@ -143,17 +150,17 @@ fn rect([x0, y0, x1, y1]: [f64; 4], units_per_mm: f64) -> Rect<BedFrame> {
     Rect::new(point(x0, y0) / units_per_mm, point(x1, y1) / units_per_mm)
 }
 
+/// `sheet` lies on its long side.
+fn holds(sheet: Page, page: Page) -> bool {
+    let lying = page.landscape();
+    sheet.width >= lying.width && sheet.height >= lying.height
+}
+
 /// The very sheet if the machine knows it, else the first that holds the page, else the largest.
 fn sheet_for(bed: &Bed, page: Page) -> Option<&Paper> {
-    let sheets = || {
-        bed.papers
-            .iter()
-            .filter_map(|paper| Some((paper, paper.paper.parse::<Page>().ok()?.landscape())))
-    };
-    let lying = page.landscape();
+    let sheets = || bed.papers.iter().filter_map(|paper| Some((paper, paper.page()?.landscape())));
     let same = sheets().find(|(_, sheet)| sheet.is_same_paper(page));
-    let holding =
-        || sheets().find(|(_, sheet)| sheet.width >= lying.width && sheet.height >= lying.height);
+    let holding = || sheets().find(|&(_, sheet)| holds(sheet, page));
     same.or_else(holding).map(|(paper, _)| paper).or(bed.papers.last())
 }
 

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::Commands;
-use super::gcode::{Gcode, ZLift};
+use super::gcode::{Firmware, Gcode, Heights, ZLift};
+use crate::drawing::Page;
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 
@@ -244,6 +245,15 @@ impl Profile {
         if let Language::Gcode(gcode) = &self.language { Some(gcode) } else { None }
     }
 
+    pub(crate) fn firmware(&self) -> Option<Firmware> {
+        self.gcode().map(|gcode| gcode.firmware)
+    }
+
+    /// The heights of a pen that its commands send to places on the Z axis.
+    pub(crate) fn z_heights(&self) -> Option<Heights> {
+        self.gcode()?.heights()
+    }
+
     /// What the pen can reach, on a machine whose reach does not depend on the sheet.
     pub(crate) fn reach(&self) -> Option<[f64; 4]> {
         let [x, y] = self.gcode().map_or([0.0; 2], |gcode| gcode.pen_offset.map(f64::abs));
@@ -283,6 +293,18 @@ impl Language {
             Self::Ebb(_) => "EBB",
         }
     }
+}
+
+impl Paper {
+    /// Its size. A profile that has been checked names only papers that have one.
+    pub(crate) fn page(&self) -> Option<Page> {
+        self.paper.parse().ok()
+    }
+}
+
+impl Hpgl {
+    /// The slowest that `VS` can set, in mm/s.
+    pub(crate) const SLOWEST_SPEED: f64 = 3.8;
 }
 
 impl Ebb {

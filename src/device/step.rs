@@ -67,7 +67,7 @@ impl JobPosition {
 
 impl Step {
     /// Whether it is done with the pen that an earlier step took.
-    pub(crate) fn needs_a_pen(&self) -> bool {
+    pub(super) fn needs_a_pen(&self) -> bool {
         matches!(self, Self::Stroke(_) | Self::Wait(_) | Self::Dip(_))
     }
 

@@ -1,14 +1,12 @@
 //! Changes to a profile for one plot: the pen's heights and speeds, or any key.
 
-use super::{Firmware, Heights, Language, Profile};
+use super::{Firmware, Heights, Hpgl, Language, Profile};
 use crate::geom::rounded;
 
 /// A pen on Z that is set further than this from its profile would more likely break than draw.
 const MAX_Z_CHANGE_MM: [f64; 2] = [100.0, 10.0];
 /// Marlin takes a pulse in microseconds, and GRBL's builds count to no more than this either.
 const HIGHEST_SERVO_VALUE: f64 = 100_000.0;
-/// The slowest that `VS` can set.
-const SLOWEST_HPGL_SPEED: f64 = 3.8;
 
 impl Profile {
     /// `None` if the machine sees to its pen itself, or no one number sets it.
@@ -94,12 +92,10 @@ impl Profile {
 
     pub(crate) fn set_draw_speed(&mut self, speed: f64) -> Result<(), String> {
         if let Language::Hpgl(_) = self.language {
+            let slowest = Hpgl::SLOWEST_SPEED;
             let fastest = self.motion.travel_speed.max(self.motion.draw_speed);
-            if !(SLOWEST_HPGL_SPEED..=fastest).contains(&speed) {
-                return Err(format!(
-                    "the {} draws at {SLOWEST_HPGL_SPEED} to {fastest} mm/s",
-                    self.name
-                ));
+            if !(slowest..=fastest).contains(&speed) {
+                return Err(format!("the {} draws at {slowest} to {fastest} mm/s", self.name));
             }
             self.motion.send_speeds = true;
         }

@@ -94,8 +94,8 @@ impl Fault {
     }
 
     /// A refusal whose cause is known has a remedy of its own.
-    pub(super) fn with_remedy(mut self, fitting: Message) -> Self {
-        if let Self::Refused { remedy, .. } = &mut self {
+    pub(super) fn with_remedy(mut self, fitting: Option<Message>) -> Self {
+        if let (Self::Refused { remedy, .. }, Some(fitting)) = (&mut self, fitting) {
             *remedy = fitting;
         }
         self

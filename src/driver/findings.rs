@@ -13,7 +13,7 @@ pub(super) struct Inspection {
 }
 
 /// Something in the controller's settings or state that contradicts the profile.
-pub(super) fn warning(cause: impl Into<Message>, remedy: impl Into<Message>) -> Warning {
+pub(crate) fn warning(cause: impl Into<Message>, remedy: impl Into<Message>) -> Warning {
     Warning::new(WarningKind::Controller, cause).with_remedy(remedy)
 }
 

@@ -14,7 +14,7 @@ impl Machine {
         let position = halted.and_then(|()| self.protocol.position(&mut self.wire));
         // Marlin tells a damaged line from one that it will not carry out.
         let is_turned_down = matches!(fault, Fault::Refused { .. })
-            && self.profile.gcode().is_some_and(|gcode| gcode.firmware == Firmware::Marlin);
+            && self.profile.firmware() == Some(Firmware::Marlin);
         // The news of a restart can itself be lost. Then a position of zero gives it away, unless
         // the pen was stopped as it passed there, or nothing that was sent leads away from it.
         let zero = point(-self.anchor.offset[0], -self.anchor.offset[1]);

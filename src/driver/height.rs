@@ -4,7 +4,7 @@ use super::axes::{Travel, is_near};
 use super::findings::warning;
 use super::saved_origin::Paper;
 use super::{Fault, Machine, OriginState, SavedOrigin};
-use crate::device::{Gcode, Heights, Profile, ZLift};
+use crate::device::{Heights, Profile, ZLift};
 use crate::encode::Action;
 use crate::problem::{Warning, message};
 
@@ -14,10 +14,6 @@ const PRINTER_MEMORY_SECONDS: f64 = 3600.0;
 const CLEARANCE_MM: f64 = 3.0;
 
 impl Machine {
-    fn heights(&self) -> Option<Heights> {
-        self.profile.gcode()?.heights()
-    }
-
     fn z_lift(&self) -> Option<ZLift> {
         self.profile.gcode()?.z_lift
     }
@@ -43,19 +39,19 @@ impl Machine {
 
     /// How far the pen is above the paper, or above where Z began while the paper is not known.
     pub(crate) fn pen_height(&self) -> Option<f64> {
-        let (heights, [.., z]) = self.heights().zip(self.anchor.rest)?;
+        let (heights, [.., z]) = self.profile.z_heights().zip(self.anchor.rest)?;
         Some((z - heights.paper()) * heights.upward())
     }
 
     /// The move that takes the pen `up_mm` higher.
     pub(crate) fn rise(&self, up_mm: f64) -> Option<Action> {
-        let (heights, [.., z]) = self.heights().zip(self.anchor.rest)?;
+        let (heights, [.., z]) = self.profile.z_heights().zip(self.anchor.rest)?;
         Some(Action::MoveZ(z + up_mm * heights.upward()))
     }
 
     /// Takes the user's word that the pen's tip is `above_mm` from touching the paper.
     pub(crate) fn set_paper_below(&mut self, above_mm: f64) -> Result<(), Fault> {
-        let Some(heights) = self.heights().filter(|_| self.has_movable_paper()) else {
+        let Some(heights) = self.profile.z_heights().filter(|_| self.has_movable_paper()) else {
             return Ok(());
         };
         let Some([x, y, _]) = self.job_position()? else { return Ok(()) };
@@ -85,7 +81,7 @@ impl Machine {
             None => self.paper_by_controller(z),
         };
         // The origin is a point on the paper, so the user's word for it settles the height too.
-        let touching = || Paper::Counted(z - self.heights().map_or(0.0, Heights::paper));
+        let touching = || Paper::Counted(z - self.profile.z_heights().map_or(0.0, Heights::paper));
         match recalled {
             Paper::Unknown if state == OriginState::Given => touching(),
             Paper::Homed(_) if state == OriginState::Given && self.awaits_homing() => touching(),
@@ -173,7 +169,7 @@ impl Machine {
         travel: Option<Travel>,
         z_before: f64,
     ) -> Paper {
-        let Some(heights) = self.heights().filter(|_| self.has_movable_paper()) else {
+        let Some(heights) = self.profile.z_heights().filter(|_| self.has_movable_paper()) else {
             return paper;
         };
         let is_fresh = self.greeting.restarted && z_before == 0.0 && self.memory.last.is_none();
@@ -210,7 +206,7 @@ impl Machine {
 
     /// What to call the pen's height when the controller has restarted in mid-plot and counts `z`.
     pub(super) fn height_after_restart(&mut self, z: f64) -> f64 {
-        let Some(heights) = self.heights() else { return z };
+        let Some(heights) = self.profile.z_heights() else { return z };
         if matches!(self.z_lift(), Some(ZLift::Spring | ZLift::Fixed)) {
             return z - self.anchor.offset[2];
         }
@@ -235,7 +231,7 @@ impl Machine {
         profile: &Profile,
         actions: &[Action],
     ) -> Result<(), Fault> {
-        let heights = profile.gcode().and_then(Gcode::heights);
+        let heights = profile.z_heights();
         let target = self.safe_actions(actions).iter().rev().find_map(|action| match action {
             Action::Begin | Action::Raise => Some(heights?.up),
             Action::Lower => Some(heights?.down),

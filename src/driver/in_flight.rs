@@ -89,9 +89,8 @@ impl InFlight {
 
     /// Whether the pen passes `at` on any move that is not proved.
     pub(super) fn passes(&self, at: BedPoint, tolerance: f64) -> bool {
-        let mut moves = self.chunks.iter().flat_map(|chunk| chunk.path.windows(2));
         self.proved_at.distance_to(at) <= tolerance
-            || moves.any(|pair| geom::distance_to_segment(at, pair[0], pair[1]) <= tolerance)
+            || self.chunks.iter().any(|chunk| passes(chunk, at, tolerance))
     }
 
     /// Takes a report from a moving machine. One may be stale, but two off course in a row are not.
@@ -144,13 +143,8 @@ impl InFlight {
     /// Proof by position: the pen has come at least as far as the first move that passes `at`.
     pub(super) fn prove_before(&mut self, at: BedPoint, tolerance: f64) {
         if self.proved_at.distance_to(at) > tolerance {
-            let passes = |chunk: &Chunk| {
-                chunk
-                    .path
-                    .windows(2)
-                    .any(|pair| geom::distance_to_segment(at, pair[0], pair[1]) <= tolerance)
-            };
-            self.prove(self.chunks.range(..self.accepted).position(passes).unwrap_or(0));
+            let is_there = |chunk| passes(chunk, at, tolerance);
+            self.prove(self.chunks.range(..self.accepted).position(is_there).unwrap_or(0));
         }
     }
 
@@ -177,6 +171,10 @@ impl InFlight {
     pub(super) fn retract(&mut self) {
         self.proved = self.proved_before;
     }
+}
+
+fn passes(chunk: &Chunk, at: BedPoint, tolerance: f64) -> bool {
+    chunk.path.windows(2).any(|pair| geom::distance_to_segment(at, pair[0], pair[1]) <= tolerance)
 }
 
 /// Whether a planner surely gives `chunk` a place. It drops moves that are under `least_mm`.

@@ -111,21 +111,31 @@ impl Wire {
         seconds: f64,
         mut pick: impl FnMut(&str) -> Option<T>,
     ) -> Result<Option<T>, Fault> {
+        let mut picked = None;
+        self.read_until(seconds, &mut |line| {
+            picked = pick(line);
+            picked.is_some()
+        })?;
+        Ok(picked)
+    }
+
+    fn read_until(
+        &mut self,
+        seconds: f64,
+        is_last: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<(), Fault> {
         let deadline = self.after(seconds);
         while let Some(line) = self.line(deadline)? {
-            if let Some(picked) = pick(&line) {
-                return Ok(Some(picked));
-            }
-            if self.now() >= deadline && self.lines.is_empty() {
+            if is_last(&line) || self.now() >= deadline && self.lines.is_empty() {
                 break;
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Throws away all that arrives in the next `seconds`.
     pub(super) fn discard(&mut self, seconds: f64) -> Result<(), Fault> {
-        self.wait_for(seconds, |_| None::<()>)?;
+        self.read_until(seconds, &mut |_| false)?;
         self.partial.clear();
         Ok(())
     }

@@ -30,6 +30,7 @@ mod stated;
 pub(crate) use examine::{Examiner, USUAL_BAUD_RATES};
 pub(crate) use family::Family;
 pub(crate) use fault::Fault;
+pub(crate) use findings::warning;
 pub(crate) use link::Link;
 pub(crate) use machine::Machine;
 pub use operator::Hold;

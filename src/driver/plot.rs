@@ -41,21 +41,15 @@ impl Machine {
                 let tuned = machine.tuned.clone().map(|profile| job.retuned(profile));
                 let (job, start) = (tuned.as_ref().unwrap_or(job), flight.proved);
                 flight.confirmed = start;
-                let program = Program::new(job, start, flight.pen_at, machine.greeting.abilities);
-                if machine.feed(program, flight, operator, |_| true)? == Fed::UntilPaused {
-                    let lift = Program::by_hand(
-                        job.profile(),
-                        &[Action::Raise],
-                        flight.pen_at,
-                        machine.greeting.abilities,
-                    );
-                    machine.feed(lift, flight, operator, |_| false)?;
-                    machine.come_to_rest(flight, operator)?;
+                let mut program =
+                    Program::new(job, start, flight.pen_at, machine.greeting.abilities);
+                if machine.feed(&mut program, flight, operator, |_| true)? == Fed::UntilPaused {
+                    machine.make_moves(job.profile(), &[Action::Raise], flight, operator)?;
                     machine.stay_paused(flight, operator)?;
                     continue;
                 }
                 machine.come_to_rest(flight, operator)?;
-                let Some((stop, after)) = Program::next_stop(job, start) else {
+                let Some((stop, after)) = job.next_stop(start) else {
                     flight.proved = job.end();
                     // An EBB's count may have begun elsewhere. The next plot expects it to be zero here.
                     return machine.anchor.rest.map_or(Ok(()), |rest| machine.declare(rest));
@@ -82,7 +76,7 @@ impl Machine {
         }
         let lift =
             Program::by_hand(profile, &[Action::Begin], flight.pen_at, self.greeting.abilities);
-        self.feed(lift.into_iter().chain(commands), flight, operator, |_| false)?;
+        self.feed(&mut lift.into_iter().chain(commands), flight, operator, |_| false)?;
         self.come_to_rest(flight, operator)
     }
 
@@ -102,7 +96,7 @@ impl Machine {
                     let mut chunks = chunks.into_iter();
 
                     // The file's own modes are unknown here, so a pause waits until its pen is up.
-                    while machine.feed(chunks.by_ref(), flight, operator, Chunk::ends_a_stroke)?
+                    while machine.feed(&mut chunks, flight, operator, Chunk::ends_a_stroke)?
                         == Fed::UntilPaused
                     {
                         machine.come_to_rest(flight, operator)?;
@@ -134,10 +128,7 @@ impl Machine {
             for leg in
                 actions.split_inclusive(|action| is_checked && matches!(action, Action::Travel(_)))
             {
-                let chunks =
-                    Program::by_hand(profile, leg, flight.pen_at, machine.greeting.abilities);
-                machine.feed(chunks, flight, operator, |_| false)?;
-                machine.come_to_rest(flight, operator)?;
+                machine.make_moves(profile, leg, flight, operator)?;
                 machine.confirm_height(profile, leg)?;
             }
             Ok(())
@@ -173,18 +164,29 @@ impl Machine {
         let lifted = halted.and_then(|()| {
             let mut flight = InFlight::new(JobPosition::default(), self.pen_at);
             let lift = self.safe_actions(&[Action::Begin]);
-            let lift = Program::by_hand(profile, &lift, flight.pen_at, self.greeting.abilities);
-            self.feed(lift, &mut flight, &mut Unattended, |_| false)?;
-            self.come_to_rest(&mut flight, &mut Unattended)?;
+            self.make_moves(profile, &lift, &mut flight, &mut Unattended)?;
             self.publish_origin(operator);
             self.confirm_height(profile, &[Action::Begin])
         });
         Err(Stopped { fault, pen_is_up: lifted.is_ok() && self.gives_proof() && self.can_lift })
     }
 
+    /// Sends `actions` with no pause between them, and waits until they are done.
+    fn make_moves(
+        &mut self,
+        profile: &Profile,
+        actions: &[Action],
+        flight: &mut InFlight,
+        operator: &mut dyn Operator,
+    ) -> Result<(), Fault> {
+        let chunks = Program::by_hand(profile, actions, flight.pen_at, self.greeting.abilities);
+        self.feed(&mut chunks.into_iter(), flight, operator, |_| false)?;
+        self.come_to_rest(flight, operator)
+    }
+
     fn feed(
         &mut self,
-        chunks: impl IntoIterator<Item = Chunk>,
+        chunks: &mut dyn Iterator<Item = Chunk>,
         flight: &mut InFlight,
         operator: &mut dyn Operator,
         may_pause_after: fn(&Chunk) -> bool,
@@ -357,11 +359,8 @@ impl Machine {
     ) -> Result<bool, Fault> {
         let (mut were_any, proved_seconds) = (false, flight.proved_seconds);
         while let Some(Errand { profile, actions }) = operator.errand() {
-            let chunks =
-                Program::by_hand(&profile, &actions, flight.pen_at, self.greeting.abilities);
-            (self.tuned, were_any) = (Some(profile), true);
-            self.feed(chunks, flight, operator, |_| false)?;
-            self.come_to_rest(flight, operator)?;
+            (self.tuned, were_any) = (Some(profile.clone()), true);
+            self.make_moves(&profile, &actions, flight, operator)?;
         }
         flight.proved_seconds = proved_seconds;
         Ok(were_any)

@@ -20,7 +20,7 @@ impl Port {
         // XON and XOFF are obeyed by the protocols, since some adapters garble replies otherwise.
         let flow = if has_handshake { FlowControl::Hardware } else { FlowControl::None };
         // A DrawCore's maker keeps both control lines low.
-        let is_draw_core = profile.gcode().is_some_and(|it| it.firmware == Firmware::DrawCore);
+        let is_draw_core = profile.firmware() == Some(Firmware::DrawCore);
         let builder = serialport::new(path, profile.serial.baud).flow_control(flow);
         let builder = builder.dtr_on_open(!is_draw_core);
         let opened = builder.clone().open().or_else(|error| {

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::axes::Travel;
-use crate::device::{BedPoint, Gcode, Job, Profile};
+use crate::device::{BedPoint, Job, Profile};
 use crate::encode::Action;
 use crate::geom::{BedFrame, Rect, rounded};
 use crate::problem::{Error, ErrorKind, message};
@@ -30,13 +30,13 @@ impl Machine {
                 false => error.with_remedy(remedy),
             }
         })?;
-        let heights = job.profile().gcode().and_then(Gcode::heights);
+        let heights = job.profile().z_heights();
         heights.iter().flat_map(|it| [it.up, it.down]).try_for_each(|z| self.check_z(z))
     }
 
     /// The same for moves by hand.
     pub(crate) fn check_moves(&self, profile: &Profile, actions: &[Action]) -> Result<(), Error> {
-        let heights = profile.gcode().and_then(Gcode::heights);
+        let heights = profile.z_heights();
         self.safe_actions(actions).iter().try_for_each(|action| match (*action, heights) {
             (Action::Travel(to), _) if self.anchor.homed || !self.is_start_carried_over() => {
                 let travel = self.anchor.travel.filter(|_| self.anchor.homed);

@@ -93,7 +93,7 @@ impl Machine {
 
     /// The first release counted from wherever Marlin had its origin.
     pub(super) fn adopt(&self, earlier: &SavedOrigin) -> SavedOrigin {
-        let is_marlin = self.profile.gcode().is_some_and(|it| it.firmware == Firmware::Marlin);
+        let is_marlin = self.profile.firmware() == Some(Firmware::Marlin);
         let is_old = is_marlin && earlier.paper.is_none();
         SavedOrigin {
             zero: earlier.zero.map(|zero| if is_old { self.greeting.zero } else { zero }),

@@ -37,7 +37,7 @@ pub(crate) fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
             out.write_all(&chunk.bytes)?;
             out.write_all(b"\n")?;
         }
-        let Some((stop, after)) = Program::next_stop(job, place) else { return Ok(()) };
+        let Some((stop, after)) = job.next_stop(place) else { return Ok(()) };
         if is_gcode {
             if let Stop::ChangePen(pen) = stop {
                 name_pen(pen, out)?;
@@ -62,7 +62,7 @@ fn name_pen(pen: &Pen, out: &mut dyn Write) -> io::Result<()> {
 
 fn hpgl_header(job: &Job) -> String {
     let placement = job.placement();
-    let mut header = format!("IN;{}", placement.paper.as_ref().map_or("", |paper| &paper.setup));
+    let mut header = format!("IN;{}", placement.setup());
     let page = placement.to_bed().outer_transformed_box(&placement.page.rect());
     if placement.reach.contains_box(&page) {
         // The scaling points mark the page's corners; without `SC` they change nothing.

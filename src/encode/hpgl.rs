@@ -105,7 +105,8 @@ impl encoder::Encoder for Encoder {
         let speed =
             pen.speed.map(|own| self.model.at_speed(Some(own)).draw_speed).or(self.usual_speed);
         if std::mem::replace(&mut self.speed, speed) != speed {
-            let centimeters = speed.map(|speed| rounded(speed.max(3.8) / 10.0).to_string());
+            let centimeters =
+                speed.map(|speed| rounded(speed.max(Hpgl::SLOWEST_SPEED) / 10.0).to_string());
             out.push(Chunk::new(format!("VS{};", centimeters.unwrap_or_default())));
         }
     }

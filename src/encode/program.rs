@@ -41,9 +41,7 @@ impl<'a> Program<'a> {
         pen_at: BedPoint,
         abilities: Abilities,
     ) -> Self {
-        // A pen that the first step would take anyway is not taken twice.
-        let pen =
-            job.pen_at(from).filter(|_| job.steps().get(from.step).is_some_and(Step::needs_a_pen));
+        let pen = job.pen_in_hand(from);
         let profile = job.profile_for(job.pen_at(from));
         let mut encoder = encoder_for(profile, pen_at, abilities);
         let mut ready = Vec::new();
@@ -87,14 +85,6 @@ impl<'a> Program<'a> {
             }
         }
         out
-    }
-
-    /// The first stop at or after `place`, and the place that follows it.
-    pub(crate) fn next_stop(job: &Job, place: JobPosition) -> Option<(&Stop, JobPosition)> {
-        job.steps().iter().enumerate().skip(place.step).find_map(|(index, step)| match step {
-            Step::Stop(stop) => Some((stop, JobPosition::start_of(index + 1))),
-            _ => None,
-        })
     }
 
     fn encode_step(&mut self, place: JobPosition) -> Vec<Chunk> {

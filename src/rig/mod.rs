@@ -67,8 +67,7 @@ impl Rig {
     }
 
     fn with_setup(mut setup: Setup, job: &Job) -> Self {
-        let sheet =
-            job.placement().paper.as_ref().and_then(|paper| paper.paper.parse::<Page>().ok());
+        let sheet = job.placement().sheet();
         setup.paper = sheet.map_or(Paper::A4, |sheet| Paper::for_length(sheet.landscape().width));
         if job.profile().serial.handshake == Handshake::Hardware {
             setup.host_flow = Flow::Hardware;
@@ -138,12 +137,9 @@ impl Rig {
             let stroke = Stroke::new(
                 ink.points.iter().map(|&point| to_page.transform_point(point)).collect(),
             );
-            sheet
-                .layers
-                .last_mut()
-                .into_iter()
-                .zip(stroke)
-                .for_each(|(layer, stroke)| layer.strokes.push(stroke));
+            if let Some(layer) = sheet.layers.last_mut() {
+                layer.strokes.extend(stroke);
+            }
         }
     }
 

@@ -7,8 +7,8 @@ use super::line::Line;
 use super::wire_log::WireLog;
 use crate::connection::{Connection, DeviceSettings};
 use crate::device::Profile;
-use crate::driver::{Examiner, Family, USUAL_BAUD_RATES, port};
-use crate::problem::{Error, ErrorKind, Message, Warning, WarningKind, message};
+use crate::driver::{Examiner, Family, USUAL_BAUD_RATES, port, warning};
+use crate::problem::{Error, ErrorKind, Warning, message};
 use crate::store::Store;
 
 /// What [`examine`] found.
@@ -80,7 +80,7 @@ pub(crate) fn check_up(
         warnings: Vec::new(),
     };
     if !given.answers() {
-        checkup.warnings.push(contradiction(
+        checkup.warnings.push(warning(
             "whether the profile suits it cannot be checked",
             message!("try it with <frame>"),
         ));
@@ -103,12 +103,12 @@ pub(crate) fn check_up(
             Family::of(given).name(),
             family.name()
         );
-        checkup.warnings.push(contradiction(cause, message!("try [device {}]", suggested.name)));
+        checkup.warnings.push(warning(cause, message!("try [device {}]", suggested.name)));
     }
     let expected = if is_right_family { given } else { &suggested }.serial.baud;
     if checkup.baud.is_some_and(|baud| baud != expected) {
         let cause = format!("it answers at {baud} baud, not at {expected}");
-        checkup.warnings.push(contradiction(cause, message!("add [baud {}]", baud)));
+        checkup.warnings.push(warning(cause, message!("add [baud {}]", baud)));
     }
     checkup.warnings.extend(examination.warnings);
     Ok(Checkup {
@@ -120,10 +120,6 @@ pub(crate) fn check_up(
         suits: checkup.warnings.is_empty(),
         ..checkup
     })
-}
-
-fn contradiction(cause: impl Into<Message>, remedy: Message) -> Warning {
-    Warning::new(WarningKind::Controller, cause).with_remedy(remedy)
 }
 
 fn silence(has_heard_noise: bool) -> Error {

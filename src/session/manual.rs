@@ -6,20 +6,22 @@ use super::tie::Tie;
 use super::worker::Worker;
 use super::{Failure, Outcome, PenPosition};
 use crate::device::Profile;
-use crate::driver::{IfBusy, Machine, OriginState};
+use crate::driver::{IfBusy, Machine, OriginState, warning};
 use crate::encode::Action;
 use crate::geom::rounded;
-use crate::problem::{Warning, WarningKind, message};
+use crate::problem::message;
+
+type Act<'a> = &'a dyn Fn(&mut Worker, &mut Machine, &Profile) -> Result<(), Failure>;
 
 impl Worker {
     pub(super) fn jog(&mut self, right_mm: f64, back_mm: f64) -> Result<Outcome, Failure> {
-        self.with_origin(|worker, machine, profile| {
+        self.with_origin(&|worker, machine, profile| {
             worker.hop(machine, profile, [right_mm, back_mm], true)
         })
     }
 
     pub(super) fn choose_origin(&mut self) -> Result<Outcome, Failure> {
-        self.with_origin(|worker, machine, profile| {
+        self.with_origin(&|worker, machine, profile| {
             worker.find_paper(machine, profile, &mut None)?;
             let hints = [steering_hint(machine, profile)].into_iter().chain(height_hint(machine));
             worker.steer(machine, profile, &Vec::from_iter(hints).join("\n"), false)
@@ -27,18 +29,18 @@ impl Worker {
     }
 
     pub(super) fn move_z(&mut self, up_mm: f64) -> Result<Outcome, Failure> {
-        self.in_place(|worker, machine, profile| worker.rise(machine, profile, up_mm))
+        self.in_place(&|worker, machine, profile| worker.rise(machine, profile, up_mm))
     }
 
     pub(super) fn set_paper(&mut self) -> Result<Outcome, Failure> {
-        self.in_place(|worker, machine, profile| {
+        self.in_place(&|worker, machine, profile| {
             check_z_is_steered(machine, profile)?;
             worker.set_paper_here(machine, profile)
         })
     }
 
     pub(super) fn set_origin(&mut self) -> Result<Outcome, Failure> {
-        self.with_origin(|worker, machine, _| Ok(worker.set_origin_here(machine)?))
+        self.with_origin(&|worker, machine, _| Ok(worker.set_origin_here(machine)?))
     }
 
     pub(super) fn move_pen(&mut self, position: PenPosition) -> Result<Outcome, Failure> {
@@ -46,7 +48,7 @@ impl Worker {
             PenPosition::Up => &[Action::Begin][..],
             PenPosition::Down => &[Action::Begin, Action::Lower],
         };
-        self.in_place(|worker, machine, profile| {
+        self.in_place(&|worker, machine, profile| {
             worker.find_paper(machine, profile, &mut None)?;
             worker.perform(machine, profile, actions)
         })?;
@@ -63,10 +65,7 @@ impl Worker {
     }
 
     /// Takes the controller's word for where the pen is, without asking, and lets `act` move it.
-    fn with_origin(
-        &mut self,
-        act: impl FnOnce(&mut Self, &mut Machine, &Profile) -> Result<(), Failure>,
-    ) -> Result<Outcome, Failure> {
+    fn with_origin(&mut self, act: Act) -> Result<Outcome, Failure> {
         let profile = self.connection.profile.clone();
         let mut machine = match self.held.take() {
             Some((machine, Tie::Origin | Tie::Sheet(_))) => {
@@ -81,10 +80,8 @@ impl Worker {
                 if state == OriginState::Unknown {
                     let cause =
                         "the origin is no longer known, so places count from where the pen stood";
-                    let warning = Warning::new(WarningKind::Controller, cause);
-                    self.dialog.warn([
-                        warning.with_remedy(message!("move the pen there, with [set_origin]"))
-                    ]);
+                    let remedy = message!("move the pen there, with [set_origin]");
+                    self.dialog.warn([warning(cause, remedy)]);
                 }
                 machine
             }
@@ -96,10 +93,7 @@ impl Worker {
     }
 
     /// Lets `act` raise or lower the pen. The carriage stays, so waiting plots keep their place.
-    fn in_place(
-        &mut self,
-        act: impl FnOnce(&mut Self, &mut Machine, &Profile) -> Result<(), Failure>,
-    ) -> Result<Outcome, Failure> {
+    fn in_place(&mut self, act: Act) -> Result<Outcome, Failure> {
         let profile = self.connection.profile.clone();
         let (mut machine, tie) = match self.held.take() {
             Some(held) => held,

@@ -4,14 +4,13 @@ use super::steering::{height_hint, steering_hint};
 use super::worker::Worker;
 use super::{Asking, Failure};
 use crate::device::{Job, JobPosition, Profile};
-use crate::driver::{Machine, OriginState, SavedOrigin};
+use crate::driver::{Machine, OriginState, SavedOrigin, warning};
 use crate::geom::{BedFrame, Rect, point};
-use crate::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use crate::problem::{Error, ErrorKind, message};
 
 /// What the user should have in place for a new job, or for one that goes on from `resumed`.
 pub(super) fn preparations(job: &Job, resumed: Option<JobPosition>) -> String {
     let placement = job.placement();
-    let paper = placement.paper.as_ref().and_then(|paper| paper.paper.parse().ok());
     let lying = if placement.turned {
         ", sideways; the top of the picture will be at the left"
     } else {
@@ -19,7 +18,7 @@ pub(super) fn preparations(job: &Job, resumed: Option<JobPosition>) -> String {
     };
     let mut lines = vec![match resumed {
         Some(_) => "Leave the sheet as it lies.".to_owned(),
-        None => format!("Load {} paper{lying}.", paper.unwrap_or(placement.page)),
+        None => format!("Load {} paper{lying}.", placement.sheet().unwrap_or(placement.page)),
     }];
     let mut pens = job.pens_until_next_stop(resumed.unwrap_or_default());
     pens.sort_by_key(|pen| pen.stall);
@@ -81,10 +80,8 @@ impl Worker {
             // The user may have pushed the carriage back, and is about to say so or not.
             let is_in_doubt = machine.is_start_carried_over() && earlier.is_none();
             if let Some(error) = machine.check_reach(job).err().filter(|_| is_in_doubt) {
-                let warning = Warning::new(WarningKind::Controller, error.cause().clone());
-                self.dialog.warn([
-                    warning.with_remedy("go on only if the pen has been pushed back since")
-                ]);
+                let remedy = "go on only if the pen has been pushed back since";
+                self.dialog.warn([warning(error.cause().clone(), remedy)]);
                 machine.start_here();
             }
             let lines = preparations.map(str::to_owned).into_iter().chain([situation]);

@@ -11,7 +11,6 @@ use super::tuning::Tuning;
 use super::{Asking, Event, PenPosition, Topic};
 use crate::device::{Job, JobPosition, Stop};
 use crate::driver::{Errand, Hold, Operator, Request, SavedOrigin};
-use crate::encode::Program;
 use crate::geom::rounded;
 use crate::pipeline::Proved;
 use crate::store::Journal;
@@ -207,7 +206,7 @@ impl Operator for Watch<'_> {
             return self.await_word(reply, topic, stop);
         }
         self.collect_ink();
-        self.from = Program::next_stop(self.job, self.from).map_or(self.from, |(_, after)| after);
+        self.from = self.job.next_stop(self.from).map_or(self.from, |(_, after)| after);
         if let Some(rig) = &mut self.line.rig {
             if matches!(stop, Stop::ChangePaper { .. }) {
                 rig.change_paper();

@@ -7,8 +7,8 @@ use super::wire_log::WireLog;
 use super::{Asking, Failure};
 use crate::connection::Connection;
 use crate::device::{Firmware, Profile};
-use crate::driver::{Fault, IfBusy, Machine, Stopped};
-use crate::problem::{Error, Warning, WarningKind, message};
+use crate::driver::{Fault, IfBusy, Machine, Stopped, warning};
+use crate::problem::{Error, message};
 use crate::store::{Journal, Store};
 
 pub(crate) struct Worker {
@@ -66,7 +66,7 @@ impl Worker {
             let (baud, tried) = (other.serial.baud, profile.serial.baud);
             let cause = format!("the controller answers at {baud} baud, not at {tried}");
             let remedy = message!("[baud {}] saves the wait, and <calibrate> keeps it", baud);
-            self.dialog.warn([Warning::new(WarningKind::Controller, cause).with_remedy(remedy)]);
+            self.dialog.warn([warning(cause, remedy)]);
             greeted = Ok(machine);
         }
         let mut machine = greeted.map_err(|fault| {

@@ -66,11 +66,7 @@ impl Grbl {
     /// An error that comes of the machine's state is no fault of the line, nor of the cable.
     pub(super) fn refused(&mut self, chunk: Option<&Chunk>, refusal: Refusal) -> Fault {
         let remark = self.settings.remark.take().filter(|_| refusal.remedy.is_some());
-        let fault = Fault::refused(chunk, with_remark(refusal.reason, remark));
-        match refusal.remedy {
-            Some(remedy) => fault.with_remedy(remedy),
-            None => fault,
-        }
+        Fault::refused(chunk, with_remark(refusal.reason, remark)).with_remedy(refusal.remedy)
     }
 
     pub(super) fn open_door(&mut self) -> Fault {

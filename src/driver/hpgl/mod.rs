@@ -280,7 +280,7 @@ impl Protocol for Plotter {
     fn check(&mut self, wire: &mut Wire, job: &Job) -> Result<Vec<Warning>, Fault> {
         control::check_panel(wire)?;
         // A file that was sent before may have left a scale or a window behind.
-        let setup = job.placement().paper.as_ref().map_or("", |paper| &paper.setup);
+        let setup = job.placement().setup();
         wire.write(format!("IN;{setup}"))?;
         control::clear_flags(wire)?;
         if let Language::Hpgl(hpgl) = &job.profile().language

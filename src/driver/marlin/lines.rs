@@ -66,11 +66,8 @@ impl Marlin {
             });
         } else if reply::is_refusal(&lower) {
             let words = printable(reply::own_words(&line)).replace('"', "");
-            let fault = Fault::refused(chunk, format!("it says \"{words}\""));
-            return Err(match reply::remedy(&lower) {
-                Some(remedy) => fault.with_remedy(remedy),
-                None => fault,
-            });
+            return Err(Fault::refused(chunk, format!("it says \"{words}\""))
+                .with_remedy(reply::remedy(&lower)));
         } else if let Some(wanted) = lower.strip_prefix("resend:").or(lower.strip_prefix("rs ")) {
             // Most versions add an `ok`, which is no success. Another may be the real one.
             let mut oks = 0;

@@ -57,7 +57,7 @@ impl Bench<'_> {
     pub(super) fn ask(
         &mut self,
         question: &str,
-        change: impl Fn(&mut Profile, &str) -> Result<(), String>,
+        change: &dyn Fn(&mut Profile, &str) -> Result<(), String>,
     ) -> Result<bool> {
         while self.worker.dialog.asking != Asking::Never {
             let answer = match self.worker.dialog.ask(Topic::Value, question) {

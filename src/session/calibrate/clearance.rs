@@ -27,7 +27,7 @@ pub(super) fn find(bench: &mut Bench) -> Result<()> {
         drawn?;
     }
     let question = "In each of these six rows the pen rose less than in the one before. How many rows have clean gaps between their four dashes? [do not change]";
-    let answered = bench.ask(question, |profile, answer| {
+    let answered = bench.ask(question, &|profile, answer| {
         let clean = answer.parse().ok().filter(|&rows: &usize| rows <= ROWS.len());
         let last = clean.ok_or("type a number from 0 to 6")?.checked_sub(1);
         set(profile, last.map_or(10, |row| ROWS[row] + 1));

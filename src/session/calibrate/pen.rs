@@ -36,7 +36,7 @@ pub(super) fn z_lift(bench: &mut Bench) -> Result<()> {
         "Without power, does the pen stay at its height, as on a screw, or spring back or drop? [{}]",
         if springs { "spring" } else { "stay" }
     );
-    bench.ask(&question, |profile, answer| {
+    bench.ask(&question, &|profile, answer| {
         let lift = match answer {
             "stay" | "screw" => ZLift::Screw,
             "spring" | "spring back" | "drop" => ZLift::Spring,
@@ -51,7 +51,7 @@ pub(super) fn z_lift(bench: &mut Bench) -> Result<()> {
 pub(super) fn heights(bench: &mut Bench) -> Result<()> {
     if let Language::Ebb(ebb) = &bench.profile.language {
         let kind = if ebb.servo == Servo::Standard { "standard" } else { "brushless" };
-        bench.ask(&format!("Is the pen's servo standard or brushless? [{kind}]"), set_servo)?;
+        bench.ask(&format!("Is the pen's servo standard or brushless? [{kind}]"), &set_servo)?;
     }
     for (is_up, goal) in [
         (true, "raised: is it well clear of the paper?"),
@@ -65,7 +65,7 @@ pub(super) fn heights(bench: &mut Bench) -> Result<()> {
             })?;
             if !bench.ask(
                 &format!("The pen is {goal} If not, try another number. [{value}]"),
-                |profile, answer| set_height(profile, is_up, answer),
+                &|profile, answer| set_height(profile, is_up, answer),
             )? {
                 break;
             }
@@ -138,12 +138,12 @@ pub(super) fn delays(bench: &mut Bench) -> Result<()> {
         };
         bench.draw((0..5).map(dash).collect())?;
         let pen = bench.profile.pen.clone();
-        let mut changed = bench.ask(&format!("Five dashes should be 5 mm each. If they start late, wait longer for the pen to fall. [{} s]", pen.lower_seconds), |profile, answer| {
+        let mut changed = bench.ask(&format!("Five dashes should be 5 mm each. If they start late, wait longer for the pen to fall. [{} s]", pen.lower_seconds), &|profile, answer| {
             seconds(answer).map(|seconds| profile.pen.lower_seconds = seconds)
         })?;
         changed |= bench.ask(
             &format!("If they have tails, wait longer for it to rise. [{} s]", pen.raise_seconds),
-            |profile, answer| seconds(answer).map(|seconds| profile.pen.raise_seconds = seconds),
+            &|profile, answer| seconds(answer).map(|seconds| profile.pen.raise_seconds = seconds),
         )?;
         changed |= rates(bench)?;
         if !changed {
@@ -167,19 +167,20 @@ fn rates(bench: &mut Bench) -> Result<bool> {
         (false, "If it bounces, let it fall more slowly.", ebb.lower_rate),
         (true, "If it flicks ink, let it rise more slowly.", ebb.raise_rate),
     ] {
-        changed |= bench.ask(&format!("{hint} [{rate} percent a second]"), |profile, answer| {
-            let Language::Ebb(ebb) = &mut profile.language else { return Ok(()) };
-            let stroke = (ebb.up_percent - ebb.down_percent).abs();
-            let (rate, wait) = if is_up {
-                (&mut ebb.raise_rate, &mut profile.pen.raise_seconds)
-            } else {
-                (&mut ebb.lower_rate, &mut profile.pen.lower_seconds)
-            };
-            let before = std::mem::replace(rate, number(answer)?);
-            // The wait grows by as much as the servo's journey does.
-            *wait = rounded((*wait + stroke / rate.max(1.0) - stroke / before).max(0.0));
-            Ok(())
-        })?;
+        changed |=
+            bench.ask(&format!("{hint} [{rate} percent a second]"), &|profile, answer| {
+                let Language::Ebb(ebb) = &mut profile.language else { return Ok(()) };
+                let stroke = (ebb.up_percent - ebb.down_percent).abs();
+                let (rate, wait) = if is_up {
+                    (&mut ebb.raise_rate, &mut profile.pen.raise_seconds)
+                } else {
+                    (&mut ebb.lower_rate, &mut profile.pen.lower_seconds)
+                };
+                let before = std::mem::replace(rate, number(answer)?);
+                // The wait grows by as much as the servo's journey does.
+                *wait = rounded((*wait + stroke / rate.max(1.0) - stroke / before).max(0.0));
+                Ok(())
+            })?;
     }
     Ok(changed)
 }

@@ -3,9 +3,9 @@
 use super::bench::{Bench, Result};
 use crate::device::{BedPoint, Corner, Direction, Firmware, Language, Profile};
 use crate::drawing::Page;
+use crate::driver::warning;
 use crate::encode::Action;
 use crate::geom::{Length, point, rounded};
-use crate::problem::{Warning, WarningKind};
 
 const RULER_MM: f64 = 80.0;
 const DIRECTIONS: [(Direction, &str); 4] = [
@@ -34,7 +34,7 @@ pub(super) fn directions(bench: &mut Bench) -> Result<()> {
         let question = format!(
             "Seen from the front, did the pen just move right, left, back or front? [{name}]"
         );
-        bench.ask(&question, |profile, answer| set_direction(profile, is_x, answer))?;
+        bench.ask(&question, &|profile, answer| set_direction(profile, is_x, answer))?;
     }
     bench.perform(&[Action::Travel(BedPoint::zero())])?;
     bench.say(format!("Plots start at the page's {}.", bench.profile.bed.origin.name()));
@@ -70,7 +70,7 @@ pub(super) fn reach(bench: &mut Bench) -> Result<()> {
         return Ok(());
     };
     let question = format!("How far can the pen go from there, along X and Y? [{x}x{y} mm]");
-    bench.ask(&question, |profile, answer| {
+    bench.ask(&question, &|profile, answer| {
         let size = answer
             .parse::<Page>()
             .ok()
@@ -104,7 +104,7 @@ pub(super) fn size(bench: &mut Bench) -> Result<()> {
         let side = if axis.runs_across() { "from left to right" } else { "from front to back" };
         let measured = bench.ask(
             &format!("How long is the long line that runs {side}? [{RULER_MM} mm]"),
-            |profile, answer| {
+            &|profile, answer| {
                 let length = answer.parse::<Length>()?.mm();
                 profile.bed.units_per_mm = rounded(units_per_mm * RULER_MM / length.max(1e-3));
                 Ok(())
@@ -122,9 +122,7 @@ pub(super) fn size(bench: &mut Bench) -> Result<()> {
             let remedy = format!(
                 "if the controller has {units_per_mm} steps to the millimeter there, send it `{command}`"
             );
-            let warning =
-                Warning::new(WarningKind::Controller, format!("{name} is not true to size"));
-            bench.worker.dialog.warn([warning.with_remedy(remedy)]);
+            bench.worker.dialog.warn([warning(format!("{name} is not true to size"), remedy)]);
         }
     }
     Ok(())
