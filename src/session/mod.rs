@@ -47,27 +47,17 @@ use wire_log::WireLog;
 /// A plotter that takes commands. Dropping it stops any plot in good order, and closes the port.
 #[derive(Debug)]
 pub struct Session {
-    remote: Remote,
+    /// `None` closes the session.
+    commands: Sender<Option<Command>>,
     events: Receiver<Event>,
     thread: Option<JoinHandle<()>>,
-}
-
-/// Sends commands to a [`Session`] from any thread.
-#[derive(Clone, Debug)]
-pub struct Remote(Sender<Option<Command>>);
-
-impl Remote {
-    /// Returns at once. After the session has ended it does nothing.
-    pub fn send(&self, command: Command) {
-        self.0.send(Some(command)).ok();
-    }
 }
 
 impl Session {
     /// Starts a session. The port is opened by the first command that needs it.
     pub fn open(store: &Store, connection: &Connection, options: &Options) -> Result<Self, Error> {
         let log = WireLog::new(options.log.as_deref())?;
-        let ((remote, commands), (teller, events)) = (mpsc::channel(), mpsc::channel());
+        let ((sender, commands), (teller, events)) = (mpsc::channel(), mpsc::channel());
         let (store, connection, asking) = (store.clone(), connection.clone(), options.asking);
         let simulated_plot = options.simulated_plot;
         let work = move || {
@@ -80,17 +70,12 @@ impl Session {
             thread::Builder::new().name("session".into()).spawn(work).map_err(|error| {
                 Error::new(ErrorKind::NotReady, format!("cannot start a session: {error}"))
             })?;
-        Ok(Self { remote: Remote(remote), events, thread: Some(thread) })
+        Ok(Self { commands: sender, events, thread: Some(thread) })
     }
 
     /// Returns at once. What comes of it is told by events.
     pub fn send(&self, command: Command) {
-        self.remote.send(command);
-    }
-
-    /// A way to send commands from other threads.
-    pub fn remote(&self) -> Remote {
-        self.remote.clone()
+        self.commands.send(Some(command)).ok();
     }
 
     /// The next event, or `None` if there is none within `wait`. Events keep until they are taken.
@@ -132,14 +117,14 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.remote.0.send(None).ok();
+        self.commands.send(None).ok();
         if let Some(thread) = self.thread.take() {
             thread.join().ok();
         }
     }
 }
 
-/// The worker's end. Among the commands, `None` closes the session.
+/// The worker's end.
 struct Channels {
     commands: Receiver<Option<Command>>,
     teller: Sender<Event>,

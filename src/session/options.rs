@@ -18,6 +18,7 @@ pub struct Options {
 
 /// Which questions a session asks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Asking {
     /// A person is watching, and confirms the paper, the pens and the origin before each plot.
     Always,
