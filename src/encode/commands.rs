@@ -19,7 +19,7 @@ fn seconds_of_waiting(language: &Language, command: &str) -> Option<f64> {
             let packed = command.replace(' ', "");
             let wait = packed.strip_prefix("G4").or(packed.strip_prefix("G04"))?;
             let number: f64 = wait.strip_prefix(['P', 'S'])?.parse().ok()?;
-            let is_in_ms = gcode.firmware != Firmware::Grbl && wait.starts_with('P');
+            let is_in_ms = gcode.firmware == Firmware::Marlin && wait.starts_with('P');
             Some(if is_in_ms { number / 1000.0 } else { number })
         }
         Language::Ebb(_) => {
@@ -33,4 +33,17 @@ fn seconds_of_waiting(language: &Language, command: &str) -> Option<f64> {
         }
     };
     seconds.filter(|seconds| (0.0..1e6).contains(seconds))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_marlin_counts_a_wait_in_milliseconds() {
+        for (name, seconds) in [("grbl-z", 20.0), ("idraw-a4", 20.0), ("marlin", 0.02)] {
+            let language = Profile::built_in(name).unwrap().language;
+            assert_eq!(seconds_of_waiting(&language, "G4 P20"), Some(seconds), "{name}");
+        }
+    }
 }
