@@ -54,6 +54,11 @@ impl Job {
         own.map_or(&self.profile, |(_, profile)| profile)
     }
 
+    /// Its own, and that of each pen with a height of its own.
+    pub(crate) fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        [&self.profile].into_iter().chain(self.variants.iter().map(|(_, profile)| profile))
+    }
+
     fn wells(&self) -> impl Iterator<Item = BedPoint> {
         self.steps
             .iter()

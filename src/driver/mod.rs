@@ -37,6 +37,7 @@ pub use operator::Hold;
 pub(crate) use operator::{Errand, Operator, Request};
 pub(crate) use plot::Stopped;
 pub(crate) use protocol::IfBusy;
+pub(crate) use reach::ZReach;
 pub(crate) use recall::OriginState;
 pub(crate) use saved_origin::SavedOrigin;
 #[cfg(test)]

@@ -11,6 +11,30 @@ use crate::problem::{Error, ErrorKind, message};
 const SLACK_MM: f64 = 0.5;
 const AXES: [char; 3] = ['X', 'Y', 'Z'];
 
+/// How far Z can go, for checking a pen's heights while the machine is busy with a plot.
+#[derive(Clone, Copy)]
+pub(crate) struct ZReach {
+    travel: Option<Travel>,
+    /// The controller's Z of the job's Z0.
+    zero: f64,
+}
+
+impl ZReach {
+    pub(crate) fn check_pen(self, profile: &Profile) -> Result<(), Error> {
+        profile.z_heights().iter().flat_map(|it| [it.up, it.down]).try_for_each(|z| self.check(z))
+    }
+
+    fn check(self, z: f64) -> Result<(), Error> {
+        let excess = self.travel.and_then(|it| it.excess(2, self.zero + z));
+        excess.map_or(Ok(()), |excess| {
+            let cause = format!("the pen would go {} mm past the end of the Z axis", rounded(excess));
+            Err(beyond(cause, excess).with_remedy(message!(
+                "fit the pen so that it meets the paper well within the travel of Z, and set the paper's height with <jog>"
+            )))
+        })
+    }
+}
+
 impl Machine {
     /// Refuses a job that would run into the frame or past the controller's limits.
     pub(crate) fn check_reach(&self, job: &Job) -> Result<(), Error> {
@@ -30,11 +54,14 @@ impl Machine {
                 false => error.with_remedy(remedy),
             }
         })?;
-        let heights = job.profile().z_heights();
-        heights.iter().flat_map(|it| [it.up, it.down]).try_for_each(|z| self.check_z(z))
+        job.profiles().try_for_each(|profile| self.z_reach().check_pen(profile))
     }
 
-    /// The same for moves by hand.
+    pub(crate) fn z_reach(&self) -> ZReach {
+        ZReach { travel: self.anchor.travel, zero: self.anchor.offset[2] }
+    }
+
+    /// Refuses moves by hand that would run into the frame or past the limits.
     pub(crate) fn check_moves(&self, profile: &Profile, actions: &[Action]) -> Result<(), Error> {
         let heights = profile.z_heights();
         self.safe_actions(actions).iter().try_for_each(|action| match (*action, heights) {
@@ -43,9 +70,9 @@ impl Machine {
                 let outcome = self.check_area(Rect::new(to, to), travel, "that move");
                 outcome.map_err(|error| error.with_remedy("give a shorter distance"))
             }
-            (Action::MoveZ(z), _) => self.check_z(z),
-            (Action::Begin | Action::Raise, Some(heights)) => self.check_z(heights.up),
-            (Action::Lower, Some(heights)) => self.check_z(heights.down),
+            (Action::MoveZ(z), _) => self.z_reach().check(z),
+            (Action::Begin | Action::Raise, Some(heights)) => self.z_reach().check(heights.up),
+            (Action::Lower, Some(heights)) => self.z_reach().check(heights.down),
             _ => Ok(()),
         })
     }
@@ -100,16 +127,6 @@ impl Machine {
             }
         }
         Ok(())
-    }
-
-    fn check_z(&self, z: f64) -> Result<(), Error> {
-        let excess = self.anchor.travel.and_then(|it| it.excess(2, self.anchor.offset[2] + z));
-        excess.map_or(Ok(()), |excess| {
-            let cause = format!("the pen would go {} mm past the end of the Z axis", rounded(excess));
-            Err(beyond(cause, excess).with_remedy(message!(
-                "fit the pen so that it meets the paper well within the travel of Z, and set the paper's height with <jog>"
-            )))
-        })
     }
 }
 

@@ -174,7 +174,8 @@ impl Worker {
             }
         }
         let saved_as = journal.as_ref().map(Journal::id);
-        let mut watch = Watch::begin(job, from, journal, &mut self.line, &mut self.dialog);
+        let mut watch =
+            Watch::begin(job, from, machine.z_reach(), journal, &mut self.line, &mut self.dialog);
         let outcome = draw(machine, &mut watch);
         let unanswered = watch.finish();
         outcome.map_err(|stopped| {

@@ -3,7 +3,7 @@
 use super::command::PenCommand;
 use super::{Adjustment, Event, PenPosition};
 use crate::device::Profile;
-use crate::driver::Errand;
+use crate::driver::{Errand, ZReach};
 use crate::encode::Action;
 use crate::geom::rounded;
 
@@ -14,6 +14,7 @@ const SPEED_STEP: f64 = 1.1;
 pub(super) struct Tuning {
     pub(super) profile: Profile,
     pub(super) pen: PenPosition,
+    pub(super) z_reach: ZReach,
 }
 
 impl Tuning {
@@ -58,8 +59,9 @@ impl Tuning {
             Adjustment::Speed(speed) => profile.set_draw_speed(speed),
             Adjustment::PenUp(height) => profile.set_pen_heights(Some(height), None),
             Adjustment::PenDown(height) => profile.set_pen_heights(None, Some(height)),
-        }
-        .map(|()| profile)
+        }?;
+        self.z_reach.check_pen(&profile).map_err(|error| error.cause().to_string())?;
+        Ok(profile)
     }
 
     pub(super) fn event(&self) -> Event {

@@ -10,7 +10,7 @@ use super::pace::Pace;
 use super::tuning::Tuning;
 use super::{Asking, Event, PenPosition, Topic};
 use crate::device::{Job, JobPosition, Stop};
-use crate::driver::{Errand, Hold, Operator, Request, SavedOrigin};
+use crate::driver::{Errand, Hold, Operator, Request, SavedOrigin, ZReach};
 use crate::geom::rounded;
 use crate::pipeline::Proved;
 use crate::store::Journal;
@@ -50,6 +50,7 @@ impl<'a> Watch<'a> {
     pub(super) fn begin(
         job: &'a Job,
         from: JobPosition,
+        z_reach: ZReach,
         journal: Option<Journal>,
         line: &'a mut Line,
         dialog: &'a mut Dialog,
@@ -72,7 +73,7 @@ impl<'a> Watch<'a> {
             proved: Proved::default(),
             pace,
             is_held: false,
-            tuning: Some(Tuning { profile: job.profile().clone(), pen: PenPosition::Up }),
+            tuning: Some(Tuning { profile: job.profile().clone(), pen: PenPosition::Up, z_reach }),
             open_topic: None,
             errand: None,
             unanswered: None,

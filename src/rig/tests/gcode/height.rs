@@ -1,6 +1,7 @@
 //! The pen's height: on a screw, a spring, a homed axis, a printer or a servo.
 
 use super::*;
+use crate::session::Adjustment;
 
 const HOMING: &str = "[gcode]\nhoming = true";
 
@@ -20,6 +21,38 @@ fn a_homed_z_draws_nothing_until_it_is_shown_the_paper_and_then_remembers() {
         owner.machine().inject(sim::Fault::Reboot);
         owner.assert_plots();
     }
+}
+
+/// The paper lies 20 mm below the top of Z, and 3 mm above its bottom.
+fn owner_of_a_short_z() -> Owner {
+    let owner =
+        Owner::new("grbl-z", HOMING, |setup| setup.settings.extend([(20, 1.0), (132, 25.0)]));
+    owner.run([jog(5.0, 5.0), rise(-20.0), Command::SetPaper]).unwrap();
+    owner.machine().take_ink();
+    owner
+}
+
+#[test]
+fn a_height_that_is_changed_in_a_pause_stays_within_the_travel_of_z() {
+    for (change, is_refused) in [
+        (Adjustment::PenUp(30.0), true),
+        (Adjustment::PenDown(-8.0), true),
+        (Adjustment::PenUp(10.0), false),
+    ] {
+        let owner = owner_of_a_short_z();
+        owner.presence.borrow_mut().mishap = Some(|_| Some(Command::Pause));
+        owner.presence.borrow_mut().in_pause = [Command::Adjust(change), Command::Continue].into();
+        owner.assert_plots();
+        assert_eq!(owner.was_told("past the end of the Z axis"), is_refused, "{change:?}");
+        assert_eq!(owner.was_told("pen_up: Some(2.0), pen_down: Some(-0.5)"), is_refused);
+    }
+}
+
+#[test]
+fn a_layer_s_own_height_stays_within_the_travel_of_z() {
+    let mut owner = owner_of_a_short_z();
+    owner.drawing.layers[0].control.pen_down = Some(-8.0);
+    owner.assert_refused(ErrorKind::OutOfReach, "past the end of the Z axis");
 }
 
 #[test]

@@ -25,6 +25,8 @@ struct Presence {
     replies: VecDeque<Command>,
     /// It happens when the pen is down in the third stroke.
     mishap: Option<Mishap>,
+    /// These are sent once the plot is paused.
+    in_pause: VecDeque<Command>,
     events: Vec<Event>,
 }
 
@@ -36,9 +38,13 @@ impl Front for Hands {
     }
 
     fn poll(&mut self) -> Option<Command> {
+        let presence = &mut *self.0.borrow_mut();
+        if matches!(presence.events.last(), Some(Event::Paused { .. })) {
+            return presence.in_pause.pop_front();
+        }
         let simulator = &mut self.1.borrow_mut();
         let is_due = simulator.ink().len() >= 3 && simulator.pen_is_down();
-        self.0.borrow_mut().mishap.take_if(|_| is_due)?(simulator)
+        presence.mishap.take_if(|_| is_due)?(simulator)
     }
 
     fn wait(&mut self) -> Option<Command> {
