@@ -6,8 +6,9 @@ use super::score::{Attempt, DesignerScore, Outcome};
 use super::symbols::Symbols;
 use crate::problem::{Warning, WarningKind};
 
-/// More than a school class, and few enough that sheets for all are drawn in moments.
-pub(crate) const MAX_PLAYERS: usize = 60;
+/// The most players in a game: more than a school class, and few enough that sheets for all are
+/// drawn in moments.
+pub const MAX_PLAYERS: usize = 60;
 
 /// One game.
 #[derive(Clone, Debug, PartialEq)]

@@ -14,7 +14,8 @@ impl Symbol {
     /// In the order of a set of [`Symbols`](super::Symbols).
     pub const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
 
-    pub(crate) fn index(self) -> usize {
+    /// Its place in [`Self::ALL`].
+    pub fn index(self) -> usize {
         usize::from(self.0 & 3)
     }
 }
@@ -49,7 +50,8 @@ impl Cell {
         }
     }
 
-    pub(crate) fn index(self) -> usize {
+    /// Its place in reading order, counted from 0.
+    pub fn index(self) -> usize {
         usize::from(self.0)
     }
 

@@ -22,11 +22,11 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Game, Participant, Standing, Turn};
+pub use game::{Game, MAX_PLAYERS, Participant, Standing, Turn};
 pub use grid::{Cell, Clues, Grid, Pattern, Symbol};
 pub use master::{Master, Recipe};
 pub use notation::{TypedGrid, grid_text, pattern_file};
-pub use player::{Move, Player, Skill, explain};
+pub use player::{Move, Player, Skill, explain, explain_attempt};
 pub use puzzle::Puzzle;
 pub use rating::{Group, Rating, rate};
 pub use record::{Match, read_patterns};

@@ -53,6 +53,14 @@ impl Attempt {
         }
     }
 
+    /// The answers that the player was given.
+    pub fn clues(&self) -> Clues {
+        self.entries().map(|entry| match entry {
+            Some(Entry::Asked(symbol)) => Some(symbol),
+            _ => None,
+        })
+    }
+
     /// The guesses that miss.
     pub fn wrong_cells(&self, master: &Pattern) -> Vec<Cell> {
         let entries = self.entries();

@@ -70,6 +70,13 @@ pub fn layer_speed(text: &str) -> Result<(String, f64), String> {
     Ok((pair.0.to_owned(), speed(pair.1)?))
 }
 
+/// A GRBL setting's number and its value: `110=3000` or `$110=3000`.
+pub fn grbl_setting(text: &str) -> Result<(u16, f64), String> {
+    let pair = text.trim_start_matches('$').split_once('=');
+    let pair = pair.and_then(|(key, value)| key.parse().ok().zip(number(value).ok()));
+    pair.ok_or_else(|| "write a setting's number and its value, such as 110=3000".into())
+}
+
 /// A kind of fill, for all shapes or for a layer: `hatch` or `sky=hatch`.
 pub fn fill(text: &str) -> Result<ByLayer<FillKind>, String> {
     by_layer(text, |kind| kind.parse::<FillKind>().map_err(|error| error.to_string()))

@@ -97,7 +97,7 @@ impl Dialog {
     /// Waits for a further reply to a question that is still open.
     pub(super) fn reply(&mut self, topic: Topic) -> Reply {
         let mut early = self.early_replies.take().unwrap_or_default();
-        let is_steered = matches!(topic, Topic::Origin | Topic::Height);
+        let is_steered = topic.is_steered();
         while self.request != Some(Request::Quit) {
             match early.pop_front().or_else(|| self.front.wait()).unwrap_or(Command::Stop) {
                 Command::Continue => {

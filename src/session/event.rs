@@ -194,4 +194,9 @@ impl Topic {
     pub fn is_a_stop(self) -> bool {
         matches!(self, Self::PenChange | Self::PaperChange | Self::Ink | Self::FileStop)
     }
+
+    /// Whether it is answered by moving the pen into place.
+    pub fn is_steered(self) -> bool {
+        matches!(self, Self::Origin | Self::Height)
+    }
 }

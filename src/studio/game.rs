@@ -2,7 +2,7 @@
 
 use penwalk::patterns::{
     Attempt, Cell, Difficulty, Entry, Game, Grid, Outcome, Participant, Pattern, Player, Recipe,
-    Rule, Symbol, Symbols, explain,
+    Rule, Symbol, Symbols, explain_attempt,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -37,8 +37,7 @@ impl Play {
 pub(super) async fn ask(context: State, Json(play): Json<Play>) -> Result {
     let cell = play.cell.and_then(|number| Cell::all().nth(number));
     let cell = cell.ok_or_else(|| Refusal::usage("`cell` is from 0 to 35"))?;
-    let answer =
-        move |_: &_| Ok(Json(json!({ "symbol": symbol_number(play.rule().pattern()[cell]) })));
+    let answer = move |_: &_| Ok(Json(json!({ "symbol": play.rule().pattern()[cell].index() })));
     context.workshop.run(answer).await
 }
 
@@ -46,8 +45,7 @@ pub(super) async fn hand_in(context: State, Json(play): Json<Play>) -> Result {
     let score = move |_: &_| {
         let rule = play.rule();
         let master = rule.pattern();
-        let clues =
-            Grid::from_fn(|cell| play.asked.contains(&cell_number(cell)).then(|| master[cell]));
+        let clues = Grid::from_fn(|cell| play.asked.contains(&cell.index()).then(|| master[cell]));
         let attempt = match &play.theory {
             Some(theory) => Attempt::guessing(&clues, &pattern(theory)?),
             None => Attempt::DroppedOut(clues),
@@ -61,15 +59,13 @@ pub(super) async fn hand_in(context: State, Json(play): Json<Play>) -> Result {
 pub(super) async fn challenge(context: State, Json(challenge): Json<Challenge>) -> Result {
     let master = pattern(&challenge.pattern)?;
     let play = move |_: &_| {
-        let (mut clues, mut questions) = (Grid::filled(None), Vec::new());
+        let mut questions = Vec::new();
         let attempt = Player::BEST.play(|cell| {
-            questions.push(cell_number(cell));
-            clues[cell] = Some(master[cell]);
+            questions.push(cell.index());
             master[cell]
         });
-        let theory = explain(&clues).filter(|_| !matches!(attempt, Attempt::DroppedOut(_)));
         let game = Game::with_computer_as_player(master, attempt, Symbols::default());
-        Ok(result(&game, &master, theory, &questions))
+        Ok(result(&game, &master, explain_attempt(&attempt), &questions))
     };
     context.workshop.run(play).await
 }
@@ -79,9 +75,9 @@ fn result(game: &Game, master: &Pattern, rule: Option<Rule>, questions: &[usize]
     let player = |Participant { name, outcome, attempt, .. }: &Participant| {
         let entries = attempt.map_or(Grid::filled(None), |attempt| attempt.entries());
         let entry = |cell| match entries[cell] {
-            Some(Entry::Asked(symbol)) => json!({ "symbol": symbol_number(symbol), "asked": true }),
+            Some(Entry::Asked(symbol)) => json!({ "symbol": symbol.index(), "asked": true }),
             Some(Entry::Guessed(symbol)) => {
-                json!({ "symbol": symbol_number(symbol), "guessed": true, "wrong": symbol != master[cell] })
+                json!({ "symbol": symbol.index(), "guessed": true, "wrong": symbol != master[cell] })
             }
             _ => Value::Null,
         };
@@ -93,7 +89,7 @@ fn result(game: &Game, master: &Pattern, rule: Option<Rule>, questions: &[usize]
         })
     };
     Json(json!({
-        "master": Value::from_iter(Cell::all().map(|cell| symbol_number(master[cell]))),
+        "master": Value::from_iter(Cell::all().map(|cell| master[cell].index())),
         "rule": rule.map(|rule| rule.words(&game.symbols)),
         "players": Value::from_iter(game.players.iter().map(player)),
         "questions": questions,
@@ -102,15 +98,7 @@ fn result(game: &Game, master: &Pattern, rule: Option<Rule>, questions: &[usize]
 }
 
 fn pattern(numbers: &[usize]) -> Result<Pattern> {
-    let symbol = |cell| Symbol::ALL.get(*numbers.get(cell_number(cell))?).copied();
+    let symbol = |cell: Cell| Symbol::ALL.get(*numbers.get(cell.index())?).copied();
     let pattern = Grid::from_fn(symbol).complete().filter(|_| numbers.len() == Cell::all().count());
     pattern.ok_or_else(|| Refusal::usage("a pattern has 36 symbols, each from 0 to 3"))
-}
-
-fn cell_number(cell: Cell) -> usize {
-    Cell::all().take_while(|other| *other != cell).count()
-}
-
-fn symbol_number(symbol: Symbol) -> usize {
-    Symbol::ALL.iter().take_while(|other| **other != symbol).count()
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use penwalk::Page;
-use penwalk::pipeline::values::number;
+use penwalk::pipeline::values::{grbl_setting, number};
 use penwalk::simulator::Settings;
 
 use crate::cli::{Context, Result};
@@ -43,7 +43,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "RATE")]
     baud: Option<u32>,
     /// Start with a GRBL setting changed, such as 32=1; repeatable
-    #[arg(long = "setting", value_name = "N=VALUE", value_parser = setting)]
+    #[arg(long = "setting", value_name = "N=VALUE", value_parser = grbl_setting)]
     settings: Vec<(u16, f64)>,
     /// Take faults and button presses from standard input; try help
     #[arg(long)]
@@ -57,12 +57,6 @@ const EXAMPLES: &str = "Examples:
   penwalk sim -o drawn.svg
   penwalk sim --device grbl-servo --speed 20 --link plotter --once -o drawn.png
   penwalk sim --device axidraw -o drawn.svg";
-
-fn setting(text: &str) -> std::result::Result<(u16, f64), &'static str> {
-    let pair = text.trim_start_matches('$').split_once('=');
-    let pair = pair.and_then(|(key, value)| key.parse().ok().zip(number(value).ok()));
-    pair.ok_or("write a setting's number and its value, such as 110=3000")
-}
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
     let mut settings = Settings::new(&args.device);

@@ -206,7 +206,7 @@ impl<'a> Attendant<'a> {
                 Key::Escape | Key::Char('q'),
                 Mode::Asked(Topic::Origin | Topic::Height | Topic::Ready),
             ) => self.send(Command::Stop),
-            (key, Mode::Asked(Topic::Origin | Topic::Height)) => self.steer(key),
+            (key, Mode::Asked(topic)) if topic.is_steered() => self.steer(key),
             (key, Mode::Asked(topic)) if topic.is_a_stop() => self.tune(key),
             (key, Mode::Held(Hold::Paused)) => self.tune(key),
             _ => {}

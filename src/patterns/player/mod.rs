@@ -102,6 +102,14 @@ pub fn explain(clues: &Clues) -> Option<Rule> {
     (rule.surprises.len() <= 3).then_some(rule)
 }
 
+/// The rule that the computer gives for a sheet of its own. It has none if it dropped out.
+pub fn explain_attempt(attempt: &Attempt) -> Option<Rule> {
+    match attempt {
+        Attempt::Finished(_) => explain(&attempt.clues()),
+        Attempt::DroppedOut(_) => None,
+    }
+}
+
 /// The simplest rule that fits every clue.
 pub(super) fn simplest_rule(clues: &Clues) -> Option<Rule> {
     likeliest(clues, Strays::Forbidden).map(|theory| theory.rule(clues))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use penwalk::patterns::{self, Group, Outcome, Player};
+use penwalk::patterns::{self, Group, MAX_PLAYERS, Outcome, Player};
 use serde_json::json;
 
 use super::grids::read_pattern;
@@ -16,7 +16,7 @@ pub(super) struct Args {
     /// Six rows of six symbols, or a game file; - is standard input
     file: PathBuf,
     /// How many play against the Designer
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=60))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
     players: u8,
     /// Which game to take from a match
     #[arg(long, value_name = "N")]

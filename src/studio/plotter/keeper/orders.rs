@@ -206,7 +206,7 @@ impl Keeper {
     }
 
     fn move_by_hand(&mut self, ByHand { command, asking, pen_up, pen_down }: ByHand) -> Result<()> {
-        let is_steered = matches!(self.topic(), Some(Topic::Origin | Topic::Height));
+        let is_steered = self.topic().is_some_and(Topic::is_steered);
         match (&command, &self.task) {
             (Command::Jog { .. } | Command::Rise { .. }, _) if is_steered => {}
             (Command::Pen(_) | Command::Adjust(_), _) if self.takes_tuning() => {}

@@ -19,17 +19,16 @@ pub(super) fn play(
     if let Some(master) =
         filed.map_or_else(|| dialog.pattern_in_advance(), |filed| Ok(Some(filed)))?
     {
-        let mut clues = Grid::filled(None);
         let attempt = Player::BEST.play(|cell| {
             console.say(&format!("{cell}? {}", symbols.name(master[cell])));
-            clues[cell] = Some(master[cell]);
             master[cell]
         });
-        dialog.announce(&attempt, &clues);
+        dialog.announce(&attempt);
         return Ok((master, attempt));
     }
-    let (attempt, clues) = dialog.interview()?;
-    dialog.announce(&attempt, &clues);
+    let attempt = dialog.interview()?;
+    let clues = attempt.clues();
+    dialog.announce(&attempt);
     if let Some(master) = clues.complete() {
         return Ok((master, attempt));
     }
@@ -83,13 +82,13 @@ impl Dialog<'_> {
     }
 
     /// Puts the computer's questions to the person.
-    fn interview(&self) -> Result<(Attempt, Clues)> {
+    fn interview(&self) -> Result<Attempt> {
         let mut clues = Grid::filled(None);
         let mut asked: Vec<Cell> = Vec::new();
         loop {
             let cell = match Player::BEST.next_move(&clues) {
                 Move::Ask(cell) => cell,
-                Move::HandIn(attempt) => return Ok((attempt, clues)),
+                Move::HandIn(attempt) => return Ok(attempt),
             };
             let line = next_line(self.console, &format!("What is in {cell}?"))?;
             if let Some(symbol) = self.symbols.read(&line) {
@@ -104,9 +103,9 @@ impl Dialog<'_> {
         }
     }
 
-    fn announce(&self, attempt: &Attempt, clues: &Clues) {
-        let questions = count(clues.known().count(), "question");
-        self.console.say_prose(&match (attempt, patterns::explain(clues)) {
+    fn announce(&self, attempt: &Attempt) {
+        let questions = count(attempt.clues().known().count(), "question");
+        self.console.say_prose(&match (attempt, patterns::explain_attempt(attempt)) {
             (Attempt::DroppedOut(_), _) => {
                 format!("After {questions} I see no order, and drop out.")
             }
