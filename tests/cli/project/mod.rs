@@ -1,7 +1,9 @@
 //! Tests of the project as a whole: its design, its docs and its manual page.
 
+mod circles;
 mod docs;
 mod front_ends;
+mod imports;
 mod manual;
 mod module_order;
 
