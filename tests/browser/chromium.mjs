@@ -125,8 +125,11 @@ export class Chromium {
   /** Waits until the picture is still and sharp. */
   settled() {
     return this.run(async () => {
-      do await new Promise(requestAnimationFrame);
-      while (document.querySelector("[aria-busy=true]"));
+      // A frame can change the layout, and a page hears of that only after it. So two must be quiet.
+      for (let quiet = 0; quiet < 2; ) {
+        await new Promise(requestAnimationFrame);
+        quiet = document.querySelector("[aria-busy=true]") ? 0 : quiet + 1;
+      }
     });
   }
 
