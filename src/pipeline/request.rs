@@ -191,6 +191,15 @@ impl Source {
         }
     }
 
+    /// Whether it makes pages for people to write on, which are mostly lettering.
+    pub(super) fn is_handout(&self) -> bool {
+        match self {
+            Self::Patterns(_) => true,
+            Self::Doodle(settings) => settings.worksheet,
+            _ => false,
+        }
+    }
+
     /// The file that is read, if there is one. `-` is standard input.
     pub fn path(&self) -> Option<&Path> {
         let input = match self {

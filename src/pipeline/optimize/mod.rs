@@ -39,7 +39,7 @@ pub(super) fn apply(
         Placement::new(profile, sheet.page).bed_to_page().transform_point(BedPoint::zero())
     });
     let options = Options {
-        effort: settings.optimize,
+        effort: effort(work),
         retrace: settings.retrace || settings.quickest,
         bridge_mm: settings.bridge.map_or(0.0, Length::mm),
         keep_directions: settings.keep_directions,
@@ -62,6 +62,17 @@ pub(super) fn apply(
         total += outcome;
     }
     Ok((optimized, total))
+}
+
+/// Handouts go to a printer unless a plotter is named, and a class should not wait for the best
+/// order of their lettering.
+fn effort(work: &Work) -> Effort {
+    match work.request.optimizing.optimize {
+        Effort::Default if work.request.source.is_handout() && work.profile.is_none() => {
+            Effort::Fast
+        }
+        asked => asked,
+    }
 }
 
 /// Adds the optimizer's part to `summary`.
