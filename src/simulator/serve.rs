@@ -109,7 +109,7 @@ impl Simulator {
                 .or_kind(ErrorKind::Unwritable)?;
         }
         // A short nap keeps replies prompt, and a long one spares the battery.
-        std::thread::sleep(Duration::from_micros(if is_active { 100 } else { 2000 }));
+        std::thread::sleep(Duration::from_micros(if is_active { 400 } else { 2000 }));
         Ok(Some(warnings))
     }
 
