@@ -39,6 +39,7 @@ mod interpret;
 mod limits;
 mod motion;
 mod optimizer;
+mod parallel;
 pub mod patterns;
 mod photo;
 pub mod pipeline;

@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use lyon::geom::{CubicBezierSegment, Point as PlainPoint};
+use lyon_geom::{CubicBezierSegment, Point as PlainPoint};
 
 use super::{Point, Polyline, Rect, Vector, distance_to_segment};
 

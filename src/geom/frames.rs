@@ -1,6 +1,6 @@
 //! The coordinate frames, and the points, boxes and lines in them.
 
-use lyon::geom::euclid;
+use lyon_geom::euclid;
 
 /// The page as it is read: origin at the top left, x to the right, y down.
 pub(crate) enum PageFrame {}

@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
-
 use super::ink::{self, Ink};
 use super::join::{Gaps, join};
 use super::options::{Options, TOLERANCE_MM};
@@ -12,6 +10,7 @@ use super::outcome::{Outcome, SUGGESTED_BRIDGE_MM};
 use super::task::{Progress, Task};
 use crate::drawing::{Layer, Stroke};
 use crate::geom::Point;
+use crate::parallel;
 
 /// A layer that reaches further from the origin fits no plotter, and is left as it is.
 const FARTHEST_MM: f64 = 1e7;
@@ -79,11 +78,10 @@ fn join_within_ink(
     let loose = Task { tolerance_mm: TOLERANCE_MM.max(ink::LEEWAY * width), ..task.clone() };
     let (strokes, outcome) =
         join(&strokes, &gaps, &loose, &|fraction| progress(0.4 + 0.5 * fraction));
-    let eased = strokes
-        .into_par_iter()
-        .map(|stroke| ink::ease(ink::tap(stroke, width), width, &task.model));
+    let eased =
+        parallel::map(strokes, |stroke| ink::ease(ink::tap(stroke, width), width, &task.model));
     let removed_mm = removed_mm + thinned_mm + outcome.removed_mm;
-    (eased.collect(), Outcome { removed_mm, ..outcome })
+    (eased, Outcome { removed_mm, ..outcome })
 }
 
 /// The strokes without what others cover, their ink, and the length that is left out.

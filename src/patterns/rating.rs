@@ -1,12 +1,11 @@
 //! Rates a pattern by having a panel of simulated players try it.
 
-use rayon::prelude::*;
-
 use super::grid::Pattern;
 use super::player::{Player, Skill};
 use super::rng::Rng;
 use super::rule::Difficulty;
 use super::score::{DesignerScore, Outcome};
+use crate::parallel;
 
 const PLAYERS_OF_EACH_SKILL: u64 = 8;
 /// Scores that lie this far apart reward a Designer well.
@@ -55,7 +54,7 @@ impl Group {
 pub fn rate(pattern: &Pattern, seats: u8) -> Rating {
     let groups = Skill::ALL.map(|skill| {
         let play = |seed| Player::fallible(skill, seed).play(|cell| pattern[cell]).outcome(pattern);
-        Group { skill, outcomes: (0..PLAYERS_OF_EACH_SKILL).into_par_iter().map(play).collect() }
+        Group { skill, outcomes: parallel::map(0..PLAYERS_OF_EACH_SKILL, play) }
     });
     let best = groups.iter().map(Group::mean).fold(0.0, f64::max);
     let finders = groups.iter().find(|group| group.mean() >= FOUND * best && best >= WORTH_FINDING);

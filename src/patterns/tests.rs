@@ -1,7 +1,6 @@
 //! What must hold across rules, the player and puzzles.
 
 use proptest::prelude::*;
-use rayon::prelude::*;
 
 use super::benchmark::{bands_with_a_star, noise};
 use super::grid::{Cell, Grid, Pattern, Symbol};
@@ -13,12 +12,10 @@ use super::rule::repertoire::{self, numbers, sequence, swapped, tiles};
 use super::rule::*;
 use super::score::Outcome;
 use super::symbols::Symbols;
+use crate::parallel;
 
 fn outcomes(patterns: &[Pattern]) -> Vec<Outcome> {
-    patterns
-        .par_iter()
-        .map(|master| Player::BEST.play(|cell| master[cell]).outcome(master))
-        .collect()
+    parallel::map(patterns, |master| Player::BEST.play(|cell| master[cell]).outcome(master))
 }
 
 fn mean(outcomes: &[Outcome]) -> f64 {
@@ -31,11 +28,13 @@ fn signs(pattern: &Pattern) -> String {
 }
 
 #[test]
+#[ignore = "slow, so it is left to .ci/run"]
 fn the_computer_beats_sacksons_19_on_bands_with_a_stray_star() {
     assert!(mean(&outcomes(&bands_with_a_star())) > 19.0);
 }
 
 #[test]
+#[ignore = "slow, so it is left to .ci/run"]
 fn the_computer_loses_little_on_noise_and_mostly_drops_out() {
     let outcomes = outcomes(&noise(16));
     assert!(mean(&outcomes) >= -1.0, "{outcomes:?}");

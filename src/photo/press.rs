@@ -1,14 +1,13 @@
 //! Grows the pens' lines one after another, the boldest first. Each makes up for what those before
 //! it drew, and at the end each is touched up once more in view of all the others.
 
-use rayon::prelude::*;
-
 use super::inks::Mix;
 use super::plate::{Ground, Leftovers, Plate, WAY_TONE};
 use super::screen::Screen;
 use super::separation::Separation;
 use crate::cancel::Cancel;
 use crate::geom::Transform;
+use crate::parallel;
 use crate::problem::Error;
 use crate::walker::Figure;
 use crate::walker::grow::{Halftone, Plane};
@@ -80,12 +79,12 @@ impl Press<'_> {
             self.cancel.check()?;
         }
         proofs.sort_by_key(|proof| proof.plate.pen);
-        let lines = proofs.into_par_iter().with_max_len(1).map(|mut proof| Line {
+        let lines = parallel::map(proofs, |mut proof| Line {
             lost_share: proof.halftone.join().max(proof.lost_share),
             figure: proof.halftone.figure(),
             placement: proof.plate.screen.placement(),
         });
-        let lines = lines.collect();
+
         self.cancel.check()?;
         Ok(lines)
     }
@@ -139,7 +138,9 @@ impl Press<'_> {
             let [broad, fine] = inks.corrections(&mix, plate.pen, print.color(at));
             (planned + fine, broad - fine)
         };
-        let (fine, broad) = plate.planned.values.par_iter().enumerate().map(corrected).unzip();
+        let planned = &plate.planned.values;
+        let both = parallel::flat_map(planned.len(), |at| [corrected((at, &planned[at]))]);
+        let (fine, broad) = both.into_iter().unzip();
         let (fine, broad) = (Plane { width, values: fine }, Plane { width, values: broad });
         let mut tone = fine.zip(&broad.softened(2.0), |fine, broad| {
             ((fine + broad) / line_share).clamp(-0.5, 2.0)

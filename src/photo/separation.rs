@@ -1,8 +1,7 @@
 //! A table of the mix of inks for every color.
 
-use rayon::prelude::*;
-
 use super::inks::{Inks, Mix, Rgb, each};
+use crate::parallel;
 
 const STEPS: usize = 16;
 const NODES: usize = STEPS + 1;
@@ -22,8 +21,7 @@ impl Separation {
     pub(super) fn new(inks: &Inks, boldest_first: &[usize]) -> Self {
         let color =
             |node: usize| each(|c| (node / NODES.pow(c as u32) % NODES) as f32 / STEPS as f32);
-        let nodes = (0..NODES.pow(3)).into_par_iter();
-        Self(nodes.map(|node| best_mix(inks, boldest_first, color(node))).collect())
+        Self(parallel::map(0..NODES.pow(3), |node| best_mix(inks, boldest_first, color(node))))
     }
 
     pub(super) fn share(&self, color: Rgb, pen: usize) -> f32 {

@@ -75,18 +75,19 @@ impl ResumeSettings {
         };
         Err(Error::new(ErrorKind::NoPlot, cause).with_remedy(remedy))
     }
-}
 
-pub(super) fn prepare(
-    settings: &ResumeSettings,
-    chosen: Option<(SavedPlot, Profile)>,
-) -> Result<(String, Job, Box<Resumed>), Error> {
-    let (plot, profile) = chosen.ok_or_else(|| Error::new(ErrorKind::NoPlot, NONE))?;
-    let job = plot.job(profile)?;
-    let from = job.step_back(plot.position().min(job.end()), settings.back.map_or(0.0, Length::mm));
-    Ok((
-        plot.title().into(),
-        job,
-        Box::new(Resumed { plot, from, is_named: settings.id.is_some() }),
-    ))
+    /// The title, the job and the place to go on from, for the plot that was chosen.
+    pub(crate) fn prepare(
+        &self,
+        chosen: Option<(SavedPlot, Profile)>,
+    ) -> Result<(String, Job, Box<Resumed>), Error> {
+        let (plot, profile) = chosen.ok_or_else(|| Error::new(ErrorKind::NoPlot, NONE))?;
+        let job = plot.job(profile)?;
+        let from = job.step_back(plot.position().min(job.end()), self.back.map_or(0.0, Length::mm));
+        Ok((
+            plot.title().into(),
+            job,
+            Box::new(Resumed { plot, from, is_named: self.id.is_some() }),
+        ))
+    }
 }

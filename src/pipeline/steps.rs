@@ -6,7 +6,7 @@ use super::arrange::{self, Arranged};
 use super::bounds::ink_bounds;
 use super::work::{Draft, Work};
 use super::{Details, Format, Plan, Plot, PlotKind, Source, Summary};
-use super::{chart, doodle, file, optimize, patterns, photo, resume, verbatim};
+use super::{chart, doodle, file, optimize, patterns, photo, verbatim};
 use crate::device::{Job, JobPosition, Profile, Step, Stop};
 use crate::drawing::Drawing;
 use crate::geom::rounded;
@@ -27,7 +27,7 @@ pub(super) fn plan(work: Work) -> Result<Plan, Error> {
         }
         Source::Resume(settings) => {
             let (title, job, resumed) =
-                resume::prepare(settings, work.resumed.clone().zip(work.profile.clone()))?;
+                settings.prepare(work.resumed.clone().zip(work.profile.clone()))?;
             return Ok(plan_of_job(title, job, PlotKind::Resume(resumed), &work));
         }
     };

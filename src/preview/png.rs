@@ -5,11 +5,10 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
 use super::samples::{SAMPLES, Samples};
 use crate::drawing::{Color, Drawing, Layer};
 use crate::geom::{MM_PER_INCH, Point};
+use crate::parallel;
 
 const DOTS_PER_INCH: f64 = 200.0;
 const LONGEST_SIDE_PIXELS: std::ops::RangeInclusive<f64> = 1000.0..=5000.0;
@@ -58,23 +57,21 @@ fn paint(pixels: &mut [[u8; 3]], width: usize, layer: &Layer, paper: Color, scal
         }
     }
     let hides = layer.color.hides(paper);
-    let bands = pixels.par_chunks_mut(width * BAND_ROWS).zip(bands).enumerate();
-    bands.filter(|(_, (_, segments))| !segments.is_empty()).for_each(
-        |(band, (pixels, segments))| {
-            let mut samples = Samples::new(width, pixels.len() / width);
-            let top = (band * BAND_ROWS) as f64;
-            let place =
-                |at: &Point| [at.x * scale, at.y * scale - top].map(|px| px * SAMPLES as f64);
-            for [from, to] in segments {
-                samples.draw(place(from), place(to), radius * SAMPLES as f64);
+    let bands = pixels.chunks_mut(width * BAND_ROWS).zip(bands).enumerate();
+    let inked = bands.filter(|(_, (_, segments))| !segments.is_empty());
+    parallel::map(inked, |(band, (pixels, segments))| {
+        let mut samples = Samples::new(width, pixels.len() / width);
+        let top = (band * BAND_ROWS) as f64;
+        let place = |at: &Point| [at.x * scale, at.y * scale - top].map(|px| px * SAMPLES as f64);
+        for [from, to] in segments {
+            samples.draw(place(from), place(to), radius * SAMPLES as f64);
+        }
+        samples.for_each_pixel(|at, share| {
+            for (under, ink) in pixels[at].iter_mut().zip(layer.color.0) {
+                let (was, ink) = (f32::from(*under), f32::from(ink));
+                let inked = if hides { ink } else { was * ink / 255.0 };
+                *under = (was + share * (inked - was) + 0.5) as u8;
             }
-            samples.for_each_pixel(|at, share| {
-                for (under, ink) in pixels[at].iter_mut().zip(layer.color.0) {
-                    let (was, ink) = (f32::from(*under), f32::from(ink));
-                    let inked = if hides { ink } else { was * ink / 255.0 };
-                    *under = (was + share * (inked - was) + 0.5) as u8;
-                }
-            });
-        },
-    );
+        });
+    });
 }

@@ -1,7 +1,7 @@
 //! Scaling with the Catmull-Rom filter. The order of its arithmetic decides the doodle that a seed
 //! gives for a picture, so it must stay.
 
-use rayon::prelude::*;
+use crate::parallel;
 
 /// The part of a row or column to take, in pixels.
 #[derive(Clone, Copy)]
@@ -29,11 +29,11 @@ pub(crate) fn resample<const N: usize>(
     });
     let first = across.first().map_or(0, |taps| taps.first);
     let end = across.last().map_or(0, |taps| taps.first + taps.weights.len());
-    let rows = down.par_iter().flat_map_iter(|taps| {
+    parallel::flat_map(down.len(), |row| {
+        let taps = &down[row];
         let row = Vec::from_iter((first..end).map(|x| taps.sum(|y| pixel(x, y))));
         across.iter().map(move |taps| taps.sum(|x| row[x - first]))
-    });
-    rows.collect()
+    })
 }
 
 /// The pixels that make one new pixel.

@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
@@ -18,6 +17,7 @@ use crate::cancel::Cancel;
 use crate::drawing::Color;
 use crate::geom::{self, Area, FillRule, Polyline, Rect, Region};
 use crate::limits::Limit;
+use crate::parallel;
 
 /// Less than this share of the paper is not worth a line.
 const FAINTEST: f64 = 0.015;
@@ -121,7 +121,7 @@ impl<'a> Faces<'a> {
             let is_ringed = coat.is_ringed && area.size() > size * (1.0 - 1e-6);
             Some(Coat { area, is_ringed, ..coat }).filter(|coat| !coat.area.is_empty())
         };
-        let coats: Vec<Coat> = regions.into_par_iter().filter_map(cut).collect();
+        let coats = Vec::from_iter(parallel::map(regions, cut).into_iter().flatten());
         let extent = |coat: &Coat| {
             Extent::new(coat.area.bounds(), coat.height).held_by(stencils.holder(coat.height))
         };

@@ -1,11 +1,11 @@
 //! Tries many seeds, on all cores, and keeps the best. The result never depends on the cores.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::rules::Rules;
 use super::walk::{Doodle, Ending, MAX_TRIAL_MOVES};
 use crate::cancel::Cancel;
+use crate::parallel;
 use crate::problem::Error;
 
 /// Batches start small, since a few seeds are often enough, and double up to this.
@@ -76,12 +76,11 @@ impl Search {
         while tried < self.tries && !gave_up {
             cancel.check()?;
             let batch = tried.clamp(2, LARGEST_BATCH).min(self.tries - tried);
-            let walks: Vec<_> = (tried..tried + batch)
-                .into_par_iter()
-                .map(|offset| self.first_seed.wrapping_add(offset))
-                .map(|seed| (seed, Doodle::of_seed(rules, seed)))
-                .map(|(seed, doodle)| (self.rank(&doodle), seed, doodle))
-                .collect();
+            let walks = parallel::map(tried..tried + batch, |offset| {
+                let seed = self.first_seed.wrapping_add(offset);
+                let doodle = Doodle::of_seed(rules, seed);
+                (self.rank(&doodle), seed, doodle)
+            });
             trial_moves += walks.iter().map(|(.., doodle)| doodle.trial_moves).sum::<u64>();
             tried += batch;
             best.extend(walks);

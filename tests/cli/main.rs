@@ -10,6 +10,7 @@ mod page;
 mod patterns;
 mod pen;
 mod photo;
+mod picture;
 mod plot;
 mod plot_files;
 mod ports;

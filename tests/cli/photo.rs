@@ -2,11 +2,12 @@
 
 use std::sync::Mutex;
 
-use image::{DynamicImage, ImageEncoder, Rgb, RgbImage, Rgba, RgbaImage, imageops};
 use penwalk::pipeline::{Input, PhotoSettings, Pipeline, Request, Source, Stage, Update};
+use png::BitDepth;
 use serde_json::{Value, json};
 
 use crate::doodle::checker::{GROWN, corners};
+use crate::picture::Picture;
 use crate::support::{Desk, data, svg_strokes};
 
 /// A picture of 3 : 2 fills this page.
@@ -14,13 +15,13 @@ const PAGE: &str = "--paper 48x32 --margin 0 --pen-width 0.5 --seed 1";
 const RED_GREEN_WHITE_BLACK: [[u8; 3]; 4] = [[235, 50, 50], [50, 170, 50], [255; 3], [0; 3]];
 
 /// Four patches of color, in reading order.
-fn patches(colors: [[u8; 3]; 4]) -> RgbImage {
-    RgbImage::from_fn(48, 32, |x, y| Rgb(colors[(x / 24 + y / 16 * 2) as usize]))
+fn patches(colors: [[u8; 3]; 4]) -> Picture<3> {
+    Picture::new(48, 32, |x, y| colors[x / 24 + y / 16 * 2])
 }
 
-fn desk_with(picture: impl Into<DynamicImage>) -> Desk {
+fn desk_with<const N: usize>(picture: Picture<N>) -> Desk {
     let desk = Desk::new();
-    picture.into().save(desk.path("in.png")).unwrap();
+    desk.write("in.png", picture.png());
     desk
 }
 
@@ -42,12 +43,11 @@ fn draw(desk: &Desk, words: &str) -> Value {
 /// The mean color of the middle of each patch of the preview.
 fn patch_colors(desk: &Desk, words: &str) -> [[u8; 3]; 4] {
     draw(desk, &format!("{words} -o out.png"));
-    let page = image::open(desk.path("out.png")).unwrap().into_rgb8();
-    let (width, height) = (page.width() / 8, page.height() / 8);
+    let page = desk.picture("out.png");
+    let (width, height) = (page.width / 8, page.height / 8);
     [0, 1, 2, 3].map(|patch| {
         let (left, top) = ((patch % 2 * 4 + 1) * width, (patch / 2 * 4 + 1) * height);
-        let middle = imageops::crop_imm(&page, left, top, 2 * width, 2 * height).to_image();
-        imageops::thumbnail(&middle, 1, 1)[(0, 0)].0
+        page.mean([left, top], [2 * width, 2 * height])
     })
 }
 
@@ -118,10 +118,10 @@ fn the_seed_alone_decides_the_lines() {
 #[test]
 fn things_that_stand_apart_are_joined_where_it_shows_least() {
     // The short way from one blot to the other is bare. The long way is dark, but not black.
-    let picture = RgbaImage::from_fn(48, 32, |x, y| match (x, y) {
-        (..16 | 32.., ..16) => Rgba([0, 0, 0, 255]),
-        (..16 | 32.., _) | (_, 22..) => Rgba([200, 0, 0, 255]),
-        _ => Rgba([0; 4]),
+    let picture = Picture::new(48, 32, |x, y| match (x, y) {
+        (..16 | 32.., ..16) => [0, 0, 0, 255],
+        (..16 | 32.., _) | (_, 22..) => [200, 0, 0, 255],
+        _ => [0; 4],
     });
     let desk = desk_with(picture);
     let json = draw(&desk, "in.png --pens black,red -o out.svg");
@@ -140,9 +140,8 @@ fn things_that_stand_apart_are_joined_where_it_shows_least() {
 fn one_line_reaches_every_blot_on_bare_paper() {
     let blots = [[7.0, 7.0], [41.0, 9.0], [22.0, 25.0]];
     let is_near = |[x, y]: [f64; 2], [cx, cy]: [f64; 2]| (x - cx).hypot(y - cy) < 6.0;
-    let desk = desk_with(RgbImage::from_fn(48, 32, |x, y| {
-        Rgb([if blots.iter().any(|&blot| is_near([x.into(), y.into()], blot)) { 40 } else { 255 };
-            3])
+    let desk = desk_with(Picture::new(48, 32, |x, y| {
+        [if blots.iter().any(|&blot| is_near([x as f64, y as f64], blot)) { 40 } else { 255 }; 3]
     }));
     let json = draw(&desk, "in.png -o out.svg");
     for blot in blots {
@@ -185,30 +184,29 @@ fn within_fills_the_time_that_it_is_given() {
 #[test]
 fn a_picture_is_the_same_however_it_was_saved() {
     let picture = patches(RED_GREEN_WHITE_BLACK);
-    let desk = desk_with(picture.clone());
+    let desk = desk_with(patches(RED_GREEN_WHITE_BLACK));
     let lines = |name: &str| draw(&desk, &format!("{name} --pitch 2 --pens cmy"))["lines"].clone();
     let plain = lines("in.png");
-    DynamicImage::from(picture.clone()).into_rgba16().save(desk.path("deep.png")).unwrap();
+    let deep = Picture::new(48, 32, |x, y| {
+        let [red, green, blue] = picture.at(x, y);
+        [red, green, blue, 255]
+    });
+    desk.write("deep.png", deep.png_with(BitDepth::Sixteen, None));
     assert_eq!(lines("deep.png"), plain);
 
     // Each is what Exif's codes 2 to 8 ask a viewer to undo.
-    let across = imageops::flip_horizontal(&picture);
     let stored = [
-        across.clone(),
-        imageops::rotate180(&picture),
-        imageops::flip_vertical(&picture),
-        imageops::rotate270(&across),
-        imageops::rotate270(&picture),
-        imageops::rotate90(&across),
-        imageops::rotate90(&picture),
+        Picture::new(48, 32, |x, y| picture.at(47 - x, y)),
+        Picture::new(48, 32, |x, y| picture.at(47 - x, 31 - y)),
+        Picture::new(48, 32, |x, y| picture.at(x, 31 - y)),
+        Picture::new(32, 48, |x, y| picture.at(y, x)),
+        Picture::new(32, 48, |x, y| picture.at(47 - y, x)),
+        Picture::new(32, 48, |x, y| picture.at(47 - y, 31 - x)),
+        Picture::new(32, 48, |x, y| picture.at(y, 31 - x)),
     ];
     for (code, stored) in (2..).zip(stored) {
-        let mut bytes = Vec::new();
-        let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
         let exif = [&b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"[..], &[code, 0, 0, 0]];
-        encoder.set_exif_metadata(exif.concat()).unwrap();
-        stored.write_with_encoder(encoder).unwrap();
-        desk.write("turned.png", bytes);
+        desk.write("turned.png", stored.png_with(BitDepth::Eight, Some(&exif.concat())));
         assert!(lines("turned.png") == plain, "orientation {code}");
     }
 
@@ -268,10 +266,9 @@ fn a_png_shows_no_pattern_that_close_lines_do_not_have() {
             format!(r#"<svg width="200mm" height="70mm" viewBox="0 0 200 70">{path}</svg>"#),
         );
         desk.ok(&["plot", "in.svg", "-o", "out.png"]);
-        let page = image::open(desk.path("out.png")).unwrap().to_luma32f();
-        let strip = imageops::blur(&imageops::crop_imm(&page, 100, 50, 8, 210).to_image(), 4.0);
-        for y in 20..190 {
-            let seen = 255.0 * (1.0 - strip[(4, y)][0]);
+        let page = desk.picture("out.png").gray();
+        for y in 70..240 {
+            let seen = 255.0 - page.blurred_at(104, y, 4.0);
             assert!((seen - darkness).abs() < 4.0, "{seen} at a pitch of {pitch}");
         }
     }

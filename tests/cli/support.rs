@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
+use crate::picture::Picture;
+
 /// An empty working folder, with its own personal defaults and journals.
 pub(crate) struct Desk(tempfile::TempDir);
 
@@ -28,6 +30,10 @@ impl Desk {
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
+    }
+
+    pub(crate) fn picture(&self, name: &str) -> Picture<3> {
+        Picture::decode(fs::read(self.path(name)).unwrap())
     }
 
     pub(crate) fn read(&self, name: &str) -> String {

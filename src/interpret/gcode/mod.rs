@@ -9,7 +9,7 @@ pub(crate) use block::{Block, Cleaner, Word};
 pub(crate) use error::Error;
 pub(crate) use interpreter::{Interpreter, Motion, Rules};
 
-use lyon::geom::euclid;
+use lyon_geom::euclid;
 
 use crate::geom::BedFrame;
 

@@ -1,6 +1,6 @@
 //! The real pen, which follows the commanded one only inside the window.
 
-use lyon::geom::LineSegment;
+use lyon_geom::LineSegment;
 
 use super::{Action, Spot, Units};
 use crate::geom::Rect;

@@ -1,6 +1,6 @@
 //! Arcs, circles, curves, rectangles, wedges and polygons, outlined or filled.
 
-use lyon::geom::CubicBezierSegment;
+use lyon_geom::CubicBezierSegment;
 
 use super::line_type::LineType;
 use super::pen::Pen;

@@ -1,6 +1,6 @@
 //! Rounds corners inside the width of the line, so that the pen need not slow down as much.
 
-use lyon::geom::euclid::{Angle, Rotation2D};
+use lyon_geom::euclid::{Angle, Rotation2D};
 
 use super::cover::LEEWAY;
 use crate::drawing::Stroke;

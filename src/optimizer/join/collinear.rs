@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::graph::{Edge, Graph, MAX_DRIFT_MM};
 use super::sweep::{End, Sweep};
 use crate::geom::{Vector, distance_to_segment, vector};
+use crate::parallel;
 
 /// Edges are grouped by their direction and by their distance from the origin, in these steps.
 const ANGLE_DEGREES: f64 = 0.01;
@@ -32,7 +33,9 @@ pub(super) fn split(graph: &mut Graph) {
         let [from, to] = graph.line(edge);
         (to - from).square_length() >= SHORTEST_MM * SHORTEST_MM
     };
-    let mut edges: Vec<_> = graph.edges.par_iter().filter(is_long).map(keyed).collect();
+    let mut edges = parallel::flat_map(graph.edges.len(), |at| {
+        Some(&graph.edges[at]).filter(is_long).map(keyed)
+    });
     if edges.is_empty() {
         return;
     }

@@ -8,6 +8,7 @@ use super::gaps::Gaps;
 use super::graph::{Edge, Graph, MAX_DRIFT_MM, SNAP_MM};
 use crate::geom::Point;
 use crate::optimizer::tree::Segment;
+use crate::parallel;
 
 /// Dense drawings have far more crossings than are of use. Each edge gets its share of these.
 const MAX_CONTACTS: usize = 1_000_000;
@@ -68,7 +69,7 @@ fn connect(
         });
         found
     };
-    let contacts: Vec<Contact> = seekers.par_iter().flat_map_iter(contacts_of).collect();
+    let contacts = parallel::flat_map(seekers.len(), |at| contacts_of(&seekers[at]));
     let mut cuts = Vec::new();
     for contact in contacts {
         match contact {
@@ -112,25 +113,23 @@ fn foot(at: Point, [from, to]: [Point; 2]) -> Option<Point> {
 pub(super) fn add_landings(graph: &mut Graph, gaps: &Gaps) {
     let tree = graph.edge_tree();
     let reach = gaps.sideways_reach();
-    let landings: Vec<(u32, u32, Point)> = graph
-        .loose_ends(&graph.balances())
-        .par_iter()
-        .flat_map_iter(|site| {
-            let mut found = Vec::new();
-            tree.along([site.at; 2], reach, |&Segment { from, to, id }| {
-                let landing = foot(site.at, [from, to])
-                    .filter(|foot| (SNAP_MM..=reach).contains(&foot.distance_to(site.at)));
-                found.extend(landing.map(|at| (site.id, id, at)));
-                if found.len() < LANDINGS.1 {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
-            });
-            found.sort_by(|a, b| a.2.distance_to(site.at).total_cmp(&b.2.distance_to(site.at)));
-            found.into_iter().take(LANDINGS.0).filter(|landing| gaps.may_cross(site.at, landing.2))
-        })
-        .collect();
+    let ends = graph.loose_ends(&graph.balances());
+    let landings = parallel::flat_map(ends.len(), |end| {
+        let site = &ends[end];
+        let mut found = Vec::new();
+        tree.along([site.at; 2], reach, |&Segment { from, to, id }| {
+            let landing = foot(site.at, [from, to])
+                .filter(|foot| (SNAP_MM..=reach).contains(&foot.distance_to(site.at)));
+            found.extend(landing.map(|at| (site.id, id, at)));
+            if found.len() < LANDINGS.1 {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        found.sort_by(|a, b| a.2.distance_to(site.at).total_cmp(&b.2.distance_to(site.at)));
+        found.into_iter().take(LANDINGS.0).filter(|landing| gaps.may_cross(site.at, landing.2))
+    });
     let mut cuts = Vec::new();
     for (end, edge, at) in landings {
         let vertex = graph.add_point(at);

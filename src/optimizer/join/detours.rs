@@ -15,6 +15,7 @@ use crate::motion::{Lifting, Model};
 use crate::optimizer::cost::{Micros, corner_share, line_seconds, micros, stop_seconds};
 use crate::optimizer::sets::Sets;
 use crate::optimizer::simplify::roughly;
+use crate::parallel;
 
 /// A search from a loose end stops after finding so many others.
 const MAX_FOUND: usize = 8;
@@ -112,7 +113,8 @@ pub(super) fn plan(network: &Network, model: &Model, settings: Settings) -> Plan
             seconds - stop_seconds(model, chain.length)
         })
     };
-    let seconds = network.chains.par_iter().map(further_pass).collect();
+    let seconds =
+        parallel::flat_map(network.chains.len(), |at| [further_pass(&network.chains[at])]);
     let least_travel = model.travel(Vector::<PageFrame>::new(LEAST_HOP_MM, 0.0)).seconds();
     let mut planner = Planner { network, model, settings, least_travel, seconds };
     let mut passes = network.required_passes();
@@ -165,7 +167,7 @@ impl Planner<'_> {
             offers
         };
         let mut offers: Vec<Offer> =
-            loose.par_iter().enumerate().flat_map_iter(offers_from).collect();
+            parallel::flat_map(loose.len(), |member| offers_from((member, &loose[member])));
         let members =
             |offer: &Offer| (offer.pair[0].min(offer.pair[1]), offer.pair[0].max(offer.pair[1]));
         offers.par_sort_by_key(|offer| (members(offer), Reverse(offer.gain)));
@@ -182,10 +184,9 @@ impl Planner<'_> {
             let seconds_saved = gain as f64 / 1e6 + unpriced * self.model.travel(hop).seconds();
             Detour { start, route: route.map(|(_, end)| end).collect(), gain, seconds_saved }
         };
-        matching::choose(loose.len(), &offers, self.settings.reach, self.settings.rounds)
-            .into_par_iter()
-            .map(detour)
-            .collect()
+        let chosen =
+            matching::choose(loose.len(), &offers, self.settings.reach, self.settings.rounds);
+        parallel::map(chosen, detour)
     }
 
     /// What getting from `start` to a visited node on the paper saves over lifting.

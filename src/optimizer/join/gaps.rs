@@ -1,12 +1,11 @@
 //! The gaps that the pen may cross without lifting.
 
-use rayon::prelude::*;
-
 use super::graph::{Edge, Graph};
 use crate::geom::Point;
 use crate::optimizer::ink::Ink;
 use crate::optimizer::options::TOLERANCE_MM;
 use crate::optimizer::tree::Tree;
+use crate::parallel;
 
 /// How many other ends each loose end is offered.
 const CHOICES: usize = 8;
@@ -54,14 +53,12 @@ impl<'a> Gaps<'a> {
         let leads_on = |from: u32, to: u32| {
             !graph.rules.directed || (balances[from as usize] < 0 && balances[to as usize] > 0)
         };
-        let mut links: Vec<Edge> = ends
-            .par_iter()
-            .flat_map_iter(|end| {
-                tree.nearest(end.at, CHOICES + 1, reach)
-                    .filter(|&other| other != end.id && leads_on(end.id, other))
-                    .map(|other| Self::link(graph, [end.id, other]))
-            })
-            .collect();
+        let mut links = parallel::flat_map(ends.len(), |at| {
+            let end = &ends[at];
+            tree.nearest(end.at, CHOICES + 1, reach)
+                .filter(|&other| other != end.id && leads_on(end.id, other))
+                .map(|other| Self::link(graph, [end.id, other]))
+        });
         super::graph::merge_doubles(&mut links, graph.rules);
         // A link beside an edge would draw that line again.
         let is_new = |link: &Edge| {
@@ -70,13 +67,10 @@ impl<'a> Gaps<'a> {
                 .iter()
                 .all(|ends| graph.edges.binary_search_by_key(ends, |edge| edge.ends).is_err())
         };
-        let links: Vec<Edge> = links
-            .into_par_iter()
-            .filter(|link| {
-                let [from, to] = graph.line(link);
-                is_new(link) && self.may_cross(from, to)
-            })
-            .collect();
+        let links = parallel::flat_map(links.len(), |at| {
+            let [from, to] = graph.line(&links[at]);
+            (is_new(&links[at]) && self.may_cross(from, to)).then_some(links[at])
+        });
         graph.edges.extend(links);
     }
 }

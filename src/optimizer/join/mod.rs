@@ -13,7 +13,6 @@ mod sweep;
 mod trails;
 
 pub(super) use gaps::Gaps;
-use rayon::prelude::*;
 
 use self::graph::Graph;
 use self::network::Network;
@@ -21,6 +20,7 @@ use super::outcome::Outcome;
 use super::simplify::Trail;
 use super::task::{Progress, Task};
 use crate::drawing::Stroke;
+use crate::parallel;
 
 /// How many nodes a detour is looked for among.
 const DETOUR_NODES: usize = 64;
@@ -109,11 +109,11 @@ pub(super) fn join(
         return Default::default();
     }
 
-    let to_stroke = |ends: Vec<u32>| {
-        let trail: Trail = ends.into_iter().flat_map(|end| network.walk(end)).collect();
+    let to_stroke = |ends: &[u32]| {
+        let trail: Trail = ends.iter().flat_map(|&end| network.walk(end)).collect();
         trail.simplified(task)
     };
-    let mut joined: Vec<Stroke> = trails.into_par_iter().filter_map(to_stroke).collect();
+    let mut joined = parallel::flat_map(trails.len(), |at| to_stroke(&trails[at]));
     joined.extend(dots.into_iter().map(Stroke::dot));
     (joined, outcome)
 }

@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use rayon::prelude::*;
-
 use super::graph::{Edge, Graph, MAX_DRIFT_MM, SNAP_MM, merge_doubles};
 use super::rows;
 use crate::geom::Point;
 use crate::optimizer::sets::Lists;
 use crate::optimizer::tree::{Site, Tree};
+use crate::parallel;
 
 /// Lines that part more steeply than this cross each other and do not overlap.
 const STEEPEST_SLOPE: f64 = 0.1;
@@ -45,7 +44,7 @@ pub(super) fn split(graph: &mut Graph, most_edges: usize) {
             break;
         }
         let cuts: Vec<_> =
-            pending.par_iter().map(|edge| find_cut(graph, &tree, &ends, edge)).collect();
+            parallel::flat_map(pending.len(), |at| [find_cut(graph, &tree, &ends, &pending[at])]);
         let mut pieces = Vec::new();
         for (edge, cut) in pending.into_iter().zip(cuts) {
             match cut {
@@ -85,7 +84,7 @@ fn worthwhile_blocks(
             block.iter().step_by(SAMPLE_STEP).filter_map(|edge| Some(cut(edge)?.1 - edge.drift));
         bends.fold((0, 0), |(all, exact), bend| (all + 1, exact + usize::from(bend < EXACT_MM)))
     };
-    let found: Vec<(usize, usize)> = edges.par_chunks(BLOCK_EDGES).map(sample).collect();
+    let found: Vec<(usize, usize)> = parallel::map(edges.chunks(BLOCK_EDGES), sample);
     let mut worthwhile: Vec<bool> = found.iter().map(|&(all, exact)| 2 * exact > all).collect();
     let mut richest: Vec<usize> = (0..found.len()).collect();
     richest.sort_by_key(|&block| Reverse(found[block].0));

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::graph::{Edge, Graph};
 use super::sweep::{End, Sweep};
 use crate::geom::Vector;
+use crate::parallel;
 
 /// Fewer edges than this are cut as quickly by searching.
 const FEWEST_IN_A_ROW: usize = 32;
@@ -18,12 +19,11 @@ const DIRECTION_STEP: f64 = 1e-8;
 pub(super) fn split(graph: &Graph, edges: Vec<Edge>) -> Vec<Edge> {
     let mut keyed: Vec<_> = edges.into_par_iter().map(|edge| keyed_by_row(graph, edge)).collect();
     keyed.par_sort_unstable_by_key(|(row, edge)| (*row, edge.ends));
-    let rows = keyed.par_chunk_by(|a, b| a.0 == b.0);
-    rows.flat_map_iter(|row| {
-        let row = Vec::from_iter(row.iter().map(|(_, edge)| *edge));
+    let rows = Vec::from_iter(keyed.chunk_by(|a, b| a.0 == b.0));
+    parallel::flat_map(rows.len(), |at| {
+        let row = Vec::from_iter(rows[at].iter().map(|(_, edge)| *edge));
         stretches(graph, &row).unwrap_or(row)
     })
-    .collect()
 }
 
 /// Where direction does not matter, the edge is turned to point as the others in its row do.

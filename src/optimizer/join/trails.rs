@@ -7,6 +7,7 @@ use crate::geom::Vector;
 use crate::motion::Model;
 use crate::optimizer::cost::corner_share;
 use crate::optimizer::sets::{Lists, Sets};
+use crate::parallel;
 
 /// Where more ends meet than this, not every pair of them is compared.
 const MAX_COMPARED: usize = 16;
@@ -130,7 +131,7 @@ impl Junctions<'_> {
                 })
                 .map(|pair| (self.exchange(pair).0, pair))
         };
-        let mut splices: Vec<_> = ends.keys().into_par_iter().flat_map_iter(splices_at).collect();
+        let mut splices = parallel::flat_map(ends.keys().len(), |node| splices_at(node as u32));
         splices.par_sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let mut merged = Sets::new(trail_of.len());

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use crate::drawing::Stroke;
 use crate::geom::{self, Point};
+use crate::parallel;
 
 /// Where the pen is before some strokes and where it goes after them, if that matters.
 #[derive(Clone, Copy)]
@@ -23,7 +24,8 @@ pub(super) fn districts(strokes: Vec<Stroke>, most_strokes: usize) -> Vec<Vec<St
     let size = strokes.len().div_ceil(count);
     let mut placed: Vec<_> = strokes.into_iter().map(|stroke| (middle(&stroke), stroke)).collect();
     placed.par_sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-    placed.par_chunks_mut(size * count.div_ceil(columns)).enumerate().for_each(
+    parallel::map(
+        placed.chunks_mut(size * count.div_ceil(columns)).enumerate(),
         |(index, column)| {
             column.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
             if index % 2 == 1 {

@@ -14,7 +14,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rayon::prelude::*;
 
 use self::districts::{Leg, districts, gate};
 use self::ports::Ports;
@@ -23,6 +22,7 @@ use self::search::Search;
 use super::task::{Progress, Task};
 use crate::drawing::Stroke;
 use crate::geom::Point;
+use crate::parallel;
 
 /// The kicks of a district are made in this many batches, with a report of progress after each.
 const BATCHES: usize = 8;
@@ -50,12 +50,12 @@ pub(super) fn order(
     let done = AtomicUsize::new(0);
     let batch_done =
         || progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / batches as f64);
-    let ordered = districts.into_par_iter().enumerate().flat_map_iter(|(index, district)| {
+    let ordered = parallel::map(districts.into_iter().enumerate(), |(index, district)| {
         let from = index.checked_sub(1).map_or(from, |before| gates[before]);
         let leg = Leg { from, to: gates.get(index).copied().flatten() };
         order_district(district, leg, task, &batch_done)
     });
-    ordered.collect()
+    ordered.into_iter().flatten().collect()
 }
 
 fn order_district(

@@ -1,6 +1,6 @@
 //! A number for each lattice point, and filters on them.
 
-use rayon::prelude::*;
+use crate::parallel;
 
 /// The values are in reading order.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ impl Plane {
         value: impl Fn(usize, usize) -> f32 + Sync,
     ) -> Self {
         let mut values = vec![0.0; width * height];
-        values.par_chunks_mut(width).enumerate().for_each(|(row, values)| {
+        parallel::map(values.chunks_mut(width).enumerate(), |(row, values)| {
             (0..).zip(values).for_each(|(column, slot)| *slot = value(column, row));
         });
         Self { width, values }
@@ -86,7 +86,7 @@ impl Plane {
             sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
         };
         let mut values = vec![0.0; self.values.len()];
-        values.par_chunks_mut(width).enumerate().for_each(|(row, sums)| {
+        parallel::map(values.chunks_mut(width).enumerate(), |(row, sums)| {
             let mut line = vec![0.0; width + 2 * reach];
             for (index, &weight) in weights.iter().enumerate() {
                 let source = (row + index * step).saturating_sub(reach).min(last_row);

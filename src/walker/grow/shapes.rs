@@ -1,6 +1,6 @@
 //! Shapes that need no file. They use no trigonometry, whose last digits differ between platforms.
 
-use lyon::geom::CubicBezierSegment;
+use lyon_geom::CubicBezierSegment;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::drawing::Stroke;

@@ -1,13 +1,12 @@
 //! Annealing on all cores. The mesh is cut into tiles, each of which is copied, annealed with dice
 //! of its own, and put back. So the result does not depend on how many cores there are.
 
-use rayon::prelude::*;
-
 use super::anneal::{Annealer, Heat};
 use super::loops::{Loops, SCRAP_EDGES};
 use super::mesh::{Cell, Mesh};
 use super::plane::Plane;
 use super::tone::{Eye, Tone};
+use crate::parallel;
 
 /// A tile's side in points. All of its data fit into a core's cache.
 const SIDE: usize = 128;
@@ -105,8 +104,7 @@ impl Annealer {
             });
             Some((tile, annealer.mesh.cells))
         };
-        let annealed: Vec<_> = tiles.par_iter().with_max_len(1).filter_map(anneal).collect();
-        for (tile, cells) in annealed {
+        for (tile, cells) in parallel::map(&tiles, anneal).into_iter().flatten() {
             for (there, here, length) in tile.rows(MARGIN) {
                 self.mesh.cells[there..][..length].copy_from_slice(&cells[here..][..length]);
             }

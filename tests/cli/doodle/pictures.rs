@@ -1,24 +1,22 @@
 //! Doodles grown to follow a picture.
 
-use image::codecs::jpeg::JpegEncoder;
-use image::{GrayImage, ImageEncoder, Luma, LumaA, imageops};
 use serde_json::Value;
 
 use super::checker::{GROWN, corners};
 use super::{checksum, command, list, number};
-use crate::support::Desk;
+use crate::picture::Picture;
+use crate::support::{Desk, data};
 
 /// A picture 80 × 100 pixels fills this page with one pixel to the millimeter.
 const PAGE: &str = "--paper 80x100 --margin 0 --pitch 1 --seed 1";
-const PIXELS_PER_MM: u32 = 5;
+const PIXELS_PER_MM: usize = 5;
 
 /// A lit face with hair, eyes and a mouth, before a shaded wall.
-fn face() -> GrayImage {
-    GrayImage::from_fn(80, 100, |x, y| {
-        let is_in = |[cx, cy, rx, ry]: [f64; 4]| {
-            ((f64::from(x) - cx) / rx).hypot((f64::from(y) - cy) / ry) < 1.0
-        };
-        Luma([if FEATURES.into_iter().any(is_in) {
+fn face() -> Picture<1> {
+    Picture::new(80, 100, |x, y| {
+        let is_in =
+            |[cx, cy, rx, ry]: [f64; 4]| ((x as f64 - cx) / rx).hypot((y as f64 - cy) / ry) < 1.0;
+        [if FEATURES.into_iter().any(is_in) {
             50
         } else if is_in([40.0, 56.0, 25.0, 33.0]) {
             240 - x as u8
@@ -26,7 +24,7 @@ fn face() -> GrayImage {
             25
         } else {
             100 + y as u8
-        }])
+        }]
     })
 }
 
@@ -34,28 +32,28 @@ const FEATURES: [[f64; 4]; 3] =
     [[29.0, 48.0, 5.0, 2.5], [51.0, 48.0, 5.0, 2.5], [40.0, 72.0, 10.0, 2.0]];
 
 /// The page as a pen 0.4 pitch wide leaves it.
-fn ink(json: &Value) -> GrayImage {
-    let mut page = GrayImage::from_pixel(80 * PIXELS_PER_MM, 100 * PIXELS_PER_MM, Luma([255]));
+fn ink(json: &Value) -> Picture<1> {
+    let mut page = Picture::new(80 * PIXELS_PER_MM, 100 * PIXELS_PER_MM, |_, _| [255]);
     let line = corners(&json["corners"]);
     assert_eq!(GROWN.check(std::slice::from_ref(&line)), Ok(()));
     assert_eq!((number(&json["strokes"]), list(&json["warnings"]).len()), (1.0, 0));
     for ends in line.windows(2) {
         let [a, b] =
-            [ends[0], ends[1]].map(|[x, y]| [x, 100 - y].map(|mm| mm as u32 * PIXELS_PER_MM));
-        let span =
-            |i: usize, size: u32| a[i].min(b[i]).saturating_sub(1)..(a[i].max(b[i]) + 1).min(size);
-        for (x, y) in span(0, page.width()).flat_map(|x| span(1, 500).map(move |y| (x, y))) {
-            page.put_pixel(x, y, Luma([0]));
+            [ends[0], ends[1]].map(|[x, y]| [x, 100 - y].map(|mm| mm as usize * PIXELS_PER_MM));
+        let span = |i: usize, size: usize| {
+            a[i].min(b[i]).saturating_sub(1)..(a[i].max(b[i]) + 1).min(size)
+        };
+        for (x, y) in span(0, page.width).flat_map(|x| span(1, 500).map(move |y| (x, y))) {
+            page.pixels[y * page.width + x] = [0];
         }
     }
-    imageops::thumbnail(&page, 80, 100)
+    Picture::new(80, 100, |x, y| page.mean([x, y].map(|mm| mm * PIXELS_PER_MM), [PIXELS_PER_MM; 2]))
 }
 
 /// The correlation after a blur of two pitches.
-fn likeness(a: &GrayImage, b: &GrayImage) -> f64 {
-    let centered = |image: &GrayImage| {
-        let values: Vec<f64> =
-            imageops::blur(image, 2.0).iter().map(|&value| f64::from(value)).collect();
+fn likeness(a: &Picture<1>, b: &Picture<1>) -> f64 {
+    let centered = |image: &Picture<1>| {
+        let values = Vec::from_iter(image.places().map(|(x, y)| image.blurred_at(x, y, 2.0)));
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         values.iter().map(|value| value - mean).collect::<Vec<_>>()
     };
@@ -65,9 +63,8 @@ fn likeness(a: &GrayImage, b: &GrayImage) -> f64 {
 }
 
 /// The share of ink in the 7 × 3 mm around a point.
-fn darkness(page: &GrayImage, x: f64, y: f64) -> f64 {
-    let patch = imageops::crop_imm(page, x as u32 - 3, y as u32 - 1, 7, 3).to_image();
-    1.0 - patch.iter().map(|&value| f64::from(value)).sum::<f64>() / (21.0 * 255.0)
+fn darkness(page: &Picture<1>, x: f64, y: f64) -> f64 {
+    1.0 - f64::from(page.mean([x as usize - 3, y as usize - 1], [7, 3])[0]) / 255.0
 }
 
 fn grow(desk: &Desk, words: &str) -> Value {
@@ -77,7 +74,7 @@ fn grow(desk: &Desk, words: &str) -> Value {
 #[test]
 fn a_face_keeps_its_tones_its_eyes_and_its_mouth() {
     let desk = Desk::new();
-    face().save(desk.path("face.png")).unwrap();
+    desk.write("face.png", face().png());
     let json = grow(&desk, "face.png");
     let page = ink(&json);
     assert!(likeness(&page, &face()) >= 0.95, "{}", likeness(&page, &face()));
@@ -90,7 +87,7 @@ fn a_face_keeps_its_tones_its_eyes_and_its_mouth() {
 #[test]
 fn invert_swaps_the_tones_and_contrast_scales_them() {
     let desk = Desk::new();
-    face().save(desk.path("face.png")).unwrap();
+    desk.write("face.png", face().png());
     assert!(likeness(&ink(&grow(&desk, "face.png --invert")), &face()) <= -0.95);
     let flat = ink(&grow(&desk, "face.png --contrast 0.3"));
     let range = darkness(&flat, 40.0, 14.0) - darkness(&flat, 30.0, 60.0);
@@ -100,11 +97,8 @@ fn invert_swaps_the_tones_and_contrast_scales_them() {
 #[test]
 fn a_jpeg_is_turned_as_its_camera_says() {
     let desk = Desk::new();
-    let (on_its_side, mut bytes) = (imageops::rotate270(&face()), Vec::new());
-    let mut encoder = JpegEncoder::new(&mut bytes);
-    let turn_right = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    encoder.set_exif_metadata(turn_right.to_vec()).unwrap();
-    on_its_side.write_with_encoder(encoder).unwrap();
+    // This is `face` turned to the left, with Exif's code 6.
+    let bytes = std::fs::read(data("photo/face-on-its-side.jpg")).unwrap();
     desk.write("face.JPG", &bytes);
     assert!(likeness(&ink(&grow(&desk, "face.JPG")), &face()) >= 0.95);
     desk.write("half.jpg", &bytes[..bytes.len() / 2]);
@@ -115,12 +109,11 @@ fn a_jpeg_is_turned_as_its_camera_says() {
 fn transparent_paper_stays_bare_and_one_line_joins_what_stands_on_it() {
     let desk = Desk::new();
     let blots = [[14.0, 14.0], [66.0, 30.0], [30.0, 86.0]];
-    let is_blot =
-        |x, y| blots.iter().any(|[cx, cy]| (f64::from(x) - cx).hypot(f64::from(y) - cy) < 10.0);
-    let picture = image::GrayAlphaImage::from_fn(80, 100, |x, y| {
-        LumaA([0, if is_blot(x, y) { 255 } else { 0 }])
-    });
-    picture.save(desk.path("blots.png")).unwrap();
+    let is_blot = |x: usize, y: usize| {
+        blots.iter().any(|[cx, cy]| (x as f64 - cx).hypot(y as f64 - cy) < 10.0)
+    };
+    let picture = Picture::new(80, 100, |x, y| [0, if is_blot(x, y) { 255 } else { 0 }]);
+    desk.write("blots.png", picture.png());
     let json = grow(&desk, "blots.png");
     assert!(blots.iter().all(|&[x, y]| darkness(&ink(&json), x, y) > 0.4));
     assert!(number(&json["coverage"]) < 0.17, "the blots take 12%: {}", json["coverage"]);
@@ -129,7 +122,7 @@ fn transparent_paper_stays_bare_and_one_line_joins_what_stands_on_it() {
 #[test]
 fn what_cannot_be_drawn_is_refused() {
     let desk = Desk::new();
-    GrayImage::from_pixel(8, 8, Luma([255])).save(desk.path("white.png")).unwrap();
+    desk.write("white.png", Picture::new(8, 8, |_, _| [255]).png());
     desk.fails(&command("--image white.png --pitch 4"), 1, &["blank"]);
     desk.fails(&command("--shape white.png"), 1, &["--image"]);
     desk.write("note.png", "no picture");

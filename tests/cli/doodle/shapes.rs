@@ -82,6 +82,38 @@ fn each_island_has_a_stroke_and_no_line_crosses_a_slit() {
 }
 
 #[test]
+fn the_shape_is_what_shows_as_filled_or_else_what_is_enclosed() {
+    let square = |side: u32, more: &str| {
+        format!(r#"<rect x="10" y="10" width="{side}" height="{side}" {more}/>"#)
+    };
+    let (white, line) = (r#"fill="white""#, r#"fill="none" stroke="red""#);
+    let ground = r#"<rect width="210" height="297" fill="linen"/>"#;
+    let clip = format!(r#"<clipPath id="c">{}</clipPath>"#, square(20, ""));
+    let notes = |shapes: String| {
+        format!(r#"<g inkscape:groupmode="layer" inkscape:label="% notes">{shapes}</g>"#)
+    };
+    for (body, square_mm) in [
+        (square(80, "") + &square(40, ""), 6400),
+        (square(80, "") + &square(40, white) + &square(20, ""), 5200),
+        (ground.to_owned() + &square(80, "") + &square(150, line), 6400),
+        (square(80, line) + &square(40, line), 4800),
+        (clip + &square(80, r#"clip-path="url(#c)""#), 400),
+        (square(80, "") + &notes(square(40, white) + &square(150, "")), 6400),
+        (notes(square(80, "")), 6400),
+        (square(500, ""), 200 * 287),
+        (ground.to_owned(), 210 * 297),
+    ] {
+        let json = desk_with_shape(&body)
+            .json(&command("--shape shape.svg --true-size --pitch 4 --seed 1"));
+        // Each point of the lattice stands for 4 × 4 mm.
+        let share = 16.0 * number(&json["points"]) / f64::from(square_mm);
+        assert!((0.97..1.03).contains(&share), "{share} of {body}");
+    }
+    let open_line = desk_with_shape(r#"<path d="M9 9h90v90" fill="none" stroke="red"/>"#);
+    open_line.fails(&command("--shape shape.svg"), 1, &["shape.svg"]);
+}
+
+#[test]
 fn a_narrow_neck_is_crossed() {
     let desk =
         desk_with_shape(r#"<path d="M20 20h30v30h-30z M110 20h30v30h-30z M49 33h62v4.5h-62z"/>"#);

@@ -174,11 +174,11 @@ fn poppler_finds_ink_on_every_page_and_none_in_the_margins() {
         &["-png", "-scale-to-x", "210", "-scale-to-y", "297", "set.pdf", "page"],
     );
     for number in 1..=6 {
-        let page = image::open(desk.path(&format!("page-{number}.png"))).unwrap().into_luma8();
-        let ink: Vec<_> = page.enumerate_pixels().filter(|(.., gray)| gray.0[0] < 250).collect();
+        let page = desk.picture(&format!("page-{number}.png")).gray();
+        let ink = Vec::from_iter(page.places().filter(|&(x, y)| page.at(x, y)[0] < 250));
         assert!(ink.len() > 3000, "page {number}");
         assert!(
-            ink.iter().all(|(x, y, _)| (9..=200).contains(x) && (9..=287).contains(y)),
+            ink.iter().all(|(x, y)| (9..=200).contains(x) && (9..=287).contains(y)),
             "page {number}"
         );
     }

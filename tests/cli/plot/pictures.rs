@@ -3,31 +3,30 @@
 use std::fs;
 use std::process::Command;
 
-use image::GrayImage;
-
+use crate::picture::Picture;
 use crate::support::{Desk, can_run, data};
 
 const WIDTH_PIXELS: &str = "700";
 
 /// The widths of the lines differ, and so does the smoothing of their edges.
-const SLACK_PIXELS: u32 = 2;
+const SLACK_PIXELS: usize = 2;
 
-fn render(desk: &Desk, name: &str) -> GrayImage {
+fn render(desk: &Desk, name: &str) -> Picture<1> {
     // A pen makes no mitered points.
     desk.write("pen.css", "* { stroke-linejoin: round !important }");
     let mut rsvg = Command::new("rsvg-convert");
     rsvg.arg("--stylesheet").arg(desk.path("pen.css"));
     let png = rsvg.args(["-b", "white", "-w", WIDTH_PIXELS]).arg(desk.path(name)).output().unwrap();
     assert!(png.status.success(), "{}", String::from_utf8_lossy(&png.stderr));
-    image::load_from_memory(&png.stdout).unwrap().into_luma8()
+    Picture::decode(png.stdout).gray()
 }
 
 /// How many clearly inked pixels of `this` have no trace of ink near them in `other`.
-fn strays(this: &GrayImage, other: &GrayImage) -> usize {
-    let near = |at: u32| at.saturating_sub(SLACK_PIXELS)..=at + SLACK_PIXELS;
-    let is_inked = |x, y| other.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] < 252);
-    let inked = this.enumerate_pixels().filter(|(.., pixel)| pixel[0] < 200);
-    inked.filter(|&(x, y, _)| !near(x).any(|x| near(y).any(|y| is_inked(x, y)))).count()
+fn strays(this: &Picture<1>, other: &Picture<1>) -> usize {
+    let near = |at: usize| at.saturating_sub(SLACK_PIXELS)..=at + SLACK_PIXELS;
+    let is_inked = |x, y| x < other.width && y < other.height && other.at(x, y)[0] < 252;
+    let inked = this.places().filter(|&(x, y)| this.at(x, y)[0] < 200);
+    inked.filter(|&(x, y)| !near(x).any(|x| near(y).any(|y| is_inked(x, y)))).count()
 }
 
 /// The pixels that differ, one way and the other, once fills are inked and hide what is behind them.

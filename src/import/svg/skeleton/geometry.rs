@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-use lyon::geom::{Angle, ArcFlags, SvgArc};
+use lyon_geom::{Angle, ArcFlags, SvgArc};
 use svgtypes::{PathParser, PathSegment, PointsParser};
 
 use crate::geom::{Arc, PathCommand, Point, Vector, point, vector};
@@ -224,7 +224,7 @@ fn centered(arc: &SvgArc<f64>) -> Option<PathCommand> {
     if arc.is_straight_line() || is_flat {
         return None;
     }
-    let lyon::geom::Arc { center, radii, .. } = arc.to_arc();
+    let lyon_geom::Arc { center, radii, .. } = arc.to_arc();
     let (sin, cos) = arc.x_rotation.sin_cos();
     let axes: [Vector; 2] = [vector(cos, sin) * radii.x, vector(-sin, cos) * radii.y];
     // lyon's own angles come from an approximate arctangent.

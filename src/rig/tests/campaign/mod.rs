@@ -16,12 +16,12 @@ use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
-use rayon::prelude::*;
 
 use super::{Rig, fraction, job, machines, setup};
 use crate::connection::{Connection, Endpoint};
 use crate::device::{Job, JobPosition, Profile};
-use crate::pipeline::{Pipeline, Plot, PlotKind, Request, ResumeSettings, Source};
+use crate::parallel;
+use crate::pipeline::{Plot, PlotKind, ResumeSettings};
 use crate::problem::{ErrorKind, WarningKind};
 use crate::session::{Asking, Command, Failure, Worker};
 use crate::sim;
@@ -116,9 +116,11 @@ impl Run {
     /// As `penwalk resume` if there is a journal, and else as `penwalk plot`. `None` if it is killed.
     fn session(&self) -> Option<Result<(), Failure>> {
         let plot = match self.saved() {
-            Some(_) => {
-                let request = Request::new(Source::Resume(ResumeSettings::default()));
-                Pipeline::new(&self.store, request).unwrap().run().unwrap().take_plot().unwrap()
+            Some(saved) => {
+                let profile = saved.profile().clone();
+                let (title, job, resumed) =
+                    ResumeSettings::default().prepare(Some((saved, profile))).unwrap();
+                Plot { title, job: job.into(), kind: PlotKind::Resume(resumed) }
             }
             None => Plot { title: "A run".into(), job: self.job.clone(), kind: PlotKind::New },
         };
@@ -281,11 +283,11 @@ fn every_run_ends_in_true_messages_and_a_sheet_within_its_bounds() {
         (number("PENWALK_SEED"), number("PENWALK_RUNS").unwrap_or(USUAL_ROUNDS * round));
     let rare = RARE_SEEDS.into_iter().filter(|&seed| seed >= runs);
     let seeds = only.map_or_else(|| Vec::from_iter((0..runs).chain(rare)), |seed| vec![seed]);
-    let outcomes = Vec::from_par_iter(seeds.into_par_iter().map(|seed| {
+    let outcomes = parallel::map(seeds, |seed| {
         let profile = &machines[seed as usize % machines.len()];
         let first = MISHAPS[seed as usize / machines.len() % MISHAPS.len()];
         (Group::of(profile), run(seed, profile, first, only.is_some()))
-    }));
+    });
     let (mut tallies, mut failures) = (BTreeMap::<_, Tally>::new(), Vec::new());
     for (group, outcome) in outcomes {
         match outcome {

@@ -1,6 +1,6 @@
 //! Places the letters of single-line fonts where a browser would put its own.
 
-use lyon::geom::Angle;
+use lyon_geom::Angle;
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::look::{Look, Orientation};
