@@ -3,10 +3,12 @@
 use crate::driver::axes::Axes;
 use crate::problem::{Message, message};
 
-/// Noise from the boot loader may stand before Marlin's.
+/// Noise from the restart may stand before it.
 pub(super) fn is_boot_message(lower: &str) -> bool {
     lower.ends_with("start") && !lower.starts_with(['e', '/', '!'])
-        || ["// klipper state: ready", "// klipper state: disconnect"].contains(&lower)
+        || ["// klipper state: ready", "// klipper state: disconnect"]
+            .iter()
+            .any(|it| lower.ends_with(it))
 }
 
 /// Whether the firmware has stopped for good, or lost steps at a switch.

@@ -271,8 +271,9 @@ fn run(seed: u64, profile: &Profile, first: Mishap, shows_talk: bool) -> Result<
         .map_err(|fault| format!("seed {seed}, {}, {}: {fault}", profile.name, blows.join(", ")))
 }
 
-/// Runs that are always made: an unnoticed restart before Ctrl-C, and a stall across a reset.
-const RARE_SEEDS: [u64; 2] = [954, 1460];
+/// Runs that are always made: an unnoticed restart before Ctrl-C, noise before the news of a
+/// restart, and a stall across a reset.
+const RARE_SEEDS: [u64; 3] = [954, 961, 1460];
 
 #[test]
 fn every_run_ends_in_true_messages_and_a_sheet_within_its_bounds() {
