@@ -17,11 +17,13 @@ use crate::problem::{Error, Warning};
 #[non_exhaustive]
 pub enum Event {
     /// A plot has begun to move.
+    #[non_exhaustive]
     Started {
         /// The id of its journal, if it keeps one.
         id: Option<String>,
     },
     /// More is proved drawn.
+    #[non_exhaustive]
     Progress {
         /// The share of the whole plot's time, from 0 to 1.
         done: f64,
@@ -32,6 +34,7 @@ pub enum Event {
         proved: Proved,
     },
     /// The pen stands still in the middle of a plot.
+    #[non_exhaustive]
     Paused {
         /// What holds it.
         by: Hold,
@@ -41,6 +44,7 @@ pub enum Event {
     /// The task waits for a reply.
     Question(Question),
     /// The pen has been steered while a question about the origin or the height is open.
+    #[non_exhaustive]
     Moved {
         /// Where it is now, from the origin along the machine's axes.
         position_mm: [f64; 2],
@@ -49,6 +53,7 @@ pub enum Event {
         height_mm: Option<f64>,
     },
     /// The pen has been moved or changed while a plot stands still.
+    #[non_exhaustive]
     Adjusted {
         /// Where it is now.
         pen: PenPosition,
@@ -60,6 +65,7 @@ pub enum Event {
         pen_down: Option<f64>,
     },
     /// Something for the user to read, which needs no reply.
+    #[non_exhaustive]
     Message {
         /// Whole sentences.
         text: String,

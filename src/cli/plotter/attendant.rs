@@ -97,7 +97,7 @@ impl<'a> Attendant<'a> {
             self.console.event(&event);
         }
         match event {
-            Event::Started { id: Some(_) } => {
+            Event::Started { id: Some(_), .. } => {
                 signals::advise(&self.setup.how_to_resume);
                 self.is_plotting = true;
                 self.listen();
@@ -109,7 +109,7 @@ impl<'a> Attendant<'a> {
                     (format!("{} left{keys}", duration(seconds_left)), &event)
                 });
             }
-            Event::Paused { by } => {
+            Event::Paused { by, .. } => {
                 self.mode = Mode::Held(by);
                 self.console.note(&by.to_string());
                 if by == Hold::Paused && self.keys.is_some() {
@@ -121,19 +121,19 @@ impl<'a> Attendant<'a> {
                 self.console.note("Going on.");
             }
             Event::Question(question) => self.ask(&question),
-            Event::Moved { position_mm, height_mm } => {
+            Event::Moved { position_mm, height_mm, .. } => {
                 self.height_mm = height_mm;
                 (self.position_mm, self.is_jogging) = (Some(position_mm), false);
                 self.show_steering();
             }
-            Event::Adjusted { pen, speed, pen_up, pen_down } => {
+            Event::Adjusted { pen, speed, pen_up, pen_down, .. } => {
                 let (word, height) =
                     if pen == PenPosition::Up { ("up", pen_up) } else { ("down", pen_down) };
                 let height = height.map(|height| format!(" at {height}")).unwrap_or_default();
                 self.console
                     .status(&format!("The pen is {word}{height}, and draws at {speed} mm/s"));
             }
-            Event::Message { text } => self.console.note(&text),
+            Event::Message { text, .. } => self.console.note(&text),
             Event::Warning(warning) => self.console.warn(&warning),
             _ => {}
         }

@@ -27,10 +27,10 @@ impl Keeper {
                 Event::Started { .. } if self.status.activity == Some(Activity::Connecting) => {
                     self.status.activity = Some(Activity::Drawing);
                 }
-                Event::Progress { done, seconds_left, proved } => {
+                Event::Progress { done, seconds_left, proved, .. } => {
                     self.advance(done, seconds_left, proved)
                 }
-                Event::Paused { by } if !is_stopping => {
+                Event::Paused { by, .. } if !is_stopping => {
                     (self.status.hold, self.status.activity) = (Some(by), Some(Activity::Drawing));
                 }
                 Event::Continued => self.status.hold = None,
@@ -39,7 +39,7 @@ impl Keeper {
                     self.status.question =
                         Some(NumberedQuestion { number: self.last_number, question });
                 }
-                Event::Moved { position_mm, height_mm } => {
+                Event::Moved { position_mm, height_mm, .. } => {
                     (self.status.position_mm, self.status.height_mm) =
                         (Some(position_mm), height_mm);
                 }
