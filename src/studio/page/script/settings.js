@@ -111,7 +111,7 @@ export const SETTINGS = [
     { name: "remove_hidden", label: "Leave out hidden lines", type: "switch" },
     { name: "hatch", label: "Hatch all fills alike", type: "switch", clears: ["fill"], isRare },
     { name: "dpi", label: "Pixels to the inch", type: "number", usual: 96, isRare },
-    { name: "pen_lift", label: "G-code lifts by", type: "menu", options: [["", "Detect"], ...named("z", "spindle", "servo", "moves")], isRare },
+    { name: "pen_lift", label: "G-code lifts by", type: "menu", options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "moves")], isRare },
   ]),
 
   ...group("sheets", { kinds: ["set", "puzzles"], inSource: true }, [
