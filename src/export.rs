@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use crate::device::{Job, Language, Placement, Profile, Reinking};
 use crate::drawing::{Color, Drawing};
 use crate::files::Staged;
-use crate::motion::{Model, Totals};
+use crate::motion::Totals;
 use crate::preview::html;
 use crate::{encode, preview};
 
@@ -123,7 +123,7 @@ impl<'a> Export<'a> {
 
     /// For sheets that are plotted as they are.
     pub(crate) fn unoptimized(sheets: &'a [Drawing], profile: Option<&'a Profile>) -> Self {
-        let model = profile.map_or(Model::REFERENCE, Profile::model);
+        let model = Profile::model_or_typical(profile);
         Self::new(sheets, profile, sheets.iter().map(|sheet| sheet.totals(&model)).sum())
     }
 
@@ -197,7 +197,7 @@ impl<'a> Export<'a> {
             paper: self.paper,
             sheets: self.sheets,
             sheet_names: self.sheet_names,
-            model: self.profile.map_or(Model::REFERENCE, Profile::model),
+            model: Profile::model_or_typical(self.profile),
             device: self.profile.zip(self.sheets.first()).map(reach),
             before_optimizing: self.before_optimizing,
         }

@@ -164,7 +164,7 @@ impl Drawing {
     }
 
     fn model(&self) -> Model {
-        self.device.as_ref().map_or(Model::REFERENCE, Profile::model)
+        Profile::model_or_typical(self.device.as_ref())
     }
 
     fn device(&self) -> Result<&Profile, Error> {

@@ -1,5 +1,6 @@
 //! The library's messages and figures, in the command line's terms.
 
+use penwalk::pipeline::values::quoted;
 use penwalk::{Message, Phrase, Problem};
 
 pub(super) fn worded<Kind: Copy>(problem: &Problem<Kind>) -> String {
@@ -15,13 +16,6 @@ pub(super) fn with_flags(message: &Message) -> String {
         other => other.to_string(),
     };
     message.phrases().iter().map(word).collect()
-}
-
-/// One word of a command that the user may paste into a shell.
-pub(super) fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:,=+@%".contains(c));
-    let quoted = shlex::try_quote(word).ok().filter(|_| !is_plain);
-    quoted.map_or_else(|| word.to_owned(), String::from)
 }
 
 /// Lays out labeled rows, one to a line.

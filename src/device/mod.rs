@@ -3,11 +3,11 @@
 mod catalog;
 mod check;
 mod commands;
-mod errands;
 mod gcode;
 mod ink_load;
 mod job;
 mod model;
+mod overhead;
 mod pen_stroke;
 mod placement;
 mod profile;

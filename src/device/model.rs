@@ -21,6 +21,11 @@ const BRUSHLESS_LAG_SECONDS: f64 = 0.02;
 pub(crate) const MUTE_CAUTION: f64 = 1.25;
 
 impl Profile {
+    /// With no profile, times are those of a typical plotter.
+    pub(crate) fn model_or_typical(profile: Option<&Self>) -> Model {
+        profile.map_or(Model::REFERENCE, Self::model)
+    }
+
     pub(crate) fn model(&self) -> Model {
         let Motion {
             draw_speed,

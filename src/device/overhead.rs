@@ -10,7 +10,7 @@ const HOMING_SECONDS: f64 = 1.2;
 
 impl Profile {
     /// The time to greet and home the machine, to go from and to its origin, and to fetch pens.
-    pub(crate) fn errand_seconds(&self, sheets: &[Drawing]) -> f64 {
+    pub(crate) fn overhead_seconds(&self, sheets: &[Drawing]) -> f64 {
         let model = self.model();
         let seconds = |sheet: &Drawing| {
             let home =
@@ -35,7 +35,7 @@ impl Profile {
             }
             seconds + before.map_or(0.0, |(_, end)| fetch + park(end) + model.raise_seconds)
         };
-        let errands: f64 = sheets.iter().map(seconds).sum();
+        let trips: f64 = sheets.iter().map(seconds).sum();
         let greeting = match &self.language {
             Language::Hpgl(_) => 0.5,
             Language::Gcode(gcode) => {
@@ -46,6 +46,6 @@ impl Profile {
             }
             Language::Ebb(ebb) => 0.3 + if ebb.homing == Some(true) { HOMING_SECONDS } else { 0.0 },
         };
-        if errands > 0.0 { greeting + errands } else { 0.0 }
+        if trips > 0.0 { greeting + trips } else { 0.0 }
     }
 }

@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use anyhow::{Result, bail};
 
 use crate::files;
-pub(crate) use crate::limits::MAX_BYTES;
+use crate::limits::MAX_BYTES;
 use crate::problem::Message;
 use refusal::{COPY_AGAIN, bad_drawing, too_large};
 

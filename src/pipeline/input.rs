@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::problem::Error;
-use crate::{files, import, raster};
+use crate::{files, limits, raster};
 
 /// A file's content. In JSON it is a path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,9 +33,9 @@ impl Input {
 
     pub(super) fn read(&self) -> Result<Vec<u8>, Error> {
         match self {
-            Self::Path(path) => files::read(path, import::MAX_BYTES),
+            Self::Path(path) => files::read(path, limits::MAX_BYTES),
             Self::Bytes { name, bytes } => {
-                files::check_size(name, bytes.len() as u64, import::MAX_BYTES)?;
+                files::check_size(name, bytes.len() as u64, limits::MAX_BYTES)?;
                 Ok(bytes.clone())
             }
         }

@@ -118,7 +118,7 @@ impl Settled {
     }
 
     pub(super) fn model(&self) -> Model {
-        self.profile.as_ref().map_or(Model::REFERENCE, Profile::model)
+        Profile::model_or_typical(self.profile.as_ref())
     }
 
     pub(super) fn pen_width_mm(&self) -> f64 {

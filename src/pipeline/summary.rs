@@ -8,7 +8,7 @@ use super::{Format, Tiles};
 use crate::device::{Job, JobPosition, Profile};
 use crate::drawing::{Color, Drawing, Page};
 use crate::geom::rounded;
-use crate::motion::{self, Model};
+use crate::motion;
 use crate::problem::{Message, Warning, WarningKind, message};
 
 /// Sizes, distances and modeled times, for one copy, to three decimals.
@@ -115,7 +115,7 @@ impl Summary {
     }
 
     pub(crate) fn new(sheets: &[Drawing], profile: Option<&Profile>) -> Self {
-        let model = profile.map_or(Model::REFERENCE, Profile::model);
+        let model = Profile::model_or_typical(profile);
         let (mut layers, mut parts) = (Vec::new(), Vec::new());
         for (page, sheet) in (1..).zip(sheets) {
             for (layer, totals) in sheet.layers.iter().zip(sheet.layer_totals(&model)) {
@@ -125,7 +125,7 @@ impl Summary {
             }
         }
         let motion: motion::Totals = parts.into_iter().sum();
-        let errands = profile.map_or(0.0, |profile| profile.errand_seconds(sheets));
+        let errands = profile.map_or(0.0, |profile| profile.overhead_seconds(sheets));
         let seconds = rounded(motion.seconds() + errands);
         Self {
             totals: Totals { seconds, ..Totals::of(motion) },

@@ -1,8 +1,19 @@
-//! Reads the values of settings as people type them. An error says how to write one.
+//! Reads the values of settings as people type them, and writes them so. An error says how to type one.
 //!
 //! Whether a value makes sense is checked with the rest of its request.
 
 use super::{ByLayer, FillKind};
+
+/// A value as one word of a command that may be pasted into a shell. Control characters, which
+/// could act as keys there, become spaces.
+pub fn quoted(value: &str) -> String {
+    let word = value.replace(char::is_control, " ");
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,=+@%".contains(c);
+    match !word.is_empty() && word.chars().all(is_plain) {
+        true => word,
+        false => shlex::try_quote(&word).map(String::from).unwrap_or_default(),
+    }
+}
 
 /// A finite number.
 pub fn number(text: &str) -> Result<f64, String> {

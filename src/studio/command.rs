@@ -1,5 +1,6 @@
 //! The command that gives the same drawing. A request's fields are named as the flags are.
 
+use penwalk::pipeline::values::quoted;
 use serde_json::{Map, Value};
 
 use super::admit::{Admitted, THE_UPLOAD};
@@ -102,15 +103,5 @@ fn joined(value: &Value, between: &str) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) => Vec::from_iter(items.iter().map(|it| joined(it, ","))).join(between),
         other => other.to_string(),
-    }
-}
-
-/// A control character could act as a key when it is pasted into a terminal.
-fn quoted(word: &str) -> String {
-    let word = word.replace(char::is_control, " ");
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,=+@%".contains(c);
-    match !word.is_empty() && word.chars().all(is_plain) {
-        true => word,
-        false => shlex::try_quote(&word).map(String::from).unwrap_or_default(),
     }
 }

@@ -6,11 +6,11 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use penwalk::Connection;
+use penwalk::pipeline::values::quoted;
 use penwalk::session::{Asking, Command, Failure, Options, Outcome, Session};
 use serde_json::json;
 
 use super::console::{Console, fields};
-use super::words::quoted;
 use super::{Context, Result, Trouble, keys, signals};
 use attendant::{Attendant, Setup};
 

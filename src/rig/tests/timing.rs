@@ -104,7 +104,7 @@ fn the_estimate_is_within_three_percent_of_the_simulated_clock() {
             let job = job(&profile, &drawing);
             let rig = Rig::new(&job).unwrap();
             rig.plot(&job);
-            let errands = profile.errand_seconds(std::slice::from_ref(&drawing));
+            let errands = profile.overhead_seconds(std::slice::from_ref(&drawing));
             let (estimate, clock) =
                 (drawing.totals(&profile.model()).seconds() + errands, rig.seconds());
             wrong.extend(
