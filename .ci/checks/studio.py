@@ -15,8 +15,8 @@ def fetch(url: str, token: str) -> str:
         return str(response.read().decode())
 
 
-def main(program: str) -> None:
-    command = [program, "serve", "--listen", "127.0.0.1:0", "--json"]
+def main(program: list[str]) -> None:
+    command = [*program, "serve", "--listen", "127.0.0.1:0", "--json"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout is not None
@@ -34,4 +34,4 @@ def main(program: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1:])

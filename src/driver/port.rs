@@ -90,7 +90,12 @@ impl Link for Port {
         let least = Duration::from_millis(cfg!(windows).into());
         self.port.set_timeout(deadline.saturating_sub(self.now()).max(least))?;
         let mut buffer = [0; 1024];
-        match self.port.read(&mut buffer) {
+        // Wine sits out the whole timeout unless it can give all that is asked for.
+        let wanted = match cfg!(windows) {
+            true => (self.port.bytes_to_read().unwrap_or(0) as usize).clamp(1, buffer.len()),
+            false => buffer.len(),
+        };
+        match self.port.read(&mut buffer[..wanted]) {
             Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
             Ok(length) => Ok(buffer[..length].to_vec()),
             Err(error)
