@@ -86,6 +86,7 @@ fn plan_of_job(title: String, job: Job, kind: PlotKind, work: &Work) -> Plan {
     let mut summary = Summary::new(&sheets, Some(job.profile()));
     summary.totals.seconds = rounded(job.seconds_from(from));
     summary.seconds_all_copies = summary.totals.seconds;
+    summary.seconds_before_optimizing = summary.totals.seconds;
     let plot = Some(Plot { title: title.clone(), job: Arc::new(job), kind });
     Plan { plot, details, ..bare_plan(title, sheets, summary, work) }
 }

@@ -34,6 +34,7 @@ fn the_samples_are_drawn_as_they_are() {
     ] {
         let report = send(&desk, &data(&format!("inputs/{name}")), device);
         assert!(!report["warnings"].to_string().contains("simulator"), "{name}: {report}");
+        assert_eq!(report["seconds_before_optimizing"], report["seconds"], "{name}");
     }
 }
 
