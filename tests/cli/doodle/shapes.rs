@@ -87,30 +87,34 @@ fn the_shape_is_what_shows_as_filled_or_else_what_is_enclosed() {
         format!(r#"<rect x="10" y="10" width="{side}" height="{side}" {more}/>"#)
     };
     let (white, line) = (r#"fill="white""#, r#"fill="none" stroke="red""#);
-    let ground = r#"<rect width="210" height="297" fill="linen"/>"#;
-    let clip = format!(r#"<clipPath id="c">{}</clipPath>"#, square(20, ""));
+    let ground = r#"<rect width="100" height="100" fill="linen"/>"#;
+    let clip = format!(r#"<clipPath id="c">{}</clipPath>"#, square(5, ""));
     let notes = |shapes: String| {
         format!(r#"<g inkscape:groupmode="layer" inkscape:label="% notes">{shapes}</g>"#)
     };
-    for (body, square_mm) in [
-        (square(80, "") + &square(40, ""), 6400),
-        (square(80, "") + &square(40, white) + &square(20, ""), 5200),
-        (ground.to_owned() + &square(80, "") + &square(150, line), 6400),
-        (square(80, line) + &square(40, line), 4800),
-        (clip + &square(80, r#"clip-path="url(#c)""#), 400),
-        (square(80, "") + &notes(square(40, white) + &square(150, "")), 6400),
-        (notes(square(80, "")), 6400),
-        (square(500, ""), 200 * 287),
-        (ground.to_owned(), 210 * 297),
+    let desk = Desk::new();
+    let write = |body: &str| {
+        let size = r#"width="100mm" height="100mm" viewBox="0 0 100 100""#;
+        desk.write("shape.svg", format!("<svg {size}>{body}</svg>"));
+    };
+    // Each point of the lattice stands for a square millimeter.
+    let fill = command("--shape shape.svg --true-size --pitch 1 --seed 1");
+    for (body, expected) in [
+        (square(20, "") + &square(10, ""), 400.0),
+        (square(20, "") + &square(10, white) + &square(5, ""), 325.0),
+        (ground.to_owned() + &square(20, "") + &square(50, line), 400.0),
+        (square(20, line) + &square(10, line), 300.0),
+        (clip + &square(20, r#"clip-path="url(#c)""#), 25.0),
+        (square(20, "") + &notes(square(10, white) + &square(50, "")), 400.0),
+        (notes(square(20, "")), 400.0),
+        (square(500, ""), 8100.0),
+        (ground.to_owned(), 10_000.0),
     ] {
-        let json = desk_with_shape(&body)
-            .json(&command("--shape shape.svg --true-size --pitch 4 --seed 1"));
-        // Each point of the lattice stands for 4 × 4 mm.
-        let share = 16.0 * number(&json["points"]) / f64::from(square_mm);
-        assert!((0.97..1.03).contains(&share), "{share} of {body}");
+        write(&body);
+        assert_eq!(number(&desk.json(&fill)["points"]), expected, "{body}");
     }
-    let open_line = desk_with_shape(r#"<path d="M9 9h90v90" fill="none" stroke="red"/>"#);
-    open_line.fails(&command("--shape shape.svg"), 1, &["shape.svg"]);
+    write(r#"<path d="M9 9h9v9" fill="none" stroke="red"/>"#);
+    desk.fails(&fill, 1, &["shape.svg"]);
 }
 
 #[test]
