@@ -23,10 +23,12 @@ pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
 
 fn built_in_text(name: &str) -> Result<&'static str, Error> {
     let found = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
-    found.map(|&(_, text)| text).ok_or_else(|| {
-        Error::new(ErrorKind::Usage, format!("no device is called {name:?}"))
-            .with_remedy(message!("<devices> lists them"))
-    })
+    found.map(|&(_, text)| text).ok_or_else(|| no_such_device(name))
+}
+
+pub(crate) fn no_such_device(name: &str) -> Error {
+    Error::usage(format!("no device is called {name:?}"))
+        .with_remedy(message!("<devices> lists them"))
 }
 
 impl Profile {

@@ -16,7 +16,7 @@ mod step;
 mod stops;
 mod tuning;
 
-pub(crate) use catalog::built_in_names;
+pub(crate) use catalog::{built_in_names, no_such_device};
 pub(crate) use commands::Commands;
 pub(crate) use gcode::{Firmware, Gcode, Heights, ZLift};
 pub(crate) use ink_load::Reinking;

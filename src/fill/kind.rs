@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Error, ErrorKind};
+use crate::problem::Error;
 
 /// How filled shapes are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl FromStr for FillKind {
     fn from_str(text: &str) -> Result<Self, Error> {
         let known = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
         known.map(|&(_, kind)| kind).ok_or_else(|| {
-            Error::new(ErrorKind::Usage, format!("{text:?} is no kind of fill"))
+            Error::usage(format!("{text:?} is no kind of fill"))
                 .with_remedy("write hatch, cross, concentric, doodle or outline")
         })
     }

@@ -27,7 +27,7 @@ impl Match {
 
     /// One game of which only the players' scores are known, such as `12,-3,drop`.
     pub fn from_scores(list: &str) -> Result<Self, Error> {
-        let outcomes = outcomes(list).map_err(|reason| Error::new(ErrorKind::Usage, reason))?;
+        let outcomes = outcomes(list).map_err(Error::usage)?;
         let player = |(outcome, seat)| Participant {
             name: format!("Player {seat}"),
             outcome,

@@ -109,9 +109,9 @@ impl Summary {
     /// The ways to the ink and back are known only to the job, which holds all `copies`.
     pub(super) fn count_reinking(&mut self, job: &Job, copies: u16) {
         self.dips = job.dips() / usize::from(copies);
-        let errands = self.totals.seconds - self.motion.seconds();
+        let overhead = self.totals.seconds - self.motion.seconds();
         let seconds = job.seconds_from(JobPosition::default()) / f64::from(copies);
-        self.totals.seconds = rounded(seconds + errands);
+        self.totals.seconds = rounded(seconds + overhead);
     }
 
     pub(crate) fn new(sheets: &[Drawing], profile: Option<&Profile>) -> Self {
@@ -125,8 +125,8 @@ impl Summary {
             }
         }
         let motion: motion::Totals = parts.into_iter().sum();
-        let errands = profile.map_or(0.0, |profile| profile.overhead_seconds(sheets));
-        let seconds = rounded(motion.seconds() + errands);
+        let overhead = profile.map_or(0.0, |profile| profile.overhead_seconds(sheets));
+        let seconds = rounded(motion.seconds() + overhead);
         Self {
             totals: Totals { seconds, ..Totals::of(motion) },
             bounds_mm: ink_bounds(sheets).map(sides),

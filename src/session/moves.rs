@@ -95,6 +95,5 @@ pub(super) fn check_z_is_steered(machine: &Machine, profile: &Profile) -> Result
         return Ok(());
     }
     let cause = format!("the pen of the {} has two heights and no Z to steer", profile.name);
-    Err(Error::new(ErrorKind::Usage, cause)
-        .with_remedy(message!("<calibrate> finds those heights")))
+    Err(Error::usage(cause).with_remedy(message!("<calibrate> finds those heights")))
 }

@@ -54,8 +54,7 @@ impl Simulator {
         let server = Server::open(setup, settings.speed, settings.reset_on_open);
         let server = server.context("cannot open a pseudo-terminal").or_kind(ErrorKind::Port)?;
         if (settings.once || settings.reset_on_open) && !server.sees_senders() {
-            let error =
-                Error::new(ErrorKind::Usage, "this system does not tell when a port is opened");
+            let error = Error::usage("this system does not tell when a port is opened");
             return Err(error.with_remedy(message!("leave out [once] and [reset_on_open]")));
         }
         let link = settings.link.as_deref().map(|path| Link::new(path, server.path()));

@@ -54,8 +54,7 @@ impl Settings {
 
     #[cfg_attr(not(unix), allow(dead_code))]
     pub(super) fn machine(&self, store: &Store) -> Result<(Profile, Setup), Error> {
-        let refuse =
-            |cause, remedy: &str| Err(Error::new(ErrorKind::Usage, cause).with_remedy(remedy));
+        let refuse = |cause, remedy: &str| Err(Error::usage(cause).with_remedy(remedy));
         if !(0.01..=1e6).contains(&self.speed) {
             return refuse(
                 message!("[speed] is {}", self.speed),

@@ -10,7 +10,7 @@ use crate::drawing::{Color, Drawing, Layer, Page, Stroke};
 use crate::export::{Export, Format};
 use crate::files::Staged;
 use crate::geom::{self, PageFrame, TableFrame, Transform};
-use crate::problem::{Error, ErrorKind};
+use crate::problem::Error;
 use crate::sim::InkStroke;
 
 const PAPERS: [&str; 5] = ["a4", "a3", "a2", "a1", "a0"];
@@ -100,7 +100,7 @@ fn picture_format(path: &Path) -> Result<Format> {
     match Format::of_path(path) {
         Ok(format) if format.usual_device().is_none() => Ok(format),
         _ => bail!(
-            Error::new(ErrorKind::Usage, "the simulator saves pictures")
+            Error::usage("the simulator saves pictures")
                 .with_remedy(format!("end {} with .svg, .png, .pdf or .html", path.display()))
         ),
     }

@@ -14,9 +14,9 @@ pub(crate) use journal::Journal;
 pub use journal::{Doubt, PlotState, SavedPlot};
 pub use recent::Recent;
 
-use crate::device::{Profile, built_in_names};
+use crate::device::{Profile, built_in_names, no_such_device};
 use crate::files;
-use crate::problem::{Error, ErrorKind, message};
+use crate::problem::{Error, ErrorKind};
 
 /// The folders that hold them. Nothing else in the library reads the environment for a path.
 #[derive(Clone, Debug)]
@@ -64,10 +64,7 @@ impl Store {
         let path = match Path::new(name) {
             path if path.is_file() || path.extension().is_some() => path.to_owned(),
             path if path.components().count() > 1 => path.to_owned(),
-            _ => self.find_profile(name).ok_or_else(|| {
-                Error::new(ErrorKind::Usage, format!("no device is called {name:?}"))
-                    .with_remedy(message!("<devices> lists them"))
-            })?,
+            _ => self.find_profile(name).ok_or_else(|| no_such_device(name))?,
         };
         let own =
             |base: &str| self.find_profile(base).map(|path| files::read_text(&path)).transpose();

@@ -5,7 +5,7 @@ use super::card::Design;
 use super::{Press, places};
 use crate::drawing::{Drawing, Page};
 use crate::geom::{self, Rect, Transform, point};
-use crate::problem::{Error, ErrorKind, message};
+use crate::problem::{Error, message};
 
 pub(crate) const PER_PAGE: [usize; 4] = [1, 2, 4, 6];
 const USUAL_PER_PAGE: usize = 4;
@@ -32,7 +32,7 @@ impl DoesNotFit {
                 message!("use larger paper, or [per_page {}]", most),
             ),
         };
-        Error::new(ErrorKind::Usage, format!("on {page}, {cause}")).with_remedy(remedy)
+        Error::usage(format!("on {page}, {cause}")).with_remedy(remedy)
     }
 }
 

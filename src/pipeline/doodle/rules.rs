@@ -58,7 +58,7 @@ pub(super) fn file_not_name<'a>(
     let path = Path::new(value);
     if !value.contains(['.', '/', '\\']) && value != "-" && !path.exists() {
         let takes = format!(" takes a file or one of {}, not {value:?}", names.join(", "));
-        return Err(Error::new(ErrorKind::Usage, Message::setting(setting).then(takes)));
+        return Err(Error::usage(Message::setting(setting).then(takes)));
     }
     Ok(path)
 }

@@ -137,7 +137,7 @@ impl Easel<'_> {
             let cause = format!(
                 "even at the coarsest pitch, the picture takes more than {seconds} s to plot"
             );
-            Error::new(ErrorKind::Usage, cause)
+            Error::usage(cause)
                 .with_remedy(message!("give a longer [within], a smaller [paper] or fewer [pens]"))
         })
     }

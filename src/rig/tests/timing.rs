@@ -104,9 +104,9 @@ fn the_estimate_is_within_three_percent_of_the_simulated_clock() {
             let job = job(&profile, &drawing);
             let rig = Rig::new(&job).unwrap();
             rig.plot(&job);
-            let errands = profile.overhead_seconds(std::slice::from_ref(&drawing));
+            let overhead = profile.overhead_seconds(std::slice::from_ref(&drawing));
             let (estimate, clock) =
-                (drawing.totals(&profile.model()).seconds() + errands, rig.seconds());
+                (drawing.totals(&profile.model()).seconds() + overhead, rig.seconds());
             wrong.extend(
                 ((estimate / clock - 1.0).abs() > 0.03)
                     .then(|| format!("{}: {estimate:.1} s, not {clock:.1} s", profile.name)),

@@ -78,5 +78,5 @@ fn check_name(name: &str) -> Result<(), Error> {
         } else {
             return Ok(());
         };
-    Err(Error::new(ErrorKind::Usage, message!("[name] cannot be \"{}\"", name)).with_remedy(remedy))
+    Err(Error::usage(message!("[name] cannot be \"{}\"", name)).with_remedy(remedy))
 }
