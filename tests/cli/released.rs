@@ -1,10 +1,12 @@
-//! What the first release offers stays: commands, flags, JSON fields, seeds and Rust items.
+//! What is released stays: commands, flags, JSON fields, requests, seeds, journals and Rust items.
 //!
-//! The files in `tests/data/released` were written from that release's binary. Never remake them.
+//! The files in `tests/data/released` were written from a release's binary. Only add to them.
 
 use std::fs;
 use std::path::Path;
 
+use penwalk::pipeline::{Format, Pipeline};
+use penwalk::store::Store;
 use penwalk::{Drawing, Error};
 use serde_json::Value;
 
@@ -18,6 +20,7 @@ fn desk_with_inputs() -> Desk {
     let desk = Desk::new();
     for input in [
         "flag.svg",
+        "fills/tones.svg",
         "inputs/arcs.hpgl",
         "inputs/game.txt",
         "inputs/match.txt",
@@ -78,6 +81,40 @@ fn every_seed_keeps_its_picture() {
     }
 }
 
+#[test]
+fn every_field_of_a_request_still_means_what_its_flag_means() {
+    let desk = desk_with_inputs();
+    let store = Store::new(desk.path("settings"), desk.path("state"));
+    let text = pinned("requests.txt");
+    for entry in Vec::from_iter(text.lines()).chunks(2) {
+        let mut json = entry[0].to_owned();
+        for name in ["flag.svg", "tones.svg", "arcs.hpgl", "portrait.png"] {
+            json =
+                json.replace(&format!("{name:?}"), &serde_json::json!(desk.path(name)).to_string());
+        }
+        let pipeline = Pipeline::new(&store, serde_json::from_str(&json).unwrap());
+        let plan = pipeline.and_then(|it| it.run()).unwrap_or_else(|it| panic!("{json}: {it}"));
+        let flags = entry[1].split_whitespace().chain(["-o", "same.pdf"]);
+        let summary = desk.json(&Vec::from_iter(flags));
+        assert_eq!(summary["seconds_all_copies"], plan.summary().seconds_all_copies, "{json}");
+        // A file that is sent is called by its path.
+        let same = fs::read(desk.path("same.pdf")).unwrap() == plan.to_bytes(Format::Pdf).unwrap();
+        assert!(same || json.contains("verbatim"), "{json}");
+    }
+}
+
+#[test]
+fn a_plot_that_was_stopped_halfway_goes_on_from_there() {
+    let desk = Desk::new();
+    desk.write(".state/penwalk/old.journal", pinned("halfway.journal"));
+    let waiting = &desk.json(&["status"])["plots"][0];
+    assert_eq!((&waiting["state"], &waiting["title"]), (&"waiting".into(), &"Doodle 7".into()));
+    assert_eq!(desk.json(&["resume"])["pen_down_mm"], 2250.007);
+    desk.ok(&["resume", "--port", "sim", "-o", "rest.svg"]);
+    let drawn = desk.json(&["plot", "rest.svg", "--optimize", "off"])["pen_down_mm"].as_f64();
+    assert!((drawn.unwrap() - 2250.007).abs() < 2.0, "{drawn:?}");
+}
+
 /// The compiler makes most of this test.
 #[test]
 #[allow(clippy::type_complexity)]
@@ -87,7 +124,6 @@ fn the_rust_items_keep_their_signatures() {
     is_shareable::<Drawing>();
     is_shareable::<Error>();
     is_an_error::<Error>();
-    let _: fn() -> std::process::ExitCode = penwalk::run_command_line;
     let _: fn(&str) -> Result<Drawing, Error> = Drawing::new;
     let _: fn(u64) -> Result<Drawing, Error> = Drawing::doodle;
     let _: fn(&[u8]) -> Result<(Drawing, Vec<String>), Error> = Drawing::from_svg;

@@ -4,6 +4,7 @@
 mod drawings;
 mod guards;
 mod plots;
+mod released;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

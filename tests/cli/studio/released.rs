@@ -1,0 +1,35 @@
+//! The routes that the manual promises keep their names, their statuses and their fields.
+
+use serde_json::json;
+
+use super::{Server, two_saws};
+use crate::support::Desk;
+
+#[test]
+fn the_stable_routes_answer_as_they_were_released() {
+    let server = Server::start(&Desk::new(), &[]);
+    let status = server.get("status").ok();
+    assert_eq!((&status["state"], &status["done"]), (&json!("idle"), &json!(0.0)));
+    assert!(status["question"].is_null() && status["problem"].is_null());
+    assert_eq!(server.wait_for(|_| true)["state"], "idle");
+
+    let route = "POST /api/drawings?name=saws.svg";
+    let kept = server.send(route, &[&server.bearer()], two_saws().as_bytes()).ok();
+    assert_eq!(kept["kind"], "file");
+    let plot = json!({ "drawing": kept["id"], "fit": true, "confirm": true });
+    server.post("plots", plot.clone()).ok();
+    server.post("plots", plot).is_refused(409, "busy");
+    server.order("pause");
+    server.wait_for(|status| status["state"] == "paused" || status["state"] == "waiting");
+    server.order("continue");
+    server.order("stop");
+    assert!(server.wait_for_state("interrupted")["done"].is_number());
+    assert_ne!(server.order("resume")["state"], "idle");
+    server.order("stop");
+    server.wait_for_state("interrupted");
+    assert_eq!(server.order("discard")["state"], "idle");
+
+    server.send("GET /api/status", &[], b"").is_refused(401, "needs_token");
+    server.get("nothing").is_refused(404, "not_found");
+    server.post("plots", json!({ "drawing": kept["id"], "fitt": true })).is_refused(400, "usage");
+}
