@@ -1,5 +1,9 @@
 //! The `penwalk` command.
 
+mod cli;
+#[cfg(feature = "studio")]
+mod studio;
+
 fn main() -> std::process::ExitCode {
-    penwalk::run_command_line()
+    cli::run()
 }

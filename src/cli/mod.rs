@@ -1,9 +1,4 @@
 //! The command line: flags, words, keys and signals. It decides nothing.
-//!
-//! It uses only the public library: `tests/front_end.rs` compiles it as another crate.
-
-// Seen from outside, the library's enums may grow, so a match must allow for that.
-#![allow(unreachable_patterns)]
 
 mod commands;
 mod console;
@@ -53,8 +48,8 @@ const EXAMPLES: &str = "Examples:
   penwalk plot drawing.svg --device hp7475a --port /dev/ttyUSB0
   penwalk patterns sheets -o sheets.pdf";
 
-/// Runs penwalk with this process's arguments. It serves the binary and is no part of the API.
-pub fn run_command_line() -> ExitCode {
+/// Runs penwalk with this process's arguments.
+pub(crate) fn run() -> ExitCode {
     let Cli { command, json, yes, events, log } = Cli::try_parse().unwrap_or_else(|error| {
         let is_given = |flag| std::env::args_os().any(|argument| argument == flag);
         if error.kind() == clap::error::ErrorKind::DisplayHelp && !is_given("-h") {

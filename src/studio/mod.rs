@@ -1,11 +1,6 @@
 //! The studio: a page from which to make, arrange and plot drawings, and the server behind it.
 //!
-//! Like the command line it decides nothing about drawings or machines, and uses only the public
-//! library: `tests/front_end.rs` compiles it as another crate.
-
-// Seen from outside, the library's enums may grow, so a match must allow for that.
-// So may its structs, which can then be filled in only field by field.
-#![allow(unreachable_patterns, clippy::field_reassign_with_default)]
+//! Like the command line it decides nothing about drawings or machines.
 
 mod admit;
 mod command;
@@ -37,22 +32,21 @@ const STOP_POLL: Duration = Duration::from_millis(100);
 
 /// Where a studio listens, and which plotter it begins with.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
+pub(crate) struct Options {
     /// The address, if not 127.0.0.1:8035. Port 0 picks a free one.
-    pub listen: Option<SocketAddr>,
+    pub(crate) listen: Option<SocketAddr>,
     /// A profile's name or file.
-    pub device: Option<String>,
+    pub(crate) device: Option<String>,
     /// The plotter's port. Without it, the studio begins on the simulator.
-    pub port: Option<String>,
+    pub(crate) port: Option<String>,
     /// Replaces the token, which shuts out everyone who has the old one.
-    pub new_token: bool,
+    pub(crate) new_token: bool,
     /// A file to which every byte to and from the machine is added.
-    pub log: Option<PathBuf>,
+    pub(crate) log: Option<PathBuf>,
 }
 
 /// A server that is listening. Dropping it stops any plot in good order.
-pub struct Studio {
+pub(crate) struct Studio {
     listener: TcpListener,
     address: SocketAddr,
     context: Arc<Context>,
@@ -60,7 +54,7 @@ pub struct Studio {
 
 impl Studio {
     /// Begins to listen. Nothing moves, and the plotter's port is not opened yet.
-    pub fn open(store: &Store, options: &Options) -> Result<Self, Error> {
+    pub(crate) fn open(store: &Store, options: &Options) -> Result<Self, Error> {
         let wanted = options.listen.unwrap_or(USUAL_ADDRESS);
         let listening = TcpListener::bind(wanted).and_then(|listener| {
             listener.set_nonblocking(true)?;
@@ -78,12 +72,12 @@ impl Studio {
     }
 
     /// What lets a browser or a script in.
-    pub fn token(&self) -> &str {
+    pub(crate) fn token(&self) -> &str {
         &self.context.token
     }
 
     /// The address to open, which holds the token.
-    pub fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
             address.set_ip(outward_ip().unwrap_or(USUAL_ADDRESS.ip()));
@@ -92,12 +86,12 @@ impl Studio {
     }
 
     /// Whether other computers can reach it.
-    pub fn is_on_the_network(&self) -> bool {
+    pub(crate) fn is_on_the_network(&self) -> bool {
         !self.address.ip().is_loopback()
     }
 
     /// Serves until `should_end` says so, and then stops any plot with the pen up.
-    pub fn serve(self, should_end: impl Fn() -> bool) -> Result<(), Error> {
+    pub(crate) fn serve(self, should_end: impl Fn() -> bool) -> Result<(), Error> {
         let failure = |error| Error::new(ErrorKind::Port, format!("cannot serve: {error}"));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(failure)?;

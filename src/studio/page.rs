@@ -3,7 +3,7 @@
 use axum::http::header::{CONTENT_TYPE, SET_COOKIE};
 use axum::http::{HeaderMap, Method, Uri};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
-use penwalk::player;
+use penwalk_engine::preview::html as player;
 use serde::Deserialize;
 
 use super::context::State;

@@ -2,12 +2,12 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-use penwalk::studio::{Options, Studio};
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use serde_json::json;
 
 use crate::cli::{Context, Result, signals};
+use crate::studio::{Options, Studio};
 
 /// Make, arrange and plot from a web browser, on this computer or a phone
 #[derive(clap::Args)]

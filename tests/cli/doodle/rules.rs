@@ -146,7 +146,6 @@ fn a_faulty_file_is_refused_by_its_key() {
 }
 
 #[test]
-#[ignore = "slow, so it is left to .ci/run"]
 fn a_lookahead_that_would_take_forever_is_given_up() {
     let desk = Desk::new();
     let cramped = "version = 1\nlattice = 'triangular'\nturns = [60, -60, 120]\nlookahead = 50

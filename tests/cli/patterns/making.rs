@@ -49,7 +49,6 @@ fn a_master_pattern_is_the_start_of_a_game_file_in_any_symbols() {
 }
 
 #[test]
-#[ignore = "slow, so it is left to .ci/run"]
 fn a_rating_tells_plain_from_subtle_from_hopeless() {
     let desk = Desk::new();
     let rate = |pattern: &str| {

@@ -121,7 +121,6 @@ fn check_pages(check: impl Fn(&Path, &str) -> Vec<String>) {
 }
 
 #[test]
-#[ignore = "slow, so it is left to .ci/run"]
 fn the_commands_in_the_docs_run() {
     if can_run("bash", &["--version"]) {
         assert!(!commands(&read("README.md")).is_empty());

@@ -27,7 +27,7 @@ fn strings(code: TokenStream, is_message: bool, found: &mut Vec<(String, bool)>)
 fn library_strings() -> Vec<(PathBuf, String, bool)> {
     let mut all = Vec::new();
     for file in
-        files_under("src").into_iter().filter(|file| file.extension() == Some("rs".as_ref()))
+        files_under("crates").into_iter().filter(|file| file.extension() == Some("rs".as_ref()))
     {
         if !file
             .iter()
@@ -76,7 +76,8 @@ fn the_library_names_no_flag_and_only_settings_that_exist() {
 fn a_program_that_uses_only_the_library_builds_no_crate_for_terminals() {
     let crates = |features: &[&str]| {
         let mut tree = Command::new(env!("CARGO"));
-        tree.args(["tree", "--offline", "--edges=normal", "--prefix=none"]).args(features);
+        tree.args(["tree", "--offline", "--edges=normal", "--prefix=none", "--package=penwalk"])
+            .args(features);
         let listed = String::from_utf8(tree.current_dir(root()).output().unwrap().stdout).unwrap();
         assert!(listed.contains("serialport"), "{listed}");
         ["clap", "crossterm", "signal-hook", "roff"]

@@ -1,11 +1,8 @@
 //! Tests of the project as a whole: its design, its docs and its manual page.
 
-mod circles;
 mod docs;
 mod front_ends;
-mod imports;
 mod manual;
-mod module_order;
 
 use std::fs;
 use std::path::{Path, PathBuf};

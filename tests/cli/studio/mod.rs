@@ -168,7 +168,6 @@ fn read_reply(mut stream: TcpStream) -> Reply {
 }
 
 #[test]
-#[ignore = "slow, so it is left to .ci/run"]
 fn the_page_works_in_chromium() {
     crate::html::run_in_chromium("studio.test.mjs");
 }

@@ -1,0 +1,102 @@
+//! Lines that shade one area to a tone.
+
+mod concentric;
+mod doodle;
+mod hatch;
+mod kind;
+mod shade;
+
+pub use kind::FillKind;
+use penwalk_core::cancel::Cancel;
+use penwalk_core::geom::{Area, Polyline};
+use penwalk_core::problem::Error;
+pub use shade::{Edge, Shade};
+
+/// A shape that is too thin for the pen still gets a line if it is at least this dark.
+const WORTH_A_LINE: f64 = 0.25;
+
+#[derive(Default)]
+pub struct Filled {
+    pub lines: Vec<Polyline>,
+    /// Whether some of the area is narrower than the pen.
+    pub is_too_thin: bool,
+    /// Whether some of it is so small and pale that no line falls in it.
+    pub is_too_pale: bool,
+    /// Whether some of it has no room for a doodle, and is hatched.
+    pub lacks_doodle: bool,
+}
+
+/// The ink stays inside `area`, but for a shape that is thinner than the pen, or whose edge is drawn.
+pub fn fill(
+    area: &Area,
+    shade: &Shade,
+    progress: &dyn Fn(f64),
+    cancel: &Cancel,
+) -> Result<Filled, Error> {
+    let mut filled = Filled::default();
+    let (total, mut done) = (area.size(), 0.0);
+    for island in area.islands() {
+        cancel.check()?;
+        let size = island.size();
+        let progress = |part: f64| progress((done + part * size) / total);
+        fill_island(&island, shade, &mut filled, &progress, cancel)?;
+        done += size;
+    }
+    Ok(filled)
+}
+
+fn fill_island(
+    island: &Area,
+    shade: &Shade,
+    filled: &mut Filled,
+    progress: &dyn Fn(f64),
+    cancel: &Cancel,
+) -> Result<(), Error> {
+    let radius = shade.pen_width / 2.0;
+    // Where the middle of the pen may go.
+    let mut reach = island.inset(radius);
+    let reached = reach.size() + reach.perimeter() * radius + 3.0 * radius * radius;
+    if reach.is_empty() || reached < 0.8 * island.size() {
+        let thickness = island.thickness();
+        match shade.edge {
+            // The outline fills it.
+            Edge::Drawn => {}
+            // Shapes that were meant to meet leave hairs between them.
+            Edge::Cut => filled.is_too_thin |= thickness > radius / 2.0,
+            Edge::Own => filled.is_too_thin = true,
+        }
+        if shade.edge == Edge::Own && shade.coverage >= WORTH_A_LINE && 0.35 * thickness < radius {
+            let middle = island.inset(0.35 * thickness);
+            if reach.is_empty() || !shade.is_solid() {
+                filled.lines.extend(middle.outlines());
+                return Ok(());
+            }
+            reach = middle;
+        }
+        if reach.is_empty() {
+            return Ok(());
+        }
+    }
+    let lines = match shade.kind {
+        FillKind::Outline => island.outlines().collect(),
+        FillKind::Hatch | FillKind::Cross => hatch::lines(island, &reach, shade)?,
+        FillKind::Concentric => concentric::lines(&reach, shade, progress, cancel)?,
+        FillKind::Doodle => match doodle::lines(&reach, shade, progress, cancel)? {
+            Some(lines) => lines,
+            None => {
+                filled.lacks_doodle |= shade.edge != Edge::Cut;
+                hatch::lines(
+                    island,
+                    &reach,
+                    &Shade { coverage: doodle::coverage(shade.coverage), ..*shade },
+                )?
+            }
+        },
+    };
+    filled.is_too_pale |= lines.is_empty() && shade.edge == Edge::Own;
+    filled.lines.extend(lines);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,35 @@
+//! Sid Sackson's game of Patterns: scoring, Master Patterns, a computer player and puzzles.
+//!
+//! Its sheets are a [source](penwalk_engine::pipeline::PatternsSheets) for the pipeline.
+
+#[cfg(test)]
+mod benchmark;
+pub mod game;
+mod grid;
+mod master;
+mod names;
+mod notation;
+mod player;
+pub mod puzzle;
+mod rating;
+mod record;
+mod rng;
+mod rule;
+mod score;
+pub mod seating;
+pub mod sheets;
+mod symbols;
+#[cfg(test)]
+mod tests;
+
+pub use game::{Game, MAX_PLAYERS, Participant, Standing, Turn};
+pub use grid::{Cell, Clues, Grid, Pattern, Symbol};
+pub use master::{Master, Recipe};
+pub use notation::{TypedGrid, grid_text, pattern_file};
+pub use player::{Move, Player, Skill, explain, explain_attempt};
+pub use puzzle::Puzzle;
+pub use rating::{Group, Rating, rate};
+pub use record::{Match, read_patterns};
+pub use rule::{Difficulty, Family, Rule};
+pub use score::{Attempt, Counts, DesignerScore, Entry, Outcome, means_dropout};
+pub use symbols::Symbols;

@@ -1,0 +1,111 @@
+//! One pen's part of the picture: where it is to draw, and how much.
+
+use penwalk_core::geom::Rect;
+
+use super::darkroom::Print;
+use super::inks::Inks;
+use super::routes;
+use super::screen::Screen;
+use crate::walker::grow::Plane;
+
+/// A pen leaves out tones below this, in lines' worth of ink: its lines would lie so far apart that
+/// they read as scratches. The second holds for a bold pen for which others can stand in.
+const FAINTEST_TONE: f32 = 0.04;
+const FAINTEST_BOLD_TONE: f32 = 0.1;
+const BOLD_CONTRAST: f32 = 0.85;
+/// To stand in, the later pens must together reach this share of its depth.
+const STAND_IN_DEPTH: f32 = 0.85;
+
+/// A step of a way across bare paper costs as much as this many points of solid ink are worth.
+const TOLL: f32 = 6.0;
+/// A bold pen's patch is worth only this share, since the others can stand in and its ways show most.
+const BOLD_WORTH: f32 = 0.15;
+/// A way is a band of this tone, and reaches this many pitches to each side. That is about two
+/// lines, with room to turn.
+pub(super) const WAY_TONE: f32 = 0.27;
+const WAY_RADIUS: usize = 3;
+
+/// The line may go this many pitches beyond its patches, to turn. Bare paper further out stays bare.
+const ELBOW_ROOM: usize = 3;
+
+/// What all pens share.
+pub(super) struct Ground<'a> {
+    pub(super) print: &'a Print,
+    pub(super) inks: &'a Inks,
+    /// Where the pen's middle may go.
+    pub(super) reach: Rect,
+    /// The share of the paper that a line through every point covers.
+    pub(super) line_share: f32,
+}
+
+/// Each plane has a value for each point of the screen.
+pub(super) struct Plate {
+    pub(super) pen: usize,
+    pub(super) screen: Screen,
+    /// The share of the paper that the pen is to cover.
+    pub(super) planned: Plane,
+    /// The points at which it is to draw whatever the picture says, to get from patch to patch.
+    pub(super) ways: Vec<usize>,
+}
+
+/// What is needed of a plate only once.
+pub(super) struct Leftovers {
+    /// Above 0 where the line may go.
+    pub(super) room: Plane,
+    /// How the plan departs from what was asked.
+    pub(super) departure: Plane,
+}
+
+impl Plate {
+    /// Comes as close to `shares`, which has a value for each pixel of the print, as one line can.
+    pub(super) fn plan(
+        ground: &Ground,
+        pen: usize,
+        screen: Screen,
+        shares: &Plane,
+        later: &[usize],
+    ) -> (Self, Leftovers) {
+        let &Ground { print, inks, reach, line_share } = ground;
+        let within_reach = |outside: f32, value: &(dyn Fn(_) -> f32 + Sync)| {
+            screen.plane(|at| if reach.contains(at) { value(at) } else { outside })
+        };
+        let presence = within_reach(0.0, &|at| print.presence(at));
+        let asked = within_reach(0.0, &|at| shares.sample(print.place(at)));
+        let around = asked.softened(4.0);
+
+        let contrast = inks.contrast(pen).max(1e-3);
+        let depth = inks.depth(&[pen]);
+        let is_bold = contrast > BOLD_CONTRAST && inks.depth(later) > STAND_IN_DEPTH * depth;
+        let faintest = line_share * if is_bold { FAINTEST_BOLD_TONE } else { FAINTEST_TONE };
+        let mut planned = asked.zip(&around, |share, around| {
+            let is_drawn = share > 4.0 * faintest || (around > faintest && share > faintest / 4.0);
+            if is_drawn { share } else { 0.0 }
+        });
+
+        let toll = within_reach(f32::INFINITY, &|at| {
+            let shows = inks.standing_out(pen, print.color(at)) / contrast;
+            TOLL * (0.05 + shows * shows) * (3.0 - 2.0 * print.presence(at))
+        });
+        let weight = if is_bold { BOLD_WORTH } else { 1.0 };
+        let worth = planned.zip(&around, |share, around| {
+            weight * share / line_share * (around.max(1e-3) / line_share).sqrt()
+        });
+        let routes = routes::plan(&worth, &toll);
+        routes.abandoned.iter().for_each(|&at| planned.values[at] = 0.0);
+
+        let near_ink = planned.dilated(ELBOW_ROOM);
+        let mut room =
+            near_ink.zip(&presence, |near, presence| f32::from(near > 0.0 && presence > 0.0));
+        let mut band = planned.map(|_| 0.0);
+        routes.ways.iter().for_each(|&at| band.values[at] = 1.0);
+        let band = band.dilated(WAY_RADIUS);
+        let is_way = |&at: &usize| band.values[at] > 0.0 && toll.values[at].is_finite();
+        let ways = Vec::from_iter((0..band.values.len()).filter(is_way));
+        for &at in &ways {
+            planned.values[at] = planned.values[at].max(WAY_TONE * line_share);
+            room.values[at] = 1.0;
+        }
+        let departure = planned.zip(&asked, |planned, asked| planned - asked);
+        (Self { pen, screen, planned, ways }, Leftovers { room, departure })
+    }
+}

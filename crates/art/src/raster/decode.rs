@@ -1,0 +1,138 @@
+//! From a file's bytes to pixels.
+
+use std::io::Cursor;
+
+use penwalk_core::problem::{Error, ErrorKind, message};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+
+use super::Raster;
+use super::exif::Orientation;
+
+const MAX_MEGAPIXELS: usize = 120;
+const MAX_SIDE: usize = 50_000;
+
+/// Formats of pictures, each with bytes that its files have at a certain place.
+const SIGNATURES: &[(&str, usize, &[u8])] = &[
+    ("PNG", 0, b"\x89PNG\r\n\x1a\n"),
+    ("JPEG", 0, b"\xff\xd8\xff"),
+    ("GIF", 0, b"GIF8"),
+    ("WebP", 8, b"WEBP"),
+    ("AVIF", 4, b"ftypavi"),
+    ("HEIC", 4, b"ftyphe"),
+    ("HEIC", 4, b"ftypmif1"),
+    ("camera raw", 4, b"ftypcrx"),
+    ("camera raw", 0, b"FUJIFILM"),
+    ("TIFF or camera raw", 0, b"II*\0"),
+    ("TIFF or camera raw", 0, b"MM\0*"),
+    ("JPEG XL", 0, b"\xff\x0a"),
+    ("JPEG XL", 4, b"JXL "),
+    ("JPEG 2000", 4, b"jP  "),
+    ("Photoshop", 0, b"8BPS"),
+    ("GIMP", 0, b"gimp xcf"),
+    ("BMP", 0, b"BM"),
+];
+
+/// The format of a picture, whether or not it can be read. `None` if the bytes are no picture.
+pub fn format_name(bytes: &[u8]) -> Option<&'static str> {
+    let has =
+        |at: usize, signature| bytes.get(at..).is_some_and(|rest| rest.starts_with(signature));
+    SIGNATURES.iter().find(|&&(_, at, signature)| has(at, signature)).map(|&(name, ..)| name)
+}
+
+impl Raster {
+    /// A picture that is too large is refused by its header.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        let refusal = |cause: String| Error::new(ErrorKind::BadPicture, cause);
+        match format_name(bytes) {
+            Some("PNG") => png(bytes),
+            Some("JPEG") => jpeg(bytes),
+            Some(name) => Err(refusal(format!("this is no PNG or JPEG picture, but {name}"))
+                .with_remedy("open it in a photo viewer, and export it as JPEG")),
+            None => Err(refusal("this is no PNG or JPEG picture".into())
+                .with_remedy(message!("save it as one (an SVG goes with [shape])"))),
+        }
+    }
+}
+
+fn png(bytes: &[u8]) -> Result<Raster, Error> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
+    let stored_size = within_limits([width as usize, height as usize])?;
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let frame = reader.next_frame(&mut samples).map_err(damaged)?;
+    if frame.bit_depth == png::BitDepth::Sixteen {
+        let half = samples.len() / 2;
+        for at in 0..half {
+            let fine = u16::from_be_bytes([samples[2 * at], samples[2 * at + 1]]);
+            samples[at] = ((u32::from(fine) + 128) / 257) as u8;
+        }
+        samples.truncate(half);
+        samples.shrink_to_fit();
+    }
+    let exif = reader.info().exif_metadata.as_deref();
+    let orientation = exif.map(Orientation::read).unwrap_or_default();
+    Ok(Raster { samples, channels: frame.color_type.samples(), stored_size, orientation })
+}
+
+fn jpeg(bytes: &[u8]) -> Result<Raster, Error> {
+    let options = DecoderOptions::default()
+        .set_strict_mode(false)
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX);
+    let decoder = |options| JpegDecoder::new_with_options(Cursor::new(bytes), options);
+    let mut headers = decoder(options);
+    headers.decode_headers().map_err(damaged)?;
+    let stored_size = within_limits(headers.dimensions().unwrap_or_default().into())?;
+    // The decoder would paint the missing part gray.
+    if !is_whole_jpeg(bytes) {
+        return Err(damaged(()));
+    }
+    let colors = match headers.input_colorspace() {
+        Some(ColorSpace::Luma) => ColorSpace::Luma,
+        _ => ColorSpace::RGB,
+    };
+    let samples = decoder(options.jpeg_set_out_colorspace(colors)).decode().map_err(damaged)?;
+    let channels = colors.num_components();
+    if samples.len() != stored_size[0] * stored_size[1] * channels {
+        return Err(damaged(()));
+    }
+    let orientation = headers.exif().map(|exif| Orientation::read(exif)).unwrap_or_default();
+    Ok(Raster { samples, channels, stored_size, orientation })
+}
+
+fn within_limits([width, height]: [usize; 2]) -> Result<[usize; 2], Error> {
+    if width.max(height) > MAX_SIDE || width * height > MAX_MEGAPIXELS * 1_000_000 {
+        let cause = format!(
+            "the picture is too large: {width} × {height} pixels, and the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} on a side"
+        );
+        return Err(Error::new(ErrorKind::TooLarge, cause)
+            .with_remedy("scale it down (2000 pixels across is plenty)")
+            .with_number("limit_megapixels", MAX_MEGAPIXELS as f64));
+    }
+    if width.min(height) == 0 { Err(damaged(())) } else { Ok([width, height]) }
+}
+
+/// The decoders' own words would mean nothing to a user.
+fn damaged<Detail>(_: Detail) -> Error {
+    Error::new(ErrorKind::BadPicture, "the picture is damaged or cut short")
+        .with_remedy("save it again")
+}
+
+/// Whether the marker that ends the image follows the one that starts its data.
+fn is_whole_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    // The segments before the data are skipped, because they may hold a whole thumbnail.
+    while let &[0xff, marker, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        let length =
+            if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    rest.windows(2).any(|pair| pair == [0xff, 0xd9])
+}

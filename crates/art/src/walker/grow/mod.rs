@@ -1,0 +1,30 @@
+//! Doodles that are grown, not walked: one closed, right-turning line that fills a shape or
+//! follows a picture. No digits steer it, but it is as legal as any of Monro's.
+
+mod anneal;
+mod coverage;
+mod fill;
+mod grid;
+mod grown;
+mod halftone;
+mod join;
+mod loops;
+mod mesh;
+mod picture;
+mod plane;
+mod portrait;
+pub mod shapes;
+mod stencil;
+mod tiles;
+mod tone;
+mod toning;
+
+pub use fill::{fill, fill_quickly};
+pub use grid::BORDER;
+pub use grown::Grown;
+pub use halftone::Halftone;
+pub use picture::Picture;
+pub use plane::Plane;
+pub use portrait::portrait;
+pub use tone::WIDE_REACH;
+pub use toning::Toning;

@@ -1,0 +1,104 @@
+//! How much a drawing file may hold. Each limit is far above what plotters draw in a week, and is
+//! checked before the memory that it guards is taken.
+
+use crate::problem::{Error, ErrorKind, Message};
+
+pub const SAVE_PLAIN: &str = "save it again as plain SVG";
+
+/// The largest file, after unzipping.
+pub const MAX_BYTES: u64 = 256 << 20;
+
+/// One thing that a drawing can have too much of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Elements,
+    Attributes,
+    /// The parser compares each with every other, and so too for namespaces.
+    AttributesOfOne,
+    Namespaces,
+    Entities,
+    EntityBytes,
+    Nesting,
+    Pages,
+    /// What usvg is given. It refuses more than a million elements itself.
+    StyledElements,
+    StyleBytes,
+    StyleSteps,
+    /// usvg compares every clip with every other.
+    Clips,
+    Points,
+    AreaPoints,
+    Strokes,
+    Dashes,
+    HatchLines,
+}
+
+impl Limit {
+    pub const fn most(self) -> usize {
+        match self {
+            Self::Elements => 3_000_000,
+            Self::Attributes => 10_000_000,
+            Self::AttributesOfOne => 500,
+            Self::Namespaces => 100,
+            Self::Entities => 2_000,
+            Self::EntityBytes => 32 << 20,
+            Self::Nesting | Self::Pages => 1_000,
+            Self::StyledElements => 1_000_000,
+            Self::StyleBytes => 96 << 20,
+            Self::StyleSteps => 400_000_000,
+            Self::Clips => 100_000,
+            Self::Points => 20_000_000,
+            Self::AreaPoints | Self::Strokes => 5_000_000,
+            Self::Dashes => 2_000_000,
+            Self::HatchLines => crate::geom::MAX_HATCH_LINES,
+        }
+    }
+
+    pub fn check(self, count: usize) -> Result<(), Self> {
+        if count <= self.most() { Ok(()) } else { Err(self) }
+    }
+
+    pub fn error(self) -> Error {
+        const SPLIT: &str = "simplify the drawing, or split it into several files";
+        let (what, remedy) = match self {
+            Self::Elements => ("elements, counting each copy that <use> makes", SPLIT),
+            Self::Attributes => ("attributes", SPLIT),
+            Self::AttributesOfOne => ("attributes on one element", SAVE_PLAIN),
+            Self::Namespaces => ("namespace prefixes", SAVE_PLAIN),
+            Self::Entities => ("entity declarations", SAVE_PLAIN),
+            Self::EntityBytes => ("of text from entities", SAVE_PLAIN),
+            Self::Pages => ("pages", SPLIT),
+            Self::Nesting => ("levels of nesting", "ungroup the drawing"),
+            Self::StyledElements => ("groups, markers and differently styled elements", SPLIT),
+            Self::StyleBytes => ("of styles and transforms", SPLIT),
+            Self::StyleSteps => ("steps to work out its styles and references", SAVE_PLAIN),
+            Self::Clips => ("clip paths, symbols and paths with markers", SPLIT),
+            Self::Points => ("points", SPLIT),
+            Self::AreaPoints => ("points in areas that clip, hide or are hatched", SPLIT),
+            Self::Strokes => ("strokes", SPLIT),
+            Self::Dashes => ("dashes", "make the dashes longer, or the lines solid"),
+            Self::HatchLines => ("hatch lines", "give a wider [hatch_spacing]"),
+        };
+        let most = match (self, self.most()) {
+            (Self::EntityBytes | Self::StyleBytes, bytes) => format!("{} MB", bytes >> 20),
+            (_, count @ 1_000_000..) => format!("{} million", count / 1_000_000),
+            (_, count @ 1000..) => format!("{},000", count / 1000),
+            (_, count) => count.to_string(),
+        };
+        too_large(
+            format!("it is over the limit of {most} {what}"),
+            self.most(),
+            Message::fill(remedy, &[]),
+        )
+    }
+}
+
+impl From<Limit> for anyhow::Error {
+    fn from(limit: Limit) -> Self {
+        limit.error().into()
+    }
+}
+
+pub fn too_large(cause: impl Into<Message>, limit: usize, remedy: impl Into<Message>) -> Error {
+    Error::new(ErrorKind::TooLarge, cause).with_remedy(remedy).with_number("limit", limit as f64)
+}

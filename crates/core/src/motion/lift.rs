@@ -1,0 +1,144 @@
+//! How high the pen goes between two strokes, and how long the carriage waits for it.
+//!
+//! The pen is surely on the paper only at the bottom of its stroke, and surely off it only above
+//! its clearance. In between, the carriage must stay at the end of the line.
+
+use super::{Lifting, Mechanism, Model, Sweep};
+use crate::geom::{Point, Vector, vector};
+
+/// In a low lift, this much of each end of a line or a hop counts as staying there.
+pub const EDGE_MM: f64 = 0.05;
+/// The hop by which the optimizer prices a lift.
+const USUAL_HOP_MM: f64 = 2.0;
+
+/// What a servo does for one hop. Times are in seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Lift {
+    /// Whether it rises only to its clearance, and may use the edges of lines and of the hop.
+    pub is_low: bool,
+    /// From the order to rise until the pen is clear.
+    pub rising: f64,
+    /// From the order to fall until the pen is on the paper.
+    pub falling: f64,
+    /// How long before the end of the hop the order to fall may come.
+    pub early: f64,
+}
+
+impl Model {
+    pub fn with_lifting(self, lifting: Lifting) -> Self {
+        let mut model = Self { lifting, ..self };
+        let hop: Vector = vector(0.8, 0.6) * USUAL_HOP_MM;
+        let usual = model.lifting_seconds(Some(hop), &[Point::zero(), hop.to_point()]);
+        model.lifting.usual_seconds = Some(usual.max(0.0));
+        model
+    }
+
+    /// About what one raise and one lowering add to a short hop.
+    pub fn lift_seconds(&self) -> f64 {
+        self.lifting.usual_seconds.unwrap_or(self.raise_seconds + self.lower_seconds)
+    }
+
+    /// What a servo does for `hop`. Without one, the pen makes its whole stroke at rest.
+    pub fn lift<Frame>(&self, hop: Option<Vector<Frame>>) -> Lift {
+        let Self { raise_seconds: raise, lower_seconds: lower, lifting, .. } = *self;
+        let whole = Lift { is_low: false, rising: raise, falling: lower, early: 0.0 };
+        let Some(hop) = hop.filter(|&hop| lifting.overlap || lifting.is_low(hop)) else {
+            return whole;
+        };
+        let (clearance, is_low) = (lifting.clearance, lifting.is_low(hop));
+        let travel = self.travel(hop).seconds();
+        // On a short hop the pen has no time to rise fully, and so has less far to fall.
+        let height_after = |seconds: f64| match is_low {
+            true => clearance,
+            false => (clearance + seconds / raise.max(1e-9)).min(1.0),
+        };
+        match lifting.mechanism {
+            Mechanism::Fixed | Mechanism::Axis(_) => whole,
+            Mechanism::Awaited { delay, .. } => {
+                let rising = raise * clearance;
+                let overwaited = self.dwell_and_creep(rising, false).0 - rising;
+                let falling = lower * height_after(overwaited + travel + delay);
+                Lift { is_low, rising, falling, early: 0.0 }
+            }
+            Mechanism::Queued(Sweep { rise, fall, lag, period }) => {
+                let part = |whole: f64, sweep: f64, share: f64| {
+                    (whole * share).max(sweep * share + lag).min(whole)
+                };
+                let rising = part(raise, rise, clearance);
+                // The servo takes its first step at once, not after one pulse period.
+                let free_fall = ((1.0 - clearance) * fall - period).max(0.0);
+                let share_of_hop = free_fall / (raise - rising + free_fall).max(1e-9);
+                let early = match is_low {
+                    true => self.edge_seconds(self.travel_acceleration, travel),
+                    false => (travel * share_of_hop - period).clamp(0.0, free_fall),
+                };
+                // A servo that keeps up with its signal gets higher than its waits suggest.
+                let highest = match is_low {
+                    true => clearance,
+                    false => ((rising + travel - early) / rise).min(1.0),
+                };
+                let falling = part(lower, fall, highest.max(height_after(travel - early)));
+                Lift { is_low, rising, falling, early }
+            }
+        }
+    }
+
+    /// The least time that the pen stays within the edge of a move that takes `seconds` in all.
+    pub fn edge_seconds(&self, acceleration: f64, seconds: f64) -> f64 {
+        (2.0 * EDGE_MM / acceleration).sqrt().min(seconds / 2.0)
+    }
+
+    /// Splits a wait for an awaited servo into a dwell, and a time to creep along the next move's
+    /// edge. That makes up for a firmware that can only dwell for whole ticks.
+    pub fn dwell_and_creep(&self, seconds: f64, may_creep: bool) -> (f64, f64) {
+        let Mechanism::Awaited { tick, .. } = self.lifting.mechanism else { return (seconds, 0.0) };
+        if tick == 0.0 {
+            return (seconds, 0.0);
+        }
+        let dwell = (seconds / tick - 1e-9).ceil().max(0.0) * tick;
+        match may_creep && dwell - seconds > tick / 10.0 {
+            true => (dwell - tick, seconds - dwell + tick),
+            false => (dwell, 0.0),
+        }
+    }
+
+    /// Whether a move is long enough to creep along its edge.
+    pub fn has_an_edge<Frame>(&self, step: Vector<Frame>) -> bool {
+        self.step_mm <= EDGE_MM / 3.0 && step.length() >= 1.5 * EDGE_MM
+    }
+
+    /// What lifting adds to the time of `hop`, which leads to the stroke along `points`.
+    pub(super) fn lifting_seconds<Frame>(
+        &self,
+        hop: Option<Vector<Frame>>,
+        points: &[Point<Frame>],
+    ) -> f64 {
+        let Lift { is_low, rising, falling, early } = self.lift(hop);
+        let first = points.get(1).map_or(Vector::zero(), |&second| second - points[0]);
+        match (self.lifting.mechanism, hop) {
+            (Mechanism::Axis(axis), Some(hop)) => {
+                // On a dot the axis turns back, and so must stop.
+                let stop = 2.0 * self.speed2_at_paper().sqrt() / axis.acceleration;
+                self.arch_seconds(axis, hop) - self.travel(hop).seconds()
+                    + if points.len() < 2 { stop } else { 0.0 }
+            }
+            (Mechanism::Awaited { delay, .. }, _) => {
+                let wait = |seconds: f64, step: Vector<Frame>| {
+                    let (dwell, creep) =
+                        self.dwell_and_creep(seconds, is_low && self.has_an_edge(step));
+                    dwell + creep
+                };
+                2.0 * delay + wait(rising, hop.unwrap_or_default()) + wait(falling, first)
+            }
+            (Mechanism::Queued(_), _) if is_low => {
+                let stroke = match points.len() {
+                    ..=2 => 2.0 * (first.length() / self.draw_acceleration).sqrt(),
+                    _ => f64::INFINITY,
+                };
+                let edges = early + self.edge_seconds(self.draw_acceleration, stroke);
+                (rising - edges).max(0.0) + (falling - edges).max(0.0)
+            }
+            _ => rising + (falling - early).max(0.0),
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Which plotter is meant, and the way to it.
+
+mod pen;
+mod settings;
+
+pub use settings::DeviceSettings;
+
+use std::path::Path;
+
+use penwalk_core::problem::{Error, Warning, message};
+use penwalk_machine::device::{Language, Profile};
+use penwalk_machine::driver::port;
+
+use crate::store::{Defaults, Store};
+
+/// What the port `sim` stands for when nothing else says.
+pub const USUAL_SIMULATED: &str = "hp7475a";
+
+/// What settings come to.
+pub struct Choice {
+    pub profile: Option<Profile>,
+    pub connection: Option<Connection>,
+    pub warnings: Vec<Warning>,
+}
+
+/// Where a plotter is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Endpoint {
+    Simulator,
+    Port(String),
+}
+
+/// A plotter and the way to it, both settled. A [`Session`](crate::session::Session) opens it.
+#[derive(Clone, Debug)]
+pub struct Connection {
+    pub profile: Profile,
+    pub endpoint: Endpoint,
+    pub at_origin: bool,
+}
+
+impl Connection {
+    /// Settles on the plotter that `settings` mean. It is an error if they name no port.
+    pub fn new(store: &Store, settings: &DeviceSettings) -> Result<Self, Error> {
+        settings
+            .settle(store, &store.defaults()?, &[], USUAL_SIMULATED)?
+            .connection
+            .ok_or_else(port_needed)
+    }
+
+    /// The same, but a port may hold anything. Says whether the profile is the user's choice.
+    pub fn for_any_device(store: &Store, settings: &DeviceSettings) -> Result<(Self, bool), Error> {
+        let defaults = store.defaults()?;
+        let chosen = settings.named_profile(store, &defaults, &[])?;
+        let (endpoint, _) =
+            settings.find_port(store, &defaults, chosen.as_ref())?.ok_or_else(port_needed)?;
+        let stand_in = if endpoint == Endpoint::Simulator { USUAL_SIMULATED } else { "grbl-servo" };
+        let is_chosen = chosen.is_some();
+        let mut profile = chosen.map_or_else(|| Profile::built_in(stand_in), Ok)?;
+        settings.adjust(&mut profile)?;
+        Ok((Self { profile, endpoint, at_origin: false }, is_chosen))
+    }
+
+    /// The kind of plotter.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Whether opening the port may restart the controller, which then forgets where the pen is.
+    pub fn may_restart_on_opening(&self) -> bool {
+        self.port().is_some() && matches!(self.profile.language, Language::Gcode(_))
+    }
+
+    /// The serial port, or `None` for the simulator.
+    pub fn port(&self) -> Option<&str> {
+        match &self.endpoint {
+            Endpoint::Simulator => None,
+            Endpoint::Port(path) => Some(path),
+        }
+    }
+}
+
+pub fn port_needed() -> Error {
+    Error::usage(message!("say where the plotter is with [port]"))
+        .with_remedy(message!("<ports> lists the ports"))
+}
+
+impl DeviceSettings {
+    /// Settles on a profile. `implied` holds the usual device of each kind of plot file involved.
+    pub fn settle(
+        &self,
+        store: &Store,
+        defaults: &Defaults,
+        implied: &[&str],
+        simulated: &str,
+    ) -> Result<Choice, Error> {
+        let mut profile = self.named_profile(store, defaults, implied)?;
+        let found = self.find_port(store, defaults, profile.as_ref())?;
+        if profile.is_none() {
+            profile = implied_profile(implied, simulated, found.as_ref())?;
+        }
+        self.finish(profile, found.map(|(endpoint, _)| endpoint))
+    }
+
+    /// The same for a plot whose profile is settled already.
+    pub fn settle_for(
+        &self,
+        store: &Store,
+        defaults: &Defaults,
+        profile: Profile,
+    ) -> Result<Choice, Error> {
+        let found = self.find_port(store, defaults, Some(&profile))?;
+        self.finish(Some(profile), found.map(|(endpoint, _)| endpoint))
+    }
+
+    fn check_lifts(&self, profile: Option<&Profile>) -> Result<(), Error> {
+        let setting = match (self.overlap_lifts, self.low_lifts) {
+            (true, _) => message!("[overlap_lifts]"),
+            (_, true) => message!("[low_lifts]"),
+            _ => return Ok(()),
+        };
+        let (cause, remedy) = match profile {
+            Some(profile) if profile.has_quick_lifts() => return Ok(()),
+            Some(Profile { language: Language::Gcode(_), .. }) => (
+                " needs a pen that one number puts at any height, and its `gcode.clearance`",
+                message!("<calibrate> finds that, or leave it out"),
+            ),
+            _ => (
+                " is for the AxiDraw family and for G-code machines",
+                message!("add [device axidraw], or leave it out"),
+            ),
+        };
+        Err(Error::usage(setting.then(cause)).with_remedy(remedy))
+    }
+
+    fn finish(
+        &self,
+        mut profile: Option<Profile>,
+        endpoint: Option<Endpoint>,
+    ) -> Result<Choice, Error> {
+        let warnings = self.tune(profile.as_mut())?;
+        self.check_lifts(profile.as_ref())?;
+        if let Some(profile) = &mut profile {
+            self.adjust(profile)?;
+            profile.quicken_lifts(self.overlap_lifts, self.low_lifts);
+        }
+        let connection = profile.clone().zip(endpoint).map(|(profile, endpoint)| Connection {
+            profile,
+            endpoint,
+            at_origin: self.at_origin,
+        });
+        Ok(Choice { profile, connection, warnings })
+    }
+
+    fn adjust(&self, profile: &mut Profile) -> Result<(), Error> {
+        if self.handshake.is_some() && !matches!(profile.language, Language::Hpgl(_)) {
+            return Err(Error::usage(message!("[handshake] is for HP-GL devices"))
+                .with_remedy("leave it out"));
+        }
+        profile.serial.baud = self.baud.unwrap_or(profile.serial.baud);
+        profile.serial.handshake = self.handshake.unwrap_or(profile.serial.handshake);
+        profile.check().map_err(Error::usage)
+    }
+
+    /// The profile that is asked for, else the default one if it speaks the implied languages.
+    fn named_profile(
+        &self,
+        store: &Store,
+        defaults: &Defaults,
+        implied: &[&str],
+    ) -> Result<Option<Profile>, Error> {
+        let usual = match (self.device.as_deref(), defaults.device.as_deref()) {
+            (Some("none"), _) | (None, None) => return Ok(None),
+            (Some(name), _) => return store.profile(name).map(Some),
+            (None, Some(name)) => store.profile(name).map_err(|error| {
+                error.within(format!("{} names a bad device", store.defaults_path().display()))
+            })?,
+        };
+        let speaks = |name: &&str| {
+            Profile::built_in(name).is_ok_and(|other| other.language() == usual.language())
+        };
+        Ok(implied.iter().all(speaks).then_some(usual))
+    }
+
+    /// The port, and the device that was recognized there, if any.
+    fn find_port(
+        &self,
+        store: &Store,
+        defaults: &Defaults,
+        wanted: Option<&Profile>,
+    ) -> Result<Option<(Endpoint, Option<&'static str>)>, Error> {
+        // The saved port is that of the saved device, and of no other.
+        let is_default_device = || {
+            let usual = defaults.device.as_deref().and_then(|name| store.profile(name).ok());
+            wanted.zip(usual).is_none_or(|(wanted, usual)| wanted.name == usual.name)
+        };
+        let saved = defaults.port.as_ref().filter(|path| !cfg!(unix) || Path::new(path).exists());
+        Ok(Some(match (&self.port, saved) {
+            (None, _) => return Ok(None),
+            _ if self.port_is("sim") => (Endpoint::Simulator, None),
+            (_, Some(saved)) if self.port_is("auto") && is_default_device() => {
+                (Endpoint::Port(saved.clone()), None)
+            }
+            _ if self.port_is("auto") => port::choose(&port::list(), wanted)
+                .map(|found| (Endpoint::Port(found.path.clone()), found.device))?,
+            (Some(path), _) => {
+                let recognized =
+                    || port::list().into_iter().find(|port| port.path == *path)?.device;
+                (Endpoint::Port(path.clone()), wanted.is_none().then(recognized).flatten())
+            }
+        }))
+    }
+}
+
+/// The one device that the files and the port imply, if they imply any.
+fn implied_profile(
+    implied: &[&str],
+    simulated: &str,
+    found: Option<&(Endpoint, Option<&'static str>)>,
+) -> Result<Option<Profile>, Error> {
+    let mut names = implied.to_vec();
+    match found {
+        Some((Endpoint::Simulator, _)) => names.push(simulated),
+        Some((_, Some(recognized))) => names = vec![recognized],
+        Some((Endpoint::Port(path), None)) => {
+            return Err(Error::usage(message!(
+                "what kind of plotter is on {}? Say so with [device]",
+                path
+            ))
+            .with_remedy(message!("<devices> lists them")));
+        }
+        None => {}
+    }
+    if let Some(other) = names.iter().find(|name| **name != names[0]) {
+        return Err(Error::usage(message!("the options imply both {} and {}", names[0], other))
+            .with_remedy(message!("choose one with [device], and write one language at a time")));
+    }
+    names.first().map(|name| Profile::built_in(name)).transpose()
+}

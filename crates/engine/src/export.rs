@@ -1,0 +1,224 @@
+//! Writes sheets in any of the output formats. Either every file is written or none is changed.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Result, bail};
+use penwalk_core::files::Staged;
+use penwalk_core::motion::Totals;
+use penwalk_core::sheet::{Color, Sheet};
+use penwalk_machine::device::{Job, Language, Placement, Profile, Reinking};
+use penwalk_machine::encode;
+
+use crate::preview;
+use crate::preview::html;
+
+pub const USUAL_FOR_HPGL: &str = "hp7475a";
+pub const USUAL_FOR_GCODE: &str = "grbl-servo";
+
+/// A kind of file. It is parsed from its extension.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A picture, with a layer for each pen.
+    Svg,
+    /// A picture in pixels.
+    Png,
+    /// Pages for a printer.
+    Pdf,
+    /// A page that plays the plot.
+    Html,
+    /// For an HP-GL plotter.
+    Hpgl,
+    /// For a G-code machine.
+    Gcode,
+}
+
+impl FromStr for Format {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.to_ascii_lowercase().as_str() {
+            "svg" => Ok(Self::Svg),
+            "png" => Ok(Self::Png),
+            "pdf" => Ok(Self::Pdf),
+            "html" | "htm" => Ok(Self::Html),
+            "hpgl" | "plt" | "hpg" => Ok(Self::Hpgl),
+            "gcode" | "nc" | "ngc" => Ok(Self::Gcode),
+            _ => Err("the formats are svg, png, pdf, html, hpgl (plt) and gcode (nc)".into()),
+        }
+    }
+}
+
+impl Format {
+    pub fn of_path(path: &Path) -> Result<Self, String> {
+        path.extension().unwrap_or_default().to_string_lossy().parse()
+    }
+
+    /// The device that a file for a plotter is written for when none is named.
+    pub fn usual_device(self) -> Option<&'static str> {
+        match self {
+            Self::Hpgl => Some(USUAL_FOR_HPGL),
+            Self::Gcode => Some(USUAL_FOR_GCODE),
+            _ => None,
+        }
+    }
+
+    /// The device to write such a file for instead, if `profile` does not speak its language.
+    pub fn stand_in_for(self, profile: Option<&Profile>) -> Option<&'static str> {
+        self.usual_device().filter(|_| !profile.is_some_and(|profile| self.suits(profile)))
+    }
+
+    /// Whether such a file can be written for this device.
+    pub fn suits(self, profile: &Profile) -> bool {
+        match self {
+            Self::Hpgl => matches!(profile.language, Language::Hpgl(_)),
+            Self::Gcode => matches!(profile.language, Language::Gcode(_)),
+            _ => true,
+        }
+    }
+
+    fn holds_many_sheets(self) -> bool {
+        matches!(self, Self::Pdf | Self::Html)
+    }
+}
+
+/// Sheets, and all that any format may want to show with them.
+pub struct Export<'a> {
+    pub title: &'a str,
+    pub sheets: &'a [Sheet],
+    pub paper: Color,
+    pub profile: Option<&'a Profile>,
+    /// What each sheet is called, as far as that is known.
+    pub sheet_names: &'a [&'a str],
+    /// `None` if these sheets are not what was optimized.
+    pub before_optimizing: Option<Totals>,
+    pub warnings: &'a [String],
+    pub show_travel: bool,
+    pub show_reach: bool,
+    pub reinking: Option<Reinking>,
+}
+
+impl<'a> Export<'a> {
+    /// The sheets alone, with no title, no guides and nothing to report.
+    pub fn new(
+        sheets: &'a [Sheet],
+        profile: Option<&'a Profile>,
+        before_optimizing: Totals,
+    ) -> Self {
+        Self {
+            title: "",
+            sheets,
+            paper: Color::WHITE,
+            sheet_names: &[],
+            profile,
+            before_optimizing: Some(before_optimizing),
+            warnings: &[],
+            show_travel: false,
+            show_reach: false,
+            reinking: None,
+        }
+    }
+
+    /// For sheets that are plotted as they are.
+    pub fn unoptimized(sheets: &'a [Sheet], profile: Option<&'a Profile>) -> Self {
+        let model = Profile::model_or_typical(profile);
+        Self::new(sheets, profile, sheets.iter().map(|sheet| sheet.totals(&model)).sum())
+    }
+
+    /// Prepares `path`, or numbered files beside it if the format holds only one sheet.
+    pub fn stage(&self, path: &Path, format: Format) -> Result<Vec<(PathBuf, Staged)>> {
+        let stage = |path: PathBuf, sheets| {
+            Ok((path.clone(), Staged::write(&path, |out| self.write(format, sheets, out))?))
+        };
+        if format.holds_many_sheets() || self.sheets.len() == 1 {
+            return Ok(vec![stage(path.to_owned(), self.sheets)?]);
+        }
+        let digits = self.sheets.len().to_string().len();
+        let numbered = |index: usize| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{:0digits$}.", index + 1));
+            name.push(path.extension().unwrap_or_default());
+            path.with_file_name(name)
+        };
+        self.sheets
+            .chunks(1)
+            .enumerate()
+            .map(|(index, sheet)| stage(numbered(index), sheet))
+            .collect()
+    }
+
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
+        if !format.holds_many_sheets() && self.sheets.len() > 1 {
+            bail!(
+                "there are {} pages, and that format holds one; write a PDF, or name a file so that they can be numbered",
+                self.sheets.len()
+            );
+        }
+        let mut bytes = Vec::new();
+        self.write(format, self.sheets, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn write(&self, format: Format, sheets: &[Sheet], out: &mut dyn Write) -> io::Result<()> {
+        if sheets.is_empty() {
+            return Err(io::Error::other("there is nothing to draw"));
+        }
+        match format {
+            Format::Svg => preview::svg::write(&self.with_guides(sheets)[0], self.paper, out),
+            Format::Png => preview::png::write(&self.with_guides(sheets)[0], self.paper, out),
+            Format::Pdf => {
+                preview::pdf::write(self.title, &self.with_guides(sheets), self.paper, out)
+            }
+            Format::Html => {
+                let Self { title, warnings, show_travel, .. } = *self;
+                let playback = self.playback();
+                html::write(&html::Page { title, playback, warnings, show_travel }, out)
+            }
+            Format::Hpgl | Format::Gcode => {
+                let profile = self
+                    .profile
+                    .filter(|profile| format.suits(profile))
+                    .ok_or_else(|| io::Error::other("the device does not speak that language"))?;
+                encode::write_file(
+                    &Job::new(profile, sheets.iter(), self.reinking).map_err(io::Error::other)?,
+                    out,
+                )
+            }
+        }
+    }
+
+    pub fn playback(&self) -> html::Playback<'a> {
+        let reach = |(profile, sheet): (&'a Profile, &Sheet)| {
+            (profile.name.as_str(), Placement::new(profile, sheet.page).reach_on_page())
+        };
+        html::Playback {
+            paper: self.paper,
+            sheets: self.sheets,
+            sheet_names: self.sheet_names,
+            model: Profile::model_or_typical(self.profile),
+            device: self.profile.zip(self.sheets.first()).map(reach),
+            before_optimizing: self.before_optimizing,
+        }
+    }
+
+    fn with_guides<'s>(&self, sheets: &'s [Sheet]) -> Cow<'s, [Sheet]> {
+        if !self.show_travel && !self.show_reach {
+            return sheets.into();
+        }
+        let guided = |sheet: &Sheet| {
+            let reach = self
+                .profile
+                .filter(|_| self.show_reach)
+                .and_then(|profile| Placement::new(profile, sheet.page).reachable());
+            Sheet {
+                page: sheet.page,
+                layers: [sheet.layers.clone(), preview::guides(sheet, self.show_travel, reach)]
+                    .concat(),
+            }
+        };
+        sheets.iter().map(guided).collect()
+    }
+}

@@ -1,0 +1,11 @@
+//! From a request to a plan, and from a plan to a machine.
+
+pub mod connection;
+pub mod export;
+pub mod pipeline;
+mod plot;
+pub mod preview;
+pub mod rig;
+pub mod session;
+pub mod simulator;
+pub mod store;

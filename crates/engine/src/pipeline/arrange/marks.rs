@@ -1,0 +1,94 @@
+//! Marks by which pens are lined up, and the sheets of a poster joined.
+
+use std::collections::BTreeSet;
+
+use penwalk_core::geom::{self, Rect, point, vector};
+use penwalk_core::problem::{Error, Warning, WarningKind, message};
+use penwalk_core::sheet::font::{self, Align};
+use penwalk_core::sheet::{Page, Sheet, Stroke};
+
+use super::clip;
+use crate::pipeline::limits::usage;
+use crate::pipeline::settled::drawable_area;
+use crate::pipeline::work::Work;
+
+/// From the edge of the paper or the reach to a cross's center. It clears a fitted drawing, and
+/// leaves room for a small offset.
+const INSET_MM: f64 = 6.0;
+const ARM_MM: f64 = 2.5;
+/// A cross that an offset takes too far comes back by whole steps, so that it still shows the rest.
+const STEP_MM: f64 = 10.0;
+
+/// The room that trim marks and a label need round a tile's ink.
+pub(super) const BAND_MM: f64 = 5.0;
+const GAP_MM: f64 = 1.0;
+const LABEL_CAP_MM: f64 = 2.5;
+
+#[derive(Clone)]
+pub(in crate::pipeline) struct Marks {
+    for_every_pen: Vec<Stroke>,
+    label: Vec<Stroke>,
+}
+
+impl Marks {
+    /// A cross near each corner. They move with the offset, and so show whether it is right.
+    pub(super) fn crosses(sheets: &[Sheet], page: Page, work: &Work) -> Result<Self, Error> {
+        let room = drawable_area(page, 0.0, work.profile.as_ref())?;
+        if room.width().min(room.height()) < 2.0 * (INSET_MM + STEP_MM) {
+            let cause = message!("there is no room for [marks] on {}", page);
+            return Err(usage(cause, message!("choose a larger [paper]")));
+        }
+        let offset = work.request.layout.offset.unwrap_or_default().vector();
+        let allowed = room.inflate(-ARM_MM, -ARM_MM);
+        let centers = geom::corners(room.inflate(-INSET_MM, -INSET_MM)).map(|corner| {
+            let excess = (corner + offset) - (corner + offset).clamp(allowed.min, allowed.max);
+            corner + offset - excess.map(|mm| (mm.abs() / STEP_MM).ceil().copysign(mm) * STEP_MM)
+        });
+        let is_on_ink = |center: &_| {
+            let square = Rect::new(*center, *center).inflate(ARM_MM, ARM_MM);
+            sheets.iter().any(|sheet| !clip::inside(sheet, square).layers.is_empty())
+        };
+        if centers.iter().any(is_on_ink) {
+            let inside = page.rect();
+            let lost = (room.min - inside.min).max(inside.max - room.max);
+            let margin = (lost.x.max(lost.y) + INSET_MM + ARM_MM + GAP_MM).ceil();
+            let remedy =
+                message!("to keep it clear, plot every pen with [fit] [margin {}]", margin);
+            let cause = "a registration mark falls on the drawing";
+            work.warn(Warning::new(WarningKind::InMargin, cause).with_remedy(remedy));
+        }
+        let arms = [vector(ARM_MM, 0.0), vector(0.0, ARM_MM)];
+        let crosses =
+            centers.iter().flat_map(|&at| arms.map(|arm| Stroke::line(at - arm, at + arm)));
+        Ok(Self { for_every_pen: crosses.collect(), label: Vec::new() })
+    }
+
+    /// Ticks outside `ink` that are in line with the sides of `cut`, and a label above it.
+    pub(super) fn for_trimming(ink: Rect, cut: Rect, label: &str) -> Self {
+        let (near, far) = (ink.inflate(GAP_MM, GAP_MM), ink.inflate(BAND_MM, BAND_MM));
+        let ends = geom::corners(near).into_iter().zip(geom::corners(far));
+        let ticks = ends.zip(geom::corners(cut)).flat_map(|((near, far), cut)| {
+            [
+                Stroke::line(point(cut.x, near.y), point(cut.x, far.y)),
+                Stroke::line(point(near.x, cut.y), point(far.x, cut.y)),
+            ]
+        });
+        let baseline = point(cut.min.x + 2.0 * GAP_MM, near.min.y - LABEL_CAP_MM * font::DESCENT);
+        let width = (cut.width() - 4.0 * GAP_MM).max(GAP_MM);
+        let label =
+            font::letter(label, LABEL_CAP_MM).shrunk_to(width).placed(baseline, Align::Left);
+        Self { for_every_pen: ticks.collect(), label }
+    }
+
+    /// Each pen draws the marks first, while a plot that is out of line can still be stopped.
+    pub(in crate::pipeline) fn added_to(&self, mut sheet: Sheet) -> Sheet {
+        let mut marked = BTreeSet::new();
+        for layer in sheet.layers.iter_mut().filter(|layer| !layer.strokes.is_empty()) {
+            let label = if marked.is_empty() { &self.label[..] } else { &[] };
+            if marked.insert(layer.pen) {
+                layer.strokes.splice(..0, self.for_every_pen.iter().chain(label).cloned());
+            }
+        }
+        sheet
+    }
+}

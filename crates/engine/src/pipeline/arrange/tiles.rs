@@ -1,0 +1,217 @@
+//! Spreads a poster over sheets, in equal pieces that the pen can reach.
+
+use penwalk_core::geom::{Length, Rect, Transform, point, rounded};
+use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use penwalk_core::sheet::{Page, Sheet};
+use penwalk_machine::device::Placement;
+use serde::Serialize;
+
+use super::clip;
+use super::marks::{BAND_MM, Marks};
+use crate::pipeline::limits::usage;
+use crate::pipeline::work::Work;
+
+/// Round each piece, unless the margin is less.
+const BORDER_MM: f64 = 10.0;
+const SMALLEST_PIECE_MM: f64 = 20.0;
+const MAX_SHEETS: f64 = 1000.0;
+/// Seams are moved off round figures by this much, so that a line along one is drawn once.
+const NUDGE_MM: f64 = 1e-7;
+const MAX_TITLE_IN_A_LABEL: usize = 30;
+
+/// How a poster is spread over sheets.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tiles {
+    /// The whole poster's size.
+    #[serde(rename = "poster_mm")]
+    pub poster: Page,
+    /// How many pieces lie side by side.
+    pub columns: usize,
+    /// How many lie one above another.
+    pub rows: usize,
+    /// How much of the poster neighbors share.
+    pub overlap_mm: f64,
+    /// Whether the sheets have trim marks and labels.
+    #[serde(skip)]
+    pub are_marked: bool,
+    /// The sheets, in the order of plotting. Pieces with nothing to draw are left out.
+    pub sheets: Vec<Tile>,
+}
+
+/// One sheet of a poster.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tile {
+    /// Its row and its column, as in `2-3`. If there are several posters, the poster's number
+    /// comes first, as in `4/2-3`.
+    pub label: String,
+    /// Where the sheet's top left corner lies on the poster.
+    pub corner_mm: [f64; 2],
+}
+
+/// One side of the poster, cut into equal pieces.
+#[derive(Clone, Copy)]
+struct Side {
+    length: f64,
+    pieces: f64,
+    overlap: f64,
+}
+
+impl Side {
+    fn new(length: f64, longest_piece: f64, overlap: f64) -> Self {
+        let pieces = ((length - overlap) / (longest_piece - overlap) - 1e-9).ceil().max(1.0);
+        Self { length, pieces, overlap }
+    }
+
+    fn count(self) -> usize {
+        self.pieces as usize
+    }
+
+    /// Where a piece begins and ends.
+    fn piece(self, index: usize) -> [f64; 2] {
+        let step = (self.length - self.overlap) / self.pieces;
+        [step * index as f64, step * (index + 1) as f64 + self.overlap]
+    }
+
+    /// The same, with its seams moved `inward` and the poster's own edges moved `outward`.
+    fn adjusted(self, index: usize, inward: f64, outward: f64) -> [f64; 2] {
+        let [start, end] = self.piece(index);
+        let shift = |is_edge| if is_edge { -outward } else { inward };
+        [start + shift(index == 0), end - shift(index + 1 == self.count())]
+    }
+
+    /// All whose ink a piece takes. Ink may pass the poster's edge a little.
+    fn catchment(self, index: usize) -> [f64; 2] {
+        self.adjusted(index, 0.0, 1.0).map(|at| at - NUDGE_MM)
+    }
+
+    /// Where a piece is cut: in the middle of the overlap.
+    fn cut(self, index: usize) -> [f64; 2] {
+        self.adjusted(index, self.overlap / 2.0, 0.0)
+    }
+}
+
+fn rect([left, right]: [f64; 2], [top, bottom]: [f64; 2]) -> Rect {
+    Rect::new(point(left, top), point(right, bottom))
+}
+
+pub(super) struct Grid {
+    poster: Page,
+    sheet: Page,
+    /// The part of a sheet that may hold a piece.
+    window: Rect,
+    across: Side,
+    down: Side,
+}
+
+impl Grid {
+    /// The sheets lie whichever way takes fewer.
+    pub(super) fn new(
+        poster: Page,
+        posters: usize,
+        paper: Page,
+        work: &Work,
+    ) -> Result<Self, Error> {
+        let layout = &work.request.layout;
+        let border = layout.margin.map_or(BORDER_MM, |margin| margin.mm().min(BORDER_MM));
+        if layout.marks && border < BAND_MM {
+            let cause = message!("[marks] need a border of {} mm round each piece", BAND_MM);
+            return Err(usage(cause, message!("give a wider [margin]")));
+        }
+        let given = Self::on(poster, paper, border, work)?;
+        let turned = Self::on(poster, paper.turned(), border, work).ok();
+        let grid = turned.filter(|turned| turned.sheets() < given.sheets()).unwrap_or(given);
+        let sheets = grid.sheets() * posters as f64;
+        if sheets > MAX_SHEETS {
+            let cause =
+                format!("the poster would take {sheets} sheets, and the limit is {MAX_SHEETS}");
+            return Err(Error::new(ErrorKind::TooLarge, cause)
+                .with_remedy(message!("give [tile] a larger paper"))
+                .with_number("limit", MAX_SHEETS));
+        }
+        if paper.holds(poster) {
+            let cause = format!("the poster ({poster}) is no larger than one sheet");
+            let remedy = message!("give it a size, as in [paper a1] [fit]");
+            work.warn(Warning::new(WarningKind::IdleSetting, cause).with_remedy(remedy));
+        }
+        Ok(grid)
+    }
+
+    fn on(poster: Page, sheet: Page, border: f64, work: &Work) -> Result<Self, Error> {
+        let (inside, band) = (sheet.rect().inflate(-border, -border), border.min(BAND_MM));
+        // The band stays free even without marks, so that runs with and without them agree.
+        let reach = work.profile.as_ref().map_or(inside, |profile| {
+            Placement::new(profile, sheet).reach_on_page().inflate(-band, -band)
+        });
+        let window = inside.intersection(&reach).unwrap_or_default();
+        let (room, overlap) = (window.size(), work.request.layout.overlap.map_or(0.0, Length::mm));
+        let least = room.width.min(room.height);
+        if least < SMALLEST_PIECE_MM {
+            let cause = format!("a sheet of {sheet} has too little room inside its border");
+            return Err(usage(cause, message!("give [tile] a larger paper")));
+        }
+        if overlap > least / 2.0 {
+            let cause = message!("[overlap] is more than half of what a sheet holds");
+            return Err(usage(cause, format!("give at most {}mm", (least / 2.0).floor())));
+        }
+        let across = Side::new(poster.width, room.width, overlap);
+        Ok(Self {
+            poster,
+            sheet,
+            window,
+            across,
+            down: Side::new(poster.height, room.height, overlap),
+        })
+    }
+
+    fn sheets(&self) -> f64 {
+        self.across.pieces * self.down.pieces
+    }
+
+    /// Gives the sheets, the marks for each if any are wanted, and how they make up the posters.
+    pub(super) fn spread(
+        &self,
+        posters: &[Sheet],
+        title: &str,
+        work: &Work,
+    ) -> Result<(Vec<Sheet>, Vec<Marks>, Tiles), Error> {
+        let Self { across, down, .. } = *self;
+        let (columns, rows, are_marked) = (across.count(), down.count(), work.request.layout.marks);
+        let title = String::from_iter(title.chars().take(MAX_TITLE_IN_A_LABEL));
+        let (mut sheets, mut marks, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
+        for (number, poster) in (1..).zip(posters) {
+            let prefix = if posters.len() > 1 { format!("{number}/") } else { String::new() };
+            for row in 0..rows {
+                work.cancel.check()?;
+                // Cutting a strip first spares each piece the whole poster's ink.
+                let strip =
+                    clip::inside(poster, rect([-1.0, across.length + 1.0], down.catchment(row)));
+                for column in 0..columns {
+                    let catchment = rect(across.catchment(column), down.catchment(row));
+                    let mut sheet = Sheet { page: self.sheet, ..clip::inside(&strip, catchment) };
+                    if sheet.layers.is_empty() {
+                        continue;
+                    }
+                    let piece = rect(across.piece(column), down.piece(row));
+                    let shift = self.window.center() - piece.center();
+                    sheet.transform(&Transform::translation(shift.x, shift.y));
+                    sheets.push(sheet);
+                    let label = format!("{prefix}{}-{}", row + 1, column + 1);
+                    if are_marked {
+                        let cut = rect(across.cut(column), down.cut(row)).translate(shift);
+                        let (row, column) = (row + 1, column + 1);
+                        let words = format!(
+                            "{label}   row {row} of {rows}, column {column} of {columns}   {title}"
+                        );
+                        marks.push(Marks::for_trimming(piece.translate(shift), cut, &words));
+                    }
+                    tiles.push(Tile { label, corner_mm: (-shift).to_array().map(rounded) });
+                }
+            }
+        }
+        let (poster, overlap_mm) = (self.poster, rounded(across.overlap));
+        let tiles = Tiles { poster, columns, rows, overlap_mm, are_marked, sheets: tiles };
+        Ok((sheets, marks, tiles))
+    }
+}

@@ -1,0 +1,32 @@
+//! A file's drawing, before its layers are chosen.
+
+use penwalk_core::sheet::Page;
+use penwalk_core::sheet::pens::SourceLayer;
+
+pub(super) struct Artwork {
+    pub(super) page: Page,
+    /// How many times larger the strokes already are than on that page.
+    pub(super) scale: f64,
+    pub(super) layers: Vec<SourceLayer>,
+    /// Whether the file itself says which pen draws each layer.
+    pub(super) names_pens: bool,
+    pub(super) details: FileDetails,
+}
+
+/// How a file was read and laid out.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FileDetails {
+    /// How many filled shapes it has.
+    pub fills: usize,
+    /// How far apart the lines are that shade them, if they are hatched.
+    pub hatch_spacing_mm: Option<f64>,
+    /// Whether that is the spacing for black, and lighter fills get fewer lines.
+    pub fills_by_tone: bool,
+    /// Whether they hide what lies behind them.
+    pub fills_hide: bool,
+    /// How a G-code file was taken to lift its pen, in words.
+    pub pen_lift: Option<String>,
+    /// The factor by which it was scaled to fit.
+    pub fitted_scale: Option<f64>,
+}

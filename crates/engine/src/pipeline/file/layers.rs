@@ -1,0 +1,139 @@
+//! Lists a file's layers, chooses among them, and gives them pens.
+
+use std::collections::BTreeMap;
+
+use penwalk_core::geom::rounded;
+use penwalk_core::problem::{Error, ErrorKind, Message, Warning, WarningKind, message};
+use penwalk_core::sheet::pens::{self, SourceLayer};
+use penwalk_core::sheet::{Color, Layer, Sheet, Stroke};
+use serde::Serialize;
+
+use super::artwork::Artwork;
+use super::control;
+use crate::pipeline::work::Work;
+
+/// No common carousel holds more.
+const MANY_PENS: u32 = 8;
+const MAX_NAMES_IN_A_MESSAGE: usize = 12;
+
+/// One of a file's layers.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LayerInfo {
+    /// Its place in the file, counted from 1.
+    pub number: usize,
+    /// Its own name, or else its color's.
+    pub name: String,
+    /// The color with the longest lines.
+    pub color: Color,
+    /// Whether it has lines of other colors too.
+    pub has_other_colors: bool,
+    /// How many lines it has.
+    pub strokes: usize,
+    /// How long they are together.
+    pub pen_down_mm: f64,
+    /// The pens that would draw it. There are none if it is not picked.
+    pub pens: Vec<PenShare>,
+}
+
+/// What one pen draws of a layer.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PenShare {
+    /// The pen's number, counted from 1.
+    pub pen: u32,
+    /// What the user calls it, or else the layer's name.
+    pub name: String,
+    /// How many lines it draws.
+    pub strokes: usize,
+    /// How long they are together.
+    pub pen_down_mm: f64,
+}
+
+pub(super) fn choose(artwork: Artwork, work: &Work) -> Result<Vec<Sheet>, Error> {
+    let Artwork { page, mut layers, names_pens, .. } = artwork;
+    let mut choices = work.request.layers.choices()?;
+    choices.notes = control::skipped_notes(&layers, work);
+    let known = format!("the file has {}", names(layers.iter()));
+    let refuse = |kind, cause: Message| Error::new(kind, cause).with_remedy(known.clone());
+    choices
+        .pick(&mut layers)
+        .map_err(|error| refuse(ErrorKind::UnknownLayer, error.to_string().into()))?;
+    if layers.is_empty() {
+        let cause = match choices.skipped.is_empty() {
+            true => "only notes are left to draw".into(),
+            false => message!("[skip_layer] leaves nothing to draw"),
+        };
+        return Err(refuse(ErrorKind::NothingToDraw, cause));
+    }
+    layers.iter_mut().for_each(|source| control::suit_to_plotter(&mut source.layer, work));
+    if !names_pens {
+        pens::renumber(&mut layers);
+    }
+    if choices.pens.is_empty() {
+        warn_of_colors(&layers, names_pens, work);
+    }
+    let mut sheets: BTreeMap<usize, Vec<SourceLayer>> = BTreeMap::new();
+    layers.into_iter().for_each(|source| sheets.entry(source.sheet).or_default().push(source));
+    let sheet = |layers| Sheet { page, layers: choices.share_out(layers) };
+    Ok(sheets.into_values().map(sheet).collect())
+}
+
+fn warn_of_colors(layers: &[SourceLayer], names_pens: bool, work: &Work) {
+    let warn =
+        |cause, remedy| work.warn(Warning::new(WarningKind::Pens, cause).with_remedy(remedy));
+    let mixed = names(layers.iter().filter(|source| source.has_several_colors()));
+    if !mixed.is_empty() {
+        let remedy = message!("to part them, add [by_color] or [pens]");
+        warn(format!("one pen draws all the colors in {mixed}"), remedy);
+    }
+    let pens = layers.iter().map(|source| source.layer.pen).max().unwrap_or(0);
+    if pens > MANY_PENS && !names_pens {
+        let remedy = message!("to use fewer, name yours, as in [pens black,red,blue]");
+        warn(format!("the drawing takes {pens} pens"), remedy);
+    }
+}
+
+fn names<'a>(mut layers: impl Iterator<Item = &'a SourceLayer>) -> String {
+    let listed = layers.by_ref().take(MAX_NAMES_IN_A_MESSAGE);
+    let listed = Vec::from_iter(listed.map(|source| format!("{:?}", source.layer.name))).join(", ");
+    match layers.count() {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
+}
+
+pub(super) fn list(artwork: Artwork, work: &Work) -> Result<Vec<LayerInfo>, Error> {
+    let Artwork { mut layers, names_pens, .. } = artwork;
+    let info = |(number, source): (usize, &SourceLayer)| LayerInfo {
+        number,
+        name: source.layer.name.clone(),
+        color: source.layer.color,
+        has_other_colors: source.has_several_colors(),
+        strokes: source.layer.strokes.len(),
+        pen_down_mm: length(&source.layer),
+        pens: Vec::new(),
+    };
+    let mut list = Vec::from_iter((1..).zip(&layers).map(info));
+    let mut choices = work.request.layers.choices()?;
+    choices.notes = control::skipped_notes(&layers, work);
+    // The list is what someone who has mistyped a layer's name needs.
+    choices.pick(&mut layers).ok();
+    if !names_pens {
+        pens::renumber(&mut layers);
+    }
+    for source in layers {
+        let info = &mut list[source.number - 1];
+        info.pens.extend(choices.share_out(vec![source]).into_iter().map(|layer| PenShare {
+            pen: layer.pen,
+            strokes: layer.strokes.len(),
+            pen_down_mm: length(&layer),
+            name: layer.name,
+        }));
+    }
+    Ok(list)
+}
+
+fn length(layer: &Layer) -> f64 {
+    rounded(layer.strokes.iter().map(Stroke::length).sum())
+}

@@ -1,0 +1,129 @@
+//! From a request to a plan: reads or makes the drawing, lays it out, optimizes and checks it.
+
+mod arrange;
+mod bounds;
+mod chart;
+mod details;
+mod doodle;
+mod file;
+mod input;
+mod layout;
+mod limits;
+mod optimize;
+mod outputs;
+mod papers;
+mod patterns;
+mod photo;
+mod places;
+mod plan;
+mod request;
+mod resume;
+mod seed;
+mod settled;
+mod steps;
+mod summary;
+pub mod values;
+mod verbatim;
+mod work;
+
+pub use arrange::{OnlyPen, Tile, Tiles};
+pub use chart::ChartSettings;
+pub use details::Details;
+pub use doodle::{
+    DoodleSettings, GrownDetails, RuleFile, SearchDetails, Subject, TracedMove, Walk, WantedEnding,
+};
+pub use file::{ByLayer, FileDetails, LayerInfo, Layers, PenShare, Reading};
+pub use input::Input;
+pub use layout::Layout;
+pub use optimize::Optimizing;
+pub use outputs::{Outputs, Written};
+pub use patterns::{
+    LiveMark, PatternsSheets, PuzzleSettings, SetContents, SetPart, SetSettings, SetTable,
+};
+pub use photo::{PhotoDetails, PhotoLine, PhotoSettings, Trim};
+pub use places::{Area, Offset};
+pub use plan::Plan;
+pub use request::{Plotting, Request, Source};
+pub use resume::ResumeSettings;
+pub use seed::fresh_seed;
+pub use summary::{InkChanges, LayerSummary, Summary, Tip, Totals};
+pub use work::{Stage, Update};
+
+pub use crate::export::Format;
+pub use crate::plot::{Plot, Proved};
+pub use penwalk_art::fill::FillKind;
+pub use penwalk_art::walker::search::Merit;
+pub use penwalk_art::walker::style::Touch;
+pub use penwalk_optimizer::Effort;
+
+use std::sync::OnceLock;
+
+use penwalk_core::cancel::Cancel;
+use penwalk_core::problem::Error;
+use penwalk_machine::device::Profile;
+
+use crate::connection::Connection;
+use crate::store::{Defaults, Store};
+use settled::Settled;
+pub use settled::drawable_area;
+use work::Work;
+
+/// A request whose settings have been checked, and whose device, port and paper are settled.
+#[derive(Clone, Debug)]
+pub struct Pipeline(Settled);
+
+impl Pipeline {
+    /// Checks `request`, which is quick, so that a mistake is reported before any slow work.
+    pub fn new(store: &Store, request: Request) -> Result<Self, Error> {
+        Settled::new(store, store.defaults()?, request, None).map(Self)
+    }
+
+    /// Takes no notice of the user's defaults.
+    pub fn for_profile(request: Request, profile: Option<&Profile>) -> Result<Self, Error> {
+        Settled::new(&Store::for_user(), Defaults::default(), request, profile).map(Self)
+    }
+
+    /// The plotter, if the request names a port.
+    pub fn connection(&self) -> Option<&Connection> {
+        self.0.connection.as_ref()
+    }
+
+    /// Does the work. Nothing moves, and no file is written.
+    pub fn run(&self) -> Result<Plan, Error> {
+        self.run_watched(&Cancel::default(), |_| {})
+    }
+
+    /// The same, but `on_update` hears of progress and warnings as they come, from any thread.
+    pub fn run_watched(
+        &self,
+        cancel: &Cancel,
+        on_update: impl Fn(Update) + Sync,
+    ) -> Result<Plan, Error> {
+        steps::plan(Work::new(&self.0, cancel, &on_update))
+    }
+
+    /// The same again, but ink that is off the paper or out of reach is no error. The plan shows
+    /// it, and holds a [refusal](Plan::refusal) in place of a plot.
+    pub fn preview(
+        &self,
+        cancel: &Cancel,
+        on_update: impl Fn(Update) + Sync,
+    ) -> Result<Plan, Error> {
+        let mut work = Work::new(&self.0, cancel, &on_update);
+        work.refusal = Some(OnceLock::new());
+        steps::plan(work)
+            .map(|plan| Plan { plot: plan.plot.filter(|_| plan.refusal.is_none()), ..plan })
+    }
+
+    /// The layers of the request's file, as they lie on the paper. Other sources have none.
+    pub fn layers(
+        &self,
+        cancel: &Cancel,
+        on_update: impl Fn(Update) + Sync,
+    ) -> Result<Vec<LayerInfo>, Error> {
+        match &self.0.request.source {
+            Source::File(input) => file::layers(input, &Work::new(&self.0, cancel, &on_update)),
+            _ => Ok(Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Runs the optimizer on each sheet, and reports what it did and what more it could do.
+
+mod settings;
+
+pub use settings::Optimizing;
+
+use penwalk_core::geom::{Length, rounded};
+use penwalk_core::motion::Totals;
+use penwalk_core::problem::{Error, Message, Warning, WarningKind, message};
+use penwalk_core::sheet::Sheet;
+use penwalk_machine::device::{BedPoint, Placement, Profile};
+use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM};
+
+use super::work::{Stage, Work};
+use super::{Effort, InkChanges, Summary, Tip};
+
+/// A setting is suggested if it would save this share of the plot, and this many seconds.
+const TIP_SHARE: f64 = 0.1;
+const TIP_SECONDS: f64 = 10.0;
+
+pub(super) fn apply(mut sheets: Vec<Sheet>, work: &Work) -> Result<(Vec<Sheet>, Outcome), Error> {
+    let settings = &work.request.optimizing;
+    if let Some(width) = settings.pen_width {
+        let layers = sheets.iter_mut().flat_map(|sheet| &mut sheet.layers);
+        layers.for_each(|layer| layer.width_mm = width.mm());
+    }
+    let has_quick_lifts = work.profile.as_ref().is_some_and(Profile::has_quick_lifts);
+    if let Some(name) =
+        settings.idle_setting(has_quick_lifts).filter(|_| settings.optimize == Effort::Off)
+    {
+        let cause = Message::setting(name).then(message!(" does nothing with [optimize off]"));
+        work.warn(
+            Warning::new(WarningKind::IdleSetting, cause).with_remedy("leave one of them out"),
+        );
+    }
+    let home = work.profile.as_ref().zip(sheets.first()).map(|(profile, sheet)| {
+        Placement::new(profile, sheet.page).bed_to_page().transform_point(BedPoint::zero())
+    });
+    let options = Options {
+        effort: effort(work),
+        retrace: settings.retrace || settings.quickest,
+        bridge_mm: settings.bridge.map_or(0.0, Length::mm),
+        keep_directions: settings.keep_directions,
+        keep_doubles: settings.keep_doubles,
+        scatter_seams: settings.scatter_seams,
+        ink_aware: settings.ink_aware || settings.quickest,
+        // A file's own stroke widths say nothing of the pen that will draw it.
+        widest_pen_mm: Some(work.pen_width_mm()),
+        home,
+        cancel: work.cancel.clone(),
+    };
+    let (model, progress, count) = (work.model(), work.progress(Stage::Optimizing), sheets.len());
+    let (mut optimized, mut total) = (Vec::new(), Outcome::default());
+    for (index, sheet) in sheets.into_iter().enumerate() {
+        let (sheet, outcome) = optimizer::optimize(sheet, &options, &model, &|done| {
+            progress((index as f64 + done) / count as f64);
+        });
+        work.cancel.check()?;
+        optimized.push(sheet);
+        total += outcome;
+    }
+    Ok((optimized, total))
+}
+
+/// Handouts go to a printer unless a plotter is named, and a class should not wait for the best
+/// order of their lettering.
+fn effort(work: &Work) -> Effort {
+    match work.request.optimizing.optimize {
+        Effort::Default if work.request.source.is_handout() && work.profile.is_none() => {
+            Effort::Fast
+        }
+        asked => asked,
+    }
+}
+
+/// Adds the optimizer's part to `summary`.
+pub(super) fn report(
+    outcome: &Outcome,
+    before: Totals,
+    sheets: &[Sheet],
+    work: &Work,
+    summary: &mut Summary,
+) {
+    summary.seconds_before_optimizing =
+        rounded(before.seconds() + summary.totals.seconds - summary.motion.seconds());
+    summary.ink_changes = Some(InkChanges {
+        removed_mm: rounded(outcome.removed_mm),
+        retraced_mm: rounded(outcome.retraced_mm),
+        bridged_mm: rounded(outcome.bridged_mm),
+    });
+    let settings = &work.request.optimizing;
+    if settings.optimize == Effort::Off {
+        return;
+    }
+    let much = TIP_SHARE * summary.totals.seconds;
+    let lifting = quick_lifts_would_save(sheets, summary.motion, work);
+    let quickest = lifting
+        + outcome.retracing_would_save * (1.0 - lifting / summary.motion.lift_seconds.max(1e-9));
+    let suggests_quickest =
+        !settings.quickest && lifting > 0.0 && quickest >= TIP_SECONDS.max(much);
+    if suggests_quickest {
+        let (setting, by) = (message!("[quickest]"), "lifting the pen lower and less often");
+        summary.tips.push(Tip { setting, seconds: Some(quickest), by });
+    }
+    let bridge = message!("[bridge {}mm]", SUGGESTED_BRIDGE_MM);
+    for (seconds, setting, by) in [
+        (outcome.retracing_would_save, message!("[retrace]"), "drawing some lines twice"),
+        (outcome.bridging_would_save, bridge, "drawing across small gaps"),
+    ] {
+        if seconds >= TIP_SECONDS.max(much) {
+            summary.tips.push(Tip { setting, seconds: Some(seconds), by });
+        }
+    }
+    let uses_width = settings.ink_aware || settings.quickest || suggests_quickest;
+    if settings.pen_width.is_some() && !uses_width && much >= TIP_SECONDS {
+        let (setting, by) = (message!("[ink_aware]"), "using the pen's width");
+        summary.tips.push(Tip { setting, seconds: None, by });
+    }
+}
+
+fn quick_lifts_would_save(sheets: &[Sheet], as_it_is: Totals, work: &Work) -> f64 {
+    let Some(mut profile) = work.profile.clone().filter(Profile::has_quick_lifts) else {
+        return 0.0;
+    };
+    profile.quicken_lifts(true, true);
+    let model = profile.model();
+    let seconds: f64 = sheets.iter().map(|sheet| sheet.totals(&model).seconds()).sum();
+    (as_it_is.seconds() - seconds).max(0.0)
+}

@@ -1,0 +1,152 @@
+//! What a pipeline gives: sheets to show and to save, and a plot that is ready for a session.
+
+use penwalk_core::motion;
+use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, message};
+use penwalk_core::sheet::Sheet;
+use penwalk_machine::device::Profile;
+
+use super::limits::usage;
+use super::outputs::Destinations;
+use super::{Details, Format, Plotting, Summary, Written};
+use crate::export::Export;
+use crate::plot::Plot;
+use crate::preview;
+
+const MAX_THUMBNAIL_PIXELS: u16 = 2000;
+
+/// Finished sheets, with all that is known about them.
+#[derive(Debug)]
+pub struct Plan {
+    pub(super) title: String,
+    pub(super) sheets: Vec<Sheet>,
+    pub(super) summary: Summary,
+    pub(super) before_optimizing: motion::Totals,
+    pub(super) details: Details,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) profile: Option<Profile>,
+    pub(super) destinations: Destinations,
+    pub(super) plot: Option<Plot>,
+    pub(super) refusal: Option<Error>,
+    pub(super) sheet_names: Vec<&'static str>,
+    pub(super) plotting: Plotting,
+}
+
+impl Plan {
+    /// What the plot is called in files and journals.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// The sheets, in the order and the directions in which they are drawn.
+    pub fn sheets(&self) -> &[Sheet] {
+        &self.sheets
+    }
+
+    /// Sizes, distances and times.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// What is particular to the source, such as a doodle's seed.
+    pub fn details(&self) -> &Details {
+        &self.details
+    }
+
+    /// What the user should know before plotting.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Hands over the plot, once. There is none unless a device was settled on.
+    pub fn take_plot(&mut self) -> Option<Plot> {
+        self.plot.take()
+    }
+
+    /// The plot, as often as it is wanted, or the reason why there is none.
+    pub fn plot(&self) -> Result<Plot, Error> {
+        let no_plotter = || usage("no plotter is named", message!("give [device]"));
+        match &self.refusal {
+            Some(refusal) => Err(refusal.clone()),
+            None => self.plot.clone().ok_or_else(no_plotter),
+        }
+    }
+
+    /// Why a [preview](super::Pipeline::preview) cannot be plotted as it is.
+    pub fn refusal(&self) -> Option<&Error> {
+        self.refusal.as_ref()
+    }
+
+    /// The sheets, for the [player](crate::player).
+    pub fn playback(&self) -> serde_json::Value {
+        self.export(&[]).playback().to_json()
+    }
+
+    /// A PNG of the first sheet, whose longer side has so many pixels, up to 2,000.
+    pub fn thumbnail(&self, pixels: u16) -> Result<Vec<u8>, Error> {
+        let (mut bytes, pixels) = (Vec::new(), pixels.min(MAX_THUMBNAIL_PIXELS).into());
+        let sheet = self.sheets.first();
+        let sheet =
+            sheet.ok_or_else(|| Error::new(ErrorKind::NothingToDraw, "there is no sheet"))?;
+        let sheet = &preview::emboldened(sheet, pixels);
+        let written = preview::png::write_sized(sheet, self.export(&[]).paper, pixels, &mut bytes);
+        written.map(|()| bytes).or_kind(ErrorKind::Unwritable)
+    }
+
+    /// A picture of the first sheet in at most so many characters.
+    pub fn text_picture(&self, columns: u8, rows: u8) -> String {
+        let [columns, rows] = [columns, rows].map(|count| usize::from(count.max(1)));
+        let picture = |sheet| preview::text::picture(sheet, columns, rows);
+        self.sheets.first().map(picture).unwrap_or_default()
+    }
+
+    /// The sheets as one file. HP-GL and G-code need a device that speaks them.
+    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Error> {
+        let warnings = Vec::from_iter(self.warnings.iter().map(ToString::to_string));
+        self.export(&warnings).to_bytes(format).or_kind(ErrorKind::Usage)
+    }
+
+    /// The same for one sheet, counted from 1.
+    pub fn sheet_to_bytes(&self, number: usize, format: Format) -> Result<Vec<u8>, Error> {
+        let index = number.wrapping_sub(1);
+        let missing = || Error::usage(format!("there is no sheet {number}"));
+        let sheets = self.sheets.get(index..number).ok_or_else(missing)?;
+        let sheet_names = self.sheet_names.get(index..number).unwrap_or_default();
+        let export = Export { sheets, sheet_names, before_optimizing: None, ..self.export(&[]) };
+        export.to_bytes(format).or_kind(ErrorKind::Usage)
+    }
+
+    /// Writes the request's files: all of them, or none.
+    ///
+    /// Pictures show `ink` instead of the plan, if a simulator ran; with no sheets it drew nothing.
+    /// An HTML page shows the warnings, in the words that `word` gives them.
+    pub fn write(
+        &self,
+        ink: Option<&[Sheet]>,
+        word: impl Fn(&Warning) -> String,
+    ) -> Result<Written, Error> {
+        let warnings = Vec::from_iter(self.warnings.iter().map(word));
+        let export = self.export(&warnings);
+        let blank = |sheet: &Sheet| Sheet { page: sheet.page, layers: Vec::new() };
+        let blank = Vec::from_iter(self.sheets.first().map(blank));
+        let picture = match ink {
+            Some([]) => Export { sheets: &blank, before_optimizing: None, ..export },
+            Some(sheets) => {
+                let copies = self.plotting.copy_count();
+                let before = (0..copies).map(|_| self.before_optimizing).sum();
+                Export { sheets, before_optimizing: Some(before), ..export }
+            }
+            None => Export { ..export },
+        };
+        self.destinations.write(&export, &picture)
+    }
+
+    fn export<'a>(&'a self, warnings: &'a [String]) -> Export<'a> {
+        let export = Export::new(&self.sheets, self.profile.as_ref(), self.before_optimizing);
+        let paper = match &self.details {
+            Details::Photo(photo) => photo.paper_color,
+            _ => export.paper,
+        };
+        let (sheet_names, reinking) = (&self.sheet_names[..], self.plotting.reinking());
+        Export { title: &self.title, paper, warnings, sheet_names, reinking, ..export }
+    }
+}

@@ -1,0 +1,147 @@
+//! Settles what a request leaves open: the device, the port and the paper.
+
+use penwalk_core::geom::{Length, Rect};
+use penwalk_core::motion::Model;
+use penwalk_core::problem::{Error, Warning, WarningKind, message};
+use penwalk_core::sheet::{DEFAULT_PEN_WIDTH_MM, Page};
+use penwalk_machine::device::{Placement, Profile};
+
+use super::limits::usage;
+use super::outputs::Destinations;
+use super::{Format, Layout, Request, Source};
+use crate::connection::{Choice, Connection, USUAL_SIMULATED, port_needed};
+use crate::store::{Defaults, SavedPlot, Store};
+
+/// A request that has been checked, with all that follows from it and from the store.
+#[derive(Clone, Debug)]
+pub(super) struct Settled {
+    pub(super) request: Request,
+    pub(super) usual_page: Page,
+    pub(super) destinations: Destinations,
+    pub(super) profile: Option<Profile>,
+    pub(super) connection: Option<Connection>,
+    pub(super) device_warnings: Vec<Warning>,
+    /// The plot that the request resumes.
+    pub(super) resumed: Option<SavedPlot>,
+}
+
+impl Settled {
+    /// `given` is a profile to take whatever the request says.
+    pub(super) fn new(
+        store: &Store,
+        mut defaults: Defaults,
+        mut request: Request,
+        given: Option<&Profile>,
+    ) -> Result<Self, Error> {
+        request.check()?;
+        request.layout.fit |= request.layout.area.is_some();
+        let destinations = request.outputs.settle()?;
+        if let Some(input) = request.source.path() {
+            destinations.refuse_overwrite(input)?;
+        }
+        let mut resumed = None;
+        let Choice { mut profile, mut connection, warnings: mut device_warnings } =
+            match (&mut request.source, given) {
+                (_, Some(profile)) => {
+                    request.device.settle_for(store, &defaults, profile.clone())?
+                }
+                (Source::Resume(settings), _) => {
+                    request.device.refuse_another_bed()?;
+                    let plot = resumed.insert(settings.choose(store, &request.device)?);
+                    request.device.settle_for(store, &defaults, plot.profile().clone())?
+                }
+                (Source::Verbatim(input), _) => {
+                    let usual = super::verbatim::load(input)?;
+                    request.device.settle(store, &defaults, &[usual], usual)?
+                }
+                _ => {
+                    // A PDF is for a printer, which the usual plotter's reach should not hold back.
+                    let is_printed =
+                        destinations.are_all(Format::Pdf) && request.device.port.is_none();
+                    defaults.device.take_if(|_| is_printed);
+                    let implied = destinations.implied_devices();
+                    request.device.settle(store, &defaults, &implied, USUAL_SIMULATED)?
+                }
+            };
+        let connected = connection.as_mut().map(|connection| &mut connection.profile);
+        for profile in profile.iter_mut().chain(connected).filter(|_| request.optimizing.quickest) {
+            profile.quicken_lifts(true, true);
+        }
+        match &profile {
+            Some(profile) => {
+                destinations.check_language(profile)?;
+                check_paper(&request.layout, profile)?;
+            }
+            None if request.outputs.show_reach => {
+                let cause = message!("[show_reach] needs to know the plotter");
+                return Err(usage(cause, message!("add [device]")));
+            }
+            None => {}
+        }
+        if request.plotting.frame && connection.is_none() {
+            return Err(port_needed());
+        }
+        if matches!(request.source, Source::Verbatim(_)) && request.device.tunes_the_pen() {
+            let cause = "a file that is sent as it is keeps its own speeds and heights";
+            let warning = Warning::new(WarningKind::IdleSetting, cause);
+            device_warnings.push(warning.with_remedy(message!("<plot> takes yours")));
+        }
+        let usual_page = defaults.page().unwrap_or(Page::A4);
+        Ok(Self {
+            request,
+            usual_page,
+            destinations,
+            profile,
+            connection,
+            device_warnings,
+            resumed,
+        })
+    }
+
+    /// The page that the request or the defaults ask for, else A4.
+    pub(super) fn page(&self) -> Page {
+        let page = self.request.layout.paper.unwrap_or(self.usual_page);
+        if self.request.layout.landscape { page.landscape() } else { page }
+    }
+
+    /// The part of `page` that lies inside the margin and that the pen can reach.
+    pub(super) fn area(&self, page: Page, usual_margin_mm: f64) -> Result<Rect, Error> {
+        // The ink must lie there once it has been mirrored.
+        let mirroring = self.request.layout.mirroring(page);
+        if let Some(area) = self.request.layout.area {
+            return Ok(mirroring.outer_transformed_box(&area.rect()));
+        }
+        let margin = self.request.layout.margin.map_or(usual_margin_mm, Length::mm);
+        // A poster's sheets are within reach, whatever its own size.
+        let profile = self.profile.as_ref().filter(|_| self.request.layout.tile.is_none());
+        let area = drawable_area(page, margin, profile)?;
+        Ok(mirroring.outer_transformed_box(&area))
+    }
+
+    pub(super) fn model(&self) -> Model {
+        Profile::model_or_typical(self.profile.as_ref())
+    }
+
+    pub(super) fn pen_width_mm(&self) -> f64 {
+        self.request.optimizing.pen_width.map_or(DEFAULT_PEN_WIDTH_MM, Length::mm)
+    }
+}
+
+fn check_paper(layout: &Layout, profile: &Profile) -> Result<(), Error> {
+    match (layout.tile, layout.paper) {
+        (Some(sheet), _) => profile
+            .check_paper(sheet)
+            .map_err(|error| error.with_remedy(message!("give [tile] a smaller paper"))),
+        (None, Some(page)) => profile.check_paper(page),
+        (None, None) => Ok(()),
+    }
+}
+
+pub fn drawable_area(page: Page, margin_mm: f64, profile: Option<&Profile>) -> Result<Rect, Error> {
+    let inside = page.rect().inflate(-margin_mm, -margin_mm);
+    let reach = profile.map_or(inside, |profile| Placement::new(profile, page).reach_on_page());
+    inside.intersection(&reach).filter(|_| margin_mm >= 0.0).ok_or_else(|| {
+        let cause = format!("a margin of {margin_mm} mm leaves no room on {page}");
+        usage(cause, message!("give a smaller [margin]"))
+    })
+}

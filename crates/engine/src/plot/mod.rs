@@ -1,0 +1,10 @@
+//! What a pipeline hands to a session. Neither knows more of the other than this.
+
+mod kind;
+mod proved;
+mod tape;
+
+pub use kind::Plot;
+pub(crate) use kind::{Part, PlotKind, Resumed};
+pub use proved::Proved;
+pub(crate) use tape::Tape;

@@ -1,0 +1,83 @@
+//! Corrects a profile by moving the machine and asking what the user sees.
+
+mod bench;
+mod clearance;
+mod pen;
+mod sheet;
+
+use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::sheet::Page;
+use penwalk_machine::device::{Job, Profile, built_in_names};
+use penwalk_machine::driver::IfBusy;
+
+use super::worker::Worker;
+use super::{Calibrated, Failure, Outcome};
+use bench::Bench;
+
+impl Worker {
+    pub(super) fn calibrate(&mut self, name: &str) -> Result<Outcome, Failure> {
+        check_name(name)?;
+        let blank = Job::from_steps(self.connection.profile.clone(), Page::A4, Vec::new())?;
+        let base = blank.profile();
+        let mut machine = self.greet(base, IfBusy::Refuse)?;
+        let warnings = machine.check(&blank).map_err(|fault| self.name_port(fault))?;
+        self.dialog.warn(warnings);
+        let mut profile = machine.profile_as_reported().unwrap_or(base).clone();
+        pen::start_gently(&mut profile, machine.spindle_range());
+        machine.use_pen_of(&profile);
+        self.dialog.say(
+            "Put in a pen and a sheet of scrap paper. An empty answer keeps the value in brackets.",
+        );
+        let gentle = Job::from_steps(profile.clone(), Page::A4, Vec::new())?;
+        self.find_origin(&mut machine, &gentle, None, None)?;
+
+        let mut bench = Bench { worker: self, machine, profile };
+        pen::heights(&mut bench)?;
+        pen::z_lift(&mut bench)?;
+        sheet::directions(&mut bench)?;
+        sheet::reach(&mut bench)?;
+        pen::delays(&mut bench)?;
+        sheet::size(&mut bench)?;
+        clearance::find(&mut bench)?;
+
+        let mut profile = bench.profile;
+        (profile.name, profile.description) =
+            (name.into(), format!("Calibrated from {}", base.name));
+        Ok(Outcome::Calibrated(self.save_calibrated(profile)?.into()))
+    }
+
+    fn save_calibrated(&mut self, profile: Profile) -> Result<Calibrated, Error> {
+        let former = self.store.profile_path(&profile.name);
+        if former.exists() && self.connection.profile.name != profile.name {
+            let backup = former.with_extension("toml.old");
+            std::fs::copy(&former, &backup).map_err(|error| {
+                let cause = format!("cannot keep a copy of {}: {error}", former.display());
+                Error::new(ErrorKind::Unwritable, cause)
+                    .with_remedy(message!("choose another [name]"))
+            })?;
+            self.dialog
+                .say(format!("The former profile of that name is kept as {}.", backup.display()));
+        }
+        let file = self.store.save_profile(&profile)?;
+        let port = self.line.port();
+        let is_default = port.is_some();
+        if is_default {
+            let mut defaults = self.store.defaults()?;
+            (defaults.device, defaults.port) = (Some(profile.name.clone()), port);
+            self.store.save_defaults(defaults)?;
+        }
+        Ok(Calibrated { profile, file, is_default })
+    }
+}
+
+fn check_name(name: &str) -> Result<(), Error> {
+    let remedy =
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+            "use letters, digits and dashes"
+        } else if built_in_names().chain(["none"]).any(|taken| taken.eq_ignore_ascii_case(name)) {
+            "that name is taken; choose another"
+        } else {
+            return Ok(());
+        };
+    Err(Error::usage(message!("[name] cannot be \"{}\"", name)).with_remedy(remedy))
+}

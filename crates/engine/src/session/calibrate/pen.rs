@@ -1,0 +1,187 @@
+//! Calibrates the pen: how high it goes, how low, how fast, and how long to wait for it.
+
+use penwalk_core::geom::rounded;
+use penwalk_machine::device::{Language, Profile, Servo, ZLift, built_in_names};
+use penwalk_machine::encode::Action;
+
+use super::bench::{Bench, Result, number};
+
+/// The built-in commands swing a servo from end to end, which can strip its gears on a lift that
+/// has less room. So the search starts from two values near the middle of its `range`.
+pub(super) fn start_gently(profile: &mut Profile, range: Option<f64>) {
+    let is_built_in = built_in_names().any(|name| name == profile.name);
+    if let Language::Gcode(gcode) = &mut profile.language
+        && let Some(power) = gcode.spindle_power().filter(|_| is_built_in && gcode.lifts_by_m5())
+    {
+        let command = |share: f64| {
+            format!("M3 S{}", rounded((range.unwrap_or(power) * share * 10.0).round() / 10.0))
+        };
+        (gcode.pen_up, gcode.pen_down) = (command(0.45), command(0.55));
+    }
+}
+
+/// Asked only at a terminal, so that answers which are piped in keep their order.
+pub(super) fn z_lift(bench: &mut Bench) -> Result<()> {
+    if !bench.machine.has_movable_paper() || !bench.worker.is_watched() {
+        return Ok(());
+    }
+    let springs = bench.profile.gcode().is_some_and(|it| it.z_lift == Some(ZLift::Spring));
+    let set = |profile: &mut Profile, lift| {
+        if let Language::Gcode(gcode) = &mut profile.language {
+            gcode.z_lift = Some(lift);
+        }
+    };
+    set(&mut bench.profile, if springs { ZLift::Spring } else { ZLift::Screw });
+    bench.profile.unconfirmed.retain(|key| key != "gcode.z_lift");
+    let question = format!(
+        "Without power, does the pen stay at its height, as on a screw, or spring back or drop? [{}]",
+        if springs { "spring" } else { "stay" }
+    );
+    bench.ask(&question, &|profile, answer| {
+        let lift = match answer {
+            "stay" | "screw" => ZLift::Screw,
+            "spring" | "spring back" | "drop" => ZLift::Spring,
+            _ => return Err("type stay, spring or drop".into()),
+        };
+        set(profile, lift);
+        Ok(())
+    })?;
+    Ok(())
+}
+
+pub(super) fn heights(bench: &mut Bench) -> Result<()> {
+    if let Language::Ebb(ebb) = &bench.profile.language {
+        let kind = if ebb.servo == Servo::Standard { "standard" } else { "brushless" };
+        bench.ask(&format!("Is the pen's servo standard or brushless? [{kind}]"), &set_servo)?;
+    }
+    for (is_up, goal) in [
+        (true, "raised: is it well clear of the paper?"),
+        (false, "lowered: does it rest on the paper?"),
+    ] {
+        while let Some(value) = height(&bench.profile, is_up) {
+            bench.perform(if is_up {
+                &[Action::Begin]
+            } else {
+                &[Action::Begin, Action::Lower]
+            })?;
+            if !bench.ask(
+                &format!("The pen is {goal} If not, try another number. [{value}]"),
+                &|profile, answer| set_height(profile, is_up, answer),
+            )? {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn set_servo(profile: &mut Profile, answer: &str) -> Result<(), String> {
+    let model = match answer {
+        "s" | "standard" => "axidraw",
+        "b" | "brushless" => "nextdraw-8511",
+        _ => return Err("type standard or brushless".into()),
+    };
+    let model = Profile::built_in(model).map_err(|error| error.to_string())?;
+    let before = std::mem::replace(&mut profile.language, model.language);
+    if let (Language::Ebb(ebb), Language::Ebb(before)) = (&mut profile.language, before) {
+        ebb.homing = before.homing;
+    }
+    profile.pen = model.pen;
+    Ok(())
+}
+
+/// `None` for plotters that see to their pens themselves.
+fn height(profile: &Profile, is_up: bool) -> Option<String> {
+    match &profile.language {
+        Language::Hpgl(_) => None,
+        Language::Gcode(gcode) => Some(if is_up { &gcode.pen_up } else { &gcode.pen_down }.clone()),
+        Language::Ebb(ebb) => {
+            Some(format!("{} percent", if is_up { ebb.up_percent } else { ebb.down_percent }))
+        }
+    }
+}
+
+/// For G-code, a number replaces the Z or S of the command; anything else replaces the command.
+fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), String> {
+    match &mut profile.language {
+        Language::Hpgl(_) => {}
+        Language::Ebb(ebb) => {
+            *if is_up { &mut ebb.up_percent } else { &mut ebb.down_percent } = number(answer)?
+        }
+        Language::Gcode(gcode) => {
+            let command = match number(answer) {
+                Ok(value) if is_up => gcode.raising_to(value),
+                Ok(value) => gcode.lowering_to(value),
+                Err(_)
+                    if answer.starts_with(['g', 'm'])
+                        && answer[1..].starts_with(|c: char| c.is_ascii_digit()) =>
+                {
+                    answer.to_uppercase()
+                }
+                Err(_) => return Err("type a number, or a whole command such as M3 S30".into()),
+            };
+            *if is_up { &mut gcode.pen_up } else { &mut gcode.pen_down } = command;
+        }
+    }
+    Ok(())
+}
+
+/// Draws rows of dashes, which show a wait that is too short as a late start or a tail.
+pub(super) fn delays(bench: &mut Bench) -> Result<()> {
+    if matches!(bench.profile.language, Language::Hpgl(_)) || bench.profile.pen_is_on_an_axis() {
+        return Ok(());
+    }
+    for row in (0..8).cycle() {
+        let dash = |index: u8| {
+            [0.0, 5.0]
+                .map(|end| [30.0 + 10.0 * f64::from(index) + end, 10.0 + 2.0 * f64::from(row)])
+                .to_vec()
+        };
+        bench.draw((0..5).map(dash).collect())?;
+        let pen = bench.profile.pen.clone();
+        let mut changed = bench.ask(&format!("Five dashes should be 5 mm each. If they start late, wait longer for the pen to fall. [{} s]", pen.lower_seconds), &|profile, answer| {
+            seconds(answer).map(|seconds| profile.pen.lower_seconds = seconds)
+        })?;
+        changed |= bench.ask(
+            &format!("If they have tails, wait longer for it to rise. [{} s]", pen.raise_seconds),
+            &|profile, answer| seconds(answer).map(|seconds| profile.pen.raise_seconds = seconds),
+        )?;
+        changed |= rates(bench)?;
+        if !changed {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn seconds(answer: &str) -> Result<f64, String> {
+    match answer.strip_suffix("ms") {
+        Some(milliseconds) => number(milliseconds.trim()).map(|milliseconds| milliseconds / 1000.0),
+        None => number(answer.trim_end_matches('s').trim()),
+    }
+}
+
+fn rates(bench: &mut Bench) -> Result<bool> {
+    let Language::Ebb(ebb) = bench.profile.language.clone() else { return Ok(false) };
+    let mut changed = false;
+    for (is_up, hint, rate) in [
+        (false, "If it bounces, let it fall more slowly.", ebb.lower_rate),
+        (true, "If it flicks ink, let it rise more slowly.", ebb.raise_rate),
+    ] {
+        changed |=
+            bench.ask(&format!("{hint} [{rate} percent a second]"), &|profile, answer| {
+                let Language::Ebb(ebb) = &mut profile.language else { return Ok(()) };
+                let stroke = (ebb.up_percent - ebb.down_percent).abs();
+                let (rate, wait) = if is_up {
+                    (&mut ebb.raise_rate, &mut profile.pen.raise_seconds)
+                } else {
+                    (&mut ebb.lower_rate, &mut profile.pen.lower_seconds)
+                };
+                let before = std::mem::replace(rate, number(answer)?);
+                // The wait grows by as much as the servo's journey does.
+                *wait = rounded((*wait + stroke / rate.max(1.0) - stroke / before).max(0.0));
+                Ok(())
+            })?;
+    }
+    Ok(changed)
+}

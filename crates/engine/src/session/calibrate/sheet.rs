@@ -1,0 +1,130 @@
+//! Calibrates the bed: which way the axes run, how far they reach, and whether size is true.
+
+use penwalk_core::geom::{Length, point, rounded};
+use penwalk_core::sheet::Page;
+use penwalk_machine::device::{BedPoint, Corner, Direction, Firmware, Language, Profile};
+use penwalk_machine::driver::warning;
+use penwalk_machine::encode::Action;
+
+use super::bench::{Bench, Result};
+
+const RULER_MM: f64 = 80.0;
+const DIRECTIONS: [(Direction, &str); 4] = [
+    (Direction::Right, "right"),
+    (Direction::Left, "left"),
+    (Direction::Up, "back"),
+    (Direction::Down, "front"),
+];
+
+/// Only those can be of any size, and wired any way round.
+fn is_home_built(profile: &Profile) -> bool {
+    profile.gcode().is_some_and(|gcode| gcode.firmware != Firmware::DrawCore)
+}
+
+pub(super) fn directions(bench: &mut Bench) -> Result<()> {
+    if !is_home_built(&bench.profile) {
+        return Ok(());
+    }
+    for (is_x, to) in [(true, point(10.0, 0.0)), (false, point(10.0, 10.0))] {
+        bench.perform(&[Action::Begin, Action::Travel(to)])?;
+        let present = if is_x { bench.profile.bed.x_axis } else { bench.profile.bed.y_axis };
+        let name = DIRECTIONS
+            .iter()
+            .find(|(direction, _)| *direction == present)
+            .map_or("", |(_, name)| name);
+        let question = format!(
+            "Seen from the front, did the pen just move right, left, back or front? [{name}]"
+        );
+        bench.ask(&question, &|profile, answer| set_direction(profile, is_x, answer))?;
+    }
+    bench.perform(&[Action::Travel(BedPoint::zero())])?;
+    bench.say(format!("Plots start at the page's {}.", bench.profile.bed.origin.name()));
+    Ok(())
+}
+
+fn set_direction(profile: &mut Profile, is_x: bool, answer: &str) -> Result<(), String> {
+    let &(direction, _) = DIRECTIONS
+        .iter()
+        .find(|(_, name)| name.starts_with(answer))
+        .ok_or("type right, left, back or front")?;
+    let bed = &mut profile.bed;
+    if !is_x {
+        bed.y_axis = direction;
+    } else if std::mem::replace(&mut bed.x_axis, direction).runs_across() != direction.runs_across()
+    {
+        bed.y_axis = if direction.runs_across() { Direction::Up } else { Direction::Right };
+    }
+    // The page lies where both axes are positive.
+    let runs = |direction| bed.x_axis == direction || bed.y_axis == direction;
+    bed.origin = match (runs(Direction::Right), runs(Direction::Up)) {
+        (true, true) => Corner::LowerLeft,
+        (true, false) => Corner::UpperLeft,
+        (false, true) => Corner::LowerRight,
+        (false, false) => Corner::UpperRight,
+    };
+    Ok(())
+}
+
+pub(super) fn reach(bench: &mut Bench) -> Result<()> {
+    let Some([_, _, x, y]) = bench.profile.bed.reach.filter(|_| is_home_built(&bench.profile))
+    else {
+        return Ok(());
+    };
+    let question = format!("How far can the pen go from there, along X and Y? [{x}x{y} mm]");
+    bench.ask(&question, &|profile, answer| {
+        let size = answer
+            .parse::<Page>()
+            .ok()
+            .filter(|size| size.width.min(size.height) >= RULER_MM + 10.0)
+            .ok_or("type a size of at least 90x90")?;
+        profile.bed.reach = Some([0.0, 0.0, size.width, size.height]);
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// Draws two rulers and a letter F. Gives advice on what only the controller can correct.
+pub(super) fn size(bench: &mut Bench) -> Result<()> {
+    let far = 5.0 + RULER_MM;
+    let wiring = bench.profile.bed.wiring();
+    let inward = bench.inward();
+    let upright = |[right, back]: [f64; 2]| {
+        (point(45.0, 55.0) + wiring.transform_vector([right, back].into()) * inward).to_array()
+    };
+    let letter = [&[[-8.0, -15.0], [-8.0, 15.0], [10.0, 15.0]][..], &[[-8.0, 2.0], [5.0, 2.0]]]
+        .map(|line| line.iter().copied().map(upright).collect());
+    bench.draw(
+        [vec![vec![[far, 8.0], [far, 5.0], [5.0, 5.0], [5.0, far], [8.0, far]]], letter.to_vec()]
+            .concat(),
+    )?;
+    bench.say("The F should read the right way round. If it is mirrored, an axis in the profile runs the wrong way.");
+    let units_per_mm = bench.profile.bed.units_per_mm;
+    for (axis, name, setting) in
+        [(bench.profile.bed.x_axis, 'X', 100), (bench.profile.bed.y_axis, 'Y', 101)]
+    {
+        let side = if axis.runs_across() { "from left to right" } else { "from front to back" };
+        let measured = bench.ask(
+            &format!("How long is the long line that runs {side}? [{RULER_MM} mm]"),
+            &|profile, answer| {
+                let length = answer.parse::<Length>()?.mm();
+                profile.bed.units_per_mm = rounded(units_per_mm * RULER_MM / length.max(1e-3));
+                Ok(())
+            },
+        )?;
+        // A G-code controller turns millimeters into steps itself, each axis on its own.
+        let Language::Gcode(gcode) = &bench.profile.language else { break };
+        let steps = bench.profile.bed.units_per_mm;
+        if measured && (steps / units_per_mm - 1.0).abs() > 0.002 {
+            let command = if gcode.firmware != Firmware::Marlin {
+                format!("${setting}={steps}")
+            } else {
+                format!("M92 {name}{steps}")
+            };
+            let remedy = format!(
+                "if the controller has {units_per_mm} steps to the millimeter there, send it `{command}`"
+            );
+            bench.worker.dialog.warn([warning(format!("{name} is not true to size"), remedy)]);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! What is on a port, and whether a profile suits it.
+
+use penwalk_core::problem::{Error, ErrorKind, Warning, message};
+use penwalk_machine::device::Profile;
+use penwalk_machine::driver::{Examiner, Family, USUAL_BAUD_RATES, port, warning};
+use serde::Serialize;
+
+use super::Options;
+use super::line::Line;
+use super::wire_log::WireLog;
+use crate::connection::{Connection, DeviceSettings};
+use crate::store::Store;
+
+/// What [`examine`] found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Checkup {
+    /// The serial port, or `None` for the simulator.
+    pub port: Option<String>,
+    /// The USB id and product name, if the system knows them.
+    pub usb: Option<String>,
+    /// The kind of device that answers, such as "a GRBL controller".
+    pub found: String,
+    /// What it calls itself, if it could be asked.
+    pub firmware: Option<String>,
+    /// The rate at which it answers, unless it is a USB device that ignores that.
+    pub baud: Option<u32>,
+    /// Short phrases about its state, such as "idle".
+    pub state: Vec<String>,
+    /// Its own lines about its build and its settings.
+    pub settings: Vec<String>,
+    /// The profile that was asked about, or else the default one, if there is either.
+    pub device: Option<String>,
+    /// The built-in profile that fits best. No machine tells its size or how its pen is lifted.
+    pub suggested_device: String,
+    /// Whether nothing speaks against `device`, or without one against `suggested_device`.
+    pub suits: bool,
+    /// What speaks against it. A front end words these, so they have no JSON.
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
+}
+
+/// Finds out what is on the port that `settings` name, at which baud rate and in what state.
+///
+/// Nothing moves, and nothing is reset, though opening a port restarts most Arduinos. If the first
+/// rate is wrong, this may take 15 seconds.
+pub fn examine(
+    store: &Store,
+    settings: &DeviceSettings,
+    options: &Options,
+) -> Result<Checkup, Error> {
+    let (connection, is_chosen) = Connection::for_any_device(store, settings)?;
+    let mut line = Line::new(connection.endpoint.clone(), WireLog::new(options.log.as_deref())?);
+    let examiner = Examiner::new(line.link(&connection.profile)?, connection.profile.serial.baud);
+    let checkup = check_up(examiner, &connection.profile, is_chosen);
+    line.log.save();
+    let listed = line.port().and_then(|path| port::list().into_iter().find(|it| it.path == path));
+    let usb =
+        listed.and_then(|it| Some(format!("{} {}", it.usb_id?, it.product.unwrap_or_default())));
+    Ok(Checkup { port: line.port(), usb, ..checkup.map_err(|error| error.within(line.name()))? })
+}
+
+/// `given` is only a stand-in, unless it `is_chosen`.
+pub(crate) fn check_up(
+    mut examiner: Examiner,
+    given: &Profile,
+    is_chosen: bool,
+) -> Result<Checkup, Error> {
+    let mut checkup = Checkup {
+        port: None,
+        usb: None,
+        found: "nothing was asked, since a cutter never answers and might cut the questions".into(),
+        firmware: None,
+        baud: None,
+        state: Vec::new(),
+        settings: Vec::new(),
+        device: is_chosen.then(|| given.name.clone()),
+        suggested_device: "cutter".into(),
+        suits: false,
+        warnings: Vec::new(),
+    };
+    if !given.answers() {
+        checkup.warnings.push(warning(
+            "whether the profile suits it cannot be checked",
+            message!("try it with <frame>"),
+        ));
+        return Ok(checkup);
+    }
+    let (family, baud) = examiner.find()?.ok_or_else(|| silence(examiner.has_heard_noise()))?;
+    let is_right_family = is_chosen && Family::of(given) == family;
+    let usual = |identity: &str| Profile::built_in(family.usual_device(identity));
+    let mut examination =
+        examiner.examine(&if is_right_family { given.clone() } else { usual("")? })?;
+    let suggested = usual(&examination.identity)?;
+    if !is_right_family && suggested.name != family.usual_device("") {
+        examination = examiner.examine(&suggested)?;
+    }
+    checkup.baud = (family != Family::Ebb).then_some(baud);
+    if is_chosen && !is_right_family {
+        let cause = format!(
+            "the profile {} is for {}, and this is {}",
+            given.name,
+            Family::of(given).name(),
+            family.name()
+        );
+        checkup.warnings.push(warning(cause, message!("try [device {}]", suggested.name)));
+    }
+    let expected = if is_right_family { given } else { &suggested }.serial.baud;
+    if checkup.baud.is_some_and(|baud| baud != expected) {
+        let cause = format!("it answers at {baud} baud, not at {expected}");
+        checkup.warnings.push(warning(cause, message!("add [baud {}]", baud)));
+    }
+    checkup.warnings.extend(examination.warnings);
+    Ok(Checkup {
+        found: family.name().into(),
+        firmware: Some(examination.identity).filter(|it| !it.is_empty()),
+        state: examination.state,
+        settings: examination.settings,
+        suggested_device: suggested.name,
+        suits: checkup.warnings.is_empty(),
+        ..checkup
+    })
+}
+
+fn silence(has_heard_noise: bool) -> Error {
+    let rates = Vec::from_iter(USUAL_BAUD_RATES.iter().map(u32::to_string)).join(", ");
+    let (cause, remedy) = match has_heard_noise {
+        true => (
+            "something is there, but it answers like no plotter",
+            message!("if it has another rate, give that with [baud]"),
+        ),
+        false => (
+            "nothing answers",
+            message!(
+                "check the power and the cable (HP plotters need a crossed one); a vinyl cutter never answers, nor does GRBL after a limit alarm until it is restarted"
+            ),
+        ),
+    };
+    Error::new(ErrorKind::NoAnswer, format!("{cause} at {rates} baud")).with_remedy(remedy)
+}

@@ -1,0 +1,171 @@
+//! The way to the machine. It stays open between tasks, since opening a port restarts an Arduino.
+
+use std::cell::{Cell, RefCell};
+use std::io;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, WarningKind};
+use penwalk_core::sheet::Page;
+use penwalk_machine::device::{Job, Profile};
+use penwalk_machine::driver::port::Port;
+use penwalk_machine::driver::{Link, Machine, SavedOrigin};
+
+use super::wire_log::{Direction, WireLog};
+use crate::connection::Endpoint;
+use crate::rig::Rig;
+use crate::store::Store;
+
+pub(super) struct Line {
+    endpoint: Endpoint,
+    link: Option<Rc<RefCell<Box<dyn Link>>>>,
+    /// The profile for which the link was opened, unless it was handed in.
+    opened_for: Option<Profile>,
+    pub(super) rig: Option<Rig>,
+    /// How long a simulator should take over a plot, if anyone watches it.
+    pub(super) simulated_plot: Option<Duration>,
+    /// How the last task left the simulator, which outlasts no session and so needs no file.
+    last_on_rig: Rc<Cell<Option<SavedOrigin>>>,
+    unremembered: Rc<RefCell<Option<Error>>>,
+    pub(super) log: WireLog,
+}
+
+impl Line {
+    pub(super) fn new(endpoint: Endpoint, log: WireLog) -> Self {
+        Self {
+            endpoint,
+            link: None,
+            opened_for: None,
+            rig: None,
+            simulated_plot: None,
+            last_on_rig: Rc::default(),
+            unremembered: Rc::default(),
+            log,
+        }
+    }
+
+    pub(super) fn attach(&mut self, link: Box<dyn Link>) {
+        self.link = Some(Rc::new(RefCell::new(link)));
+    }
+
+    /// The serial port, or `None` for the simulator.
+    pub(super) fn port(&self) -> Option<String> {
+        match &self.endpoint {
+            Endpoint::Simulator => None,
+            Endpoint::Port(path) => Some(path.clone()),
+        }
+    }
+
+    /// Whether a plot on it takes real time.
+    pub(super) fn is_real(&self) -> bool {
+        self.opened_for.is_some() && self.rig.is_none()
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.port().unwrap_or_else(|| "the simulator".into())
+    }
+
+    /// Opens the line, unless it is open and suits `profile`. A simulator gets `page` to draw on.
+    pub(super) fn open(&mut self, profile: &Profile, page: Page) -> Result<(), Error> {
+        let suits =
+            |open: &Profile| open.serial == profile.serial && open.simulator == profile.simulator;
+        // Such a machine is told its paper as it starts.
+        let needs_other_paper = |rig: &Rig| profile.has_fixed_origin() && rig.page() != page;
+        if !self.opened_for.as_ref().is_none_or(suits)
+            || self.rig.as_ref().is_some_and(needs_other_paper)
+        {
+            self.close();
+        }
+        if self.link.is_some() {
+            return Ok(());
+        }
+        let link: Box<dyn Link> = match &self.endpoint {
+            Endpoint::Port(path) => Box::new(Port::open(path, profile)?),
+            Endpoint::Simulator => {
+                let blank = Job::from_steps(profile.clone(), page, Vec::new())?;
+                self.rig.insert(Rig::new(&blank).or_kind(ErrorKind::BadProfile)?).link(profile)
+            }
+        };
+        self.log.note_opening(&self.name(), profile);
+        self.opened_for = Some(profile.clone());
+        self.attach(link);
+        Ok(())
+    }
+
+    pub(super) fn close(&mut self) {
+        (self.link, self.opened_for, self.rig) = (None, None, None);
+        self.last_on_rig.take();
+    }
+
+    /// Tells `machine` how the last command left it, and keeps how this one does.
+    pub(super) fn remind(&self, machine: &mut Machine, profile: &Profile, store: &Store) {
+        let Some(port) = self.port() else {
+            let last = self.last_on_rig.clone();
+            return machine.remember(last.get(), 0.0, Box::new(move |it| last.set(Some(*it))));
+        };
+        if profile.has_fixed_origin() {
+            return;
+        }
+        let (file, trouble) = (store.machine_file(&port, profile), self.unremembered.clone());
+        let (last, age_seconds) = file.read().unzip();
+        let keep = move |origin: &SavedOrigin| drop(trouble.replace(file.write(origin).err()));
+        machine.remember(last, age_seconds.unwrap_or_default(), Box::new(keep));
+    }
+
+    /// A link for one machine to use. All that passes is logged.
+    pub(super) fn link(&mut self, profile: &Profile) -> Result<Box<dyn Link>, Error> {
+        self.open(profile, self.rig.as_ref().map_or(Page::A4, Rig::page))?;
+        let closed = || Error::new(ErrorKind::Port, "the port is closed");
+        Ok(Box::new(Logged { link: self.link.clone().ok_or_else(closed)?, log: self.log.clone() }))
+    }
+
+    /// A simulator's talk is not kept, since it can be had again.
+    pub(super) fn keep_log_at(&self, path: PathBuf) {
+        if self.endpoint != Endpoint::Simulator {
+            self.log.keep_tail_at(path);
+        }
+    }
+
+    pub(super) fn take_warnings(&mut self) -> Vec<Warning> {
+        let complaints = self.rig.as_mut().map(Rig::take_warnings).unwrap_or_default();
+        let unremembered = self.unremembered.take().map(|error| {
+            let cause = format!("the origin and the paper's height cannot be remembered: {error}");
+            Warning::new(WarningKind::Controller, cause)
+        });
+        complaints.into_iter().chain(unremembered).chain(self.log.take_warning()).collect()
+    }
+}
+
+struct Logged {
+    link: Rc<RefCell<Box<dyn Link>>>,
+    log: WireLog,
+}
+
+impl Link for Logged {
+    fn now(&self) -> Duration {
+        self.link.borrow().now()
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.log.record(self.now(), Direction::Sent, bytes);
+        let written = self.link.borrow_mut().write(bytes);
+        written.inspect_err(|error| self.log.record_error(self.now(), error))
+    }
+
+    fn read(&mut self, deadline: Duration) -> io::Result<Vec<u8>> {
+        let read = self.link.borrow_mut().read(deadline);
+        let bytes = read.inspect_err(|error| self.log.record_error(self.now(), error))?;
+        self.log.record(self.now(), Direction::Received, &bytes);
+        Ok(bytes)
+    }
+
+    fn set_baud(&mut self, baud: u32) -> io::Result<()> {
+        self.log.record(self.now(), Direction::Remark, format!("{baud} baud").as_bytes());
+        self.link.borrow_mut().set_baud(baud)
+    }
+
+    fn backlog(&self) -> usize {
+        self.link.borrow().backlog()
+    }
+}

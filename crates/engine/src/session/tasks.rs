@@ -1,0 +1,47 @@
+//! The thread of a session: it takes one task after another, and tells how each has ended.
+
+use penwalk_core::problem::ErrorKind;
+
+use super::worker::Worker;
+use super::{Command, Event, Failure, Outcome};
+
+impl Worker {
+    pub fn serve(mut self) {
+        while let Some(task) = self.dialog.next_task() {
+            let ending = match self.carry_out(task) {
+                Ok(outcome) => Event::Finished(outcome),
+                Err(failure) => Event::Failed(failure),
+            };
+            self.dialog.tell(ending);
+        }
+    }
+
+    pub fn carry_out(&mut self, task: Command) -> Result<Outcome, Failure> {
+        self.line.keep_log_at(self.store.last_wire_log());
+        let outcome = match task {
+            Command::Plot(plot) => self.plot(plot),
+            Command::Calibrate(name) => self.calibrate(&name),
+            Command::Jog { right_mm, back_mm } => self.jog(right_mm, back_mm),
+            Command::Rise { up_mm } => self.move_z(up_mm),
+            Command::SetPaper => self.set_paper(),
+            Command::ChooseOrigin => self.choose_origin(),
+            Command::SetOrigin => self.set_origin(),
+            Command::Pen(position) => self.move_pen(position),
+            Command::FreeMotors => self.free_motors(),
+            _ => Ok(Outcome::Done),
+        };
+        self.journal = None;
+        let wire_log = self.line.log.save();
+        self.dialog.warn(self.line.take_warnings());
+        outcome.map_err(|failure| {
+            use ErrorKind::{Disconnected, Halted, NoAnswer, NotReady, Refused, WrongDevice};
+            let kind = failure.error.kind();
+            if kind == Disconnected {
+                self.line.close();
+            }
+            let is_the_machine_s =
+                [Disconnected, NoAnswer, WrongDevice, NotReady, Refused, Halted].contains(&kind);
+            Failure { wire_log: wire_log.filter(|_| is_the_machine_s), ..failure }
+        })
+    }
+}

@@ -1,0 +1,234 @@
+//! Watches over a running plot: keeps its journal, tells how far it is, and sees to its stops.
+
+use std::time::Duration;
+
+use penwalk_core::geom::rounded;
+use penwalk_machine::device::{Job, JobPosition, Stop};
+use penwalk_machine::driver::{Errand, Hold, Operator, Request, SavedOrigin, ZReach};
+
+use super::awake::Awake;
+use super::command::PenCommand;
+use super::dialog::{Dialog, Reply};
+use super::line::Line;
+use super::pace::Pace;
+use super::tuning::Tuning;
+use super::{Asking, Event, PenPosition, Topic};
+use crate::plot::Proved;
+use crate::store::Journal;
+
+/// Events keep until they are taken, so progress is told in steps: of a thousandth of the plot,
+/// or of this many seconds if that is less.
+const LONGEST_PROGRESS_STEP_SECONDS: f64 = 1.0;
+/// A simulator's clock would race through a pause, and take a whole core to do it.
+const PAUSED_SIMULATOR_NAP: Duration = Duration::from_millis(20);
+
+pub(super) struct Watch<'a> {
+    job: &'a Job,
+    /// Where the stretch between two stops began.
+    from: JobPosition,
+    position: JobPosition,
+    journal: Option<Journal>,
+    line: &'a mut Line,
+    dialog: &'a mut Dialog,
+    awake: Option<Awake>,
+    whole_seconds: f64,
+    /// How long the job should take from where this run began.
+    run_seconds: f64,
+    told_seconds: f64,
+    proved: Proved,
+    pace: Option<Pace>,
+    is_held: bool,
+    /// `None` for a file that is sent as it is, whose modes must not be disturbed.
+    pub(super) tuning: Option<Tuning>,
+    /// The stop whose question is still open, and the errand that the driver is to run first.
+    open_topic: Option<Topic>,
+    errand: Option<Errand>,
+    /// The task that nobody was there to do.
+    unanswered: Option<String>,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn begin(
+        job: &'a Job,
+        from: JobPosition,
+        z_reach: ZReach,
+        journal: Option<Journal>,
+        line: &'a mut Line,
+        dialog: &'a mut Dialog,
+    ) -> Self {
+        let (whole_seconds, run_seconds) = job.seconds_in_all_and_from(from);
+        let awake = (line.is_real() && journal.is_some()).then(|| Awake::for_seconds(run_seconds));
+        let pace = line.simulated_plot.map(|wanted| Pace::new(whole_seconds, wanted));
+        dialog.tell(Event::Started { id: journal.as_ref().map(Journal::id) });
+        Self {
+            job,
+            from,
+            position: from,
+            journal,
+            line,
+            dialog,
+            awake,
+            whole_seconds,
+            run_seconds,
+            told_seconds: f64::NEG_INFINITY,
+            proved: Proved::default(),
+            pace,
+            is_held: false,
+            tuning: Some(Tuning { profile: job.profile().clone(), pen: PenPosition::Up, z_reach }),
+            open_topic: None,
+            errand: None,
+            unanswered: None,
+        }
+    }
+
+    /// Gives the task that nobody was there to do, if that is what ended the plot.
+    pub(super) fn finish(mut self) -> Option<String> {
+        self.collect_ink();
+        self.unanswered
+    }
+
+    fn collect_ink(&mut self) {
+        if let Some(rig) = &mut self.line.rig {
+            rig.collect_ink(self.job, self.from);
+        }
+    }
+
+    /// Notes a change before it is tried, so that the journal keeps it whatever happens then.
+    fn prepare(&mut self, command: PenCommand) -> Option<Errand> {
+        let no_tuning = || "a file that is sent as it is keeps its own pen".to_owned();
+        let errand = self.tuning.as_mut().ok_or_else(no_tuning).and_then(|it| it.apply(command));
+        match &errand {
+            Ok(errand) if matches!(command, PenCommand::Adjust(_)) => {
+                self.note(|journal| journal.note_profile(&errand.profile));
+                if self
+                    .job
+                    .pen_at(self.position)
+                    .is_some_and(|pen| pen.speed.or(pen.down).is_some())
+                {
+                    self.dialog.say("This layer's own speed or height counts for more.");
+                }
+            }
+            Ok(_) => {}
+            Err(reason) => self.dialog.say(format!("Nothing is changed: {reason}.")),
+        }
+        self.tuning
+            .as_ref()
+            .map(Tuning::event)
+            .into_iter()
+            .for_each(|event| self.dialog.tell(event));
+        errand.ok()
+    }
+
+    /// The plot goes on, and lifts the pen first.
+    fn go_on(&mut self) {
+        if let Some(tuning) = &mut self.tuning {
+            tuning.pen = PenPosition::Up;
+        }
+    }
+
+    /// Waits out a stop's question, but returns early with an errand.
+    fn await_word(&mut self, mut reply: Reply, topic: Topic, stop: &Stop) -> bool {
+        while let Reply::Pen(command) = reply {
+            self.errand = self.prepare(command);
+            if self.errand.is_some() {
+                self.open_topic = Some(topic);
+                return true;
+            }
+            reply = self.dialog.reply(topic);
+        }
+        self.go_on();
+        self.unanswered = (reply == Reply::Nobody).then(|| stop.task(self.job.profile()));
+        reply == Reply::Yes
+    }
+
+    fn note(&mut self, write: impl FnOnce(&mut Journal)) {
+        if let Some(journal) = &mut self.journal {
+            write(journal);
+            self.dialog.warn(journal.take_warning());
+        }
+    }
+}
+
+impl Operator for Watch<'_> {
+    fn errand(&mut self) -> Option<Errand> {
+        while self.errand.is_none() {
+            let command = self.dialog.pen_commands.as_mut()?.pop_front()?;
+            self.errand = self.prepare(command);
+        }
+        self.errand.take()
+    }
+
+    fn request(&mut self) -> Option<Request> {
+        if self.is_held && self.line.rig.is_some() {
+            std::thread::sleep(PAUSED_SIMULATOR_NAP);
+        }
+        if let Some((pace, rig)) = self.pace.as_mut().zip(self.line.rig.as_ref()) {
+            pace.keep(rig.seconds());
+        }
+        self.dialog.request()
+    }
+
+    fn proved(&mut self, position: JobPosition, seconds: f64) {
+        self.position = position;
+        self.note(|journal| journal.note_position(position));
+        let seconds = if position >= self.job.end() {
+            self.run_seconds
+        } else {
+            seconds.min(self.run_seconds)
+        };
+        let step = (self.whole_seconds / 1000.0).min(LONGEST_PROGRESS_STEP_SECONDS);
+        if seconds > self.told_seconds
+            && (seconds >= self.told_seconds + step || seconds == self.run_seconds)
+        {
+            self.told_seconds = seconds;
+            let left = self.run_seconds - seconds;
+            let done = 1.0 - left / self.whole_seconds.max(1e-9);
+            let (done, seconds_left) = (rounded(done), rounded(left));
+            let proved = self.proved.advance(self.job, position);
+            self.dialog.tell(Event::Progress { done, seconds_left, proved });
+            self.dialog.warn(self.awake.as_mut().and_then(Awake::take_warning));
+            self.dialog.warn(self.line.log.take_warning());
+        }
+    }
+
+    fn anchored(&mut self, origin: &SavedOrigin) {
+        self.note(|journal| journal.note_origin(origin));
+    }
+
+    fn waiting(&mut self, hold: Option<Hold>) {
+        self.is_held = hold.is_some();
+        self.dialog.pen_commands = (hold == Some(Hold::Paused)).then(Default::default);
+        self.go_on();
+        self.dialog.tell(hold.map_or(Event::Continued, |by| Event::Paused { by }));
+    }
+
+    fn attend(&mut self, stop: &Stop) -> bool {
+        if let Some(topic) = self.open_topic.take() {
+            let reply = self.dialog.reply(topic);
+            return self.await_word(reply, topic, stop);
+        }
+        self.collect_ink();
+        self.from = self.job.next_stop(self.from).map_or(self.from, |(_, after)| after);
+        if let Some(rig) = &mut self.line.rig {
+            if matches!(stop, Stop::ChangePaper { .. }) {
+                rig.change_paper();
+            }
+            if self.pace.is_none() || self.dialog.asking != Asking::Always {
+                return true;
+            }
+        }
+        let task = stop.task(self.job.profile());
+        if self.dialog.asking == Asking::Never {
+            self.dialog.say(format!("{task}: going on at once, since nothing is to be asked."));
+            return true;
+        }
+        let topic = match stop {
+            Stop::ChangePen(_) => Topic::PenChange,
+            Stop::ChangePaper { .. } => Topic::PaperChange,
+            Stop::Reink => Topic::Ink,
+            Stop::Asked { .. } | Stop::Layer { .. } => Topic::FileStop,
+        };
+        let reply = self.dialog.ask(topic, task);
+        self.await_word(reply, topic, stop)
+    }
+}

@@ -1,0 +1,128 @@
+//! How the last command left the machine on each port: its origin, and the paper's height.
+//!
+//! Opening a port restarts many controllers, so this is all that carries them over.
+//! `docs/gcode.md` gives the format.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use penwalk_core::files;
+use penwalk_core::problem::{Error, ErrorKind, OrKind};
+use penwalk_machine::device::Profile;
+use penwalk_machine::driver::SavedOrigin;
+use serde::{Deserialize, Serialize};
+
+use super::journal::full_port_name;
+use super::{Store, save};
+
+const FORMAT_VERSION: u32 = 1;
+const MAX_BYTES: u64 = 1 << 16;
+
+/// What must be the same for a record to be about the machine at hand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Identity {
+    port: String,
+    /// The kind of controller. A profile that is calibrated from another keeps it.
+    simulator: String,
+    pen_is_on_z: bool,
+    /// A pseudo-terminal's name is soon given to another, which is another simulated machine.
+    terminal_made_ns: Option<i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    machine: Identity,
+    unix_seconds: f64,
+    origin: SavedOrigin,
+}
+
+/// The file for one machine.
+pub struct MachineFile {
+    path: PathBuf,
+    machine: Identity,
+}
+
+impl Store {
+    pub fn machine_file(&self, port: &str, profile: &Profile) -> MachineFile {
+        let port = full_port_name(port);
+        let name = format!("{:08x}.json", crc32fast::hash(port.as_bytes()));
+        let machine = Identity {
+            // Klipper makes a new one each time that it starts.
+            terminal_made_ns: terminal_made_ns(&port).filter(|_| profile.simulator != "klipper"),
+            port,
+            simulator: profile.simulator.clone(),
+            pen_is_on_z: profile.pen_is_on_an_axis(),
+        };
+        MachineFile { path: self.state.join("machines").join(name), machine }
+    }
+}
+
+impl MachineFile {
+    /// The last origin and its age in seconds. A record that cannot be read knows nothing of the
+    /// pen, which is less than no record knows.
+    pub fn read(&self) -> Option<(SavedOrigin, f64)> {
+        let bytes =
+            self.path.exists().then(|| files::read(&self.path, MAX_BYTES).unwrap_or_default())?;
+        match serde_json::from_slice(&bytes) {
+            Ok(Record { version: FORMAT_VERSION, machine, unix_seconds, origin }) => {
+                (machine == self.machine).then(|| (origin, (now_seconds() - unix_seconds).abs()))
+            }
+            _ => Some((SavedOrigin::default(), f64::INFINITY)),
+        }
+    }
+
+    pub fn write(&self, origin: &SavedOrigin) -> Result<(), Error> {
+        let record = Record {
+            version: FORMAT_VERSION,
+            machine: self.machine.clone(),
+            unix_seconds: now_seconds(),
+            origin: *origin,
+        };
+        let saved = serde_json::to_vec(&record).or_kind(ErrorKind::Unwritable);
+        saved.and_then(|bytes| save(&self.path, &bytes)).inspect_err(|_| {
+            // What it holds is out of date.
+            std::fs::remove_file(&self.path).ok();
+        })
+    }
+}
+
+fn now_seconds() -> f64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+}
+
+#[cfg(unix)]
+fn terminal_made_ns(port: &str) -> Option<i64> {
+    use std::os::unix::fs::MetadataExt;
+    let real = std::fs::canonicalize(port).ok().filter(|real| real.starts_with("/dev/pts"))?;
+    let node = real.metadata().ok()?;
+    Some(node.ctime().wrapping_mul(1_000_000_000).wrapping_add(node.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn terminal_made_ns(_port: &str) -> Option<i64> {
+    None
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_of_version_1_opens_and_a_damaged_one_claims_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(folder.path(), folder.path());
+        let file = |name| store.machine_file("/dev/ttyUSB9", &Profile::built_in(name).unwrap());
+        assert_eq!(file("grbl-z").read(), None);
+        save(&file("grbl-z").path, include_bytes!("../../../../tests/data/formats/machine-1.json"))
+            .unwrap();
+        let (origin, _) = file("grbl-z").read().unwrap();
+        assert_eq!(
+            (origin.zero, origin.rest),
+            (Some([-99.0, -79.0, -18.0]), Some([0.0, 0.0, 2.0]))
+        );
+        assert_eq!(file("grbl-servo").read(), None);
+        save(&file("grbl-z").path, b"{").unwrap();
+        assert_eq!(file("grbl-z").read().unwrap().0, SavedOrigin::default());
+    }
+}

@@ -1,0 +1,151 @@
+//! The first pass over a G-code file, which learns how it lifts and changes its pen.
+
+use anyhow::Result;
+use penwalk_core::geom::{self, BedFrame, Point, Rect};
+use penwalk_core::problem::{Error, message};
+
+use super::evidence::{Evidence, Reading};
+use super::pen_rule::{PenRule, Signal, Switch};
+use super::program::{Event, Program};
+use crate::refusal::bad_drawing;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) program: Program,
+    evidence: [Evidence; Signal::ALL.len()],
+    pub(super) feeds: usize,
+    pub(super) rapids: usize,
+    /// Whether the file counts its tools from 0, and draws with that one.
+    pub(super) has_tool_zero: bool,
+    pub(super) highest_tool: u32,
+    /// penwalk's own files name each pen, and also stop for ink.
+    pub(super) names_pens: bool,
+    pub(super) stops: usize,
+    /// Where the last move ends, and the box round the ends of all the others.
+    end: Option<Point<BedFrame>>,
+    bounds: Option<Rect<BedFrame>>,
+}
+
+impl Survey {
+    pub(super) fn of(bytes: &[u8], program: Program) -> Result<Self> {
+        let (mut survey, mut tool) = (Self::default(), None);
+        survey.program = program.run(bytes, &mut |event, _| {
+            match event {
+                Event::Move { from, to, is_rapid, z_is_known } => {
+                    if z_is_known {
+                        survey.evidence[Signal::Z as usize].set(to.z);
+                    }
+                    if to.xy() != from.xy() {
+                        survey.moved(
+                            from.xy().to_point(),
+                            to.xy().to_point(),
+                            is_rapid,
+                            z_is_known,
+                        );
+                        survey.has_tool_zero |= tool == Some(0) && !is_rapid;
+                    }
+                }
+                Event::Set(signal, level) => survey.evidence[signal as usize].set(level),
+                Event::Pen(pen, name) => {
+                    (tool, survey.highest_tool) = (Some(pen), survey.highest_tool.max(pen));
+                    survey.names_pens |= name.is_some();
+                }
+                Event::Stop(_) => survey.stops += 1,
+            }
+            Ok(())
+        })?;
+        survey.evidence[Signal::Spindle as usize].is_set_in_moves =
+            survey.program.sets_power_in_moves;
+        Ok(survey)
+    }
+
+    fn moved(
+        &mut self,
+        from: Point<BedFrame>,
+        to: Point<BedFrame>,
+        is_rapid: bool,
+        z_is_known: bool,
+    ) {
+        for (signal, evidence) in Signal::ALL.into_iter().zip(&mut self.evidence) {
+            // After homing, the last height that the file named no longer holds.
+            if signal != Signal::Z || z_is_known || evidence.changes == 0 {
+                evidence.moved(from, to, is_rapid);
+            }
+        }
+        *if is_rapid { &mut self.rapids } else { &mut self.feeds } += 1;
+        if let Some(end) = self.end.replace(to) {
+            let end = Rect::new(end, end);
+            self.bounds = Some(geom::enclosing(self.bounds.unwrap_or(end), end));
+        }
+    }
+
+    /// Whether the origin is a corner of the figure, which the last move closes.
+    pub(super) fn closes_at_origin(&self) -> bool {
+        self.end == Some(Point::zero())
+            && self.bounds.is_some_and(|it| it.contains_inclusive(Point::zero()))
+    }
+
+    /// `None` means that rapids travel and other moves draw.
+    fn reading(&self) -> Option<Reading> {
+        let readings =
+            Signal::ALL.into_iter().filter_map(|it| self.evidence[it as usize].reading(it));
+        readings.max_by_key(|reading| self.evidence[reading.switch.signal as usize].changes)
+    }
+
+    pub(super) fn switch_for_picture(
+        &self,
+        rule: Option<PenRule>,
+    ) -> Result<Option<Switch>, Error> {
+        let reading = match rule {
+            None => self.reading(),
+            Some(PenRule { signal: Some(signal), down_and_up: None }) => {
+                let cause = format!("its {signal:?} output does not go up and down");
+                let unused = bad_drawing(cause, message!("give another [pen_lift], or none"));
+                Some(self.evidence[signal as usize].reading(signal).ok_or(unused)?)
+            }
+            Some(rule) => return Ok(rule.switch()),
+        };
+        let Some(Reading { switch, is_in_doubt }) = reading else { return Ok(None) };
+        let settled = if is_in_doubt { rule.and(switch.customary()) } else { Some(switch) };
+        settled.map(Some).ok_or_else(|| either_way(switch))
+    }
+
+    /// Nothing is refused, since a machine draws the same whichever way the file is read.
+    pub(super) fn switch_for_machine(&self, own: Option<Switch>) -> Option<Switch> {
+        let Reading { switch, is_in_doubt } = self.reading()?;
+        Some(match own.filter(|own| own.signal == switch.signal) {
+            _ if !is_in_doubt => switch,
+            Some(own) if own.works_like(&switch) => switch,
+            Some(_) => Switch::new(switch.signal, switch.up, switch.down),
+            None => switch.customary().unwrap_or(switch),
+        })
+    }
+}
+
+/// The rule that a machine's commands for down and up amount to, if they use a known signal.
+pub fn pen_rule_of(down: &str, up: &str) -> Option<PenRule> {
+    let level = |commands: &str, signal: Signal| {
+        let survey =
+            Survey::of(format!("{commands}\n").as_bytes(), Program::new(false, true)).ok()?;
+        survey.evidence[signal as usize].level()
+    };
+    Signal::ALL.into_iter().rev().find_map(|signal| {
+        let pair = [level(down, signal)?, level(up, signal)?];
+        (pair[0] != pair[1]).then_some(PenRule { signal: Some(signal), down_and_up: Some(pair) })
+    })
+}
+
+fn either_way(Switch { signal, down, up, .. }: Switch) -> Error {
+    let (low, high, name) = (down.min(up), down.max(up), signal.name());
+    let [at_low, at_high] = [low, high].map(|level| signal.spelled(level));
+    let cause = format!("nothing in it shows whether the pen is down at {at_low} or at {at_high}");
+    let [first, second] = [format!("{name}:{low},{high}"), format!("{name}:{high},{low}")];
+    let remedy = message!(
+        "add [pen_lift {}] for {}, or [pen_lift {}] for {}",
+        first,
+        at_low,
+        second,
+        at_high
+    );
+    bad_drawing(cause, remedy)
+}

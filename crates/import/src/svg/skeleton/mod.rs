@@ -1,0 +1,101 @@
+//! Reduces a file to the structure that usvg resolves well.
+//!
+//! Given the file itself, usvg would turn arcs into curves that miss by a tenth of a unit, drop text
+//! and layer names, and copy `<use>` and markers without bound. So the geometry stays here, in
+//! double precision, and usvg gets one stand-in path for each run of shapes in the same style.
+//!
+//! Each of these calls only on those after it: `elements`, `definitions`, `text`, `properties`,
+//! `paint` and `builder`.
+
+mod builder;
+mod definitions;
+mod elements;
+mod geometry;
+mod markup;
+mod paint;
+mod properties;
+mod text;
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use anyhow::Result;
+use penwalk_core::geom::{Dashes, Rect, Vector};
+use penwalk_core::problem::Warning;
+use penwalk_core::sheet::font::Font;
+use usvg::roxmltree::Document;
+
+use super::canvas::Canvas;
+use super::css::{self, StyleSheet};
+use super::effort::Effort;
+use super::length::Measures;
+use super::notes::Notes;
+use super::pages;
+use super::style::Style;
+use crate::scene::Figures;
+use builder::{Builder, Load};
+pub(super) use geometry::path_steps;
+use markup::Markup;
+pub(super) use markup::{figures_of, is_box_clip, layer_of, pattern_of};
+use text::Fonts;
+
+pub(super) struct Skeleton {
+    pub(super) markup: String,
+    pub(super) figures: Figures,
+    pub(super) layer_names: Vec<String>,
+    pub(super) dash_patterns: Vec<Dashes>,
+    pub(super) canvas: Canvas,
+    /// Empty unless the file has several.
+    pub(super) pages: Vec<Rect>,
+    pub(super) warnings: Vec<Warning>,
+}
+
+pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -> Result<Skeleton> {
+    let (effort, mut notes) = (Effort::default(), Notes::default());
+    let sources = css::sources(document);
+    let root = document.root_element();
+    let canvas_with =
+        |declared| Canvas::of(&Style::new(root, declared, None, Measures::UNSIZED, &effort), dpi);
+    // Style sheets may ask for the picture's size, which they may also change.
+    let window = canvas_with(StyleSheet::default().cascade(root, &effort))
+        .map_or(Vector::zero(), |(canvas, _)| {
+            canvas.page.rect().max.to_vector() / canvas.mm_per_pixel
+        });
+    let sheet = StyleSheet::parse(&sources, window, &mut notes)?;
+    let (canvas, size_warning) = canvas_with(sheet.cascade(root, &effort))?;
+    let mut builder = Builder {
+        document,
+        sheet: &sheet,
+        effort: &effort,
+        ids: OnceCell::new(),
+        has_markers: document.descendants().any(|node| node.tag_name().name() == "marker"),
+        has_box_clips: document.descendants().any(definitions::is_measured_by_box),
+        root_measures: canvas.measures,
+        out: Markup::default(),
+        definitions: String::new(),
+        in_definition: false,
+        defined: HashMap::new(),
+        paints: HashMap::new(),
+        figures: Figures::new(),
+        copied_figures: HashMap::new(),
+        layer_names: Vec::new(),
+        dash_patterns: Vec::new(),
+        fonts: Fonts::new(font),
+        notes,
+        load: Load::default(),
+        visited: 0,
+        depth: 0,
+    };
+    builder.root(root)?;
+    effort.check()?;
+    let warnings = size_warning.into_iter().chain(builder.notes.warnings());
+    Ok(Skeleton {
+        warnings: warnings.chain(builder.fonts.warnings()).collect(),
+        markup: builder.out.finish() + "<defs>" + &builder.definitions + "</defs></svg>",
+        figures: builder.figures,
+        layer_names: builder.layer_names,
+        dash_patterns: builder.dash_patterns,
+        pages: pages::listed(root, &canvas.transform)?,
+        canvas,
+    })
+}

@@ -1,0 +1,200 @@
+//! Refuses a profile whose values make no sense, naming the key.
+
+use std::ops::RangeInclusive;
+
+use penwalk_core::sheet::Page;
+use serde::{Deserialize, Deserializer, de};
+
+use super::commands::{self, Commands};
+use super::gcode::{Firmware, Gcode, words};
+use super::profile::{Bed, Ebb, Hpgl, Language, Motion, PenLift, Profile, Serial};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Unchecked {
+    version: u32,
+    name: String,
+    #[serde(default)]
+    description: String,
+    simulator: Option<String>,
+    #[serde(default)]
+    unconfirmed: Vec<String>,
+    serial: Serial,
+    bed: Bed,
+    motion: Motion,
+    pen: PenLift,
+    #[serde(default)]
+    commands: Commands,
+    hpgl: Option<Hpgl>,
+    gcode: Option<Gcode>,
+    ebb: Option<Ebb>,
+}
+
+impl<'de> Deserialize<'de> for Profile {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Self::checked(Unchecked::deserialize(from)?).map_err(de::Error::custom)
+    }
+}
+
+impl Profile {
+    fn checked(file: Unchecked) -> Result<Self, String> {
+        let (language, usual_simulator) = match (file.hpgl, file.gcode, file.ebb) {
+            (Some(hpgl), None, None) if hpgl.answers => (Language::Hpgl(hpgl), "hp7475a"),
+            (Some(hpgl), None, None) => (Language::Hpgl(hpgl), "cutter"),
+            (None, Some(gcode), None) if gcode.firmware == Firmware::Marlin => {
+                (Language::Gcode(gcode), "marlin")
+            }
+            (None, Some(gcode), None) => (Language::Gcode(gcode), "grbl"),
+            (None, None, Some(ebb)) => (Language::Ebb(ebb), "ebb-2.8"),
+            _ => {
+                return Err(
+                    "a profile needs exactly one of the tables [hpgl], [gcode] and [ebb]".into()
+                );
+            }
+        };
+        let profile = Self {
+            version: file.version,
+            name: file.name,
+            description: file.description,
+            simulator: file.simulator.unwrap_or_else(|| usual_simulator.into()),
+            unconfirmed: file.unconfirmed,
+            serial: file.serial,
+            bed: file.bed,
+            motion: file.motion,
+            pen: file.pen,
+            commands: file.commands,
+            language,
+        };
+        profile.check()?;
+        Ok(profile)
+    }
+
+    pub fn check(&self) -> Result<(), String> {
+        within("serial.baud", self.serial.baud.into(), 75.0..=4e6)?;
+        within("motion.draw_speed", self.motion.draw_speed, 0.5..=5000.0)?;
+        within("motion.travel_speed", self.motion.travel_speed, 0.5..=5000.0)?;
+        within("motion.draw_acceleration", self.motion.draw_acceleration, 1.0..=1e6)?;
+        within("motion.travel_acceleration", self.motion.travel_acceleration, 1.0..=1e6)?;
+        within("motion.junction_deviation", self.motion.junction_deviation, 0.0..=1.0)?;
+        within("pen.lower_seconds", self.pen.lower_seconds, 0.0..=10.0)?;
+        within("pen.raise_seconds", self.pen.raise_seconds, 0.0..=10.0)?;
+        let has_carousel = matches!(self.language, Language::Hpgl(_));
+        within("pen.count", self.pen.count.into(), 1.0..=if has_carousel { 64.0 } else { 1.0 })?;
+        check_bed(&self.bed)?;
+        match &self.language {
+            Language::Hpgl(hpgl) => check_hpgl(hpgl).and(self.commands.check(&commands::HPGL)),
+            Language::Gcode(gcode) => {
+                check_gcode(gcode, self.reach()).and(self.commands.check(&commands::GCODE))
+            }
+            Language::Ebb(ebb) => check_ebb(ebb).and(self.commands.check(&commands::EBB)),
+        }
+    }
+}
+
+fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), String> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(format!("`{key}` is {value}; it must be from {} to {}", range.start(), range.end()))
+}
+
+fn check_reach(key: &str, reach: [f64; 4], limit: f64) -> Result<(), String> {
+    reach.iter().try_for_each(|&value| within(key, value, -limit..=limit))?;
+    if reach[0] < reach[2] && reach[1] < reach[3] {
+        return Ok(());
+    }
+    Err(format!("`{key}` is empty; give the least x and y, then the greatest"))
+}
+
+fn check_bed(bed: &Bed) -> Result<(), String> {
+    within("bed.units_per_mm", bed.units_per_mm, 1.0..=5000.0)?;
+    if bed.x_axis.runs_across() == bed.y_axis.runs_across() {
+        return Err("`bed.x_axis` and `bed.y_axis` must be at right angles".into());
+    }
+    match bed.reach {
+        Some(reach) if bed.papers.is_empty() => check_reach("bed.reach", reach, 100_000.0)?,
+        None if !bed.papers.is_empty() => {}
+        _ => {
+            return Err(
+                "[bed] needs either `reach` or `papers`; `papers = []` drops those of a base"
+                    .into(),
+            );
+        }
+    }
+    for paper in &bed.papers {
+        paper
+            .paper
+            .parse::<Page>()
+            .map_err(|remedy| format!("`bed.papers.paper` is {:?}; {remedy}", paper.paper))?;
+        check_reach("bed.papers.reach_units", paper.reach_units, 1e7)?;
+        paper
+            .inset
+            .iter()
+            .try_for_each(|&inset| within("bed.papers.inset", inset, -1000.0..=1000.0))?;
+        if !paper.setup.is_empty() {
+            check_command("bed.papers.setup", &paper.setup, ",;")?;
+        }
+    }
+    Ok(())
+}
+
+fn check_hpgl(hpgl: &Hpgl) -> Result<(), String> {
+    within("hpgl.buffer_bytes", hpgl.buffer_bytes as f64, 48.0..=1e7)?;
+    match hpgl.limits_query.as_deref() {
+        None | Some("OH" | "OW") => Ok(()),
+        Some(other) => {
+            Err(format!("`hpgl.limits_query` is {other:?}; it must be \"OH\" or \"OW\""))
+        }
+    }
+}
+
+fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
+    gcode.home.iter().flatten().try_for_each(|&mm| within("gcode.home", mm, -1e5..=1e5))?;
+    gcode.pen_offset.iter().try_for_each(|&mm| within("gcode.pen_offset", mm, -500.0..=500.0))?;
+    if reach.is_some_and(|[x0, y0, x1, y1]| x0 >= x1 || y0 >= y1) {
+        return Err("`gcode.pen_offset` leaves nothing of `bed.reach`".into());
+    }
+    within("gcode.planner_moves", gcode.planner_moves as f64, 2.0..=10_000.0)?;
+    if settings(&gcode.pen_up) == settings(&gcode.pen_down) {
+        return Err(same_heights("gcode.pen_up", "gcode.pen_down"));
+    }
+    within("gcode.clearance", gcode.clearance.unwrap_or(1.0), 0.1..=1.0)?;
+    check_command("gcode.pen_up", &gcode.pen_up, "\n")?;
+    check_command("gcode.pen_down", &gcode.pen_down, "\n")
+}
+
+/// What a pen's commands set. The kind of move and its feed rate are no height.
+fn settings(commands: &str) -> Vec<(char, Option<f64>)> {
+    let mut words = words(commands);
+    words.retain(|word| !matches!(word, ('F', _) | ('G', Some(0.0 | 1.0))));
+    words
+}
+
+fn same_heights(up: &str, down: &str) -> String {
+    format!("`{up}` and `{down}` are the same, so the pen would never move; make them differ")
+}
+
+/// Anything more would let a profile halt the machine: GRBL acts on `!` wherever it stands.
+fn check_command(key: &str, text: &str, also_allowed: &str) -> Result<(), String> {
+    if let Some(odd) = text
+        .chars()
+        .find(|&c| !c.is_ascii_alphanumeric() && !" .-".contains(c) && !also_allowed.contains(c))
+    {
+        return Err(format!("`{key}` holds {odd:?}; write only the commands, without comments"));
+    }
+    if text.trim().is_empty() || text.lines().any(|line| line.len() > 40) {
+        return Err(format!("`{key}` must hold commands of at most 40 characters to a line"));
+    }
+    Ok(())
+}
+
+fn check_ebb(ebb: &Ebb) -> Result<(), String> {
+    within("ebb.up_percent", ebb.up_percent, 0.0..=100.0)?;
+    within("ebb.down_percent", ebb.down_percent, 0.0..=100.0)?;
+    if ebb.up_percent == ebb.down_percent {
+        return Err(same_heights("ebb.up_percent", "ebb.down_percent"));
+    }
+    within("ebb.raise_rate", ebb.raise_rate, 10.0..=10_000.0)?;
+    within("ebb.lower_rate", ebb.lower_rate, 10.0..=10_000.0)?;
+    within("ebb.clearance", ebb.clearance, 0.1..=1.0)
+}

@@ -1,0 +1,33 @@
+//! Plotters as data: their profiles, where a page lies on the bed, and jobs that fit there.
+
+mod catalog;
+mod check;
+mod commands;
+mod gcode;
+mod ink_load;
+mod job;
+mod model;
+mod overhead;
+mod pen_stroke;
+mod placement;
+mod profile;
+mod remainder;
+mod step;
+mod stops;
+mod tuning;
+
+pub use catalog::{built_in_names, no_such_device};
+pub use commands::Commands;
+pub use gcode::{Firmware, Gcode, Heights, ZLift};
+pub use ink_load::Reinking;
+pub use job::{Job, SLACK_MM};
+pub use model::MUTE_CAUTION;
+pub use pen_stroke::PenStroke;
+pub use placement::Placement;
+pub use profile::{Corner, Direction, Ebb, Hpgl, Language, Servo};
+pub use profile::{Handshake, Profile};
+pub use step::{JobPosition, Pen, Step, Stop};
+
+use penwalk_core::geom::{BedFrame, Point};
+
+pub type BedPoint = Point<BedFrame>;

@@ -1,0 +1,175 @@
+//! How a profile's machine moves, for the optimizer, the estimate and the encoders.
+
+use std::f64::consts::SQRT_2;
+
+use penwalk_core::motion::{Axis, Lifting, Mechanism, Model, SerialLine, Sweep, Wording};
+
+use super::profile::{Motion, PenLift};
+use super::{Ebb, Firmware, Gcode, Handshake, Hpgl, Language, Profile, Servo};
+
+/// The driver sends only so far past what is proved drawn, however large the planner is.
+const MAX_MOVES_PLANNED: usize = 40;
+/// Half of gravity, which an HP plotter takes when `VS` names a speed.
+const HP_GENTLE_ACCELERATION: f64 = 4900.0;
+/// The share of a plot that goes to the driver's checks, for which a planner must run empty.
+const CHECKS: f64 = 0.003;
+const GCODE_CHECKS: f64 = 0.008;
+/// GRBL waits in steps of this many seconds.
+const GRBL_TICK: f64 = 0.05;
+/// By its maker's formula, a brushless lift takes this long besides its time for each percent.
+const BRUSHLESS_LAG_SECONDS: f64 = 0.02;
+/// A machine that never answers is fed as if it were this much slower than its profile says.
+pub const MUTE_CAUTION: f64 = 1.25;
+
+impl Profile {
+    /// With no profile, times are those of a typical plotter.
+    pub fn model_or_typical(profile: Option<&Self>) -> Model {
+        profile.map_or(Model::REFERENCE, Self::model)
+    }
+
+    pub fn model(&self) -> Model {
+        let Motion {
+            draw_speed,
+            travel_speed,
+            draw_acceleration,
+            travel_acceleration,
+            junction_deviation,
+            ..
+        } = self.motion;
+        let PenLift { lower_seconds, raise_seconds, .. } = self.pen;
+        let model = Model {
+            draw_speed,
+            travel_speed,
+            draw_acceleration,
+            travel_acceleration,
+            junction_deviation,
+            lower_seconds,
+            raise_seconds,
+            step_mm: 1.0 / self.bed.units_per_mm,
+            ..Model::REFERENCE
+        };
+        match &self.language {
+            Language::Hpgl(hpgl) => self.for_hpgl(hpgl, model),
+            Language::Gcode(gcode) => self.for_gcode(gcode, model),
+            Language::Ebb(ebb) => for_ebb(ebb, model),
+        }
+    }
+
+    /// Whether the pen can be lifted part of the way, or while the carriage moves.
+    pub fn has_quick_lifts(&self) -> bool {
+        match &self.language {
+            Language::Hpgl(_) => false,
+            Language::Gcode(gcode) => gcode.clearance.is_some() && gcode.pen_stroke().is_some(),
+            Language::Ebb(_) => true,
+        }
+    }
+
+    /// Turns either kind of quick lift on, where the machine has it. Neither is turned off.
+    pub fn quicken_lifts(&mut self, overlap: bool, low: bool) {
+        let can = self.has_quick_lifts();
+        if let Language::Gcode(Gcode { overlap_lifts, low_lifts, .. })
+        | Language::Ebb(Ebb { overlap_lifts, low_lifts, .. }) = &mut self.language
+        {
+            *overlap_lifts |= can && overlap;
+            *low_lifts |= can && low;
+        }
+    }
+
+    /// A start bit and a stop bit go with each byte.
+    fn byte_seconds(&self) -> f64 {
+        10.0 / f64::from(self.serial.baud)
+    }
+
+    fn for_hpgl(&self, hpgl: &Hpgl, model: Model) -> Model {
+        let wording = match hpgl.answers && hpgl.verify {
+            // `PD`, a comma, a semicolon, and now and then a question.
+            true => Wording::Relative(4.25),
+            false => Wording::Absolute(10.5),
+        };
+        let moves_ahead = (hpgl.buffer_bytes / 10).min(MAX_MOVES_PLANNED) as f64;
+        let overhead = match (hpgl.answers, self.serial.handshake) {
+            (true, _) => CHECKS,
+            (false, Handshake::Poll) => MUTE_CAUTION - 1.0,
+            (false, _) => 0.0,
+        };
+        let line = SerialLine { byte_seconds: self.byte_seconds(), wording, moves_ahead };
+        let model = Model {
+            line: Some(line),
+            overhead,
+            gentle_acceleration: HP_GENTLE_ACCELERATION,
+            ..model
+        };
+        model.at_speed(self.motion.send_speeds.then_some(model.draw_speed))
+    }
+
+    fn for_gcode(&self, gcode: &Gcode, mut model: Model) -> Model {
+        let is_grbl = gcode.firmware != Firmware::Marlin;
+        let planned = gcode.planner_moves.min(MAX_MOVES_PLANNED);
+        (model.per_axis, model.lookahead) = (true, Some(planned));
+        model.paces_travel = self.motion.send_speeds;
+        model.overhead = GCODE_CHECKS;
+        model.line = Some(SerialLine {
+            byte_seconds: self.byte_seconds(),
+            // Marlin's lines carry a number and a checksum.
+            wording: Wording::Absolute(if is_grbl { 18.0 } else { 30.0 }),
+            moves_ahead: planned as f64,
+        });
+        let mechanism = match gcode.pen_stroke() {
+            Some(stroke) if stroke.is_axis => {
+                let [raising_speed, lowering_speed] =
+                    stroke.speeds.map(|speed| speed.unwrap_or(model.travel_speed));
+                let stroke_mm = stroke.length();
+                let acceleration = acceleration(stroke_mm, raising_speed, model.raise_seconds);
+                Mechanism::Axis(Axis { stroke_mm, acceleration, raising_speed, lowering_speed })
+            }
+            _ if gcode.pen_is_on_an_axis() => Mechanism::Fixed,
+            _ if is_grbl => {
+                for wait in [&mut model.lower_seconds, &mut model.raise_seconds] {
+                    *wait = (*wait / GRBL_TICK - 1e-9).ceil().max(0.0) * GRBL_TICK;
+                }
+                Mechanism::Awaited { tick: GRBL_TICK, delay: 0.0 }
+            }
+            _ => Mechanism::Awaited { tick: 0.0, delay: gcode.servo_delay() },
+        };
+        let can = self.has_quick_lifts();
+        model.with_lifting(Lifting {
+            mechanism,
+            clearance: gcode.clearance.unwrap_or(1.0),
+            overlap: can && gcode.overlap_lifts,
+            low: can && gcode.low_lifts,
+            ..Lifting::FIXED
+        })
+    }
+}
+
+/// The acceleration at which a move takes `seconds` from rest to rest.
+fn acceleration(mm: f64, top_speed: f64, seconds: f64) -> f64 {
+    match 2.0 * mm <= top_speed * seconds {
+        true => 4.0 * mm / (seconds * seconds),
+        false => top_speed / (seconds - mm / top_speed).max(0.001),
+    }
+}
+
+fn for_ebb(ebb: &Ebb, mut model: Model) -> Model {
+    // On a diagonal one motor does all the work. A little is kept back for rounding.
+    let fastest = 0.98 * Ebb::MAX_STEPS_A_SECOND * model.step_mm / SQRT_2;
+    model.draw_speed = model.draw_speed.min(fastest);
+    model.travel_speed = model.travel_speed.min(fastest);
+    // One motor's step moves the pen half a step along each axis.
+    model.step_mm /= SQRT_2;
+    model.overhead = CHECKS;
+    let stroke = (ebb.up_percent - ebb.down_percent).abs();
+    let sweep = Sweep {
+        rise: stroke / ebb.raise_rate,
+        fall: stroke / ebb.lower_rate,
+        lag: if ebb.servo == Servo::Brushless { BRUSHLESS_LAG_SECONDS } else { 0.0 },
+        period: ebb.servo.period_seconds(),
+    };
+    model.with_lifting(Lifting {
+        mechanism: Mechanism::Queued(sweep),
+        clearance: ebb.clearance,
+        overlap: ebb.overlap_lifts,
+        low: ebb.low_lifts,
+        ..Lifting::FIXED
+    })
+}

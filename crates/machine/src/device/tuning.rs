@@ -1,0 +1,158 @@
+//! Changes to a profile for one plot: the pen's heights and speeds, or any key.
+
+use penwalk_core::geom::rounded;
+
+use super::{Firmware, Heights, Hpgl, Language, Profile};
+
+/// A pen on Z that is set further than this from its profile would more likely break than draw.
+const MAX_Z_CHANGE_MM: [f64; 2] = [100.0, 10.0];
+/// Marlin takes a pulse in microseconds, and GRBL's builds count to no more than this either.
+const HIGHEST_SERVO_VALUE: f64 = 100_000.0;
+
+impl Profile {
+    /// `None` if the machine sees to its pen itself, or no one number sets it.
+    pub fn pen_heights(&self) -> Option<Heights> {
+        match &self.language {
+            Language::Hpgl(_) => None,
+            Language::Ebb(ebb) => Some(Heights { up: ebb.up_percent, down: ebb.down_percent }),
+            Language::Gcode(gcode) => gcode
+                .pen_stroke()
+                .map(|stroke| Heights { up: stroke.value(1.0), down: stroke.value(0.0) }),
+        }
+    }
+
+    pub fn has_heights_in_percent(&self) -> bool {
+        matches!(self.language, Language::Ebb(_))
+    }
+
+    /// A small change of height that lifts the pen.
+    pub fn height_step(&self) -> Option<f64> {
+        let stroke = self.pen_heights()?.stroke();
+        let step = match self.language {
+            Language::Ebb(_) => 2.0,
+            _ if self.pen_is_on_an_axis() => 0.1,
+            _ => (stroke.abs() / 25.0).round().max(1.0),
+        };
+        Some(step.copysign(stroke))
+    }
+
+    /// Sets either height or both. The waits grow with the way that the pen has to go.
+    pub fn set_pen_heights(&mut self, up: Option<f64>, down: Option<f64>) -> Result<(), String> {
+        let old = self
+            .pen_heights()
+            .ok_or_else(|| format!("the {} has no pen height to set", self.name))?;
+        let new = Heights { up: up.unwrap_or(old.up), down: down.unwrap_or(old.down) };
+        let is_axis = self.pen_is_on_an_axis();
+        // A servo may be mounted either way round, but then both heights are known.
+        let may_turn_round = up.is_some() && down.is_some() && !is_axis;
+        if new.stroke() == 0.0 || (new.stroke() * old.stroke() < 0.0 && !may_turn_round) {
+            return Err(format!(
+                "with up at {} and down at {}, the pen would not lift",
+                new.up, new.down
+            ));
+        }
+        let growth = (new.stroke() / old.stroke()).abs();
+        let waits = [&mut self.pen.raise_seconds, &mut self.pen.lower_seconds];
+        match &mut self.language {
+            Language::Hpgl(_) => {}
+            Language::Ebb(ebb) => {
+                (ebb.up_percent, ebb.down_percent) = (new.up, new.down);
+                let more = new.stroke().abs() - old.stroke().abs();
+                for (wait, rate) in waits.into_iter().zip([ebb.raise_rate, ebb.lower_rate]) {
+                    *wait = rounded((*wait + more / rate).max(new.stroke().abs() / rate));
+                }
+            }
+            Language::Gcode(gcode) => {
+                let pairs = [(new.up, old.up), (new.down, old.down)];
+                for ((new, old), most) in pairs.into_iter().zip(MAX_Z_CHANGE_MM) {
+                    let range =
+                        if is_axis { old - most..=old + most } else { 0.0..=HIGHEST_SERVO_VALUE };
+                    if !range.contains(&new) {
+                        return Err(format!(
+                            "it must be from {} to {}",
+                            range.start(),
+                            range.end()
+                        ));
+                    }
+                }
+                (gcode.pen_up, gcode.pen_down) = (
+                    up.map_or(gcode.pen_up.clone(), |up| gcode.raising_to(up)),
+                    down.map_or(gcode.pen_down.clone(), |down| gcode.lowering_to(down)),
+                );
+                // Nothing tells how much of a servo's wait is its journey, so none is taken off.
+                let factor = if is_axis { growth.sqrt() } else { growth.max(1.0) };
+                waits.into_iter().for_each(|wait| *wait = rounded((*wait * factor).min(10.0)));
+            }
+        }
+        self.check()
+    }
+
+    pub fn set_draw_speed(&mut self, speed: f64) -> Result<(), String> {
+        if let Language::Hpgl(_) = self.language {
+            let slowest = Hpgl::SLOWEST_SPEED;
+            let fastest = self.motion.travel_speed.max(self.motion.draw_speed);
+            if !(slowest..=fastest).contains(&speed) {
+                return Err(format!("the {} draws at {slowest} to {fastest} mm/s", self.name));
+            }
+            self.motion.send_speeds = true;
+        }
+        self.motion.draw_speed = speed;
+        self.check()
+    }
+
+    /// Says whether the machine can be told.
+    pub fn set_travel_speed(&mut self, speed: f64) -> Result<bool, String> {
+        let mut tuned = self.clone();
+        tuned.motion.travel_speed = speed;
+        tuned.motion.send_speeds |= matches!(self.language, Language::Gcode(_));
+        tuned.check()?;
+        let can_be_told = !matches!(self.language, Language::Hpgl(_));
+        if can_be_told {
+            *self = tuned;
+        }
+        Ok(can_be_told)
+    }
+
+    /// Says whether the machine can be told. GRBL could be only by a lasting change to its settings.
+    pub fn set_acceleration(&mut self, acceleration: f64) -> Result<bool, String> {
+        let mut tuned = self.clone();
+        (tuned.motion.draw_acceleration, tuned.motion.travel_acceleration) =
+            (acceleration, acceleration);
+        tuned.check()?;
+        match &self.language {
+            Language::Ebb(_) => {}
+            Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
+                tuned.commands.add_to_start(&format!("M204 S{acceleration:.0}"));
+            }
+            _ => return Ok(false),
+        }
+        *self = tuned;
+        Ok(true)
+    }
+
+    /// Takes pairs such as `pen.lower_seconds=0.2`. Text needs no quotes.
+    pub fn set_keys(&mut self, pairs: &[String]) -> Result<(), String> {
+        let mut document = toml::Table::try_from(&*self).map_err(|error| error.to_string())?;
+        for pair in pairs {
+            let (key, text) =
+                pair.split_once('=').ok_or("write KEY=VALUE, as in pen.lower_seconds=0.2")?;
+            let key = key.trim().to_lowercase();
+            if ["version", "base"].contains(&key.as_str()) {
+                return Err(format!("`{key}` belongs to a profile's file"));
+            }
+            let (mut table, mut names) = (&mut document, key.split('.'));
+            let last = names.next_back().unwrap_or_default();
+            for name in names {
+                let inner = table.entry(name).or_insert_with(|| toml::Table::new().into());
+                table =
+                    inner.as_table_mut().ok_or_else(|| format!("`{name}` has no keys under it"))?;
+            }
+            let is_text = table.get(last).is_some_and(toml::Value::is_str);
+            let value =
+                text.trim().parse().ok().filter(|value: &toml::Value| value.is_str() || !is_text);
+            table.insert(last.into(), value.unwrap_or_else(|| text.trim().into()));
+        }
+        *self = Self::from_toml(&document.to_string()).map_err(|error| error.to_string())?;
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! Finds out what is on a line, and in what state. Nothing moves, and no job is disturbed.
+
+use penwalk_core::problem::Warning;
+
+use super::family::{Family, protocol_for};
+use super::findings::{Inspection, printable};
+use super::link::Wire;
+use super::protocol::BOOT_LOADER_SECONDS;
+use super::{Fault, Link};
+use crate::device::Profile;
+
+/// The likeliest first.
+pub const USUAL_BAUD_RATES: [u32; 9] =
+    [115_200, 9600, 250_000, 57_600, 38_400, 19_200, 4800, 2400, 1200];
+const ANSWER_SECONDS: f64 = 0.25;
+
+/// What a device has said of itself.
+pub struct Examination {
+    pub identity: String,
+    pub state: Vec<String>,
+    /// Its own lines about its build and its settings.
+    pub settings: Vec<String>,
+    /// What stands in the way of a plot with the profile, or contradicts it.
+    pub warnings: Vec<Warning>,
+}
+
+pub struct Examiner {
+    wire: Wire,
+}
+
+impl Examiner {
+    pub fn new(link: Box<dyn Link>, baud: u32) -> Self {
+        Self { wire: Wire::new(link, baud) }
+    }
+
+    /// Tries the rate at which the line is open, and then the usual ones.
+    pub fn find(&mut self) -> Result<Option<(Family, u32)>, Fault> {
+        let first = self.wire.baud();
+        if self.wire.wait_for(BOOT_LOADER_SECONDS + 1.0, Family::that_says)?.is_some() {
+            self.wire.discard(0.3)?;
+        }
+        // The first comes again, for a controller that was still starting.
+        let others = USUAL_BAUD_RATES.into_iter().filter(|&baud| baud != first);
+        for baud in [first].into_iter().chain(others).chain([first]) {
+            // Not every adapter can be set to every rate.
+            if (baud == self.wire.baud() || self.wire.set_baud(baud).is_ok())
+                && let Some(family) = self.probe()?
+            {
+                self.wire.discard(0.2)?;
+                return Ok(Some((family, baud)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Each question is harmless to those who did not answer the ones before it. The first two
+    /// also spoil any half command that a line ending would otherwise run. `ESC.Y` wakes an HP
+    /// plotter as `ESC.(` does, but to GRBL that would begin a comment, and spoil nothing.
+    fn probe(&mut self) -> Result<Option<Family>, Fault> {
+        self.wire.discard(0.02)?;
+        for question in ["\x1b.Y\x1b.B", "?", "\rV\r", "\n"] {
+            self.wire.write(question)?;
+            let seconds = ANSWER_SECONDS + self.wire.line_seconds(40);
+            if let Some(family) = self.wire.wait_for(seconds, Family::that_says)? {
+                return Ok(Some(family));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has_heard_noise(&self) -> bool {
+        self.wire.has_heard_anything()
+    }
+
+    /// `profile` must be of the family that was found.
+    pub fn examine(&mut self, profile: &Profile) -> Result<Examination, Fault> {
+        let Inspection { identity, state, warnings } =
+            protocol_for(profile).inspect(&mut self.wire, profile)?;
+        let mut settings = Vec::new();
+        for line in self.wire.first_lines() {
+            let line = line.trim_start_matches("echo:").trim();
+            let is_marlin_s =
+                line.starts_with('M') && line[1..].starts_with(|c: char| c.is_ascii_digit());
+            let is_grbl_s = line.starts_with('$')
+                || ["[VER", "[OPT", "[G54", "[G92"].iter().any(|it| line.starts_with(it));
+            // GRBL 0.9 adds an explanation.
+            let setting = printable(line.split(" (").next().unwrap_or(line));
+            if (is_marlin_s || is_grbl_s) && !settings.contains(&setting) {
+                settings.push(setting);
+            }
+        }
+        Ok(Examination { identity, state, settings, warnings })
+    }
+}

@@ -1,0 +1,69 @@
+//! What is known of a GRBL controller while it is connected.
+
+use std::time::Duration;
+
+use penwalk_core::problem::message;
+
+use super::button::Button;
+use super::settings::{Family, Settings};
+use crate::device::{Firmware, Gcode};
+use crate::driver::Fault;
+use crate::driver::axes::{Axes, Travel};
+
+pub(crate) struct Grbl {
+    pub(super) gcode: Gcode,
+    pub(super) settings: Settings,
+    pub(super) step_mm: f64,
+    /// The work offset as last reported, in the controller's units.
+    pub(super) offset: Option<Axes>,
+    /// The machine position of the job's zero.
+    pub(super) zero: Axes,
+    /// Whether the controller has `zero` from us, and whether we changed it.
+    pub(super) is_declared: bool,
+    pub(super) has_shifted_origin: bool,
+    pub(super) reach: [f64; 4],
+    pub(super) travel: Option<Travel>,
+    pub(super) button: Button,
+    pub(super) was_pressed: bool,
+    pub(super) polled_at: Duration,
+    /// When a line was last sent or answered, or the machine was seen moving.
+    pub(super) busy_at: Duration,
+}
+
+impl Grbl {
+    pub(crate) fn new(gcode: &Gcode, step_mm: f64) -> Self {
+        Self {
+            gcode: gcode.clone(),
+            settings: Settings::default(),
+            step_mm,
+            offset: None,
+            zero: Axes::default(),
+            is_declared: false,
+            has_shifted_origin: false,
+            reach: [0.0; 4],
+            travel: None,
+            button: Button::default(),
+            was_pressed: false,
+            polled_at: Duration::ZERO,
+            busy_at: Duration::ZERO,
+        }
+    }
+
+    /// A DrawCore's Z grows downward, so GRBL's usual profiles would lift its pen to draw.
+    pub(super) fn check_family(&self) -> Result<(), Fault> {
+        let is_draw_core = self.settings.family == Family::DrawCore;
+        let lowers_by_raising_z = self.gcode.heights().is_some_and(|it| it.down > it.up);
+        let (cause, remedy) = match self.gcode.firmware == Firmware::DrawCore {
+            false if is_draw_core && !lowers_by_raising_z => (
+                "this is a DrawCore, as in an iDraw 2 or H or a UUNA TEK, whose pen and axes work otherwise",
+                message!("try [device idraw-a4], or the size that you have from <devices>"),
+            ),
+            true if !is_draw_core && !self.settings.identity.is_empty() => (
+                "this is a plain GRBL, not the DrawCore of an iDraw",
+                message!("try [device grbl-z] or [device grbl-servo]"),
+            ),
+            _ => return Ok(()),
+        };
+        Err(Fault::OtherModel { cause: cause.into(), remedy })
+    }
+}

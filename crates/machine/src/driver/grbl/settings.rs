@@ -1,0 +1,119 @@
+//! What a GRBL controller says about itself.
+
+use std::collections::BTreeMap;
+
+use penwalk_core::geom::MM_PER_INCH;
+
+use super::reply::Reply;
+use crate::device::Gcode;
+use crate::driver::axes::Axes;
+use crate::driver::findings::printable;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Family {
+    #[default]
+    Grbl,
+    GrblHal,
+    FluidNc,
+    DrawCore,
+}
+
+#[derive(Default)]
+pub(super) struct Settings {
+    numbered: BTreeMap<u32, f64>,
+    planner_moves: Option<usize>,
+    pub(super) receive_bytes: Option<usize>,
+    pub(super) family: Family,
+    pub(super) identity: String,
+    /// Whether it was built to call the homed place zero.
+    is_built_with_forced_origin: bool,
+    /// `G54`, in the controller's units.
+    pub(super) stored_origin: Axes,
+    /// Its latest `[MSG:…]`, which often says why it then refuses.
+    pub(super) remark: Option<String>,
+    /// The axes that FluidNC has said that it homed.
+    pub(super) homed_axes: String,
+}
+
+impl Settings {
+    /// Takes in a line of the banner or of the answer to `$I` or `$$`.
+    pub(super) fn learn(&mut self, line: &str) {
+        let lower = line.to_ascii_lowercase();
+        let names = [
+            ("grblhal", Family::GrblHal),
+            ("fluidnc", Family::FluidNc),
+            ("drawcore", Family::DrawCore),
+        ];
+        let named = names.iter().find(|(name, _)| lower.contains(name));
+        self.family = named.map_or(self.family, |&(_, family)| family);
+        if let Some(start) = lower.find("grbl").filter(|_| Reply::parse(line) == Reply::Banner) {
+            self.identity = printable(line[start..].split(" ['$'").next().unwrap_or_default());
+        }
+        if let Some(remark) = line.strip_prefix("[MSG:").and_then(|rest| rest.strip_suffix(']')) {
+            self.homed_axes += remark.strip_prefix("Homed:").unwrap_or_default();
+            self.remark = Some(printable(remark)).filter(|_| !lower.contains("unlock"));
+        }
+        if let Some(origin) = lower.strip_prefix("[g54:") {
+            let mut numbers = origin.split([',', ']']).map(|number| number.parse().ok());
+            self.stored_origin = [(); 3].map(|()| {
+                numbers.next().flatten().filter(|mm: &f64| mm.is_finite()).unwrap_or(0.0)
+            });
+        }
+        if let Some(options) = lower.strip_prefix("[opt:") {
+            self.is_built_with_forced_origin =
+                options.split(',').next().is_some_and(|letters| letters.contains('z'));
+            self.receive_bytes = options.split([',', ']']).nth(2).and_then(|it| it.parse().ok());
+            self.planner_moves = options
+                .split([',', ']'])
+                .nth(1)
+                .and_then(|moves| moves.parse().ok())
+                .or(self.planner_moves);
+        }
+        if let Some((number, value)) =
+            line.strip_prefix('$').and_then(|setting| setting.split_once('='))
+            && let (Ok(number), Some(Ok(value))) =
+                (number.parse(), value.split_whitespace().next().map(str::parse))
+        {
+            self.numbered.insert(number, value);
+        }
+    }
+
+    /// `None` for a setting that is missing or zero.
+    pub(super) fn get(&self, number: u32) -> Option<f64> {
+        self.numbered.get(&number).copied().filter(|value| value.is_finite() && *value > 0.0)
+    }
+
+    pub(super) fn lesser_of_x_and_y(&self, number_for_x: u32) -> Option<f64> {
+        Some(self.get(number_for_x)?.min(self.get(number_for_x + 1)?))
+    }
+
+    pub(super) fn has_homing(&self) -> bool {
+        self.has_bit(22, 0)
+    }
+
+    pub(super) fn has_bit(&self, number: u32, bit: usize) -> bool {
+        self.get(number).is_some_and(|mask| (mask as u32 >> bit) & 1 == 1)
+    }
+
+    pub(super) fn forces_origin(&self) -> bool {
+        match self.family {
+            Family::GrblHal => self.has_bit(22, 3),
+            _ => self.is_built_with_forced_origin,
+        }
+    }
+
+    pub(super) fn mm_per_reported_unit(&self) -> f64 {
+        if self.get(13).is_some() { MM_PER_INCH } else { 1.0 }
+    }
+
+    pub(super) fn longest_step_mm(&self) -> Option<f64> {
+        Some(1.0 / self.lesser_of_x_and_y(100)?)
+    }
+
+    /// The most moves that can be acknowledged and unfinished: the planner and the step queue.
+    pub(super) fn queue_depth(&self, gcode: &Gcode) -> usize {
+        let is_successor = matches!(self.family, Family::GrblHal | Family::FluidNc);
+        let assumed = gcode.planner_moves.max(if is_successor { 100 } else { 17 });
+        self.planner_moves.unwrap_or(assumed) + if is_successor { 13 } else { 6 }
+    }
+}

@@ -1,0 +1,188 @@
+//! The line to a plotter, and the replies that come back along it.
+
+use std::collections::VecDeque;
+use std::io;
+use std::time::Duration;
+
+use super::Fault;
+
+/// Bytes and time: a serial port with the real clock, or a simulator with a virtual one.
+pub trait Link {
+    fn now(&self) -> Duration;
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()>;
+    /// Waits for any bytes, but not past `deadline`. What has already arrived is always returned.
+    fn read(&mut self, deadline: Duration) -> io::Result<Vec<u8>>;
+    /// How many written bytes have not left the computer yet.
+    fn backlog(&self) -> usize {
+        0
+    }
+    fn set_baud(&mut self, _baud: u32) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+const XON: u8 = 0x11;
+const XOFF: u8 = 0x13;
+const LONGEST_REPLY: usize = 512;
+/// Room for all the settings of any firmware.
+const FIRST_HEARD_BYTES: usize = 16 << 10;
+
+/// A link that is read line by line.
+pub(super) struct Wire {
+    link: Box<dyn Link>,
+    baud: u32,
+    lines: VecDeque<String>,
+    partial: Vec<u8>,
+    /// Whether the device has said XOFF.
+    pub(super) held: bool,
+    pub(super) heard_at: Duration,
+    /// The first bytes that the device sent, to tell what it is if it is not what was expected.
+    first_heard: Vec<u8>,
+}
+
+impl Wire {
+    pub(super) fn new(link: Box<dyn Link>, baud: u32) -> Self {
+        Self {
+            heard_at: link.now(),
+            link,
+            baud,
+            lines: VecDeque::new(),
+            partial: Vec::new(),
+            held: false,
+            first_heard: Vec::new(),
+        }
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.link.now()
+    }
+
+    pub(super) fn after(&self, seconds: f64) -> Duration {
+        self.now() + Duration::try_from_secs_f64(seconds.min(1e6)).unwrap_or_default()
+    }
+
+    pub(super) fn seconds_since(&self, time: Duration) -> f64 {
+        self.now().saturating_sub(time).as_secs_f64()
+    }
+
+    /// How long `bytes` take on the line, at ten bits each.
+    pub(super) fn line_seconds(&self, bytes: usize) -> f64 {
+        bytes as f64 * 10.0 / f64::from(self.baud)
+    }
+
+    pub(super) fn baud(&self) -> u32 {
+        self.baud
+    }
+
+    pub(super) fn set_baud(&mut self, baud: u32) -> io::Result<()> {
+        self.link.set_baud(baud).map(|()| self.baud = baud)
+    }
+
+    pub(super) fn has_heard_anything(&self) -> bool {
+        !self.first_heard.is_empty()
+    }
+
+    pub(super) fn first_lines(&self) -> Vec<String> {
+        String::from_utf8_lossy(&self.first_heard).lines().map(str::to_owned).collect()
+    }
+
+    pub(super) fn backlog(&self) -> usize {
+        self.link.backlog()
+    }
+
+    pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
+        self.link.write(bytes.as_ref()).map_err(Fault::Disconnected)
+    }
+
+    /// The next line that is not blank, or `None` once the deadline has passed.
+    pub(super) fn line(&mut self, deadline: Duration) -> Result<Option<String>, Fault> {
+        while self.lines.is_empty() {
+            self.receive(deadline)?;
+            if self.now() >= deadline {
+                break;
+            }
+        }
+        Ok(self.lines.pop_front())
+    }
+
+    /// Reads lines until `pick` accepts one, or the time is up.
+    pub(super) fn wait_for<T>(
+        &mut self,
+        seconds: f64,
+        mut pick: impl FnMut(&str) -> Option<T>,
+    ) -> Result<Option<T>, Fault> {
+        let mut picked = None;
+        self.read_until(seconds, &mut |line| {
+            picked = pick(line);
+            picked.is_some()
+        })?;
+        Ok(picked)
+    }
+
+    fn read_until(
+        &mut self,
+        seconds: f64,
+        is_last: &mut dyn FnMut(&str) -> bool,
+    ) -> Result<(), Fault> {
+        let deadline = self.after(seconds);
+        while let Some(line) = self.line(deadline)? {
+            if is_last(&line) || self.now() >= deadline && self.lines.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Throws away all that arrives in the next `seconds`.
+    pub(super) fn discard(&mut self, seconds: f64) -> Result<(), Fault> {
+        self.read_until(seconds, &mut |_| false)?;
+        self.partial.clear();
+        Ok(())
+    }
+
+    /// Takes in whatever comes first, a handshake byte included.
+    pub(super) fn receive(&mut self, deadline: Duration) -> Result<(), Fault> {
+        for byte in self.link.read(deadline).map_err(Fault::Disconnected)? {
+            self.heard_at = self.now();
+            if self.first_heard.len() < FIRST_HEARD_BYTES {
+                self.first_heard.push(byte);
+            }
+            match byte {
+                XON | XOFF => self.held = byte == XOFF,
+                b'\r' | b'\n' => {
+                    let line = String::from_utf8_lossy(&self.partial).trim().to_owned();
+                    self.lines.extend((!line.is_empty()).then_some(line));
+                    self.partial.clear();
+                }
+                _ if self.partial.len() < LONGEST_REPLY => self.partial.push(byte),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Works out why the device did not answer as `expected` should, by two harmless questions.
+    pub(super) fn diagnose(&mut self, expected: &'static str) -> Fault {
+        if let Err(fault) = self.write("?\x1b.B").and_then(|()| self.discard(0.5)) {
+            return fault;
+        }
+        let heard = String::from_utf8_lossy(&self.first_heard).to_lowercase();
+        let has = |signs: &[&str]| signs.iter().any(|sign| heard.contains(sign));
+        let is_number =
+            |line: &str| line.len() > 1 && line.bytes().all(|byte| byte.is_ascii_digit());
+        let found = if has(&["grbl", "pos:", "error:2", "error:1"]) {
+            Some(("GRBL", "grbl-servo"))
+        } else if has(&["start\n", "start\r", "echo:", "marlin"]) {
+            Some(("Marlin", "marlin"))
+        } else if has(&[" err:", "ebb"]) {
+            Some(("an EiBotBoard", "axidraw"))
+        } else {
+            heard.split_terminator('\r').any(is_number).then_some(("an HP-GL plotter", "hp7475a"))
+        };
+        match found.filter(|&(found, _)| found != expected) {
+            Some((found, device)) => Fault::WrongDevice { expected, found, device },
+            None if heard.is_empty() => Fault::NoAnswer { expected },
+            None => Fault::Garbled { expected },
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Sends programs to a plotter, and keeps proof of how far it has drawn.
+//!
+//! Protocols touch neither port nor clock, only a [`Link`], so tests run them on a virtual clock.
+
+mod axes;
+mod cutter;
+mod ebb;
+mod examine;
+mod family;
+mod fault;
+mod findings;
+mod grbl;
+mod halt;
+mod height;
+mod hpgl;
+mod in_flight;
+mod link;
+mod machine;
+mod marlin;
+mod operator;
+mod origin;
+mod plot;
+pub mod port;
+mod protocol;
+mod reach;
+mod recall;
+mod saved_origin;
+mod stated;
+
+pub use examine::{Examiner, USUAL_BAUD_RATES};
+pub use family::Family;
+pub use fault::Fault;
+pub use findings::warning;
+pub use link::Link;
+pub use machine::Machine;
+pub use operator::Hold;
+pub use operator::{Errand, Operator, Request};
+pub use plot::Stopped;
+pub use protocol::IfBusy;
+pub use reach::ZReach;
+pub use recall::OriginState;
+pub use saved_origin::SavedOrigin;
+pub use {in_flight::MAX_MOVES_AHEAD, plot::CHECKPOINT_SECONDS};

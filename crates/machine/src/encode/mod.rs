@@ -1,0 +1,18 @@
+//! Turns a job into the commands of one language. Device units exist only in here.
+
+mod chunk;
+mod commands;
+mod ebb;
+mod encoder;
+mod file;
+mod gcode;
+mod hpgl;
+mod program;
+mod slices;
+
+pub use chunk::{Chunk, Kind};
+pub use ebb::{motor_position, motor_steps};
+pub use encoder::Abilities;
+pub use file::{PageHint, page_of_file, write_file};
+pub use hpgl::plotter_units;
+pub use program::{Action, Program};

@@ -1,0 +1,107 @@
+//! What an EiBotBoard holds: its settings, its queue of tasks and what it drives.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::motors::{Drive, Motors};
+use super::servo::{Order, Servo, ServoSettings};
+use super::switch::Switch;
+use super::syntax::Wording;
+use crate::models::ebb::Version;
+use crate::setup::Setup;
+
+/// At this reading of their supply, or less, the motors do not turn.
+pub(super) const DEAD_SUPPLY: u16 = 100;
+const UNPLUGGED: u16 = 21;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Task {
+    Move([Drive; 2]),
+    Delay(Duration),
+    Pen(Order, Duration),
+    Enable([i64; 2]),
+    /// Waits until all else is done, since it starts from the counters.
+    Home {
+        rate: i64,
+        target: [i64; 2],
+    },
+    /// Does not wait at all.
+    LiftAtOnce {
+        pin: i64,
+        stays_up: bool,
+    },
+}
+
+/// A task that the parser holds, and the reply that follows once it is rid of it.
+pub(super) struct Parsed {
+    pub(super) task: Task,
+    pub(super) reply: String,
+    pub(super) ready: Duration,
+}
+
+pub(crate) struct Ebb {
+    pub(super) version: Version,
+    pub(super) wording: Wording,
+    pub(super) line: Vec<u8>,
+    pub(super) parsed: Option<Parsed>,
+    pub(super) queue: VecDeque<Task>,
+    pub(super) depth: usize,
+    pub(super) busy_until: Duration,
+    pub(super) deaf_until: Duration,
+    pub(super) motors: Motors,
+    pub(super) enabled: [bool; 2],
+    /// Whether a move switches both motors on.
+    pub(super) enables_itself: bool,
+    pub(super) supply: u16,
+    pub(super) least_supply: u16,
+    pub(super) lost_power: bool,
+    pub(super) switch: Switch,
+    pub(super) servo: Servo,
+    pub(super) servo_settings: ServoSettings,
+    pub(super) button: bool,
+    pub(super) variables: [u8; 32],
+    pub(super) nickname: String,
+}
+
+impl Ebb {
+    pub(crate) fn new(version: Version, setup: &Setup) -> Self {
+        let supply = if setup.motor_power { setup.supply } else { UNPLUGGED };
+        let mut board = Self::at_power_on(version, supply, false);
+        board.wording.is_newer = setup.newer_replies && version == Version::V3;
+        board
+    }
+
+    /// It has a home switch on pin B1, and its pen lift on B2.
+    pub(crate) fn in_nextdraw(setup: &Setup) -> Self {
+        Self { switch: Switch::new(true), ..Self::new(Version::V3, setup) }
+    }
+
+    pub(super) fn at_power_on(version: Version, supply: u16, has_switch: bool) -> Self {
+        Self {
+            version,
+            wording: Wording { is_newer: false, says_ok: true },
+            line: Vec::new(),
+            parsed: None,
+            queue: VecDeque::new(),
+            depth: 1,
+            busy_until: Duration::ZERO,
+            deaf_until: Duration::ZERO,
+            motors: Motors::new(supply > DEAD_SUPPLY),
+            enabled: [false; 2],
+            enables_itself: true,
+            supply,
+            least_supply: 0,
+            lost_power: false,
+            switch: Switch::new(has_switch),
+            servo: Servo::default(),
+            servo_settings: ServoSettings::default(),
+            button: false,
+            variables: [0; 32],
+            nickname: String::new(),
+        }
+    }
+
+    pub(super) fn is_busy(&self, now: Duration) -> bool {
+        now < self.busy_until || self.motors.is_moving()
+    }
+}

@@ -1,0 +1,159 @@
+//! What a GRBL board holds, and how it switches its output and raises an alarm.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use penwalk_core::interpret::gcode::{Block, Cleaner, Interpreter, Position};
+
+use super::settings::{self, Settings};
+use crate::boot_loader::BootLoader;
+use crate::build::Build;
+use crate::models::grbl::Flavor;
+use crate::pen::PenLift;
+use crate::planner::Planner;
+use crate::setup::Setup;
+use crate::world::{Complaint, World};
+
+const ALARM_SILENCE: Duration = Duration::from_millis(500);
+
+/// How many more status reports leave out the offset, and the overrides.
+#[derive(Default)]
+pub(super) struct Countdowns {
+    pub(super) offset: u8,
+    pub(super) overrides: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mode {
+    Ready,
+    Check,
+    Homing,
+    Alarm,
+    /// After a limit alarm, when only a reset is heard.
+    Halted,
+    /// The motors are free, until a reset.
+    Asleep,
+    /// FluidNC is joining its network.
+    Starting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Hold {
+    Feed,
+    Door,
+    /// A jog is braking, and will then be forgotten.
+    Jog,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    /// A target, and millimeters a second unless it is a rapid.
+    Move(Position, Option<f64>),
+    /// Wait for all motion to end.
+    Drain,
+    Wait(Duration),
+    Output(f64),
+    WriteEeprom,
+    ShowOffset,
+    Pause,
+    SoftLimit,
+    Started,
+    Homed(Position),
+    Say(&'static str),
+    Acknowledge,
+    Restart,
+}
+
+pub(crate) struct Grbl {
+    pub(super) flavor: &'static Flavor,
+    pub(super) build: Build,
+    pub(super) boot_loader: BootLoader,
+    pub(super) button_was_pressed: bool,
+    pub(super) settings: Settings,
+    pub(super) planner: Planner,
+    pub(super) modes: Interpreter,
+    pub(super) block: Block,
+    pub(super) received: VecDeque<u8>,
+    pub(super) line: Vec<u8>,
+    pub(super) cleaner: Cleaner,
+    pub(super) last_byte: u8,
+    pub(super) last_error: Option<u8>,
+    pub(super) steps: VecDeque<Stage>,
+    pub(super) mode: Mode,
+    pub(super) hold: Option<Hold>,
+    pub(super) is_jogging: bool,
+    /// The spindle speed that is on the pin.
+    pub(super) output: f64,
+    pub(super) feed_percent: i32,
+    pub(super) shown_offset: Position,
+    pub(super) countdowns: Countdowns,
+    /// The end of a dwell, in which real-time bytes are still served.
+    pub(super) wait: Option<Duration>,
+    /// Until then the firmware does nothing else at all.
+    pub(super) busy_until: Duration,
+    pub(super) deaf_until: Duration,
+    pub(super) report_due: Option<Duration>,
+}
+
+impl Grbl {
+    pub(crate) fn new(flavor: &'static Flavor, setup: &Setup) -> Self {
+        let settings = Settings::for_grbl(flavor, setup);
+        Self {
+            flavor,
+            build: setup.build,
+            boot_loader: BootLoader::new(&setup.build),
+            button_was_pressed: false,
+            planner: Planner::new(settings.mechanics(), flavor.planned_moves, PenLift::new(setup)),
+            mode: mode_at_power_on(&settings, &setup.build),
+            settings,
+            modes: Interpreter::default(),
+            block: Block::default(),
+            received: VecDeque::new(),
+            line: Vec::new(),
+            cleaner: Cleaner::default(),
+            last_byte: 0,
+            last_error: None,
+            steps: VecDeque::new(),
+            hold: setup.build.door_is_open.then_some(Hold::Door),
+            is_jogging: false,
+            output: 0.0,
+            feed_percent: 100,
+            shown_offset: Position::zero(),
+            countdowns: Countdowns::default(),
+            wait: None,
+            busy_until: Duration::ZERO,
+            deaf_until: Duration::ZERO,
+            report_due: None,
+        }
+    }
+
+    pub(super) fn set_output(&mut self, speed: f64, world: &mut World) {
+        self.planner.lift.spindle(self.output, speed, world);
+        self.output = speed;
+    }
+
+    pub(super) fn cut_output(&mut self, world: &mut World) {
+        self.planner.lift.cut_spindle(std::mem::take(&mut self.output), world);
+    }
+
+    pub(super) fn halt_at_limit(&mut self, alarm: u8, world: &mut World) {
+        self.cut_output(world);
+        self.raise_alarm(alarm, world);
+        (self.mode, self.wait) = (Mode::Halted, None);
+        self.steps = [Stage::Say("Reset to continue"), Stage::Acknowledge].into();
+    }
+
+    pub(super) fn raise_alarm(&mut self, code: u8, world: &mut World) {
+        world.reply(self.flavor.alarm(code));
+        world.complain(Complaint::Alarm(code));
+        self.busy_until = world.now + ALARM_SILENCE;
+    }
+}
+
+pub(super) fn mode_at_power_on(settings: &Settings, build: &Build) -> Mode {
+    if settings.is_on(settings::HOMING) || build.limit_is_engaged {
+        Mode::Alarm
+    } else {
+        Mode::Ready
+    }
+}

@@ -1,0 +1,93 @@
+//! The switches, what each firmware calls the place where it finds them, and its soft limits.
+
+use std::time::Duration;
+
+use penwalk_core::geom::{Rect, TableFrame, vector};
+use penwalk_core::interpret::gcode::Position;
+
+use super::board::{Grbl, Mode, Stage};
+use super::settings::{self, Numbering, Settings};
+use crate::models::grbl::{Family, Flavor};
+use crate::pen::Z_SWITCH_MM;
+use crate::setup::Setup;
+use crate::world::World;
+
+/// Where the carriage can go. A machine with switches is as large as its settings say.
+pub(crate) fn frame(flavor: &Flavor, setup: &Setup) -> Rect<TableFrame> {
+    let settings = Settings::for_grbl(flavor, setup);
+    let mut frame = setup.travel;
+    if flavor.family == Family::DrawCore {
+        // The switch of the A4 model is 5 mm short of its stated travel.
+        frame.min.y += if frame.height() == 210.0 { 5.0 } else { 0.0 };
+    } else if settings.is_on(settings::HOMING) {
+        let margin = Numbering::of(flavor, &setup.build, &settings).margin(&settings);
+        let travel = settings.travel();
+        frame.max = frame.min + vector(travel.x - margin, travel.y - margin).max(vector(0.0, 0.0));
+    }
+    frame
+}
+
+impl Grbl {
+    fn numbering(&self) -> Numbering {
+        Numbering::of(self.flavor, &self.build, &self.settings)
+    }
+
+    fn homes_to_least(&self, axis: usize) -> bool {
+        self.settings.get(settings::HOMING_DIRECTIONS) as u8 >> axis & 1 == 1
+    }
+
+    fn homed_coordinate(&self, axis: usize) -> f64 {
+        let pull_off = self.settings.get(settings::HOMING_PULL_OFF);
+        match self.numbering() {
+            Numbering::Negative if self.homes_to_least(axis) => {
+                pull_off - self.settings.get(settings::TRAVEL + axis as u16)
+            }
+            Numbering::Negative => -pull_off,
+            Numbering::Configured if axis < 2 => self.build.homed_mm,
+            _ => 0.0,
+        }
+    }
+
+    /// Z goes first, if it has a switch. Nothing else lifts the pen.
+    pub(super) fn home(&mut self, world: &mut World) {
+        self.mode = Mode::Homing;
+        let (here, travel) = (self.planner.position(world.now), world.table.travel_for_motors());
+        let end = |axis| if self.homes_to_least(axis) { travel.min } else { travel.max };
+        let (z, homed_z) = match self.build.homes_z {
+            true => (self.planner.lift.count_at(Z_SWITCH_MM), self.homed_coordinate(2)),
+            false => (here.z, here.z),
+        };
+        let stages = [
+            Stage::Move(here.xy().extend(z), None),
+            Stage::Move(Position::new(end(0).x, end(1).y, z), None),
+            Stage::Drain,
+            Stage::Wait(Duration::from_secs(1)),
+            Stage::Homed(Position::new(
+                self.homed_coordinate(0),
+                self.homed_coordinate(1),
+                homed_z,
+            )),
+        ];
+        if self.flavor.family == Family::FluidNc {
+            self.steps.extend(self.build.homes_z.then_some(Stage::Say("Homed:Z")));
+            self.steps.push_back(Stage::Say("Homed:XY"));
+        }
+        self.steps.extend(stages);
+    }
+
+    pub(super) fn breaks_soft_limits(&self, to: Position) -> bool {
+        let breaks = |(axis, target): (usize, f64)| {
+            let travel = self.settings.get(settings::TRAVEL + axis as u16);
+            let least = match self.numbering() {
+                Numbering::Negative => -travel,
+                _ if self.homes_to_least(axis) => self.homed_coordinate(axis),
+                _ => self.homed_coordinate(axis) - travel,
+            };
+            // GRBL minds an axis that it has not homed, and its successors do not.
+            let is_minded = axis < 2 || self.build.homes_z || self.flavor.is_avr;
+            is_minded && !(least..=least + travel).contains(&target)
+        };
+        self.settings.is_on(settings::SOFT_LIMITS)
+            && to.to_array().into_iter().enumerate().any(breaks)
+    }
+}

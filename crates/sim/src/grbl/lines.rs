@@ -1,0 +1,178 @@
+//! Turns each line, G-code or `$` command, into steps.
+
+use penwalk_core::interpret::gcode::{Action, Motion, Rules};
+
+use super::board::{Grbl, Mode, Stage};
+use super::{check, errors, settings};
+use crate::clock::seconds;
+use crate::models::grbl::Family;
+use crate::world::World;
+
+const PROGRAM_END: &str = "Pgm End";
+const HELP: &str = "[HLP:$$ $# $G $I $N $x=val $Nx=line $J=line $SLP $C $X $H ~ ! ? ctrl-x]\r\n";
+
+impl Grbl {
+    pub(super) fn execute(&mut self, line: &[u8], world: &mut World) {
+        if line == b"V" && self.flavor.family == Family::DrawCore {
+            return world.reply("DrawCore V2.09\r\n");
+        }
+        let outcome = match line {
+            _ if line.len() > self.flavor.longest_line => Err(errors::LINE_TOO_LONG),
+            [] => Ok(()),
+            [b'$', command @ ..] => self.system_command(command, world),
+            _ if matches!(self.mode, Mode::Alarm | Mode::Asleep) || self.is_jogging => {
+                Err(errors::LOCKED)
+            }
+            _ => self.last_error.map_or_else(|| self.gcode(line), Err),
+        };
+        // grblHAL repeats an error for all later G-code, until an empty line or a `$` command.
+        self.last_error = outcome.err().filter(|_| self.flavor.family == Family::GrblHal);
+        if let Err(code) = outcome {
+            let error = self.flavor.error(code);
+            world.reply(format!("{error}\r\n"));
+            world.refuse(line, error);
+        } else {
+            self.steps.push_back(Stage::Acknowledge);
+            if line == b"$C" && self.mode != Mode::Check {
+                self.steps.push_back(Stage::Restart);
+            }
+        }
+    }
+
+    fn interpret(&mut self, line: &[u8]) -> Result<Vec<Action>, u8> {
+        let syntax = self.block.read(line);
+        check::each_word(&self.block)?;
+        syntax.map_err(errors::number_of)?;
+        let rules = Rules {
+            arc_tolerance_mm: self.settings.get(settings::ARC_TOLERANCE),
+            arc_slack_mm: 0.005,
+            needs_feed: true,
+        };
+        let (mut modes, mut actions) = (self.modes, Vec::new());
+        modes.run(&self.block, &rules, &mut actions).map_err(errors::number_of)?;
+        check::whole_line(&self.block, &modes)?;
+        self.modes = modes;
+        Ok(actions)
+    }
+
+    fn gcode(&mut self, line: &[u8]) -> Result<(), u8> {
+        let offset = self.modes.work_offset();
+        let actions = self.interpret(line)?;
+        if self.mode == Mode::Check {
+            return Ok(());
+        }
+        // In laser mode the output is on only while the motion mode is one that cuts.
+        let is_laser = self.settings.is_on(settings::LASER_MODE);
+        let is_dark = is_laser && self.modes.motion == Motion::Rapid;
+        let output = |power: Option<f64>| power.filter(|_| !is_dark).unwrap_or(0.0);
+        let mut power = output(self.modes.spindle_is_on.then_some(self.modes.spindle_speed));
+        for action in actions {
+            match action {
+                Action::Move { to, .. } if self.breaks_soft_limits(to) => {
+                    self.steps.extend([Stage::Drain, Stage::SoftLimit]);
+                }
+                Action::Move { to, feed } => {
+                    if is_laser && power != self.output {
+                        self.steps.extend([Stage::Drain, Stage::Output(power)]);
+                    }
+                    let scale = f64::from(self.feed_percent) / 100.0 / 60.0;
+                    self.steps.push_back(Stage::Move(to, feed.map(|feed| feed * scale)));
+                }
+                Action::Spindle(speed) => {
+                    power = output(speed);
+                    self.steps.extend([Stage::Drain, Stage::Output(power)]);
+                }
+                Action::Dwell { p, .. } => {
+                    let ticks = (p.unwrap_or(0.0) * 20.0 - 1e-6).ceil();
+                    self.steps.extend([Stage::Drain, Stage::Wait(seconds(ticks / 20.0))]);
+                }
+                Action::Store => self.steps.extend([Stage::Drain, Stage::WriteEeprom]),
+                Action::Pause if self.block.has(b'M', 0.0) => {
+                    self.steps.extend([Stage::Drain, Stage::Pause]);
+                }
+                Action::End => self.steps.extend([Stage::Drain, Stage::Say(PROGRAM_END)]),
+                Action::Pause | Action::Servo(_) | Action::ChangeTool(_) | Action::Other(_) => {}
+            }
+        }
+        if self.modes.work_offset() != offset || self.steps.contains(&Stage::Say(PROGRAM_END)) {
+            self.steps.extend([Stage::Drain, Stage::ShowOffset]);
+        }
+        Ok(())
+    }
+
+    fn system_command(&mut self, command: &[u8], world: &mut World) -> Result<(), u8> {
+        match command {
+            [] => world.reply(HELP),
+            b"G" => world.reply(self.modes_report()),
+            b"B" if self.flavor.family == Family::DrawCore => {
+                let was_pressed = std::mem::take(&mut self.button_was_pressed);
+                world.reply(format!("{}\r\n", u8::from(was_pressed)));
+            }
+            b"X" | b"H" if self.build.limit_is_engaged => {
+                world.reply(self.flavor.message("Check Limits"));
+                return Err(errors::LIMIT_ENGAGED);
+            }
+            b"X" if self.mode == Mode::Alarm => {
+                self.mode = Mode::Ready;
+                world.reply(self.flavor.message("Caution: Unlocked"));
+            }
+            b"X" => {}
+            [b'J', b'=', jog @ ..] if !self.flavor.is_old => self.jog(jog)?,
+            b"C" if self.mode == Mode::Check => {
+                self.mode = Mode::Ready;
+                world.reply(self.flavor.message("Disabled"));
+            }
+            _ if !self.planner.is_done() => return Err(errors::NOT_IDLE),
+            b"$" => world.reply(self.settings.list(self.flavor.is_old)),
+            b"C" if self.mode == Mode::Ready => {
+                self.mode = Mode::Check;
+                world.reply(self.flavor.message("Enabled"));
+            }
+            _ if self.mode == Mode::Check || command == b"C" => return Err(errors::NOT_IDLE),
+            b"I" if self.build.forces_origin => {
+                world.reply(format!("{}\r\n", self.flavor.version.replace("OPT:V", "OPT:VZ")));
+            }
+            b"I" => world.reply(format!("{}\r\n", self.flavor.version)),
+            b"SLP" if !self.flavor.is_old => {
+                self.mode = Mode::Asleep;
+                self.steps.push_back(Stage::Say("Sleeping"));
+            }
+            b"N" => world.reply("$N0=\r\n$N1=\r\n"),
+            b"#" => world.reply(self.offsets_report()),
+            b"H" if self.settings.is_on(settings::HOMING) => self.home(world),
+            b"H" => return Err(errors::SETTING_DISABLED),
+            _ => {
+                let (number, value) = assignment(command).ok_or(errors::INVALID_STATEMENT)?;
+                self.settings.set(number, value)?;
+                self.planner.mechanics = self.settings.mechanics();
+                self.steps.push_back(Stage::WriteEeprom);
+            }
+        }
+        Ok(())
+    }
+
+    fn jog(&mut self, line: &[u8]) -> Result<(), u8> {
+        if self.mode != Mode::Ready || !(self.is_jogging || self.planner.is_done()) {
+            return Err(errors::NOT_IDLE);
+        }
+        // A jog leaves the modes alone, and must bring its own feed.
+        let modes = self.modes;
+        (self.modes.motion, self.modes.feed) = (Motion::Line, 0.0);
+        let actions = self.interpret(line);
+        self.modes = modes;
+        let [Action::Move { to, feed: Some(feed) }] = actions?[..] else {
+            return Err(errors::INVALID_JOG);
+        };
+        if self.breaks_soft_limits(to) {
+            return Err(errors::JOG_EXCEEDS_TRAVEL);
+        }
+        (self.modes.position, self.is_jogging) = (to, true);
+        self.steps.push_back(Stage::Move(to, Some(feed / 60.0)));
+        Ok(())
+    }
+}
+
+fn assignment(command: &[u8]) -> Option<(u16, f64)> {
+    let (number, value) = str::from_utf8(command).ok()?.split_once('=')?;
+    Some((number.parse().ok()?, value.parse().ok().filter(|value: &f64| value.is_finite())?))
+}

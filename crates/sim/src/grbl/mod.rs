@@ -1,0 +1,222 @@
+//! GRBL and its relatives. A line becomes steps, and no further line is read until they are done.
+
+mod board;
+mod check;
+mod errors;
+mod homing;
+mod lines;
+mod realtime;
+mod report;
+mod settings;
+
+use std::time::Duration;
+
+pub(super) use board::Grbl;
+use board::{Countdowns, Hold, Mode, Stage, mode_at_power_on};
+pub(super) use homing::frame;
+pub(super) use settings::Settings;
+
+use penwalk_core::interpret::gcode::Cleaner;
+
+use super::clock::{earliest, seconds};
+use super::models::grbl::Family;
+use super::world::{Complaint, Firmware, World};
+
+const EEPROM_WRITE: Duration = Duration::from_millis(20);
+const PLANNING_ON_AVR: Duration = Duration::from_millis(1);
+
+impl Grbl {
+    fn run_motors(&mut self, world: &mut World) {
+        if !self.planner.run(world) {
+            return;
+        }
+        let idle_delay = self.settings.get(settings::IDLE_DELAY);
+        if idle_delay < 255.0 {
+            self.busy_until = self.busy_until.max(world.now + seconds(idle_delay / 1000.0));
+        }
+        if self.hold.take_if(|hold| *hold == Hold::Jog).is_some() {
+            self.planner.abort(world);
+            self.steps.retain(|step| !matches!(step, Stage::Move(..)));
+            self.modes.position = self.planner.position(world.now);
+        }
+        self.is_jogging = false;
+    }
+
+    /// Takes one step, or reads one byte. Returns false if there is nothing to do for now.
+    fn work(&mut self, world: &mut World) -> bool {
+        if world.now < self.busy_until {
+            return false;
+        }
+        if self.report_due.take_if(|due| *due <= world.now).is_some() {
+            let report = self.status_report(world.now);
+            world.reply(report);
+        }
+        self.wait.take_if(|end| *end <= world.now);
+        if self.report_due.is_some() || self.wait.is_some() || self.hold.is_some() {
+            return false;
+        }
+        match self.steps.front() {
+            Some(Stage::Move(..)) if self.planner.room() == 0 => return false,
+            Some(Stage::Drain) if !self.planner.is_done() => return false,
+            Some(Stage::Acknowledge) | None if self.mode == Mode::Halted => return false,
+            Some(&step) => {
+                self.steps.pop_front();
+                self.take(step, world);
+            }
+            None => match self.received.pop_front() {
+                Some(byte) => self.read(byte, world),
+                None => return false,
+            },
+        }
+        true
+    }
+
+    fn read(&mut self, byte: u8, world: &mut World) {
+        let before = std::mem::replace(&mut self.last_byte, byte);
+        match byte {
+            b'\n' if before == b'\r' && !self.flavor.is_avr => {}
+            b'\n' | b'\r' => {
+                let line = std::mem::take(&mut self.line);
+                self.cleaner = Cleaner::default();
+                self.execute(&line, world);
+            }
+            _ if self.line.len() > self.flavor.longest_line => {}
+            _ => self.line.extend(self.cleaner.keep(byte)),
+        }
+    }
+
+    fn take(&mut self, step: Stage, world: &mut World) {
+        match step {
+            Stage::Move(to, speed) => {
+                self.planner.push(to, speed);
+                self.run_motors(world);
+                self.is_jogging &= self.planner.is_moving();
+                if self.flavor.is_avr {
+                    self.busy_until = world.now + PLANNING_ON_AVR;
+                }
+            }
+            Stage::Drain => {}
+            Stage::Wait(span) => self.wait = Some(world.now + span),
+            Stage::Output(speed) => self.set_output(speed, world),
+            Stage::WriteEeprom if self.flavor.is_avr => {
+                self.busy_until = world.now + EEPROM_WRITE;
+                self.deaf_until = self.busy_until;
+            }
+            Stage::WriteEeprom => {}
+            Stage::ShowOffset => {
+                (self.shown_offset, self.countdowns.offset) = (self.modes.work_offset(), 0);
+            }
+            Stage::Pause => self.begin_hold(Hold::Feed),
+            Stage::SoftLimit => self.halt_at_limit(2, world),
+            Stage::Started => self.mode = mode_at_power_on(&self.settings, &self.build),
+            Stage::Homed(here) => {
+                self.planner.renumber(here, world);
+                (self.modes.position, self.mode) = (here, Mode::Ready);
+            }
+            Stage::Say(message) => world.reply(self.flavor.message(message)),
+            Stage::Acknowledge => world.reply("ok\r\n"),
+            Stage::Restart => self.restart(world),
+        }
+    }
+
+    fn restart(&mut self, world: &mut World) {
+        let shift = self.modes.shift;
+        self.modes = self.modes.restarted(self.planner.position(world.now));
+        if self.flavor.family == Family::GrblHal {
+            // It stores `G92`, which thus outlasts a reset and a power cut alike.
+            self.modes.shift = shift;
+        }
+        self.received.clear();
+        self.line.clear();
+        self.cleaner = Cleaner::default();
+        (self.last_error, self.report_due, self.hold) = (None, None, None);
+        (self.is_jogging, self.feed_percent) = (false, 100);
+        (self.shown_offset, self.countdowns) = (self.modes.work_offset(), Countdowns::default());
+        world.reply(format!("\r\n{}\r\n", self.flavor.banner));
+        if self.build.door_is_open {
+            self.hold = Some(Hold::Door);
+            world.reply(self.flavor.message("Check Door"));
+        } else if self.build.limit_is_engaged {
+            world.reply(self.flavor.message("Check Limits"));
+        } else if self.mode == Mode::Alarm {
+            world.reply(self.flavor.message("'$H'|'$X' to unlock"));
+        }
+    }
+}
+
+impl Firmware for Grbl {
+    fn receive(&mut self, byte: u8, world: &mut World) {
+        let is_restarting =
+            self.steps.back() == Some(&Stage::Restart) && self.mode != Mode::Starting;
+        if self.boot_loader.swallows_byte(world) {
+            self.busy_until = self.boot_loader.ends_at;
+        } else if world.now < self.deaf_until || is_restarting {
+            // Probing a board that is still starting is no fault.
+            if !is_restarting {
+                world.complain(Complaint::Deaf);
+            }
+        } else if !self.obey_realtime(byte, world) {
+            if self.received.len() < self.flavor.receive_buffer {
+                self.received.push_back(byte);
+            } else {
+                world.complain(Complaint::Overflow);
+            }
+        }
+    }
+
+    fn run(&mut self, world: &mut World) {
+        self.run_motors(world);
+        while self.work(world) {}
+    }
+
+    fn next_event(&self, now: Duration) -> Option<Duration> {
+        let timer = match self.busy_until > now {
+            true => Some(self.busy_until),
+            false => earliest([self.report_due, self.wait]),
+        };
+        earliest([timer, self.planner.next_event()])
+    }
+
+    fn show_progress(&mut self, world: &mut World) {
+        self.planner.show_progress(world);
+    }
+
+    fn reboot(&mut self, world: &mut World) {
+        self.planner.lose_power(world);
+        self.steps = [Stage::Restart].into();
+        self.boot_loader.start(world);
+        (self.hold, self.wait, self.report_due, self.output) = (None, None, None, 0.0);
+        self.mode = mode_at_power_on(&self.settings, &self.build);
+        self.busy_until = self.boot_loader.ends_at;
+        if self.build.wifi_seconds > 0.0 {
+            let joining = Stage::Wait(seconds(self.build.wifi_seconds));
+            self.steps = [joining, Stage::Started, Stage::Restart].into();
+            self.mode = Mode::Starting;
+        }
+    }
+
+    fn pushed_by_hand(&mut self, world: &mut World) {
+        self.planner.lift.set_by_hand(0.0);
+        world.table.push_to_origin();
+    }
+
+    fn press_button(&mut self) {
+        self.button_was_pressed = true;
+    }
+
+    fn pen_height(&self) -> f64 {
+        self.planner.lift.height()
+    }
+
+    fn knock(&mut self, world: &mut World) {
+        if self.settings.is_on(settings::HARD_LIMITS) {
+            self.planner.abort(world);
+            self.halt_at_limit(1, world);
+            // Stopping dead costs steps. They go with the pen lifted, so that the ink stays clean.
+            let was_down = world.table.pen_is_down();
+            world.set_pen(false);
+            world.table.slip();
+            world.set_pen(was_down);
+        }
+    }
+}

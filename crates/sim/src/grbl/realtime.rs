@@ -1,0 +1,78 @@
+//! The bytes that act at once, wherever they stand in the stream.
+
+use std::time::Duration;
+
+use super::board::{Grbl, Hold, Mode, Stage};
+use crate::world::World;
+
+const RESET: u8 = 0x18;
+const SAFETY_DOOR: u8 = 0x84;
+const CANCEL_JOG: u8 = 0x85;
+
+/// The time to put a status report together. Further requests in it are merged.
+const REPORT_TIME: Duration = Duration::from_micros(300);
+
+impl Grbl {
+    /// Returns false for an ordinary byte.
+    pub(super) fn obey_realtime(&mut self, byte: u8, world: &mut World) -> bool {
+        match byte {
+            RESET if self.mode == Mode::Starting => {}
+            RESET => self.soft_reset(world),
+            // The original firmware does not listen while it homes.
+            b'?' if self.mode == Mode::Halted
+                || (self.mode == Mode::Homing && self.flavor.is_avr) => {}
+            b'?' => self.report_due = self.report_due.or(Some(world.now + REPORT_TIME)),
+            b'!' => self.begin_hold(if self.is_jogging { Hold::Jog } else { Hold::Feed }),
+            b'~' if self.planner.is_moving() || self.build.door_is_open => {}
+            b'~' => {
+                self.hold = None;
+                self.planner.set_held(false);
+            }
+            _ if byte.is_ascii() || self.flavor.is_old => return false,
+            SAFETY_DOOR => {
+                world.reply(self.flavor.message("Check Door"));
+                self.begin_hold(Hold::Door);
+            }
+            CANCEL_JOG if self.is_jogging => self.begin_hold(Hold::Jog),
+            0x90..=0x94 => {
+                let now = self.feed_percent;
+                let choices = [100, now + 10, now - 10, now + 1, now - 1];
+                self.feed_percent = choices[usize::from(byte - 0x90)].clamp(10, 200);
+                if self.feed_percent != now {
+                    self.countdowns.overrides = 0;
+                }
+            }
+            _ => {}
+        }
+        true
+    }
+
+    pub(super) fn begin_hold(&mut self, hold: Hold) {
+        if self.mode == Mode::Ready && self.hold != Some(Hold::Door) {
+            self.hold = Some(hold);
+            self.planner.set_held(true);
+        }
+    }
+
+    fn soft_reset(&mut self, world: &mut World) {
+        let was_moving = self.planner.is_moving();
+        self.planner.abort(world);
+        self.cut_output(world);
+        if self.steps.back() == Some(&Stage::Restart) {
+            return;
+        }
+        // The line that was waiting is acknowledged, although it never ran.
+        let owes_reply = self.steps.contains(&Stage::Acknowledge);
+        self.steps.clear();
+        (self.hold, self.wait) = (None, None);
+        if was_moving {
+            self.raise_alarm(if self.mode == Mode::Homing { 6 } else { 3 }, world);
+        }
+        self.mode = match self.mode {
+            Mode::Ready | Mode::Check if !was_moving => Mode::Ready,
+            _ => Mode::Alarm,
+        };
+        self.steps.extend(owes_reply.then_some(Stage::Acknowledge));
+        self.steps.push_back(Stage::Restart);
+    }
+}

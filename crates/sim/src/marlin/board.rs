@@ -1,0 +1,86 @@
+//! What a 3D printer's board holds.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use penwalk_core::interpret::gcode::{Interpreter, Position};
+
+use super::intake::Intake;
+use crate::boot_loader::BootLoader;
+use crate::build::Build;
+use crate::grbl::Settings;
+use crate::models::Dialect;
+use crate::pen::PenLift;
+use crate::planner::Planner;
+use crate::setup::Setup;
+
+const PLANNED_MOVES: usize = 15;
+/// Marlin frees motors that have been idle for this long.
+pub(super) const IDLE_LIMIT: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    /// A target, and millimeters a second.
+    Move(Position, f64),
+    /// Wait for all motion to end.
+    Drain,
+    Wait(Duration),
+    Output(f64),
+    Servo(f64),
+    AwaitButton,
+    Homed([bool; 3]),
+    FreeMotors,
+    Report,
+    Acknowledge,
+    Start,
+}
+
+pub(crate) struct Marlin {
+    pub(super) dialect: Dialect,
+    pub(super) build: Build,
+    pub(super) boot_loader: BootLoader,
+    /// The software endstops run from zero to this.
+    pub(super) travel: Position,
+    pub(super) has_endstops: bool,
+    pub(super) homed: [bool; 3],
+    /// Klipper moves nothing until it is homed, which its owner sees to before the first plot.
+    pub(super) awaits_owner: bool,
+    pub(super) idle_limit: Option<Duration>,
+    /// `None` while the motors are free.
+    pub(super) moved_at: Option<Duration>,
+    pub(super) intake: Intake,
+    pub(super) planner: Planner,
+    pub(super) modes: Interpreter,
+    pub(super) steps: VecDeque<Stage>,
+    pub(super) wait_until: Duration,
+    /// When the running command will next say that it is busy.
+    pub(super) keepalive: Duration,
+    pub(super) output: f64,
+    pub(super) is_halted: bool,
+}
+
+impl Marlin {
+    pub(crate) fn new(dialect: Dialect, setup: &Setup) -> Self {
+        let settings = Settings::new(setup);
+        let capacity = if dialect == Dialect::Marlin { PLANNED_MOVES } else { 10_000 };
+        Self {
+            dialect,
+            build: setup.build,
+            boot_loader: BootLoader::new(&setup.build),
+            travel: settings.travel(),
+            has_endstops: true,
+            homed: [false; 3],
+            awaits_owner: dialect == Dialect::Klipper && !setup.build.insists_on_homing,
+            idle_limit: Some(IDLE_LIMIT),
+            moved_at: None,
+            intake: Intake::new(dialect),
+            planner: Planner::new(settings.mechanics(), capacity, PenLift::new(setup)),
+            modes: Interpreter::default(),
+            steps: VecDeque::new(),
+            wait_until: Duration::ZERO,
+            keepalive: Duration::ZERO,
+            output: 0.0,
+            is_halted: false,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Which machine is simulated, and how it is set up.
+
+use penwalk_core::geom::{BedFrame, Rect, TableFrame, Transform, point};
+use penwalk_core::interpret::hpgl::Font;
+
+use super::build::Build;
+use super::line::Flow;
+use super::models::hp::Paper;
+use super::models::{MODELS, Model};
+use super::wiring::PenWiring;
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub(super) model: Model,
+    /// The machine's baud rate. A USB machine ignores it.
+    pub baud: u32,
+    /// The host's baud rate, if it may be another.
+    pub host_baud: Option<u32>,
+    pub host_flow: Flow,
+    /// Splits replies at random places, and chooses what noise and corruption look like.
+    pub seed: Option<u64>,
+    /// Where the carriage can go from its place at power-on. HP plotters clip to the paper instead.
+    pub travel: Rect<TableFrame>,
+    /// Which way the machine's axes point, if not the usual way. An AxiDraw's belt is built in.
+    pub axes: Transform<BedFrame, TableFrame>,
+    pub pen: PenWiring,
+    pub build: Build,
+    pub paper: Paper,
+    /// What HP-GL labels are lettered in. Without one, each character is a box.
+    pub font: Font,
+    /// GRBL's `$` settings, where they differ from the usual. Marlin takes the mechanical ones
+    /// and the travel.
+    pub settings: Vec<(u16, f64)>,
+    /// Whether an EBB's motors have their supply plugged in.
+    pub motor_power: bool,
+    /// What it then reads of that supply, of 1023. A good 9 V is 300, or 245 on old boards.
+    pub supply: u16,
+    /// Whether an EBB 3 was left in the newer reply mode.
+    pub newer_replies: bool,
+}
+
+impl Setup {
+    pub fn names() -> Vec<&'static str> {
+        MODELS.map(|(name, _)| name).into()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        let (_, model) = MODELS.into_iter().find(|(known, _)| *known == name)?;
+        Some(Self {
+            model,
+            baud: if matches!(model, Model::Hp(_)) { 9600 } else { 115_200 },
+            host_baud: None,
+            host_flow: Flow::None,
+            seed: None,
+            travel: match model {
+                Model::Grbl(_) if name == "drawcore" => {
+                    Rect::new(point(0.0, -210.0), point(300.0, 0.0))
+                }
+                // An AxiDraw starts at the back.
+                Model::Ebb(_) | Model::NextDraw => Rect::new(point(0.0, -218.0), point(300.0, 0.0)),
+                _ => Rect::new(point(0.0, 0.0), point(300.0, 220.0)),
+            },
+            axes: match name {
+                // X runs to the back, and Y to the left.
+                "drawcore" => Transform::new(0.0, 1.0, -1.0, 0.0, 0.0, 0.0),
+                _ => Transform::identity(),
+            },
+            build: Build {
+                z_springs_back: name == "drawcore",
+                lacks_servo: name == "ender3",
+                ..Build::default()
+            },
+            pen: match name {
+                "drawcore" => PenWiring::Z { down: 5.0, up: 0.5 },
+                _ => PenWiring::Usual,
+            },
+            paper: Paper::A4,
+            font: |_| vec![vec![[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]]],
+            settings: match name {
+                // A printer's Z is a slow screw.
+                "ender3" | "klipper" => vec![(102, 400.0), (112, 300.0), (122, 100.0)],
+                _ => Vec::new(),
+            },
+            motor_power: true,
+            supply: 300,
+            newer_replies: false,
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! How a G-code machine's outputs are joined to its pen.
+
+use penwalk_core::interpret::gcode::{Block, Cleaner};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum PenWiring {
+    /// Down while the spindle runs, while the servo is below 60°, or once Z is driven to 0 or less.
+    #[default]
+    Usual,
+    /// A servo takes the pen to any height between the two values. Spindle off counts as 0.
+    Spindle {
+        down: f64,
+        up: f64,
+    },
+    Servo {
+        down: f64,
+        up: f64,
+    },
+    /// The pen touches in the lowest fifth of its stroke.
+    Z {
+        down: f64,
+        up: f64,
+    },
+}
+
+impl PenWiring {
+    /// The wiring of a machine whose pen these lines of G-code lower and lift.
+    pub fn from_commands(down: &str, up: &str) -> Self {
+        let (down, up) = (words(down), words(up));
+        let both = |letter| Option::zip(down.get(letter), up.get(letter));
+        let power = |block: &Block| match block.has(b'M', 5.0) {
+            true => 0.0,
+            false => block.get(b'S').unwrap_or(1.0),
+        };
+        let is_servo = down.has(b'M', 280.0) || down.has(b'M', 300.0);
+        match (both(b'Z'), both(b'S')) {
+            (Some((down, up)), _) => Self::Z { down, up },
+            (_, Some((down, up))) if is_servo => Self::Servo { down, up },
+            _ if power(&down) != power(&up) => Self::Spindle { down: power(&down), up: power(&up) },
+            _ => Self::Usual,
+        }
+    }
+}
+
+fn words(lines: &str) -> Block {
+    let mut all = Block::default();
+    for line in lines.lines() {
+        let (mut cleaner, mut block) = (Cleaner::default(), Block::default());
+        let code: Vec<u8> = line.bytes().filter_map(|byte| cleaner.keep(byte)).collect();
+        if block.read(&code).is_ok() && !block.has(b'G', 4.0) {
+            all.words.extend(block.words);
+        }
+    }
+    all
+}

@@ -1,6 +1,0 @@
-//! Turns HP-GL and G-code into pen movements, a byte or a line at a time.
-//!
-//! The simulated machines and the reader of plot files share this; the encoders do not.
-
-pub(crate) mod gcode;
-pub(crate) mod hpgl;
