@@ -20,7 +20,7 @@ pub fn gcode(bytes: &[u8]) {
 }
 
 fn input(bytes: &[u8], extension: &str) -> Input {
-    Input::Bytes { name: format!("fuzzed.{extension}"), bytes: bytes.to_vec() }
+    Input::Bytes { name: format!("fuzzed.{extension}"), bytes: bytes.into() }
 }
 
 fn plot_and_send(input: Input) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use penwalk::Cancel;
-use penwalk::pipeline::{Pipeline, Plan, Request, Stage, Update};
+use penwalk::pipeline::{Input, Pipeline, Plan, Request, Stage, Update};
 use penwalk::session::{Command, Outcome, Plotted};
 use serde_json::{Map, Value, json};
 
@@ -31,7 +31,7 @@ pub(super) struct Delivery<'a> {
 
 impl<'a> Delivery<'a> {
     /// Call this before any slow work, so that a mistake in the flags is reported at once.
-    pub(super) fn new(request: Request, context: &'a Context) -> Result<Self> {
+    pub(super) fn new(mut request: Request, context: &'a Context) -> Result<Self> {
         if request.outputs.has_standard_output() {
             if context.console.wants_json() {
                 return Err(Trouble::usage(
@@ -40,7 +40,10 @@ impl<'a> Delivery<'a> {
             }
             context.console.reserve_stdout();
         }
-        let input = request.source.path().map(PathBuf::from);
+        let input = match request.inputs_mut() {
+            (Some(Input::Path(path)), _) => Some(path.clone()),
+            _ => None,
+        };
         Ok(Self { context, pipeline: Pipeline::new(&context.store, request)?, input })
     }
 

@@ -4,9 +4,10 @@ mod commands;
 mod console;
 mod context;
 mod delivery;
-mod headings;
+mod flags;
+#[cfg(test)]
+mod flags_tests;
 mod keys;
-mod options;
 mod plotter;
 mod signals;
 mod summary;
@@ -30,18 +31,20 @@ struct Cli {
     #[command(subcommand)]
     command: commands::Command,
     /// Print one JSON object; messages go to standard error
-    #[arg(long, global = true, display_order = 900)]
+    #[arg(long, global = true, help_heading = SCRIPTS)]
     json: bool,
     /// Ask nothing; go on at each prompt
-    #[arg(long, short, global = true, display_order = 901)]
+    #[arg(long, short, global = true, help_heading = SCRIPTS)]
     yes: bool,
     /// While working, print one JSON object a line on standard error, and nothing else there
-    #[arg(long, global = true, display_order = 902, hide_short_help = true)]
+    #[arg(long, global = true, help_heading = SCRIPTS, display_order = 900, hide_short_help = true)]
     events: bool,
     /// Add every byte to and from the machine to this file, with times
-    #[arg(long, global = true, value_name = "FILE", display_order = 903, hide_short_help = true)]
+    #[arg(long, global = true, help_heading = SCRIPTS, display_order = 900, value_name = "FILE", hide_short_help = true)]
     log: Option<PathBuf>,
 }
+
+const SCRIPTS: &str = "Scripts and logs";
 
 const EXAMPLES: &str = "Examples:
   penwalk doodle --port sim -o doodle.svg
@@ -52,9 +55,9 @@ const EXAMPLES: &str = "Examples:
 pub(crate) fn run() -> ExitCode {
     let Cli { command, json, yes, events, log } = Cli::try_parse().unwrap_or_else(|error| {
         let is_given = |flag| std::env::args_os().any(|argument| argument == flag);
-        if error.kind() == clap::error::ErrorKind::DisplayHelp && !is_given("-h") {
-            // This prints the same help under headings, and exits.
-            headings::with_headings(Cli::command()).get_matches();
+        if error.kind() == clap::error::ErrorKind::DisplayHelp && is_given("-h") {
+            // This prints the same help more briefly, and exits.
+            without_headings(Cli::command()).get_matches();
         }
         let style = Style { json: is_given("--json"), events: is_given("--events") };
         if error.use_stderr() && (style.json || style.events) {
@@ -76,4 +79,9 @@ pub(crate) fn run() -> ExitCode {
     context.console.fail(&trouble);
     context.console.flush(signals::is_stop_requested).ok();
     ExitCode::from(trouble.exit_status())
+}
+
+/// `-h` has none, so that it fits a screen.
+fn without_headings(command: clap::Command) -> clap::Command {
+    command.mut_subcommands(without_headings).mut_args(|arg| arg.help_heading(None))
 }

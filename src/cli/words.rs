@@ -1,7 +1,7 @@
 //! The library's messages and figures, in the command line's terms.
 
-use penwalk::pipeline::values::quoted;
 use penwalk::{Message, Phrase, Problem};
+use penwalk_engine::settings::quoted;
 
 pub(super) fn worded<Kind: Copy>(problem: &Problem<Kind>) -> String {
     with_flags(&problem.message())
@@ -38,9 +38,4 @@ pub(super) fn duration(seconds: f64) -> String {
         seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
         seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
     }
-}
-
-/// To three decimals.
-pub(super) fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0 + 0.0
 }

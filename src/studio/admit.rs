@@ -6,7 +6,7 @@
 use axum::http::StatusCode;
 use penwalk::pipeline::{Input, Request, RuleFile, Source};
 use penwalk::store::{PlotState, Store};
-use penwalk::{Connection, DeviceSettings, Error};
+use penwalk::{Connection, DeviceSettings, Error, ErrorKind};
 use serde_json::{Map, Value, json};
 
 use super::plotter::{AUTO, Choice, SIMULATOR};
@@ -33,7 +33,6 @@ pub(super) struct Admitted {
     /// The caller's own fields, without the plotter's.
     pub(super) settings: Settings,
     pub(super) choice: Choice,
-    pub(super) file_name: Option<String>,
 }
 
 impl Allowed {
@@ -116,25 +115,30 @@ impl Allowed {
             Choice { device: device.unwrap_or(usual.device), port: port.unwrap_or(usual.port) };
 
         let upload = settings.get("drawing").map(|id| self.upload(id)).transpose()?;
-        let file_name = upload.as_ref().map(|(name, _)| name.clone());
         if let Some((_, bytes)) = &upload {
             name_the_upload(&mut settings, bytes);
         }
         let mut fields = settings.clone();
         fields.remove("drawing");
-        let mut request: Request = parsed(fields.into())?;
+        let mut request = Request::from_json(&fields.into())?;
         request.device.device = Some(choice.device.clone());
+        check_source(&request.source)?;
 
-        match (request.source.input_mut(), upload) {
+        let (own, others) = request.inputs_mut();
+        if !others.is_empty() {
+            let error =
+                Error::new(ErrorKind::Usage, "the studio takes only built-in fonts and shapes");
+            return Err(error.with_remedy("use the command line for a file of your own").into());
+        }
+        match (own, upload) {
             (None, None) => {}
             (Some(input), Some((name, bytes))) if is_the_upload(input) => {
-                *input = Input::Bytes { name, bytes };
+                *input = Input::Bytes { name, bytes: bytes.into() };
             }
             (Some(_), _) => return Err(no_paths()),
             (None, Some(_)) => return Err(Refusal::usage("this source has no use for `drawing`")),
         }
-        check_names(&request)?;
-        Ok(Admitted { request, settings, choice, file_name })
+        Ok(Admitted { request, settings, choice })
     }
 
     fn upload(&self, id: &Value) -> Result<(String, Vec<u8>)> {
@@ -161,15 +165,18 @@ fn is_the_upload(input: &Input) -> bool {
     matches!(input, Input::Path(path) if path.as_os_str() == THE_UPLOAD)
 }
 
-/// The settings that take a built-in name or else a file.
-fn check_names(request: &Request) -> Result<()> {
-    match &request.source {
-        Source::Doodle(doodle) => doodle.rules.iter().try_for_each(|name| {
-            check("rules", name, RuleFile::built_in().map(|rules| rules.name))
+fn check_source(source: &Source) -> Result<()> {
+    match source {
+        Source::Doodle(doodle) => doodle.rules.iter().try_for_each(|rules| {
+            let name = json!(rules);
+            check(
+                "rules",
+                name.as_str().unwrap_or_default(),
+                RuleFile::built_in().map(|it| it.name),
+            )
         }),
-        // A photograph's shape, a font and `set` refuse a file by themselves.
-        Source::Photo(_) => Ok(()),
-        Source::File(_) | Source::Verbatim(_) | Source::Patterns(_) | Source::Chart(_) => Ok(()),
+        Source::File(_) | Source::Verbatim(_) | Source::Photo(_) => Ok(()),
+        Source::Patterns(_) | Source::Chart(_) => Ok(()),
         _ => Err(Refusal::usage("the studio does not take that source")),
     }
 }

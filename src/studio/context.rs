@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use penwalk::pipeline::Plan;
+use penwalk::Cancel;
+use penwalk::pipeline::{Plan, Update};
 use penwalk::store::{Recent, Store};
 
 use super::admit::{Admitted, Allowed, Settings};
+use super::plans::{self, Plans};
 use super::plotter::Plotter;
 use super::refusal::Result;
-use super::workshop::Workshop;
+use super::workers::Workers;
 
 const THUMBNAIL_PIXELS: u16 = 200;
 
@@ -19,16 +21,33 @@ pub(super) struct Context {
     pub(super) token: String,
     pub(super) allowed: Allowed,
     pub(super) plotter: Plotter,
-    pub(super) workshop: Workshop,
+    pub(super) workers: Workers,
+    plans: Plans,
 }
 
 impl Context {
     pub(super) fn new(store: Store, token: String, allowed: Allowed, plotter: Plotter) -> Self {
-        Self { store, token, allowed, plotter, workshop: Workshop::default() }
+        Self {
+            store,
+            token,
+            allowed,
+            plotter,
+            workers: Workers::default(),
+            plans: Plans::default(),
+        }
     }
 
     pub(super) fn admit(&self, settings: Settings) -> Result<Admitted> {
         self.allowed.admit(settings, self.plotter.choice())
+    }
+
+    pub(super) fn plan(
+        &self,
+        admitted: &Admitted,
+        cancel: &Cancel,
+        on_update: &(dyn Fn(Update) + Sync),
+    ) -> Result<Arc<Plan>> {
+        Ok(self.plans.get(&self.store, admitted, cancel, on_update)?)
     }
 
     /// Puts a drawing at the top of the recent ones.
@@ -38,10 +57,16 @@ impl Context {
         plan: &Plan,
         lined_up: bool,
     ) -> Result<String> {
-        let mut recent = Recent::new(plan.title(), admitted.settings.into());
+        let mut settings = plans::settings(plan.request(), &admitted);
+        settings.remove("device");
+        let mut recent = Recent::new(plan.title(), settings.into());
         (recent.seconds, recent.lined_up) = (plan.summary().totals.seconds, lined_up);
         recent.file_id = recent.request["drawing"].as_str().map(String::from);
-        let id = self.store.keep_recent(recent, &plan.thumbnail(THUMBNAIL_PIXELS)?)?;
+        let id = self.store.keep_recent(
+            recent,
+            &admitted.settings.into(),
+            &plan.thumbnail(THUMBNAIL_PIXELS)?,
+        )?;
         self.plotter.announce_recent();
         Ok(id)
     }

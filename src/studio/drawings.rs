@@ -10,16 +10,18 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
-use penwalk::pipeline::{Details, Format, Input, Pipeline, Plan, Reading, RuleFile, Stage, Update};
+use penwalk::pipeline::{Details, Format, Input, Pipeline, Plan, RuleFile, Stage, Update};
 use penwalk::{Cancel, Error, ErrorKind};
+use penwalk_core::sheet::font::Font;
+use penwalk_engine::settings::quoted;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::admit::{Admitted, Settings};
-use super::command::command_for;
 use super::context::State;
+use super::plans;
 use super::refusal::{Json, Refusal, Result, described, phrases, query};
-use super::workshop::{CancelOnDrop, on_a_thread};
+use super::workers::{CancelOnDrop, on_a_thread};
 
 const MAX_UPLOAD_BYTES: usize = 64 << 20;
 const LONGEST_UPLOAD: Duration = Duration::from_secs(600);
@@ -37,7 +39,7 @@ pub(super) async fn catalog(context: State) -> Result {
             "devices": Value::from_iter(context.allowed.devices().into_iter().filter_map(device)),
             "ports": Value::from_iter(context.allowed.ports().into_iter().map(port)),
             "rules": Value::from_iter(RuleFile::built_in().map(rules)),
-            "fonts": Value::from_iter(Reading::font_names()),
+            "fonts": Value::from_iter(Font::names()),
             "max_upload_bytes": MAX_UPLOAD_BYTES,
         })))
     })
@@ -60,7 +62,7 @@ pub(super) async fn upload(context: State, uri: Uri, headers: HeaderMap, body: B
     if announced > Some(MAX_UPLOAD_BYTES) {
         return Err(too_large());
     }
-    let turn = context.workshop.turn_to_upload()?;
+    let turn = context.workers.turn_to_upload()?;
     let reading = tokio::time::timeout(LONGEST_UPLOAD, to_bytes(body, MAX_UPLOAD_BYTES));
     let bytes = reading.await.ok().and_then(|read| read.ok()).ok_or_else(too_large)?;
     if bytes.is_empty() {
@@ -77,17 +79,17 @@ pub(super) async fn layers(context: State, Json(settings): Json<Settings>) -> Re
         let pipeline = Pipeline::new(&studio.store, studio.admit(settings)?.request)?;
         Ok(Json(json!({ "layers": pipeline.layers(cancel, |_| {})? })))
     };
-    context.workshop.run(list).await
+    context.workers.run(list).await
 }
 
 /// Answers with a line of JSON for each step of progress, and then one for the preview or an error.
 pub(super) async fn preview(context: State, Json(settings): Json<Settings>) -> Result<Response> {
-    let (turn, studio) = (context.workshop.turn().await?, context.0.clone());
+    let (turn, studio) = (context.workers.turn().await?, context.0.clone());
     let admitted = on_a_thread(move || studio.admit(settings)).await?;
     let (cancel, progress) = (Cancel::default(), Arc::new(Mutex::new(None::<(Stage, f64)>)));
     let (cancels, heard) = (CancelOnDrop(cancel.clone()), progress.clone());
     let work = Box::pin(on_a_thread(move || {
-        let plan = context.workshop.plan(&context.store, &admitted, &cancel, &|update| {
+        let plan = context.plan(&admitted, &cancel, &|update| {
             if let Update::Progress(stage, done) = update {
                 *heard.lock().unwrap_or_else(PoisonError::into_inner) = Some((stage, done));
             }
@@ -122,6 +124,9 @@ fn describe(plan: &Plan, admitted: &Admitted) -> Value {
     let tips = tips.map(
         |tip| json!({ "setting": phrases(&tip.setting), "seconds": tip.seconds, "by": tip.by }),
     );
+    let unwritable = |format| {
+        Some(json!({ "format": format, "problem": described(&plan.stand_in(format).err()?) }))
+    };
     json!({
         "title": plan.title(),
         "summary": plan.summary(),
@@ -129,10 +134,22 @@ fn describe(plan: &Plan, admitted: &Admitted) -> Value {
         "refusal": plan.refusal().map(described),
         "warnings": Value::from_iter(plan.warnings().iter().map(described)),
         "tips": Value::from_iter(tips),
-        "command": command_for(admitted),
+        "request": plans::settings(plan.request(), admitted),
+        "command": command(plan),
+        "unwritable": Value::from_iter([Format::Hpgl, Format::Gcode].into_iter().filter_map(unwritable)),
         "walks": walks,
         "trace": trace,
     })
+}
+
+fn command(plan: &Plan) -> Option<String> {
+    let mut request = plan.request().clone();
+    request.device.port = None;
+    request
+        .outputs
+        .output
+        .push(if plan.summary().pages > 1 { "sheets.pdf" } else { "result.svg" }.into());
+    Some(Vec::from_iter(request.command()?.iter().map(|word| quoted(word))).join(" "))
 }
 
 #[derive(Deserialize)]
@@ -150,19 +167,14 @@ pub(super) async fn download(
     let Download { format, sheet } = query(&uri)?;
     let (format, studio) = (format.parse::<Format>().map_err(Refusal::usage)?, context.0.clone());
     let write = move |cancel: &Cancel| {
-        let mut admitted = studio.admit(settings)?;
-        let profile = studio.store.profile(&admitted.choice.device).ok();
-        if let Some(name) = format.stand_in_for(profile.as_ref()) {
-            admitted.request.device.device = Some(name.into());
-        }
-        let plan = studio.workshop.plan(&studio.store, &admitted, cancel, &|_| {})?;
+        let plan = studio.plan(&studio.admit(settings)?, cancel, &|_| {})?;
         Ok(match sheet {
             Some(number) => plan.sheet_to_bytes(number, format)?,
             None => plan.to_bytes(format)?,
         })
     };
     let headers = [(CONTENT_TYPE, "application/octet-stream"), (CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, context.workshop.run(write).await?).into_response())
+    Ok((headers, context.workers.run(write).await?).into_response())
 }
 
 pub(super) async fn recent(context: State) -> Result {
@@ -173,10 +185,10 @@ pub(super) async fn line_up(context: State, Json(settings): Json<Settings>) -> R
     let studio = context.0.clone();
     let keep = move |cancel: &Cancel| {
         let admitted = studio.admit(settings)?;
-        let plan = studio.workshop.plan(&studio.store, &admitted, cancel, &|_| {})?;
+        let plan = studio.plan(&admitted, cancel, &|_| {})?;
         Ok(Json(json!({ "id": studio.remember(admitted, &plan, true)? })))
     };
-    context.workshop.run(keep).await
+    context.workers.run(keep).await
 }
 
 pub(super) async fn change_recent(

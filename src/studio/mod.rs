@@ -3,17 +3,17 @@
 //! Like the command line it decides nothing about drawings or machines.
 
 mod admit;
-mod command;
 mod context;
 mod drawings;
 mod game;
 mod guard;
 mod page;
+mod plans;
 mod plots;
 mod plotter;
 mod refusal;
 mod routes;
-mod workshop;
+mod workers;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
 use std::path::PathBuf;

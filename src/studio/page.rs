@@ -1,10 +1,14 @@
 //! The page's files, which are part of the program. They hold no secret, so they need no token.
 
+use std::sync::LazyLock;
+
 use axum::http::header::{CONTENT_TYPE, SET_COOKIE};
 use axum::http::{HeaderMap, Method, Uri};
 use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use penwalk_engine::preview::html as player;
+use penwalk_engine::settings;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::context::State;
 use super::guard;
@@ -39,8 +43,13 @@ const FILES: &[(&str, &str)] = files![
     "script/recent.js",
     "script/seeds.js",
     "script/settings.js",
+    "script/special.js",
     "script/widgets.js",
 ];
+
+/// The table of settings, from which the page makes its controls.
+static DECLARED: LazyLock<String> =
+    LazyLock::new(|| format!("export const DECLARED = {};\n", json!(settings::all())));
 
 #[derive(Deserialize)]
 struct Invitation {
@@ -62,6 +71,7 @@ pub(super) async fn asset(method: Method, uri: Uri) -> Result<Response> {
         files.iter().find(|(name, _)| *name == wanted).map(|(_, text)| *text)
     };
     let text = match path.strip_prefix("player/") {
+        None if path == "script/declared.js" => Some(DECLARED.as_str()),
         Some("player.css") => Some(player::STYLE),
         Some(name) => find(player::MODULES, name),
         None => find(FILES, path),

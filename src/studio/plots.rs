@@ -17,7 +17,7 @@ use super::admit::Settings;
 use super::context::{Context, State};
 use super::plotter::{ByHand, Order, Ready};
 use super::refusal::{Json, Refusal, Result, json_text, parsed};
-use super::workshop::on_a_thread;
+use super::workers::on_a_thread;
 
 /// The state is sent again after this long, so that both ends notice a dead connection.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -73,7 +73,7 @@ fn prepare(
     context.allowed.check_device(&admitted.choice.device)?;
     let is_frame = admitted.request.plotting.frame;
     admitted.request.device.port = Some(admitted.choice.port.clone());
-    let plan = context.workshop.plan(&context.store, &admitted, cancel, &|update| {
+    let plan = context.plan(&admitted, cancel, &|update| {
         if let Update::Progress(stage, done) = update {
             context.plotter.tell_progress(stage, done);
         }

@@ -100,6 +100,21 @@ test("a newcomer picks a doodle, and plots it on the simulator through a pause, 
   await page.sees(".recent strong", /^Doodle \d+$/);
 });
 
+test("each declared setting has a control, or says why it has none", async () => {
+  await openAfresh(server.url);
+  const missing = await page.run(async (script) => {
+    const [{ DECLARED }, { SETTINGS }, { rowOf }] = await Promise.all(
+      ["declared", "settings", "fields"].map((name) => import(`${script}/${name}.js`)),
+    );
+    /** @type {(declared: any) => boolean} */
+    const hasControl = ({ name, sources }) =>
+      SETTINGS.some((/** @type {any} */ it) => it.name === name && sources.includes(it.kinds[0]) && rowOf(it)?.isConnected);
+    return DECLARED.filter((/** @type {any} */ it) => !it.not_on_page && !hasControl(it)).map((/** @type {any} */ it) => it.name);
+  }, "/script");
+  // The next test works its switches, which are made for each file.
+  assert.deepEqual(missing, ["skip_layer"]);
+});
+
 test("a drawing beyond the reach is shown so and mended, dragged, and downloaded as its command gives it", async () => {
   await openAfresh(server.url);
   await page.tap("Plot");

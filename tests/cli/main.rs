@@ -4,6 +4,7 @@
 mod doodle;
 mod html;
 mod library;
+mod one_plan;
 mod optimize;
 mod output;
 mod page;

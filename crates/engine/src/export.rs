@@ -11,6 +11,9 @@ use penwalk_core::motion::Totals;
 use penwalk_core::sheet::{Color, Sheet};
 use penwalk_machine::device::{Job, Language, Placement, Profile, Reinking};
 use penwalk_machine::encode;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_with::DeserializeFromStr;
 
 use crate::preview;
 use crate::preview::html;
@@ -19,7 +22,8 @@ pub const USUAL_FOR_HPGL: &str = "hp7475a";
 pub const USUAL_FOR_GCODE: &str = "grbl-servo";
 
 /// A kind of file. It is parsed from its extension.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, DeserializeFromStr, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Format {
     /// A picture, with a layer for each pen.

@@ -7,5 +7,6 @@ mod plot;
 pub mod preview;
 pub mod rig;
 pub mod session;
+pub mod settings;
 pub mod simulator;
 pub mod store;

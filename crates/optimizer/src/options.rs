@@ -2,15 +2,15 @@
 
 use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::Point;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Unless an option allows more, the result and the input lie within this of each other.
 pub(super) const TOLERANCE_MM: f64 = 0.05;
 
 /// How hard to look for a short plot.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[derive(clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Effort {
     /// Keep the order, direction and number of strokes.

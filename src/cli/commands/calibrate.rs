@@ -3,7 +3,8 @@
 use penwalk::session::{Command, Outcome};
 use serde_json::json;
 
-use crate::cli::options::DeviceArgs;
+use crate::cli::flags::{Flags, Machine};
+use crate::cli::plotter::Plotter;
 use crate::cli::{Context, Result};
 
 /// Find pen heights, delays, directions and size, and save them as a profile
@@ -11,7 +12,7 @@ use crate::cli::{Context, Result};
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    device: DeviceArgs,
+    device: Flags<Machine>,
     /// What to call the new profile
     #[arg(long, default_value = "mine")]
     name: String,
@@ -24,7 +25,7 @@ const EXAMPLES: &str = "Examples:
 pub(super) fn run(Args { device, name }: Args, context: &Context) -> Result {
     let console = &context.console;
     if let Outcome::Calibrated(saved) =
-        device.plotter(context)?.run(Command::Calibrate(name.clone()))?
+        Plotter::named(&device, context)?.run(Command::Calibrate(name.clone()))?
     {
         let file = saved.file.display().to_string();
         console.say(&format!("Saved {file}. Use it with --device {name}."));

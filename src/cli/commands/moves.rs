@@ -6,7 +6,8 @@ use penwalk::Length;
 use penwalk::session::{Command, Outcome, PenPosition};
 use serde_json::json;
 
-use crate::cli::options::DeviceArgs;
+use crate::cli::flags::{Flags, Machine};
+use crate::cli::plotter::Plotter;
 use crate::cli::{Context, Result, Trouble};
 
 /// Raise or lower the pen
@@ -15,10 +16,10 @@ use crate::cli::{Context, Result, Trouble};
     after_help = "Examples:\n  penwalk pen up --device grbl-servo --port /dev/ttyUSB0\n  penwalk pen down --port auto"
 )]
 pub(in crate::cli) struct PenArgs {
-    #[arg(value_enum, ignore_case = true)]
-    position: PenPosition,
+    #[arg(value_parser = ["up", "down"], ignore_case = true)]
+    position: String,
     #[command(flatten)]
-    device: DeviceArgs,
+    device: Flags<Machine>,
 }
 
 /// Move the raised pen by a distance, or with the arrow keys
@@ -41,7 +42,7 @@ pub(in crate::cli) struct JogArgs {
     #[arg(long)]
     set_paper: bool,
     #[command(flatten)]
-    device: DeviceArgs,
+    device: Flags<Machine>,
 }
 
 const JOG_EXAMPLES: &str = "Examples:
@@ -56,13 +57,13 @@ pub(in crate::cli) struct MotorsArgs {
     #[arg(value_parser = ["off"], ignore_case = true)]
     state: String,
     #[command(flatten)]
-    device: DeviceArgs,
+    device: Flags<Machine>,
 }
 
 pub(super) fn pen(args: PenArgs, context: &Context) -> Result {
-    let plotter = args.device.plotter(context)?;
-    plotter.run(Command::Pen(args.position))?;
-    let word = if args.position == PenPosition::Up { "up" } else { "down" };
+    let plotter = Plotter::named(&args.device, context)?;
+    let word = args.position.to_lowercase();
+    plotter.run(Command::Pen(if word == "up" { PenPosition::Up } else { PenPosition::Down }))?;
     context.console.say(&format!("{} {word}.", plotter.pen_is()));
     context.console.json_with_warnings(json!({ "pen": word }));
     Ok(())
@@ -83,7 +84,7 @@ pub(super) fn jog(args: JogArgs, context: &Context) -> Result {
         }
         tasks.push(Command::ChooseOrigin);
     }
-    let plotter = args.device.plotter(context)?;
+    let plotter = Plotter::named(&args.device, context)?;
     let outcomes = tasks.into_iter().map(|task| plotter.run(task)).collect::<Result<Vec<_>>>()?;
     let mut report = json!({});
     if let Some(Outcome::PenAt([x, y])) =
@@ -107,7 +108,7 @@ pub(super) fn jog(args: JogArgs, context: &Context) -> Result {
 }
 
 pub(super) fn motors(args: MotorsArgs, context: &Context) -> Result {
-    args.device.plotter(context)?.run(Command::FreeMotors)?;
+    Plotter::named(&args.device, context)?.run(Command::FreeMotors)?;
     context
         .console
         .say("The pen is up and the motors are free. Push the pen to the origin before you plot.");

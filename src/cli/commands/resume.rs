@@ -1,13 +1,13 @@
 //! `penwalk resume`.
 
-use penwalk::Length;
-use penwalk::pipeline::{Details, Request, ResumeSettings, Source};
+use penwalk::pipeline::{Details, Source};
 use penwalk::store::{PlotState, SavedPlot};
+use penwalk_engine::settings::{SourceKind, Topic};
 use serde_json::json;
 
 use crate::cli::console::{Console, fields};
 use crate::cli::delivery::{Delivery, Report};
-use crate::cli::options::{FileArgs, PortArgs};
+use crate::cli::flags::{Flags, Takes};
 use crate::cli::words::{duration, table};
 use crate::cli::{Context, Result};
 
@@ -15,24 +15,20 @@ use crate::cli::{Context, Result};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
-    /// Which plot, if not the latest on that port. This vouches that its sheet is on the machine
-    id: Option<String>,
     #[command(flatten)]
-    line: PortArgs,
-    /// Draw this much of the line again, as when the pen ran dry
-    #[arg(long, value_name = "LENGTH")]
-    back: Option<Length>,
-    /// Draw the rest with low and overlapped lifts, where the machine has them
-    #[arg(long, hide_short_help = true)]
-    quickest: bool,
-    #[command(flatten)]
-    files: FileArgs,
+    flags: Flags<Self>,
     /// List the plots that can be resumed
-    #[arg(long, conflicts_with_all = ["id", "port", "back", "discard"])]
+    #[arg(long, help_heading = Topic::Resuming.heading())]
+    #[arg(conflicts_with_all = ["id", "port", "back", "discard"])]
     list: bool,
     /// Forget the plot instead
-    #[arg(long, conflicts_with_all = ["port", "back"])]
+    #[arg(long, help_heading = Topic::Resuming.heading())]
+    #[arg(conflicts_with_all = ["port", "back"])]
     discard: bool,
+}
+
+impl Takes for Args {
+    const SOURCE: SourceKind = SourceKind::Resume;
 }
 
 const EXAMPLES: &str = "Examples:
@@ -48,13 +44,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         list(plots, console);
         return Ok(());
     }
-    let mut settings = ResumeSettings::default();
-    (settings.id, settings.back) = (args.id, args.back);
-    let mut request = Request::new(Source::Resume(settings.clone()));
-    args.line.apply(&mut request.device);
-    request.optimizing.quickest = args.quickest;
-    args.files.apply(&mut request.outputs);
-    if args.discard {
+    let request = args.flags.request()?;
+    if let (Source::Resume(settings), true) = (&request.source, args.discard) {
         let plot = settings.choose(&context.store, &request.device)?;
         plot.discard()?;
         let Report { mut rows, json, .. } = describe(&plot);

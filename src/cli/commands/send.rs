@@ -1,27 +1,21 @@
 //! `penwalk send`.
 
-use std::path::PathBuf;
-
-use penwalk::Page;
-use penwalk::pipeline::{Input, Request, Source};
+use penwalk_engine::settings::SourceKind;
 
 use crate::cli::delivery::{Delivery, Report};
-use crate::cli::options::{DeviceArgs, FileArgs};
+use crate::cli::flags::{Flags, Takes};
 use crate::cli::{Context, Result};
 
 /// Stream an HP-GL or G-code file as it is, after checking it against the bed
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
-    /// The HP-GL or G-code file, or - for standard input
-    file: PathBuf,
     #[command(flatten)]
-    device: DeviceArgs,
-    /// The sheet on the machine [default: the smallest that holds the plot]
-    #[arg(long, value_name = "PAPER")]
-    paper: Option<Page>,
-    #[command(flatten)]
-    files: FileArgs,
+    flags: Flags<Self>,
+}
+
+impl Takes for Args {
+    const SOURCE: SourceKind = SourceKind::Verbatim;
 }
 
 const EXAMPLES: &str = "Examples:
@@ -30,11 +24,7 @@ const EXAMPLES: &str = "Examples:
   penwalk send drawing.gcode --device grbl-z --port /dev/ttyUSB0";
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
-    let mut request = Request::new(Source::Verbatim(Input::Path(args.file)));
-    args.device.apply(&mut request.device);
-    args.files.apply(&mut request.outputs);
-    request.layout.paper = args.paper;
-    let delivery = Delivery::new(request, context)?;
+    let delivery = Delivery::new(args.flags.request()?, context)?;
     delivery.deliver(|_| {
         if delivery.pipeline.connection().is_none() {
             context.console.note("It stays on the bed. Nothing moves without --port.");

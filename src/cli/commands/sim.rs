@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use penwalk::Page;
-use penwalk::pipeline::values::{grbl_setting, number};
 use penwalk::simulator::Settings;
+use penwalk_engine::settings::Unit;
 
 use crate::cli::{Context, Result};
 
@@ -22,7 +22,7 @@ pub(in crate::cli) struct Args {
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
     /// Run the machine's clock this many times as fast
-    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = number)]
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = |text: &str| Unit::Plain.read(text))]
     speed: f64,
     /// Also make the port available under this path
     #[arg(long, value_name = "PATH")]
@@ -57,6 +57,12 @@ const EXAMPLES: &str = "Examples:
   penwalk sim -o drawn.svg
   penwalk sim --device grbl-servo --speed 20 --link plotter --once -o drawn.png
   penwalk sim --device axidraw -o drawn.svg";
+
+fn grbl_setting(text: &str) -> std::result::Result<(u16, f64), &'static str> {
+    let pair = text.trim_start_matches('$').split_once('=');
+    let pair = pair.and_then(|(key, value)| key.parse().ok().zip(Unit::Plain.read(value).ok()));
+    pair.ok_or("write a setting's number and its value, such as 110=3000")
+}
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
     let mut settings = Settings::new(&args.device);

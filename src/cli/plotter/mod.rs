@@ -6,11 +6,12 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use penwalk::Connection;
-use penwalk::pipeline::values::quoted;
 use penwalk::session::{Asking, Command, Failure, Options, Outcome, Session};
+use penwalk_engine::settings::quoted;
 use serde_json::json;
 
 use super::console::{Console, fields};
+use super::flags::{Flags, Machine};
 use super::{Context, Result, Trouble, keys, signals};
 use attendant::{Attendant, Setup};
 
@@ -22,6 +23,11 @@ pub(super) struct Plotter<'a> {
 }
 
 impl<'a> Plotter<'a> {
+    /// For commands that exist only to move a machine.
+    pub(super) fn named(flags: &Flags<Machine>, context: &'a Context) -> Result<Self> {
+        Self::open(&Connection::new(&context.store, &flags.request()?.device)?, None, context)
+    }
+
     /// `input` is the file that the drawing came from.
     pub(super) fn open(
         connection: &Connection,

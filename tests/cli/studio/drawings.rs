@@ -66,6 +66,40 @@ fn each_sheet_of_a_download_is_the_numbered_file_of_the_command() {
 }
 
 #[test]
+fn with_no_seed_the_download_and_the_recent_drawing_are_those_of_the_preview() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, &[]);
+    let preview = server.post("previews", json!({ "source": { "doodle": {} } })).ok();
+    let (request, seed) = (&preview["request"], &preview["walks"][0]["seed"]);
+    assert!(preview["command"].as_str().unwrap().contains(&format!("--seed {seed} ")));
+    desk.ok(&["doodle", "--seed", &seed.to_string(), "--device", "axidraw", "-o", "same.svg"]);
+    // The second server has no plan to keep.
+    for server in [&server, &Server::start(&desk, &[])] {
+        let download = server.post("downloads?format=svg", request.clone());
+        assert!(download.body == desk.read("same.svg").as_bytes());
+    }
+    server.post("recent", json!({ "source": { "doodle": {} } })).ok();
+    assert!(server.get("recent").ok()["recent"][0]["request"]["source"]["doodle"]["seed"].is_u64());
+}
+
+#[test]
+fn a_file_for_another_plotter_holds_the_same_lines_or_is_refused() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, &["--device", "axidraw-a3"]);
+    let doodle = |margin| json!({ "source": { "doodle": { "seed": 1, "subject": "page", "pitch": 20 } }, "margin": margin });
+    let preview = server.post("previews", doodle(20)).ok();
+    assert_eq!(preview["unwritable"], json!([]));
+    desk.write("same.hpgl", server.post("downloads?format=hpgl", doodle(20)).body);
+    let read = desk.json(&["plot", "same.hpgl", "--device", "hp7475a", "--optimize", "off"]);
+    for side in 0..4 {
+        let [read, shown] = [&read, &preview["summary"]].map(|it| it["bounds_mm"][side].as_f64());
+        assert!((read.unwrap() - shown.unwrap()).abs() < 0.05, "{read:?} {shown:?}");
+    }
+    assert_eq!(server.post("previews", doodle(0)).ok()["unwritable"][0]["format"], "hpgl");
+    server.post("downloads?format=hpgl", doodle(0)).is_refused(422, "out_of_reach");
+}
+
+#[test]
 fn an_area_that_is_dragged_over_the_edge_is_shown() {
     let server = Server::start(&Desk::new(), &[]);
     let request = json!({ "source": { "doodle": { "seed": 1 } }, "area": [-20, "1cm", 100, 120] });
@@ -75,7 +109,7 @@ fn an_area_that_is_dragged_over_the_edge_is_shown() {
 #[test]
 fn every_format_can_be_had_whatever_the_plotter_speaks() {
     let server = Server::start(&Desk::new(), &[]);
-    let set = json!({ "source": { "patterns": { "set": { "only": ["designer", "tally"] } } }, "optimize": "off" });
+    let set = json!({ "source": { "patterns": { "set": { "only": ["designer", "tally"] } } }, "optimize": "off", "margin": 20 });
     let marks = [
         ("pdf", "%PDF"),
         ("html", "<!doctype"),

@@ -16,12 +16,13 @@ fn the_stable_routes_answer_as_they_were_released() {
     let route = "POST /api/drawings?name=saws.svg";
     let kept = server.send(route, &[&server.bearer()], two_saws().as_bytes()).ok();
     assert_eq!(kept["kind"], "file");
-    let plot = json!({ "drawing": kept["id"], "fit": true, "confirm": true });
+    let plot = json!({ "drawing": kept["id"], "fit": true });
     server.post("plots", plot.clone()).ok();
     server.post("plots", plot).is_refused(409, "busy");
     server.order("pause");
-    server.wait_for(|status| status["state"] == "paused" || status["state"] == "waiting");
+    server.wait_for_state("paused");
     server.order("continue");
+    assert!(server.wait_for_state("waiting")["question"]["text"].is_string());
     server.order("stop");
     assert!(server.wait_for_state("interrupted")["done"].is_number());
     assert_ne!(server.order("resume")["state"], "idle");

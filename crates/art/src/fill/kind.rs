@@ -1,12 +1,10 @@
 //! The kinds of fill, by the names that a user gives them.
 
-use std::str::FromStr;
-
-use penwalk_core::problem::Error;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How filled shapes are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FillKind {
@@ -20,26 +18,4 @@ pub enum FillKind {
     Doodle,
     /// Only the edge.
     Outline,
-}
-
-impl FillKind {
-    const NAMES: [(&str, Self); 5] = [
-        ("hatch", Self::Hatch),
-        ("cross", Self::Cross),
-        ("concentric", Self::Concentric),
-        ("doodle", Self::Doodle),
-        ("outline", Self::Outline),
-    ];
-}
-
-impl FromStr for FillKind {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let known = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-        known.map(|&(_, kind)| kind).ok_or_else(|| {
-            Error::usage(format!("{text:?} is no kind of fill"))
-                .with_remedy("write hatch, cross, concentric, doodle or outline")
-        })
-    }
 }

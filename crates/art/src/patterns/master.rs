@@ -1,13 +1,11 @@
 //! Makes Master Patterns from a seed.
 
-use serde::{Deserialize, Serialize};
-
 use super::grid::{Cell, SIDE, Symbol};
 use super::rng::Rng;
 use super::rule::{self, Difficulty, Family, Plan, Rule, repertoire};
 
 /// What kind of pattern to make.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Recipe {
     /// How hard it should be.
@@ -15,7 +13,6 @@ pub struct Recipe {
     /// Any family, if `None`.
     pub family: Option<Family>,
     /// Lets one cell break the rule.
-    #[serde(default)]
     pub surprise: bool,
 }
 

@@ -3,6 +3,7 @@
 use penwalk_core::cancel::Cancel;
 use penwalk_core::parallel;
 use penwalk_core::problem::Error;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::rules::Rules;
@@ -21,9 +22,8 @@ pub struct Filter {
 }
 
 /// What a search for a doodle looks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[derive(clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Merit {
     /// The most moves

@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub const MM_PER_INCH: f64 = 25.4;
@@ -22,7 +23,7 @@ const UNITS: [(&str, f64); 7] = [
 /// A finite length that is not negative. A bare number is millimeters.
 ///
 /// In JSON it is a number, or text with a unit such as `"1.5cm"`.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "NumberOrText")]
 pub struct Length(f64);
 
@@ -69,7 +70,7 @@ impl TryFrom<f64> for Length {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a length, such as 15 or \"1.5cm\"")]
 enum NumberOrText {
     Number(f64),

@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::geom::{Length, Rect, point, rounded};
@@ -26,7 +27,7 @@ const SAME_SIZE_MM: f64 = 1.0;
 ///
 /// It is parsed from a name or a size, such as `a4` or `9x12in`. In JSON it is that text, or its
 /// width and height.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "SizeOrText")]
 pub struct Page {
     pub width: f64,
@@ -88,7 +89,7 @@ impl Serialize for Page {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a paper, such as \"a4\" or [200, 150]")]
 enum SizeOrText {
     Size([f64; 2]),

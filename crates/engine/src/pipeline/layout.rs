@@ -3,64 +3,80 @@
 use penwalk_core::geom::{Length, Transform};
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Page;
-use serde::{Deserialize, Serialize};
+use serde::Serializer;
 
-use super::limits::{in_range, usage};
+use super::limits::usage;
 use super::places::{Area, Offset};
+use crate::settings::declare::*;
+
+const SIDES: &[&str] = &["x", "y", "width", "height"];
 
 /// The paper, and the drawing's place on it. A file is scaled, turned, and centered or fitted.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(transform = group(Topic::Place, SourceKind::DRAWN))]
 #[non_exhaustive]
 pub struct Layout {
-    /// The sheet, if not the file's own or the default one.
+    /// a0 to a6, letter, legal, tabloid, or a size such as 200x150mm.
+    ///
+    /// A file keeps its own unless it is fitted. One that is sent gets the smallest that holds it.
+    #[serde(serialize_with = "paper_as_text")]
+    #[schemars(transform = setting("Paper", Form::Paper).under(Topic::Paper).common()
+        .on(SourceKind::DRAWN).on([SourceKind::Verbatim]))]
     pub paper: Option<Page>,
-    /// Turns the paper so that it is wider than tall.
+    /// Turn the paper so that it is wider than tall.
+    #[schemars(transform = switch("Landscape").under(Topic::Paper).common())]
     pub landscape: bool,
-    /// Space to leave on every side of a fitted drawing.
-    pub margin: Option<Length>,
-    /// Scales the drawing to fill the page.
-    pub fit: bool,
-    /// Fits it into this part of the page instead.
-    pub area: Option<Area>,
-    /// Enlarges or shrinks the drawing by this factor.
-    pub scale: Option<f64>,
-    /// Turns the drawing clockwise by so many degrees.
-    pub rotate: Option<f64>,
-    /// Moves the ink to the middle of the paper.
-    pub center: bool,
-    /// Swaps left and right, as if the page were turned over.
-    pub mirror: bool,
-    /// Moves the drawing to the right and down, after all other layout.
-    pub offset: Option<Offset>,
-    /// Keeps only the ink inside this rectangle of the page, where it is.
-    pub crop: Option<Area>,
-    /// Spreads the page over sheets of this size.
+    /// Spread the page over sheets of this size, as a poster.
+    #[serde(serialize_with = "paper_as_text")]
+    #[schemars(transform = setting("As a poster on", Form::Paper).under(Topic::Paper).rare())]
     pub tile: Option<Page>,
-    /// How much of the page neighboring sheets share, if any.
+    /// How much neighboring sheets of a poster share.
+    #[schemars(transform = length("Overlap").usual(0).under(Topic::Paper).rare()
+        .needs("tile", "is for the sheets of a poster"))]
     pub overlap: Option<Length>,
-    /// Every pen draws registration marks. On the sheets of a poster they are trim marks, and
-    /// come with a label.
+    /// Scale the drawing to fill the page.
+    #[schemars(transform = switch("Fit to the paper").common())]
+    pub fit: bool,
+    /// Move the ink to the middle of the paper.
+    #[schemars(transform = switch("Center").alias("centre").on(SourceKind::DRAWINGS).common())]
+    pub center: bool,
+    /// Turn the drawing clockwise.
+    #[schemars(transform = number("Turn", Unit::Degrees).range(-1e9, 1e9).on(SourceKind::DRAWINGS)
+        .common())]
+    pub rotate: Option<f64>,
+    /// Space to leave on every side of a fitted drawing.
+    #[schemars(transform = length("Margin").common())]
+    pub margin: Option<Length>,
+    /// Enlarge or shrink the drawing: 2, 0.5 or 50%.
+    #[schemars(transform = number("Scale", Unit::Factor).range(1e-4, 1e4).usual(1)
+        .excludes(&["fit", "area"], "both set the size").on(SourceKind::DRAWINGS).common().rare())]
+    pub scale: Option<f64>,
+    /// Fit the drawing into this part of the page.
+    #[schemars(transform = setting("Fit into", Form::lengths(SIDES)).written("X,Y,W,H").rare())]
+    pub area: Option<Area>,
+    /// Move the drawing right and down, after all other layout.
+    #[schemars(transform = setting("Move", Form::lengths(&["right", "down"])).written("X,Y")
+        .rare())]
+    pub offset: Option<Offset>,
+    /// Swap left and right, for transfers and the back of glass.
+    #[schemars(transform = switch("Mirror").rare())]
+    pub mirror: bool,
+    /// Plot only the ink inside this rectangle of the page, where it is.
+    #[schemars(transform = setting("Only this patch", Form::lengths(SIDES)).written("X,Y,W,H")
+        .rare())]
+    pub crop: Option<Area>,
+    /// Every pen draws registration marks; with `tile`, trim marks and a label.
+    #[schemars(transform = switch("Registration marks").hint("To line pens or sheets up")
+        .under(Topic::Layers).rare())]
     pub marks: bool,
 }
 
 impl Layout {
     pub(super) fn check(&self) -> Result<(), Error> {
-        in_range("scale", self.scale, 1e-4..=1e4)?;
-        in_range("rotate", self.rotate, -1e9..=1e9)?;
-        if self.scale.is_some() && self.fit {
-            return Err(usage(message!("[scale] and [fit] both set the size"), "give one of them"));
-        }
-        if self.scale.is_some() && self.area.is_some() {
-            return Err(usage(
-                message!("[scale] and [area] both set the size"),
-                "give one of them",
-            ));
-        }
-        in_range("area", self.area.map(Area::shorter_side), 1.0..=1e5)?;
-        if self.overlap.is_some() && self.tile.is_none() {
-            let cause = message!("[overlap] is for the sheets of a poster");
-            return Err(usage(cause, message!("add [tile], or leave it out")));
+        if self.area.is_some_and(|area| area.shorter_side() < 1.0) {
+            return Err(usage(message!("[area] is too small"), "give at least 1mm each way"));
         }
         Ok(())
     }
@@ -74,4 +90,13 @@ impl Layout {
         let mirrored = Transform::new(-1.0, 0.0, 0.0, 1.0, page.width, 0.0);
         if self.mirror { mirrored } else { Transform::identity() }
     }
+}
+
+/// A page's own JSON is rounded, which would move the drawing.
+fn paper_as_text<S: Serializer>(paper: &Option<Page>, to: S) -> Result<S::Ok, S::Error> {
+    let text = |page: Page| {
+        let name = page.paper_name().map(str::to_lowercase).filter(|it| it.parse() == Ok(page));
+        name.unwrap_or_else(|| format!("{}x{}", page.width, page.height))
+    };
+    paper.map(text).serialize(to)
 }

@@ -3,6 +3,7 @@
 mod arrange;
 mod bounds;
 mod chart;
+mod chosen;
 mod details;
 mod doodle;
 mod file;
@@ -18,16 +19,15 @@ mod places;
 mod plan;
 mod request;
 mod resume;
-mod seed;
 mod settled;
 mod steps;
 mod summary;
-pub mod values;
 mod verbatim;
 mod work;
 
 pub use arrange::{OnlyPen, Tile, Tiles};
 pub use chart::ChartSettings;
+pub use chosen::fresh_seed;
 pub use details::Details;
 pub use doodle::{
     DoodleSettings, GrownDetails, RuleFile, SearchDetails, Subject, TracedMove, Walk, WantedEnding,
@@ -38,14 +38,14 @@ pub use layout::Layout;
 pub use optimize::Optimizing;
 pub use outputs::{Outputs, Written};
 pub use patterns::{
-    LiveMark, PatternsSheets, PuzzleSettings, SetContents, SetPart, SetSettings, SetTable,
+    LiveMark, MasterSettings, PatternsSheets, PuzzleSettings, RecipeSettings, SetContents, SetPart,
+    SetSettings, SetTable,
 };
 pub use photo::{PhotoDetails, PhotoLine, PhotoSettings, Trim};
 pub use places::{Area, Offset};
 pub use plan::Plan;
 pub use request::{Plotting, Request, Source};
 pub use resume::ResumeSettings;
-pub use seed::fresh_seed;
 pub use summary::{InkChanges, LayerSummary, Summary, Tip, Totals};
 pub use work::{Stage, Update};
 

@@ -4,22 +4,36 @@ use std::path::{Path, PathBuf};
 
 use penwalk_core::problem::{Error, ErrorKind, OrKind, message};
 use penwalk_machine::device::Profile;
+use serde_with::{As, FromInto};
 
 use super::Format;
+use super::input::FileName;
 use super::limits::usage;
 use crate::export::Export;
+use crate::settings::declare::*;
+
+const DOWNLOADED: &str = "the page has a button for each format, and its own switches for guides";
 
 /// Files to write a plan to.
-#[derive(Clone, Debug, Default)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(transform = group(Topic::Files, SourceKind::all()))]
 #[non_exhaustive]
 pub struct Outputs {
-    /// Each one's extension gives its format. One may be `-`, for standard output.
+    /// Write an .svg, .png, .pdf, .html, .hpgl or .gcode file.
+    #[serde(with = "As::<Vec<FromInto<FileName>>>")]
+    #[schemars(with = "Vec<PathBuf>")]
+    #[schemars(transform = file("Download").repeated().short('o').common().not_on_page(DOWNLOADED))]
     pub output: Vec<PathBuf>,
-    /// The format of those whose names do not tell.
+    /// The format of a file whose name does not tell, such as - for standard output.
+    #[schemars(transform = text("Format", "FORMAT").not_on_page(DOWNLOADED))]
     pub format: Option<Format>,
-    /// Shows the pen's travel in pictures.
+    /// Show the pen's travel in previews.
+    #[schemars(transform = switch("Travel").not_on_page(DOWNLOADED))]
     pub show_travel: bool,
-    /// Shows how far the pen reaches in pictures.
+    /// Show how far the pen reaches in previews.
+    #[schemars(transform = switch("Reach").not_on_page(DOWNLOADED))]
     pub show_reach: bool,
 }
 

@@ -3,19 +3,20 @@
 use std::str::FromStr;
 
 use penwalk_core::geom::{Length, Rect, Vector, point, vector};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How far to move a drawing to the right and down.
 ///
 /// It is parsed from text such as `0.4,-1mm`. In JSON it is that text, or a list of two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "ListOrText")]
 pub struct Offset([f64; 2]);
 
 /// A rectangle of the page: its distances from the left and the top, its width and its height.
 ///
 /// It is parsed from text such as `20,30,5cm,4cm`. In JSON it is that text, or a list of four.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "ListOrText")]
 pub struct Area([f64; 4]);
 
@@ -67,14 +68,14 @@ impl FromStr for Area {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected lengths, such as [5, -2] or \"5mm,-2mm\"")]
 enum ListOrText {
     List(Vec<Item>),
     Text(String),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 enum Item {
     Number(f64),

@@ -2,12 +2,12 @@
 
 use penwalk_core::motion;
 use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, message};
-use penwalk_core::sheet::Sheet;
-use penwalk_machine::device::Profile;
+use penwalk_core::sheet::{Sheet, Stroke};
+use penwalk_machine::device::{Job, Profile};
 
 use super::limits::usage;
 use super::outputs::Destinations;
-use super::{Details, Format, Plotting, Summary, Written};
+use super::{Details, Format, Request, Summary, Written};
 use crate::export::Export;
 use crate::plot::Plot;
 use crate::preview;
@@ -17,6 +17,7 @@ const MAX_THUMBNAIL_PIXELS: u16 = 2000;
 /// Finished sheets, with all that is known about them.
 #[derive(Debug)]
 pub struct Plan {
+    pub(super) request: Request,
     pub(super) title: String,
     pub(super) sheets: Vec<Sheet>,
     pub(super) summary: Summary,
@@ -28,10 +29,15 @@ pub struct Plan {
     pub(super) plot: Option<Plot>,
     pub(super) refusal: Option<Error>,
     pub(super) sheet_names: Vec<&'static str>,
-    pub(super) plotting: Plotting,
 }
 
 impl Plan {
+    /// The request, with the seed, the plotter and all else that was chosen written into it.
+    /// It gives this plan again, and so does its [command](Request::command).
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
     /// What the plot is called in files and journals.
     pub fn title(&self) -> &str {
         &self.title
@@ -99,10 +105,13 @@ impl Plan {
         self.sheets.first().map(picture).unwrap_or_default()
     }
 
-    /// The sheets as one file. HP-GL and G-code need a device that speaks them.
+    /// The sheets as one file.
+    ///
+    /// HP-GL and G-code are written for the plan's plotter if it speaks them, and otherwise for the
+    /// usual one. The lines are the plan's own, so it is an error if that one cannot reach them.
     pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Error> {
         let warnings = Vec::from_iter(self.warnings.iter().map(ToString::to_string));
-        self.export(&warnings).to_bytes(format).or_kind(ErrorKind::Usage)
+        self.bytes_of(self.export(&warnings), format)
     }
 
     /// The same for one sheet, counted from 1.
@@ -112,7 +121,32 @@ impl Plan {
         let sheets = self.sheets.get(index..number).ok_or_else(missing)?;
         let sheet_names = self.sheet_names.get(index..number).unwrap_or_default();
         let export = Export { sheets, sheet_names, before_optimizing: None, ..self.export(&[]) };
-        export.to_bytes(format).or_kind(ErrorKind::Usage)
+        self.bytes_of(export, format)
+    }
+
+    fn bytes_of(&self, export: Export, format: Format) -> Result<Vec<u8>, Error> {
+        let stand_in = self.stand_in(format)?;
+        let profile = stand_in.as_ref().or(export.profile);
+        Export { profile, ..export }.to_bytes(format).or_kind(ErrorKind::Usage)
+    }
+
+    /// The plotter that such a file is written for, if that is not the plan's own.
+    #[doc(hidden)]
+    pub fn stand_in(&self, format: Format) -> Result<Option<Profile>, Error> {
+        let Some(name) = format.stand_in_for(self.profile.as_ref()) else { return Ok(None) };
+        let profile = Profile::built_in(name)?;
+        // The corners of the ink are as far out as any of it.
+        let outline = |sheet: &Sheet| {
+            Sheet::in_black(sheet.page, "", Vec::from_iter(sheet.bounds().map(Stroke::outline)))
+        };
+        let outlines = Vec::from_iter(self.sheets.iter().map(outline));
+        Job::new(&profile, outlines.iter(), self.request.plotting.reinking()).map_err(|error| {
+            let cause =
+                format!("such a file is written for the {name}, which cannot reach all of this");
+            Error::new(error.kind(), cause)
+                .with_remedy(message!("lay it out for that with [device {}]", name))
+        })?;
+        Ok(Some(profile))
     }
 
     /// Writes the request's files: all of them, or none.
@@ -131,7 +165,7 @@ impl Plan {
         let picture = match ink {
             Some([]) => Export { sheets: &blank, before_optimizing: None, ..export },
             Some(sheets) => {
-                let copies = self.plotting.copy_count();
+                let copies = self.request.plotting.copy_count();
                 let before = (0..copies).map(|_| self.before_optimizing).sum();
                 Export { sheets, before_optimizing: Some(before), ..export }
             }
@@ -146,7 +180,7 @@ impl Plan {
             Details::Photo(photo) => photo.paper_color,
             _ => export.paper,
         };
-        let (sheet_names, reinking) = (&self.sheet_names[..], self.plotting.reinking());
+        let (sheet_names, reinking) = (&self.sheet_names[..], self.request.plotting.reinking());
         Export { title: &self.title, paper, warnings, sheet_names, reinking, ..export }
     }
 }

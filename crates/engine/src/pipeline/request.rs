@@ -1,25 +1,26 @@
 //! What is wanted, as plain data.
 
-use std::path::Path;
-
 use penwalk_core::geom::Length;
-use penwalk_core::problem::{Error, Message, message};
+use penwalk_core::problem::{Error, Message};
 use penwalk_core::sheet::Sheet;
 use penwalk_machine::device::Reinking;
-use serde::{Deserialize, Serialize};
 
-use super::limits::{in_range, usage};
+use super::limits::usage;
 use super::{
     ChartSettings, DoodleSettings, Input, Layers, Layout, Offset, Optimizing, Outputs,
-    PatternsSheets, PhotoSettings, Reading, ResumeSettings, Subject,
+    PatternsSheets, PhotoSettings, Reading, ResumeSettings, RuleFile, Subject,
 };
 use crate::connection::DeviceSettings;
+use crate::settings::Values;
+use crate::settings::declare::*;
+
+const USUAL_COPIES: u16 = 1;
 
 /// A drawing, and all that is to be done with it.
 ///
 /// As JSON it is one flat object, whose fields are named as the command line's flags are:
 /// `{"source": {"file": "a.svg"}, "fit": true, "pens": ["black", "red"], "device": "axidraw"}`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Request {
@@ -50,12 +51,12 @@ pub struct Request {
 }
 
 /// What to draw.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Source {
-    /// An SVG, HP-GL or G-code file.
-    File(Input),
+    /// An SVG, HP-GL or G-code file, or - for standard input.
+    File(#[schemars(transform = its_file(SourceKind::File))] Input),
     /// One of Monro's doodles, walked or grown.
     Doodle(DoodleSettings),
     /// A photograph, with one line for each pen.
@@ -64,48 +65,45 @@ pub enum Source {
     Patterns(PatternsSheets),
     /// A chart of speeds against pen heights.
     Chart(ChartSettings),
-    /// An HP-GL or G-code file, to be sent as it is once it has been checked against the bed.
-    Verbatim(Input),
+    /// An HP-GL or G-code file to send as it is, or - for standard input.
+    Verbatim(#[schemars(transform = its_file(SourceKind::Verbatim))] Input),
     /// What is left of an interrupted plot.
     Resume(ResumeSettings),
-    /// A program's own sheets, all of one size. A [`Drawing`](crate::Drawing) turns into one.
-    #[serde(skip)]
-    Sheets(Vec<Sheet>),
+    /// A program's own sheets, all of one size. They have no form in JSON.
+    #[serde(skip_deserializing)]
+    #[schemars(skip)]
+    Sheets(#[serde(skip)] Vec<Sheet>),
+}
+
+fn its_file(source: SourceKind) -> Setting {
+    file("Drawing").named("file").positional().on([source]).not_on_page("it is uploaded")
 }
 
 /// How to go about a plot.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(transform = group(Topic::Run, SourceKind::DRAWN))]
 #[non_exhaustive]
 pub struct Plotting {
-    /// Plots this many times, with a stop for paper.
+    /// Plot this many times, with a stop for paper; without `port`, only give the time.
+    #[schemars(transform = whole("Copies").range(1, 500).usual(USUAL_COPIES))]
     pub copies: Option<u16>,
-    /// Stops for ink each time that this much has been drawn.
+    /// Stop for ink each time that this much has been drawn.
+    #[schemars(transform = length("Ink lasts for").at_least(5).rare())]
     pub reink: Option<Length>,
-    /// Dips here instead of stopping for ink. It is measured from the page's top left corner, and
-    /// may lie beside the page.
+    /// Dip there instead of stopping for ink; measured from the page's top left corner.
+    #[schemars(transform = setting("Dip in a well at", Form::lengths(&["x", "y"])).written("X,Y")
+        .rare().needs("reink", "needs to know how far a dip lasts"))]
     pub well: Option<Offset>,
-    /// Only traces the drawing's outline, with the pen up.
+    /// Only trace the drawing's outline, with the pen up.
+    #[schemars(transform = switch("Trace the frame").not_on_page("it is a button beside Start"))]
     pub frame: bool,
 }
 
 impl Plotting {
-    fn check(&self) -> Result<(), Error> {
-        in_range("copies", self.copies, 1.0..=500.0)?;
-        if self.reink.is_some_and(|length| length.mm() < 5.0) {
-            return Err(usage(message!("[reink] is too short"), "give at least 5mm"));
-        }
-        if self.well.is_some() && self.reink.is_none() {
-            return Err(usage(
-                message!("[well] needs to know how far a dip lasts"),
-                message!("add [reink]"),
-            ));
-        }
-        Ok(())
-    }
-
     pub(super) fn copy_count(&self) -> u16 {
-        self.copies.unwrap_or(1)
+        self.copies.unwrap_or(USUAL_COPIES)
     }
 
     pub(super) fn reinking(&self) -> Option<Reinking> {
@@ -122,19 +120,43 @@ impl Request {
         Self { source, ..Self::default() }
     }
 
+    /// The command that gives the same, word by word. A program's own sheets have none.
+    ///
+    /// A file that is in memory is called by its name.
+    pub fn command(&self) -> Option<Vec<String>> {
+        Values::of(self).command()
+    }
+
+    /// Every file that it reads: the source's own, if it has one, and then the others.
+    #[doc(hidden)]
+    pub fn inputs_mut(&mut self) -> (Option<&mut Input>, Vec<&mut Input>) {
+        let has_font_file = self.reading.named_font().is_none();
+        let font = self.reading.font.as_mut().filter(|_| has_font_file);
+        let (own, other) = match &mut self.source {
+            Source::File(input) | Source::Verbatim(input) => (Some(input), None),
+            Source::Photo(photo) => {
+                (Some(&mut photo.file), photo.shape.as_mut().and_then(Subject::input_mut))
+            }
+            Source::Doodle(doodle) => (
+                doodle.subject.as_mut().and_then(Subject::input_mut),
+                doodle.rules.as_mut().filter(|rules| rules.among(RuleFile::names()).is_none()),
+            ),
+            _ => (None, None),
+        };
+        (own, other.into_iter().chain(font).collect())
+    }
+
     /// Refuses values that make no sense, whatever the device.
     pub(super) fn check(&self) -> Result<(), Error> {
+        Values::of(self).check()?;
         self.layout.check()?;
-        self.plotting.check()?;
         self.check_arranging()?;
         self.reading.check()?;
         self.layers.check()?;
-        self.optimizing.check()?;
         match &self.source {
             Source::Doodle(settings) => settings.check(),
             Source::Photo(settings) => settings.check(),
             Source::Patterns(sheets) => sheets.check(),
-            Source::Chart(settings) => settings.check(),
             Source::Sheets(sheets) if sheets.iter().any(|it| it.page != sheets[0].page) => {
                 Err(usage("the sheets differ in size", "plot each size by itself"))
             }
@@ -178,16 +200,19 @@ impl Default for Source {
 }
 
 impl Source {
-    /// Where the content comes from, if that is a file.
-    pub fn input_mut(&mut self) -> Option<&mut Input> {
+    pub(crate) fn kind(&self) -> SourceKind {
         match self {
-            Self::File(input) | Self::Verbatim(input) => Some(input),
-            Self::Photo(settings) => Some(&mut settings.file),
-            Self::Doodle(settings) => match settings.subject.as_mut()? {
-                Subject::Shape(input) | Subject::Image(input) => Some(input),
-                _ => None,
-            },
-            _ => None,
+            Self::File(_) => SourceKind::File,
+            Self::Doodle(_) => SourceKind::Doodle,
+            Self::Photo(_) => SourceKind::Photo,
+            Self::Patterns(PatternsSheets::Set(_)) => SourceKind::Set,
+            Self::Patterns(PatternsSheets::Puzzles(_)) => SourceKind::Puzzles,
+            Self::Patterns(PatternsSheets::Master(_)) => SourceKind::Master,
+            Self::Patterns(_) => SourceKind::Game,
+            Self::Chart(_) => SourceKind::Chart,
+            Self::Verbatim(_) => SourceKind::Verbatim,
+            Self::Resume(_) => SourceKind::Resume,
+            Self::Sheets(_) => SourceKind::Sheets,
         }
     }
 
@@ -195,22 +220,8 @@ impl Source {
     pub(super) fn is_handout(&self) -> bool {
         match self {
             Self::Patterns(_) => true,
-            Self::Doodle(settings) => settings.worksheet,
+            Self::Doodle(settings) => settings.worksheet && settings.subject.is_none(),
             _ => false,
-        }
-    }
-
-    /// The file that is read, if there is one. `-` is standard input.
-    pub fn path(&self) -> Option<&Path> {
-        let input = match self {
-            Self::File(input) | Self::Verbatim(input) => input,
-            Self::Doodle(settings) => settings.input()?,
-            Self::Photo(settings) => &settings.file,
-            _ => return None,
-        };
-        match input {
-            Input::Path(path) => Some(path),
-            Input::Bytes { .. } => None,
         }
     }
 }

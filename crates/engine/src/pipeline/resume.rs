@@ -3,23 +3,28 @@
 use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::{Job, Profile};
-use serde::{Deserialize, Serialize};
 
 use crate::connection::DeviceSettings;
 use crate::plot::Resumed;
+use crate::settings::declare::*;
 use crate::store::{PlotState, SavedPlot, Store};
 
 const NONE: &str = "there is no interrupted plot to resume";
+const AT_THE_PLOTTER: &str =
+    "the page resumes the plot that its plotter has left, from where it stopped";
 
 /// Which plot to carry on with, and from where.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(transform = group(Topic::Resuming, [SourceKind::Resume]))]
 #[non_exhaustive]
 pub struct ResumeSettings {
-    /// The plot's id. Giving it also says that its sheet is on the machine, so no
-    /// [`Doubt`](crate::store::Doubt) is raised. Without it, the latest on the port is taken.
+    /// Which plot, if not the latest on that port. This vouches that its sheet is on the machine.
+    #[schemars(transform = text("Plot", "ID").positional().not_on_page(AT_THE_PLOTTER))]
     pub id: Option<String>,
-    /// Draws this much of the line again, as when the pen ran dry.
+    /// Draw this much of the line again, as when the pen ran dry.
+    #[schemars(transform = length("Go back").common().not_on_page(AT_THE_PLOTTER))]
     pub back: Option<Length>,
 }
 

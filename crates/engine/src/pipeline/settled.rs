@@ -8,14 +8,19 @@ use penwalk_machine::device::{Placement, Profile};
 
 use super::limits::usage;
 use super::outputs::Destinations;
-use super::{Format, Layout, Request, Source};
+use super::{Format, Input, Layout, Request, Source, chosen};
 use crate::connection::{Choice, Connection, USUAL_SIMULATED, port_needed};
+use crate::settings::Values;
 use crate::store::{Defaults, SavedPlot, Store};
 
 /// A request that has been checked, with all that follows from it and from the store.
 #[derive(Clone, Debug)]
 pub(super) struct Settled {
     pub(super) request: Request,
+    /// The request as it was given, with the seed, the device and the port that it came to.
+    pub(super) repeatable: Request,
+    /// The paper of the user's defaults.
+    pub(super) default_paper: Option<Page>,
     pub(super) usual_page: Page,
     pub(super) destinations: Destinations,
     pub(super) profile: Option<Profile>,
@@ -34,10 +39,16 @@ impl Settled {
         given: Option<&Profile>,
     ) -> Result<Self, Error> {
         request.check()?;
+        let idle = Vec::from_iter(Values::of(&request).idle());
+        chosen::seed(&mut request.source)?;
+        let mut repeatable = request.clone();
         request.layout.fit |= request.layout.area.is_some();
         let destinations = request.outputs.settle()?;
-        if let Some(input) = request.source.path() {
-            destinations.refuse_overwrite(input)?;
+        let (own, others) = request.inputs_mut();
+        for input in own.into_iter().chain(others) {
+            if let Input::Path(path) = input {
+                destinations.refuse_overwrite(path)?;
+            }
         }
         let mut resumed = None;
         let Choice { mut profile, mut connection, warnings: mut device_warnings } =
@@ -86,9 +97,18 @@ impl Settled {
             let warning = Warning::new(WarningKind::IdleSetting, cause);
             device_warnings.push(warning.with_remedy(message!("<plot> takes yours")));
         }
+        device_warnings.extend(idle);
+        if given.is_none() && resumed.is_none() {
+            chosen::plotter(&mut repeatable.device, profile.as_ref(), &defaults, store);
+        }
+        if let Some(port) = connection.as_ref().and_then(Connection::port) {
+            repeatable.device.port = Some(port.into());
+        }
         let usual_page = defaults.page().unwrap_or(Page::A4);
         Ok(Self {
             request,
+            repeatable,
+            default_paper: defaults.page(),
             usual_page,
             destinations,
             profile,

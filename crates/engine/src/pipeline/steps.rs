@@ -11,7 +11,7 @@ use super::arrange::{self, Arranged};
 use super::bounds::ink_bounds;
 use super::work::{Draft, Work};
 use super::{Details, Format, Plan, Source, Summary};
-use super::{chart, doodle, file, optimize, patterns, photo, verbatim};
+use super::{chart, chosen, doodle, file, optimize, patterns, photo, verbatim};
 use crate::plot::{Plot, PlotKind};
 
 pub(super) fn plan(work: Work) -> Result<Plan, Error> {
@@ -33,7 +33,10 @@ pub(super) fn plan(work: Work) -> Result<Plan, Error> {
             return Ok(plan_of_job(title, job, PlotKind::Resume(resumed), &work));
         }
     };
-    plan_of_draft(draft, &work)
+    let mut plan = plan_of_draft(draft, &work)?;
+    chosen::found(&mut plan.request, &plan.details);
+    chosen::paper(&mut plan.request, work.default_paper, plan.summary.page);
+    Ok(plan)
 }
 
 fn plan_of_draft(draft: Draft, work: &Work) -> Result<Plan, Error> {
@@ -128,7 +131,7 @@ fn bare_plan(title: String, sheets: Vec<Sheet>, summary: Summary, work: &Work) -
         details: Details::None,
         warnings: work.warnings(),
         profile: work.profile.clone(),
-        plotting: work.request.plotting.clone(),
+        request: work.repeatable.clone(),
         destinations: work.destinations.clone(),
         plot: None,
         refusal: work.refusal.as_ref().and_then(|refusal| refusal.get().cloned()),

@@ -64,7 +64,6 @@ pub enum Command {
 /// Whether the pen touches the paper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[derive(clap::ValueEnum)]
 pub enum PenPosition {
     /// Clear of the paper
     Up,

@@ -100,15 +100,21 @@ impl Store {
         Ok(self.index()?.drawings)
     }
 
-    /// Puts `drawing` first, in place of one with the same settings, and gives its id.
-    pub fn keep_recent(&self, mut drawing: Recent, thumbnail: &[u8]) -> Result<String, Error> {
+    /// Puts `drawing` first, and gives its id. It takes the place of one with the same settings,
+    /// or with those by which it was `asked` for.
+    pub fn keep_recent(
+        &self,
+        mut drawing: Recent,
+        asked: &Value,
+        thumbnail: &[u8],
+    ) -> Result<String, Error> {
         self.add_to_index(thumbnail, |index, id| {
             let file = index.files.iter().position(|it| Some(&it.id) == drawing.file_id.as_ref());
             if let Some(at) = file {
                 index.files[..=at].rotate_right(1);
                 drawing.file_name = Some(index.files[0].name.clone());
             }
-            index.drawings.retain(|other| other.request != drawing.request);
+            index.drawings.retain(|other| ![&drawing.request, asked].contains(&&other.request));
             index.drawings.insert(0, Recent { id, ..drawing });
         })
     }
@@ -238,8 +244,11 @@ mod tests {
         let store = Store::new(folder.path(), folder.path());
         let keep = |number: usize, lined_up| {
             let file_id = store.keep_file(&format!("../{number}.svg"), b"<svg/>").ok();
-            store
-                .keep_recent(Recent { file_id, lined_up, ..Recent::new("", json!(number)) }, b"png")
+            store.keep_recent(
+                Recent { file_id, lined_up, ..Recent::new("", json!(number)) },
+                &Value::Null,
+                b"png",
+            )
         };
         keep(0, true).unwrap();
         (1..=MAX_FILES + 5).for_each(|number| drop(keep(number, false).unwrap()));

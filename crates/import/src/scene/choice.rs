@@ -6,7 +6,7 @@ use penwalk_core::sheet::{Color, pens};
 
 use super::{Item, Scene};
 
-const USUAL_DEGREES: f64 = 45.0;
+pub const USUAL_DEGREES: f64 = 45.0;
 const MAX_NAMES_IN_A_MESSAGE: usize = 12;
 
 /// A value for the layer or color that is named, or with no name for all the rest.

@@ -18,6 +18,7 @@ mod tone;
 mod trace;
 
 pub use choice::Filling;
+pub use choice::USUAL_DEGREES;
 pub use figures::{Figures, Traits};
 pub use picture::{Clip, Fill, Item, Line, Scene};
 pub use silhouette::silhouette;

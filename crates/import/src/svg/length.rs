@@ -3,7 +3,7 @@
 use penwalk_core::geom::{MM_PER_INCH, Vector};
 use svgtypes::{Length, LengthUnit};
 
-pub(super) const CSS_DPI: f64 = 96.0;
+pub const CSS_DPI: f64 = 96.0;
 
 /// A browser's `medium`, in pixels.
 pub(super) const FONT_SIZE: f64 = 16.0;

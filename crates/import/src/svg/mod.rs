@@ -31,6 +31,7 @@ use super::refusal::{SAVE_PLAIN, bad_drawing, nothing_to_draw};
 use crate::scene::{self, Scene, Traced, Tracing};
 
 pub use font_file::read_font;
+pub use length::CSS_DPI;
 pub use shape::read_shape;
 
 /// Parsing recurses once for each level of nesting, in frames too large for some main threads.

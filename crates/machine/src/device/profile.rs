@@ -1,6 +1,7 @@
 //! What penwalk knows about a plotter. `docs/profiles.md` describes each key.
 
 use penwalk_core::sheet::Page;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::Commands;
@@ -37,16 +38,14 @@ pub struct Serial {
 }
 
 /// How the device keeps its buffer from overflowing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[derive(clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Handshake {
     /// By its answers alone, which needs only three wires.
     #[default]
     Poll,
     /// By XON and XOFF
-    #[value(name = "xonxoff")]
     XonXoff,
     /// By a wire of its own
     Hardware,

@@ -6,7 +6,8 @@ use serde_json::json;
 use super::trace;
 use crate::cli::console::{Console, fields};
 use crate::cli::delivery::Report;
-use crate::cli::words::{count, rounded};
+use crate::cli::words::count;
+use penwalk_core::geom::rounded;
 
 pub(super) fn describe(details: &Details, traces: bool, console: &Console) -> Report {
     match details {

@@ -9,7 +9,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 use super::outline::{family, full_name};
-use crate::cli::Cli;
+use crate::cli::{Cli, without_headings};
 
 const SCREEN_LINES: usize = 40;
 const SCREEN_COLUMNS: usize = 100;
@@ -19,7 +19,9 @@ fn helps() -> Vec<(String, String)> {
     let mut root = Cli::command();
     root.build();
     let help = |name: &str| {
-        let shown = Cli::try_parse_from(name.split(' ').chain(["-h"])).err().unwrap();
+        let shown =
+            without_headings(Cli::command()).try_get_matches_from(name.split(' ').chain(["-h"]));
+        let shown = shown.unwrap_err();
         assert_eq!(shown.kind(), ErrorKind::DisplayHelp, "{name}");
         (name.to_owned(), shown.to_string())
     };

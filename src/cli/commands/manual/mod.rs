@@ -1,4 +1,4 @@
-//! `penwalk completions` and `penwalk man`.
+//! `penwalk completions`, `penwalk man` and `penwalk schema`.
 
 #[cfg(test)]
 mod help_tests;
@@ -8,6 +8,7 @@ mod outline;
 mod reference_tests;
 
 use clap_complete::Shell;
+use penwalk_engine::settings;
 use serde_json::json;
 
 use crate::cli::console::Console;
@@ -24,6 +25,9 @@ pub(in crate::cli) enum Command {
     /// Print the manual page, which covers every command
     #[command(after_help = MAN_EXAMPLES)]
     Man,
+    /// Print the JSON Schema of a request, which declares every setting
+    #[command(after_help = "Examples:\n  penwalk schema > request.schema.json")]
+    Schema,
 }
 
 const COMPLETIONS_EXAMPLES: &str = "Examples:
@@ -43,6 +47,8 @@ pub(super) fn run(command: Command, mut root: clap::Command, console: &Console) 
             clap_complete::generate(shell, &mut root, "penwalk", &mut script);
             String::from_utf8_lossy(&script).into_owned()
         }
+        Command::Schema if console.wants_json() => return console.json(settings::schema()),
+        Command::Schema => format!("{:#}\n", settings::schema()),
         Command::Man => man_page::render(root),
     };
     if console.wants_json() { console.json(json!({ "text": text })) } else { console.pipe(text) }

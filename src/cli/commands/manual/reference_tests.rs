@@ -8,7 +8,6 @@ use clap::{Arg, Command, CommandFactory};
 
 use super::outline::{Entry, Section, family, full_name, sections, shown};
 use crate::cli::Cli;
-use crate::cli::headings::with_headings;
 
 const INTRODUCTION: &str = "# Commands and flags
 
@@ -18,7 +17,7 @@ This page is made from `--help`, which also gives examples. A length takes a uni
 const MOST_UNDER_ONE_HEADING: usize = 16;
 
 fn built() -> Command {
-    let mut root = with_headings(Cli::command());
+    let mut root = Cli::command();
     root.build();
     root
 }

@@ -1,8 +1,8 @@
 //! `penwalk patterns`: one module for each of its commands.
 
+mod delivery;
 mod grids;
 mod master;
-mod options;
 mod play;
 mod puzzles;
 mod rate;

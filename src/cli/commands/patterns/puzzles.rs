@@ -1,32 +1,26 @@
 //! `penwalk patterns puzzles`.
 
 use penwalk::patterns::{Difficulty, Puzzle, Symbols};
-use penwalk::pipeline::{Details, PatternsSheets, PuzzleSettings};
+use penwalk::pipeline::{Details, PatternsSheets, Source};
+use penwalk_engine::settings::SourceKind;
 use serde_json::json;
 
 use super::grids::grid_json;
-use super::options::{SheetArgs, SymbolArgs, delivery};
 use crate::cli::console::fields;
-use crate::cli::delivery::Report;
+use crate::cli::delivery::{Delivery, Report};
+use crate::cli::flags::{Flags, Takes};
 use crate::cli::{Context, Result};
 
 /// Make a graded book of puzzles, with answers at the back
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// How many puzzles, up to 120 [default: 18]
-    #[arg(long, value_name = "N")]
-    count: Option<u8>,
-    /// Only easy, medium or hard ones [default: a third of each]
-    #[arg(long, value_name = "LEVEL", ignore_case = true, hide_possible_values = true)]
-    difficulty: Option<Difficulty>,
-    /// The same seed and options give the same book [default: random]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
     #[command(flatten)]
-    symbols: SymbolArgs,
-    #[command(flatten)]
-    output: SheetArgs,
+    flags: Flags<Self>,
+}
+
+impl Takes for Args {
+    const SOURCE: SourceKind = SourceKind::Puzzles;
 }
 
 const EXAMPLES: &str = "Examples:
@@ -34,12 +28,11 @@ const EXAMPLES: &str = "Examples:
   penwalk patterns puzzles --count 6 --difficulty easy --seed 1 --paper a5 -o starter.pdf";
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
-    let (mut book, symbols) = (PuzzleSettings::default(), args.symbols.or_default());
-    (book.count, book.difficulty, book.seed) = (args.count, args.difficulty, args.seed);
-    book.symbols = symbols.clone();
-    delivery(PatternsSheets::Puzzles(book), &args.output, context)?.deliver(|plan| {
-        match plan.details() {
-            Details::Puzzles(seed, puzzles) => describe(*seed, puzzles, &symbols),
+    Delivery::new(args.flags.request()?, context)?.deliver(|plan| {
+        match (plan.details(), &plan.request().source) {
+            (Details::Puzzles(seed, puzzles), Source::Patterns(PatternsSheets::Puzzles(book))) => {
+                describe(*seed, puzzles, &book.symbols)
+            }
             _ => Report::default(),
         }
     })

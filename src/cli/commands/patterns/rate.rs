@@ -6,8 +6,9 @@ use penwalk::patterns::{self, Group, MAX_PLAYERS, Outcome, Player};
 use serde_json::json;
 
 use super::grids::read_pattern;
-use crate::cli::words::{self, count, rounded};
+use crate::cli::words::{self, count};
 use crate::cli::{Context, Result};
+use penwalk_core::geom::rounded;
 
 /// Tell how hard a pattern is, and how widely it will spread the scores
 #[derive(clap::Args)]

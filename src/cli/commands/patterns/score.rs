@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use penwalk::patterns::{Counts, Game, Match, Outcome, Participant, Standing, Turn};
-use penwalk::pipeline::PatternsSheets;
+use penwalk::pipeline::{PatternsSheets, Source};
+use penwalk_engine::settings::{Setting, SourceKind};
 use serde_json::{Map, Value, json};
 
-use super::options::{SheetArgs, SymbolArgs, deliver_if_asked, delivery};
+use super::delivery::{deliver_if_asked, delivery};
 use crate::cli::console::fields;
+use crate::cli::flags::{Flags, Takes};
 use crate::cli::{Context, Result};
 
 /// Score a game or a match, and draw the marked sheets
@@ -20,13 +22,19 @@ pub(super) struct Args {
     /// The players' scores, such as 12,-3,drop
     #[arg(long, value_name = "LIST", group = "record", allow_hyphen_values = true)]
     scores: Option<String>,
-    /// Marked sheets to a page: 1, 2, 4 or 6
-    #[arg(long, value_name = "N", hide_short_help = true)]
-    per_page: Option<usize>,
     #[command(flatten)]
-    symbols: SymbolArgs,
-    #[command(flatten)]
-    output: SheetArgs,
+    flags: Flags<Self>,
+}
+
+impl Takes for Args {
+    const SOURCE: SourceKind = SourceKind::Set;
+
+    /// Marked sheets are laid out as a set's blank ones are.
+    fn takes(setting: &Setting) -> bool {
+        let is_for = |source| setting.sources.contains(&source);
+        is_for(SourceKind::Game)
+            || is_for(Self::SOURCE) && ["per_page", "symbols"].contains(&&*setting.name)
+    }
 }
 
 const EXAMPLES: &str = "A game file has the line \"Master:\" and six rows such as \"o + * : o +\". Then, for each player,
@@ -42,10 +50,13 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         Some(path) => Match::read(path)?,
         None => Match::from_scores(args.scores.as_deref().unwrap_or_default())?,
     };
-    let mut games = record.games.clone();
-    games.iter_mut().for_each(|game| game.symbols = args.symbols.or(&game.symbols));
-    let delivery =
-        delivery(PatternsSheets::Scores { games, per_page: args.per_page }, &args.output, context)?;
+    let (mut games, mut per_page, request) = (record.games.clone(), None, args.flags.request()?);
+    if let Source::Patterns(PatternsSheets::Set(set)) = &request.source {
+        let redrawn = games.iter_mut().filter(|_| args.flags.values.has("symbols"));
+        redrawn.for_each(|game| game.symbols = set.symbols.clone());
+        per_page = set.per_page;
+    }
+    let delivery = delivery(PatternsSheets::Scores { games, per_page }, &request, context)?;
     record.warnings().iter().for_each(|warning| console.warn(warning));
 
     let (games, standings, mut json) = (&record.games, record.standings(), Map::new());
@@ -61,7 +72,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
     let total = |person: &Standing| json!({ "name": person.name, "total": person.total() });
     json.insert("games".into(), games.iter().map(game_json).collect());
     json.insert("totals".into(), standings.iter().map(total).collect());
-    deliver_if_asked(&delivery, &args.output, json, context)
+    deliver_if_asked(&delivery, &request, json, context)
 }
 
 fn counts(player: &Participant, game: &Game) -> Option<Counts> {

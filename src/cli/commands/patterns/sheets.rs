@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use penwalk::pipeline::values::people;
-use penwalk::pipeline::{Details, PatternsSheets, SetContents, SetPart, SetSettings};
+use penwalk::pipeline::{Details, SetContents, SetPart};
+use penwalk_engine::settings::SourceKind;
 
-use super::options::{SheetArgs, SymbolArgs, delivery};
 use crate::cli::console::fields;
-use crate::cli::delivery::Report;
+use crate::cli::delivery::{Delivery, Report};
+use crate::cli::flags::{Flags, Takes};
 use crate::cli::words::count;
 use crate::cli::{Context, Result};
 
@@ -15,28 +15,12 @@ use crate::cli::{Context, Result};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Names with commas between, or how many play; six at most to a table
-    #[arg(long, value_name = "NAMES", alias = "names")]
-    players: Option<String>,
-    /// Games at each table [default: one for each of its people]
-    #[arg(long, value_name = "N")]
-    games: Option<u8>,
-    /// Player sheets to a page: 1, 2, 4 or 6 [default: 4, or as many as fit]
-    #[arg(long, value_name = "N")]
-    per_page: Option<usize>,
-    /// Make only some of: rules, player, designer, tally, lesson
-    #[arg(
-        long,
-        value_name = "PARTS",
-        value_delimiter = ',',
-        ignore_case = true,
-        hide_possible_values = true
-    )]
-    only: Vec<SetPart>,
     #[command(flatten)]
-    symbols: SymbolArgs,
-    #[command(flatten)]
-    output: SheetArgs,
+    flags: Flags<Self>,
+}
+
+impl Takes for Args {
+    const SOURCE: SourceKind = SourceKind::Set;
 }
 
 const EXAMPLES: &str = "Examples:
@@ -46,17 +30,9 @@ const EXAMPLES: &str = "Examples:
   penwalk patterns sheets --only player --per-page 6 --symbols suits -o six.svg";
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
-    let mut set = SetSettings::default();
-    if let Some((number, names)) = args.players.as_deref().map(people) {
-        (set.players, set.names) = (Some(number), names);
-    }
-    set.games = args.games;
-    (set.per_page, set.only, set.symbols) = (args.per_page, args.only, args.symbols.or_default());
-    delivery(PatternsSheets::Set(set), &args.output, context)?.deliver(|plan| {
-        match plan.details() {
-            Details::PatternsSet(contents) => describe(contents),
-            _ => Report::default(),
-        }
+    Delivery::new(args.flags.request()?, context)?.deliver(|plan| match plan.details() {
+        Details::PatternsSet(contents) => describe(contents),
+        _ => Report::default(),
     })
 }
 

@@ -1,11 +1,12 @@
 // Talks to the server. docs/studio.md describes the routes.
 
 /** @import { Plot } from "../player/track.js" */
+/** @import { Request as LibraryRequest } from "./request.js" */
 
 /**
  * @typedef {{text?: string, setting?: string, value?: string | null, task?: string}} Phrase
  * @typedef {{kind: string, cause: Phrase[], remedy: Phrase[]}} Problem
- * @typedef {Record<string, any>} Request The library's request, with `drawing` for an upload.
+ * @typedef {LibraryRequest & {drawing?: string}} Request `drawing` is the id of an upload.
  * @typedef {{stage: string | null, done: number | null}} Progress
  *
  * @typedef {{seed: number, lattice: string, corners: number[][], ending: string}} Walk
@@ -26,7 +27,9 @@
  * @property {Problem | null} refusal Why it cannot be plotted as it is.
  * @property {Problem[]} warnings
  * @property {{setting: Phrase[], seconds: number | null, by: string}[]} tips
+ * @property {Request} request It leaves nothing to chance.
  * @property {string} command
+ * @property {{format: string, problem: Problem}[]} unwritable Formats whose usual plotter cannot draw it.
  * @property {Walk[]} walks
  * @property {Move[]} trace
  *

@@ -6,8 +6,8 @@ import { sample, switchOf } from "../player/report.js";
 import { post } from "./api.js";
 import { watch, watchFor } from "./app.js";
 import { draft } from "./draft.js";
-import { fields, hasFields } from "./fields.js";
-import { box, note, section, shownIf } from "./widgets.js";
+import { fields } from "./fields.js";
+import { box, note, section } from "./widgets.js";
 
 /** @typedef {{number: number, name: string, color: string, strokes: number, pen_down_mm: number}} FileLayer */
 
@@ -39,7 +39,7 @@ export function buildArrange() {
     element("arrange"),
     section("Paper", fields("paper")),
     section("Size and place", note("Drag the drawing to move it, and a corner to resize it."), fields("place")),
-    shownIf(() => hasFields("pens"), section("Pens and layers", layerSwitches(), fields("pens"))),
+    section("Pens and layers", layerSwitches(), fields("layers")),
     section("Saving time", fields("optimizing")),
   );
 }

@@ -1,11 +1,11 @@
 // The drawing that is being worked on: its settings, and the server's preview of them.
 
 import { Track } from "../player/track.js";
-import { preview, problemOf } from "./api.js";
+import { Refusal, preview, problem, problemOf } from "./api.js";
 import { app, changed } from "./app.js";
 import { SETTINGS } from "./settings.js";
 /** @import { Preview, Problem, Progress, Request } from "./api.js" */
-/** @import { Setting } from "./settings.js" */
+/** @import { Name, Setting, Values } from "./settings.js" */
 
 /** @typedef {"doodle" | "photo" | "file" | "set" | "puzzles" | "chart"} Kind */
 
@@ -14,14 +14,14 @@ const STORAGE_KEY = "penwalk-draft-1";
 /** @type {Record<Kind, Request>} */
 const FRESH = {
   doodle: { source: { doodle: { seed: 1, style: ["rounded"] } } },
-  photo: { source: { photo: { seed: 1 } } },
+  photo: { source: { photo: { file: "drawing", seed: 1 } } },
   file: {},
   chart: { source: { chart: {} } },
   set: { source: { patterns: { set: {} } } },
   puzzles: { source: { patterns: { puzzles: { seed: 1 } } } },
 };
 
-/** @type {(request: Request) => Kind} */
+/** @type {(request: Values) => Kind} */
 function kindOf({ source }) {
   if (source?.patterns) return source.patterns.set ? "set" : "puzzles";
   return /** @type {const} */ (["doodle", "photo", "chart"]).find((kind) => source?.[kind]) ?? "file";
@@ -31,10 +31,10 @@ class Draft {
   /** @type {Kind} */
   kind = "doodle";
   /** Each kind keeps its own settings. */
-  #requests = structuredClone(FRESH);
+  #requests = /** @type {Record<Kind, Values>} */ (structuredClone(FRESH));
   /** @type {Record<string, string>} The names of uploads, by id. */
   #names = {};
-  /** @type {Record<string, Request>} Pen heights and the like, by plotter. */
+  /** @type {Record<string, Values>} Pen heights and the like, by plotter. */
   #byDevice = {};
 
   /** @type {(Preview & {track: Track, number: number}) | null} */
@@ -47,6 +47,7 @@ class Draft {
   isStale = false;
   #asking = new AbortController();
   #count = 0;
+  #refreshing = Promise.resolve();
 
   constructor() {
     try {
@@ -70,7 +71,7 @@ class Draft {
     return (this.#byDevice[app.status?.device ?? ""] ??= {});
   }
 
-  /** @type {(setting: Setting, kind: Kind) => Request} */
+  /** @type {(setting: Setting, kind: Kind) => Values} */
   #holder(setting, kind) {
     return setting.isOfDevice ? this.ofDevice : holder(this.#requests[kind], setting);
   }
@@ -95,9 +96,11 @@ class Draft {
     return Boolean(this.preview && !this.preview.refusal && !this.problem && !this.get("for_printer"));
   }
 
-  /** @param {Setting} setting */
+  /** @type {(setting: Setting) => boolean} */
   takes(setting) {
-    return setting.kinds.includes(this.kind) && (!setting.when || Boolean(setting.when((name) => this.get(name))));
+    /** @type {(name: Name) => unknown} */
+    const isInForce = (name) => this.get(name) && this.takes(/** @type {Setting} */ (this.setting(name)));
+    return setting.kinds.includes(this.kind) && (!setting.when || Boolean(setting.when(isInForce, (it) => this.get(it))));
   }
 
   /** @param {string} name */
@@ -105,14 +108,14 @@ class Draft {
     return SETTINGS.find((it) => it.name === name && it.kinds.includes(this.kind));
   }
 
-  /** @type {(name: string) => any} */
+  /** @type {(name: Name) => any} */
   get(name) {
     const setting = this.setting(name);
     const values = setting && this.#holder(setting, this.kind);
     return values && (setting.read ? setting.read(values) : values[name]);
   }
 
-  /** @param {Record<string, unknown>} changes A value that is null, false or empty unsets. */
+  /** @param {Partial<Record<Name, unknown>>} changes A value that is null, false or empty unsets. */
   set(changes) {
     for (const [name, value] of Object.entries(changes)) {
       const setting = this.setting(name);
@@ -154,12 +157,23 @@ class Draft {
     [this.kind, this.preview] = [kindOf(request), null];
     this.#requests[this.kind] = structuredClone(withoutDevice(request));
     const inUse = Object.values(this.#requests).map(({ drawing }) => [drawing, this.#names[drawing]]);
-    this.#names = { ...Object.fromEntries(inUse), ...(fileName && { [request.drawing]: fileName }) };
+    this.#names = { ...Object.fromEntries(inUse), ...(fileName && { [String(request.drawing)]: fileName }) };
     this.refresh();
   }
 
+  /** The preview of the present settings, once it has come. Its request gives the same plan again. */
+  async planned() {
+    for (let awaited; awaited !== this.#refreshing; ) await (awaited = this.#refreshing);
+    if (this.preview && !this.problem) return this.preview;
+    throw new Refusal(this.problem ?? problem("usage", "there is no drawing yet"));
+  }
+
   /** Asks for a preview, and gives up on any earlier one. */
-  async refresh() {
+  refresh() {
+    this.#refreshing = this.#ask();
+  }
+
+  async #ask() {
     try {
       localStorage.setItem(STORAGE_KEY, JSON.stringify([this.kind, this.#requests, this.#names, this.#byDevice]));
     } catch {
@@ -208,11 +222,11 @@ class Draft {
 
 /**
  * The part of a request that holds a setting.
- * @type {(request: Request, setting: Setting) => Request}
+ * @type {(request: Values, setting: Setting) => Values}
  */
 function holder(request, { inSource }) {
-  const { doodle, photo, patterns } = request.source ?? {};
-  return inSource ? (doodle ?? photo ?? patterns?.set ?? patterns?.puzzles) : request;
+  const { doodle, photo, chart, patterns } = request.source ?? {};
+  return inSource ? (doodle ?? photo ?? chart ?? patterns?.set ?? patterns?.puzzles) : request;
 }
 
 /** @type {(request: Request) => Request} */

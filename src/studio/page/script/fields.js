@@ -34,7 +34,8 @@ const CONTROLS = {
     return choices({ label, options, type: "checkbox", className: "chips", isChosen: (it) => get()?.includes(it), onChoice });
   },
 
-  menu({ options = [], listed, usual = "" }, set, get) {
+  menu({ options = [], none, listed, usual = "" }, set, get) {
+    if (none) options = [["", none], ...options];
     const select = make("select", { onchange: () => set(typed(select.value)) });
     watchFor(
       () => ({ all: [...options, ...(listed?.(app.catalog) ?? [])], value: String(get() ?? usual) }),
@@ -83,6 +84,14 @@ const CONTROLS = {
     input.addEventListener("input", paused(() => set(input.value)));
     watch(() => document.activeElement !== input && (input.value = get() ?? ""));
     return box("entry", input);
+  },
+
+  list({ unit = "", isNumeric }, set, get) {
+    const items = () => input.value.split(/[,;]/).map((it) => it.trim()).filter(Boolean);
+    const onchange = () => set(isNumeric ? items().map(typed) : items());
+    const input = make("input", { type: "text", placeholder: "With commas between", autocomplete: "off", onchange });
+    watchFor(get, (values) => (input.value = values?.join(", ") ?? ""));
+    return box("entry", input, unit && make("span", {}, unit));
   },
 
   pens({ options = [] }, set, get) {
@@ -166,11 +175,11 @@ function field(setting) {
 }
 
 /**
- * The controls of one group. Those that few people need are folded away.
- * @param {string} group
+ * The controls of some groups. Those that few people need are folded away.
+ * @param {string[]} groups
  */
-export function fields(group) {
-  const settings = SETTINGS.filter((setting) => setting.group === group);
+export function fields(...groups) {
+  const settings = groups.flatMap((group) => SETTINGS.filter((setting) => setting.group === group));
   const rare = settings.filter((setting) => setting.isRare);
   const summary = make("summary", {}, "More");
   // A setting that is folded away should not be forgotten.
@@ -180,11 +189,6 @@ export function fields(group) {
   );
   const more = shownIf(() => rare.some((it) => draft.takes(it)), make("details", {}, summary, ...rare.map(field)));
   return box("fields", ...settings.filter((setting) => !setting.isRare).map(field), more);
-}
-
-/** @param {string} group */
-export function hasFields(group) {
-  return SETTINGS.some((setting) => setting.group === group && draft.takes(setting));
 }
 
 /** @param {Setting} setting */

@@ -104,23 +104,23 @@ export function buildMake() {
   });
   const panes = {
     doodle: [
-      section(null, fields("subject"), shownIf(isWalked, seedSheet()), shownIf(() => !isWalked(), button("Grow another", anotherSeed))),
-      section("Line", fields("line")),
-      shownIf(isWalked, section("The rule", fields("rule"), button("Watch the rule at work", () => attempt(startLesson)))),
+      section(null, fields("doodle-shape", "subject"), shownIf(isWalked, seedSheet()), shownIf(() => !isWalked(), button("Grow another", anotherSeed))),
+      section("Line", fields("style")),
+      shownIf(isWalked, section("The rule", fields("rules", "teaching"), button("Watch the rule at work", () => attempt(startLesson)))),
     ],
     photo: [
       section(null, opener("open-photo", "Choose a photograph", "JPEG or PNG", "image/jpeg,image/png")),
-      shownIf(() => !draft.isEmpty, box("", section("Pens", fields("inks")), section("Picture", fields("picture")))),
+      shownIf(() => !draft.isEmpty, box("", section("Pens", fields("inks")), section("Picture", fields("picture", "photo-shape")))),
     ],
     file: [
       section(null, opener("open-file", "Choose a drawing", "SVG, HP-GL or G-code", "")),
-      shownIf(() => !draft.isEmpty, section("Fills and lettering", fields("reading"))),
+      shownIf(() => !draft.isEmpty, section("Fills and lettering", fields("fills", "reading"))),
     ],
     patterns: [
       section("Play", note("Sid Sackson’s game of hunches: find a hidden pattern with as few questions as you dare."), gameOpener()),
       section("Print or plot", sheets, fields("sheets"), shownIf(() => draft.kind === "puzzles", button("Another book", anotherSeed))),
     ],
-    chart: [section(null, note("This chart tries several speeds and heights, to choose from for a new pen."))],
+    chart: [section(null, note("This chart tries several speeds and heights, to choose from for a new pen."), fields("chart"))],
     recent: [section(null, recentList("all", () => (showsRecent = false)))],
   };
   const sceneControls = box("");

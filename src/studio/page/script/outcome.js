@@ -3,11 +3,12 @@
 import { element, fill, make, setText } from "../player/dom.js";
 import { formatCount, formatDuration } from "../player/format.js";
 import { guideSwitches, timeReport } from "../player/report.js";
-import { call } from "./api.js";
+import { call, post } from "./api.js";
 import { app, changed, goTo, showsMachine, shownScene, watch, watchFor } from "./app.js";
 import { draft } from "./draft.js";
 import { attempt, card, mends } from "./problems.js";
 import { box, button, icon, note } from "./widgets.js";
+/** @import { Preview } from "./api.js" */
 /** @import { Player } from "../player/player.js" */
 
 /** @type {Record<string, string>} */
@@ -19,13 +20,13 @@ const COPIED_MILLISECONDS = 1500;
  * @type {(format: string, sheet: number) => Promise<void>}
  */
 async function download(format, sheet) {
-  const { title = "", summary } = draft.preview ?? {};
-  const isOneOfMany = (summary?.pages ?? 1) > 1 && format !== "pdf" && format !== "html";
   app.errand = { text: `Making the ${FORMAT_NAMES[format]} file` };
   changed();
   await attempt(async () => {
+    const { title, summary, request } = await draft.planned();
+    const isOneOfMany = summary.pages > 1 && format !== "pdf" && format !== "html";
     const path = `downloads?format=${format}${isOneOfMany ? `&sheet=${sheet + 1}` : ""}`;
-    const response = await call(path, { method: "POST", body: JSON.stringify(draft.request) });
+    const response = await call(path, { method: "POST", body: JSON.stringify(request) });
     const href = URL.createObjectURL(await response.blob());
     const name = `${title.replace(/\.\w+$/, "-plot")}${isOneOfMany ? `-${sheet + 1}` : ""}.${format}`;
     make("a", { href, download: name }).click();
@@ -33,6 +34,13 @@ async function download(format, sheet) {
   });
   app.errand = null;
   changed();
+}
+
+/** @param {Preview["unwritable"][number]} unwritable */
+function offerOfPlotter({ format, problem }) {
+  const device = problem.remedy.find((phrase) => phrase.setting === "device")?.value;
+  const choose = button(`Lay it out for the ${device}`, () => attempt(() => post("plotter/choose", { device })));
+  return box("tip", note(`${FORMAT_NAMES[format]} is written for the ${device}, which cannot reach all of this.`), choose);
 }
 
 /** @param {string} command */
@@ -74,7 +82,7 @@ export function buildOutcome(player) {
       fill(element("problems"), ...problems);
       if (!preview) return setText("facts", "");
 
-      const { summary, track, tips, command } = preview;
+      const { summary, track, tips, command, unwritable } = preview;
       const pens = new Set(summary.layers.map(({ pen }) => pen)).size;
       const paper = summary.pages > 1 ? `${summary.pages} × ${track.sheets[0].paperName}` : track.sheets[0].paperName;
       setText("facts", [formatDuration(summary.seconds), paper, formatCount(pens, "pen")].join(" · "));
@@ -89,9 +97,10 @@ export function buildOutcome(player) {
       const formats = Object.entries(FORMAT_NAMES).map(([format, name]) => {
         const made = button(name, () => download(format, player.playback?.sheetIndex ?? 0));
         made.setAttribute("aria-label", `Download ${name}`);
+        made.disabled = unwritable.some((it) => it.format === format);
         return made;
       });
-      fill(element("downloads"), box("formats", ...formats), command && commandBox(command));
+      fill(element("downloads"), box("formats", ...formats), ...unwritable.map(offerOfPlotter), command && commandBox(command));
     },
   );
 }

@@ -91,7 +91,13 @@ function advice() {
 }
 
 function lineUp() {
-  return attempt(() => post("recent", draft.request));
+  return attempt(async () => post("recent", (await draft.planned()).request));
+}
+
+/** @param {{frame?: boolean}} more */
+async function startDraft(more = {}) {
+  const planned = await attempt(() => draft.planned());
+  if (planned) await startPlot({ ...planned.request, ...more });
 }
 
 function starter() {
@@ -105,10 +111,10 @@ function starter() {
     () => isIn("idle")() && !showsMachine(),
     section(
       null,
-      enabledIf(canStart, button("Start the plot", () => startPlot(draft.request), "primary large")),
+      enabledIf(canStart, button("Start the plot", () => startDraft(), "primary large")),
       box(
         "actions wide",
-        enabledIf(canStart, button("Trace the frame", () => startPlot({ ...draft.request, frame: true }))),
+        enabledIf(canStart, button("Trace the frame", () => startDraft({ frame: true }))),
         enabledIf(() => draft.canBePlotted, button("Line up", lineUp)),
       ),
       hint,
@@ -163,6 +169,6 @@ export function buildPlot() {
     ),
     shownIf(isSettingUp, machine()),
     shownIf(() => isSettingUp() || isSteered(), jogPad()),
-    shownIf(() => isSettingUp() && isIn("idle")(), section("Pen and speed", fields("plotting"), button("Chart speeds and heights", () => draft.choose("chart")))),
+    shownIf(() => isSettingUp() && isIn("idle")(), section("Pen and speed", fields("pen", "run"), button("Chart speeds and heights", () => draft.choose("chart")))),
   );
 }

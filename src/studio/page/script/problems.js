@@ -3,27 +3,22 @@
 import { element, fill, make } from "../player/dom.js";
 import { problemOf } from "./api.js";
 import { goTo } from "./app.js";
+import { DECLARED } from "./declared.js";
 import { draft } from "./draft.js";
 import { rowOf, typed } from "./fields.js";
 import { box, button, iconButton } from "./widgets.js";
 /** @import { Phrase, Problem } from "./api.js" */
+/** @import { Name } from "./settings.js" */
 /** @import { Step } from "./app.js" */
 
 const TOAST_MILLISECONDS = 12_000;
 
-/** @type {Record<string, string | undefined>} What is not in the table of settings, and the other commands. */
+/** @type {Record<string, string | undefined>} What the page has in place of other commands. */
 const TERMS = {
-  device: "Plotter",
-  port: "Port",
-  at_origin: "Set the origin here",
-  frame: "Trace the frame",
-  image: "Photo",
   photo: "Photo",
   resume: "Resume",
   jog: "Move the pen",
   yes: "Continue",
-  layer: "Layers",
-  skip_layer: "Layers",
   devices: "the Plotter menu",
   ports: "the Port menu",
   status: "the Plot step",
@@ -45,7 +40,7 @@ function word({ text, setting, value, task }) {
 
 /** @type {(name: string, value?: string | null) => string} */
 function labelOf(name, value) {
-  const label = draft.setting(name)?.label ?? TERMS[name] ?? name.replaceAll("_", " ");
+  const label = (draft.setting(name) ?? DECLARED.find((it) => it.name === name))?.label ?? TERMS[name] ?? name.replaceAll("_", " ");
   return value ? `${label} ${value}` : label;
 }
 
@@ -74,7 +69,7 @@ export function mends(phrases) {
     const isCertain = group.every(({ value }, index) => value || draft.setting(names[index])?.type === "switch");
     if (!isCertain) return button(`${label}…`, () => reveal(names[0]));
     // The same words may ask for a switch to be turned off, which is so if it is on and the trouble is not a misfit.
-    const turnsOff = names.length === 1 && names[0] !== "fit" && draft.get(names[0]) === true;
+    const turnsOff = names.length === 1 && names[0] !== "fit" && draft.get(/** @type {Name} */ (names[0])) === true;
     const changes = group.map(({ value }, at) => [names[at], value ? typed(value.replace(/mm$/, "")) : !turnsOff]);
     return button(turnsOff ? `Turn off: ${label}` : label, () => draft.set(Object.fromEntries(changes)));
   });

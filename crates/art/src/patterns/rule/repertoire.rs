@@ -5,15 +5,17 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Bands, Corner, Echo, Motion, Numbering, Path, Plan, Run, Shape, Sorting, Swap};
 use crate::patterns::grid::Cell;
 
 /// How hard a pattern is to find.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
-#[derive(clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Difficulty {
     /// Most novices find it
@@ -25,9 +27,8 @@ pub enum Difficulty {
 }
 
 /// The kind of idea behind a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[derive(clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Family {
     /// One part mirrors another
@@ -37,7 +38,7 @@ pub enum Family {
     /// A symmetry that also swaps symbols
     Swap,
     /// Stripes, rings or borders
-    #[value(alias = "rings")]
+    #[serde(alias = "rings")]
     Bands,
     /// A small tile, repeated
     Tiling,

@@ -11,6 +11,7 @@ use anyhow::Result;
 use penwalk_core::geom::{self, FillRule, Point, Region, Transform};
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::{Color, Layer, Stroke};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Figure;
@@ -22,9 +23,8 @@ const RIBBON_HALF_WIDTH: f64 = 0.2;
 const HATCH_DEGREES: f64 = 45.0;
 
 /// A way of drawing a doodle's line. They can be combined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[derive(clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Touch {
     /// Round the corners

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::{Color, Layer, Sheet, pens};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::pipeline::limits::usage;
@@ -15,7 +16,7 @@ const PLAIN_COLORS: [&str; 9] =
     ["black", "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta"];
 
 /// One of a drawing's pens. In JSON it is a number or text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a pen's number or color, such as 2 or \"red\"")]
 #[non_exhaustive]
 pub enum OnlyPen {

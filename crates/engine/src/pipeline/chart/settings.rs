@@ -1,31 +1,22 @@
 //! Which speeds and heights a chart tries.
 
-use penwalk_core::problem::Error;
-use serde::{Deserialize, Serialize};
-
-use crate::pipeline::limits::{in_range, usage};
+use crate::settings::declare::*;
 
 const MAX_VALUES: usize = 12;
 
-/// What a chart tries. What is left empty is chosen around the profile's own values.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// What a chart tries.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(transform = group(Topic::Chart, [SourceKind::Chart]))]
 #[non_exhaustive]
 pub struct ChartSettings {
-    /// A column for each, in millimeters a second.
+    /// A column for each, in mm/s.
+    #[schemars(transform = number("Speeds", Unit::Speed).list().written("LIST").range(0.5, 5000)
+        .items(1, MAX_VALUES).usual("four around the profile's").common())]
     pub speeds: Vec<f64>,
-    /// A row for each height of the lowered pen, in the machine's own terms.
+    /// A row for each height of the lowered pen.
+    #[schemars(transform = number("Heights", Unit::Plain).list().written("LIST")
+        .items(1, MAX_VALUES).usual("four usual ones").common())]
     pub heights: Vec<f64>,
-}
-
-impl ChartSettings {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        if self.speeds.len().max(self.heights.len()) > MAX_VALUES {
-            return Err(usage(
-                "the chart is too large",
-                format!("give at most {MAX_VALUES} speeds and as many heights"),
-            ));
-        }
-        self.speeds.iter().try_for_each(|&speed| in_range("speeds", Some(speed), 0.5..=5000.0))
-    }
 }

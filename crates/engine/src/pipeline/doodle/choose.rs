@@ -6,7 +6,6 @@ use penwalk_core::problem::{Error, Warning, WarningKind, message};
 
 use super::details::SearchDetails;
 use super::settings::{DoodleSettings, WantedEnding};
-use crate::pipeline::fresh_seed;
 use crate::pipeline::limits::usage;
 use crate::pipeline::work::{Stage, Work};
 
@@ -33,7 +32,7 @@ pub(super) fn choose(
     rules: &Rules,
     work: &Work,
 ) -> Result<(Vec<Chosen>, Option<SearchDetails>), Error> {
-    let pupils = settings.class_size()?;
+    let pupils = settings.class_size();
     // For a class the seed is only where the looking starts.
     let is_given = (settings.digits.is_some() || settings.seed.is_some()) && pupils.is_none();
     let is_contest = settings.search.is_some() || settings.by.is_some();
@@ -46,7 +45,7 @@ pub(super) fn choose(
     } else {
         let tries = settings.search.map_or(USUAL_TRIES.max(100 * u64::from(wanted)), u64::from);
         let search = Search {
-            first_seed: settings.seed.or(settings.from).map_or_else(fresh_seed, Ok)?,
+            first_seed: settings.seed.or(settings.from).unwrap_or_default(),
             tries: if is_given { wanted.into() } else { tries },
             filter: if is_given { ANY } else { filter },
             merit: is_contest.then(|| settings.by.unwrap_or(Merit::Length)),

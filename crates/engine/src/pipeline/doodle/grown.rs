@@ -12,7 +12,7 @@ use super::easel::Easel;
 use super::settings::{DoodleSettings, Subject, bad_word};
 use crate::pipeline::bounds::sides;
 use crate::pipeline::work::{Draft, Stage, Work};
-use crate::pipeline::{Details, Input, Source, fresh_seed};
+use crate::pipeline::{Details, Input, Source};
 
 const SHAPE_PITCH_MM: f64 = 2.0;
 /// A picture's darkest tone is right when the pen is 0.4 pitch wide, and letters need this many
@@ -26,7 +26,7 @@ pub(super) fn draft(
     easel: &Easel,
     work: &Work,
 ) -> Result<Draft, Error> {
-    let seed = settings.seed.map_or_else(fresh_seed, Ok)?;
+    let seed = settings.seed.unwrap_or_default();
     let (grown, shape_mm) = grow(subject, settings, seed, easel, work)?;
     let coverage = grown.coverage();
     let Grown { figure, placement, points, thin_points, warnings, .. } = grown;
@@ -80,7 +80,7 @@ fn grow(
             let picture = Picture::decode(&input.read()?, settings.invert)
                 .map_err(|error| error.within(format!("cannot use {}", input.name())))?;
             let (contrast, detail) =
-                (settings.contrast.unwrap_or(1.0), settings.detail.unwrap_or(1.0));
+                (settings.contrast.unwrap_or(1.0) as f32, settings.detail.unwrap_or(1.0) as f32);
             let pitch = asked_pitch.unwrap_or(rounded(PICTURE_PITCH_IN_PENS * pen_mm));
             let (toning, area) = (Toning { contrast, detail }, room(easel, pitch));
             let grown =

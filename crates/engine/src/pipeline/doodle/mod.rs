@@ -12,6 +12,7 @@ mod worksheets;
 pub use details::{GrownDetails, SearchDetails, TracedMove, Walk};
 pub(super) use grown::outline;
 pub use rules::RuleFile;
+pub(super) use settings::LONGEST_NAME;
 pub use settings::{DoodleSettings, Subject, WantedEnding};
 
 use penwalk_core::problem::Error;

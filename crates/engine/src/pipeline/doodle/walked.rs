@@ -15,8 +15,8 @@ use crate::pipeline::Details;
 use crate::pipeline::work::{Draft, Work};
 
 pub(super) fn draft(settings: &DoodleSettings, easel: &Easel, work: &Work) -> Result<Draft, Error> {
-    let mut rules = RuleFile::named(settings.rules.as_deref())?.rules()?;
-    let is_for_a_class = settings.class_size()?.is_some();
+    let mut rules = RuleFile::named(settings.rules.as_ref())?.rules()?;
+    let is_for_a_class = settings.class_size().is_some();
     // Looking ahead is hard in the head.
     rules.lookahead = settings.lookahead.or(is_for_a_class.then_some(0)).unwrap_or(rules.lookahead);
     let (all, search) = choose::choose(settings, &rules, work)?;

@@ -1,9 +1,10 @@
 //! Values that hold for some of a file's filled shapes.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// A setting for some of a file's filled shapes. In JSON it is `"hatch"`, or `["sky", "hatch"]`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ByLayer<T> {
     /// For all that no other value names.
@@ -12,19 +13,20 @@ pub enum ByLayer<T> {
     Only(String, T),
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a value, or a list of values and [layer, value] pairs")]
+pub(super) enum OneOrMany<T> {
+    One(Option<T>),
+    Many(Vec<ByLayer<T>>),
+}
+
 /// Reads a list, or one value for all the shapes.
 pub(super) fn one_or_many<'de, From: Deserializer<'de>, T: Deserialize<'de>>(
     json: From,
 ) -> Result<Vec<ByLayer<T>>, From::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "a value, or a list of values and [layer, value] pairs")]
-    enum Written<T> {
-        One(Option<T>),
-        Many(Vec<ByLayer<T>>),
-    }
-    Ok(match Written::deserialize(json)? {
-        Written::One(value) => Vec::from_iter(value.map(ByLayer::Rest)),
-        Written::Many(values) => values,
+    Ok(match OneOrMany::deserialize(json)? {
+        OneOrMany::One(value) => Vec::from_iter(value.map(ByLayer::Rest)),
+        OneOrMany::Many(values) => values,
     })
 }
 

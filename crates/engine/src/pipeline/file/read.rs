@@ -71,11 +71,7 @@ fn plot_file(bytes: &[u8], language: Language, work: &Work) -> Result<Artwork> {
     };
     let file = plot_file::read(bytes, language, &options)?;
     work.warn_all(file.warnings);
-    if reading.shades()
-        || reading.font.is_some()
-        || reading.font_file.is_some()
-        || reading.remove_hidden
-        || reading.dpi.is_some()
+    if reading.shades() || reading.font.is_some() || reading.remove_hidden || reading.dpi.is_some()
     {
         let cause =
             message!("[fill], [font], [hatch], [remove_hidden] and [dpi] apply only to SVG files");
@@ -98,10 +94,8 @@ fn plot_file(bytes: &[u8], language: Language, work: &Work) -> Result<Artwork> {
 /// The font for all text, if one is chosen.
 fn chosen_font(work: &Work) -> Result<Option<Font>, Error> {
     let reading = &work.request.reading;
-    let Some(file) = &reading.font_file else { return reading.named_font() };
-    if let Input::Path(path) = file {
-        work.destinations.refuse_overwrite(path)?;
-    }
+    let named = reading.named_font();
+    let Some(file) = reading.font.as_ref().filter(|_| named.is_none()) else { return Ok(named) };
     let font = import::svg::read_font(file.read()?).or_kind(ErrorKind::BadDrawing);
     font.map(Some)
         .map_err(|error| error.within(format_args!("cannot use {} as a font", file.name())))

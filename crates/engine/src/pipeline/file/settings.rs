@@ -1,124 +1,117 @@
 //! How a file is to be read, and which of its layers are to be drawn.
 
-use std::path::Path;
-
 use penwalk_art::fill::FillKind;
 use penwalk_core::geom::Length;
-use penwalk_core::problem::{Error, message};
+use penwalk_core::problem::Error;
 use penwalk_core::sheet::font::Font;
 use penwalk_core::sheet::pens::Choices;
 use penwalk_import::plot_file::PenRule;
-use serde::{Deserialize, Serialize};
+use penwalk_import::scene::USUAL_DEGREES;
+use penwalk_import::svg::CSS_DPI;
 
-use super::by_layer::{self, ByLayer, pairs};
-use crate::pipeline::limits::{in_range, parsed, usage};
+use super::by_layer::{self, ByLayer, OneOrMany};
+use crate::pipeline::limits::parsed;
 use crate::pipeline::{Input, OnlyPen};
+use crate::settings::declare::*;
 
 /// Each angle is another pass over every fill.
 const MAX_ANGLES: usize = 1000;
 
 /// How to read a file.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(transform = group(Topic::Fills, [SourceKind::File]))]
 #[non_exhaustive]
 pub struct Reading {
-    /// Shades filled shapes as densely as their color is dark, and leaves out what they hide.
+    /// Shade fills by their tone: hatch, cross, concentric or doodle.
+    ///
+    /// For one layer or color, write LAYER=KIND. The kind outline draws only the edge.
     #[serde(deserialize_with = "by_layer::one_or_many")]
+    #[schemars(with = "OneOrMany<FillKind>")]
+    #[schemars(transform = choice("Fills", "KIND").by_layer().items(1, MAX_ANGLES).common())]
     pub fill: Vec<ByLayer<FillKind>>,
-    /// Outlines filled shapes, and hatches them evenly whatever their tone.
+    /// Outline filled shapes and hatch them evenly, whatever their tone.
+    #[schemars(transform = switch("Hatch all fills alike").excludes(&["fill"], "both shade fills")
+        .rare())]
     pub hatch: bool,
-    /// Hatches at so many degrees counterclockwise from level, not at 45. Each angle adds its lines.
+    /// Hatch at this angle, counterclockwise from level; also as LAYER=DEGREES.
     #[serde(deserialize_with = "by_layer::one_or_many")]
+    #[schemars(with = "OneOrMany<f64>")]
+    #[schemars(transform = number("Angle", Unit::Degrees).by_layer().range(-1e9, 1e9)
+        .items(1, MAX_ANGLES).usual(USUAL_DEGREES))]
     pub hatch_angle: Vec<ByLayer<f64>>,
-    /// Hatches, or shades black, with lines this far apart, not a pen's width.
+    /// Hatch, or shade black, with lines this far apart.
+    #[schemars(transform = length("Spacing").at_least(1e-6).usual("the pen's width"))]
     pub hatch_spacing: Option<Length>,
-    /// Sets all text in the built-in font of this name.
-    pub font: Option<String>,
-    /// Sets all text in this SVG font instead. It is never read from JSON, which may come from a stranger.
-    #[serde(skip)]
-    pub font_file: Option<Input>,
-    /// Leaves out lines that are hidden behind filled shapes.
+    /// The font for text: sans, serif, script, gothic, or an SVG font's file.
+    ///
+    /// There are also sans-bold, serif-bold, serif-italic, serif-bold-italic and script-bold.
+    /// All have Greek and Cyrillic.
+    #[schemars(transform = file("Lettering").written("NAME|FILE").common())]
+    pub font: Option<Input>,
+    /// Leave out lines that are hidden behind filled shapes.
+    #[schemars(transform = switch("Leave out hidden lines").common())]
     pub remove_hidden: bool,
-    /// Pixels to the inch in an SVG file that gives no real size, if not 96.
+    /// Pixels to the inch in an SVG file that gives no real size.
+    #[schemars(transform = number("Pixels to the inch", Unit::Plain).range(1, 100_000)
+        .usual(CSS_DPI).under(Topic::Reading).common().rare())]
     pub dpi: Option<f64>,
-    /// How G-code lifts the pen, if that is not to be detected: `z`, `spindle`, `fan`, `servo` or
-    /// `moves`. `z:5,0` is down at 5 and up at 0.
+    /// How G-code lifts the pen: z, spindle, fan, servo or moves; z:5,0 is down at 5 and up at 0.
+    #[schemars(transform = text("G-code lifts by", "HOW").usual("detected").under(Topic::Reading)
+        .rare())]
     pub pen_lift: Option<String>,
 }
 
 /// Which of a file's layers to draw, and how. A layer is meant by its name, number or color.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(transform = group(Topic::Layers, SourceKind::DRAWINGS))]
 #[non_exhaustive]
 pub struct Layers {
-    /// If there are any, only these, in this order.
+    /// Plot only this layer, by name, number or color.
+    ///
+    /// Several are plotted in the order given.
+    #[schemars(transform = text("Layers", "LAYER").repeated().common()
+        .not_on_page("the page leaves layers out instead, with a switch for each"))]
     pub layer: Vec<String>,
-    /// Leaves out these layers, or all lines of these colors.
+    /// Leave out this layer, or all lines of this color.
+    #[schemars(transform = text("Layers", "LAYER").repeated())]
     pub skip_layer: Vec<String>,
-    /// Layers or pens with speeds of their own, in millimeters a second. A pen is meant by its
-    /// color in `pens`, or as in `pen 2`.
+    /// Draw a layer or a pen at its own speed, in mm/s, as in red=20 or pen2=20.
+    #[schemars(transform = number("Speeds of layers", Unit::Speed).written("LAYER=SPEED").by_layer()
+        .range(0.1, 10_000)
+        .not_on_page("the page has one speed, which can be changed at each pen"))]
     pub layer_speed: Vec<(String, f64)>,
-    /// The colors of the user's pens, in order. Each line gets the nearest.
+    /// Your pens in order, as in black,red,#1848c0; each line gets the nearest.
+    #[schemars(transform = setting("Your pens", Form::Color).list().written("COLORS").common()
+        .hint("Each line gets the nearest").on(SourceKind::DRAWINGS).on(SourceKind::PATTERNS))]
     pub pens: Vec<String>,
-    /// Keeps only what this pen draws, of any source. It keeps its number and its slot.
+    /// Plot only what this pen draws; it keeps its number and carousel slot.
+    #[schemars(transform = text("Only one pen", "N|COLOR").hint("By its number or color")
+        .on(SourceKind::DRAWN).rare())]
     pub only_pen: Option<OnlyPen>,
-    /// Makes a layer of each color, even if the file has layers of its own.
+    /// Make a layer of each color, even if the file has layers of its own.
+    #[schemars(transform = switch("A layer for each color").on([SourceKind::File]).rare())]
     pub by_color: bool,
 }
 
 impl Reading {
-    /// The values that [`Self::font`] takes.
-    pub fn font_names() -> impl Iterator<Item = &'static str> {
-        Font::names()
-    }
-
-    /// Sets [`Self::font_file`] if this is no built-in font and looks like a path, and else [`Self::font`].
-    pub fn set_font(&mut self, name_or_path: &Path) {
-        let name = name_or_path.to_string_lossy();
-        let is_path = name.contains(['.', '/', '\\']) || name_or_path.is_file();
-        (self.font, self.font_file) = match is_path && !Font::names().any(|it| it == name) {
-            true => (None, Some(Input::Path(name_or_path.to_owned()))),
-            false => (Some(name.into_owned()), None),
-        };
-    }
-
-    pub(super) fn named_font(&self) -> Result<Option<Font>, Error> {
-        let Some(name) = &self.font else { return Ok(None) };
-        Font::named(name).map(Some).ok_or_else(|| {
-            let names = Vec::from_iter(Font::names()).join(", ");
-            usage(
-                format!("no font is called {name:?}"),
-                format!("give {names}, or an SVG font's file"),
-            )
-        })
+    /// The built-in font that is asked for, if any.
+    pub(in crate::pipeline) fn named_font(&self) -> Option<Font> {
+        let Some(Input::Path(name)) = &self.font else { return None };
+        Font::named(name.to_str().filter(|name| !name.contains(['.', '/', '\\']))?)
     }
 
     pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        self.check_fills()?;
-        in_range("dpi", self.dpi, 1.0..=100_000.0)?;
-        self.named_font()?;
+        let file = self.font.as_ref().filter(|_| self.named_font().is_none());
+        file.map_or(Ok(()), |file| file.check_name("font", Font::names()))?;
         self.pen_rule().map(drop)
     }
 
     pub(super) fn pen_rule(&self) -> Result<Option<PenRule>, Error> {
         self.pen_lift.as_deref().map(|how| parsed("pen_lift", how)).transpose()
-    }
-
-    fn check_fills(&self) -> Result<(), Error> {
-        for (_, degrees) in pairs(&self.hatch_angle) {
-            in_range("hatch_angle", Some(degrees), -1e9..=1e9)?;
-        }
-        if self.hatch_angle.len().max(self.fill.len()) > MAX_ANGLES {
-            let cause = message!("[fill] or [hatch_angle] is given over {} times", MAX_ANGLES);
-            return Err(usage(cause, "gather the shapes into layers"));
-        }
-        if self.hatch_spacing.is_some_and(|spacing| spacing.mm() == 0.0) {
-            return Err(usage(message!("[hatch_spacing] is 0"), "the spacing must be more than 0"));
-        }
-        if self.hatch && !self.fill.is_empty() {
-            return Err(usage(message!("[hatch] and [fill] both shade fills"), "give one of them"));
-        }
-        Ok(())
     }
 
     pub(super) fn shades(&self) -> bool {
@@ -129,9 +122,6 @@ impl Reading {
 impl Layers {
     pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
         self.only_pen.iter().try_for_each(OnlyPen::check)?;
-        for &(_, speed) in &self.layer_speed {
-            in_range("layer_speed", Some(speed), 0.1..=10_000.0)?;
-        }
         self.choices().map(drop)
     }
 

@@ -1,53 +1,54 @@
 //! How a plot is to be shortened.
 
 use penwalk_core::geom::Length;
-use penwalk_core::problem::{Error, message};
+use penwalk_core::sheet::DEFAULT_PEN_WIDTH_MM;
 use penwalk_optimizer::Effort;
-use serde::{Deserialize, Serialize};
 
-use crate::pipeline::limits::usage;
+use crate::settings::declare::*;
 
 /// How to shorten a plot. By default no ink moves by more than 0.05 mm.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[schemars(transform = group(Topic::Optimizing, SourceKind::DRAWN))]
 #[non_exhaustive]
 pub struct Optimizing {
-    /// All that shortens a plot without changing how it looks at the pen's width: `retrace`,
-    /// `ink_aware`, and low and overlapped lifts where the machine has them.
-    pub quickest: bool,
-    /// How hard to try.
+    /// How hard to shorten the plot: off, fast, default or best.
+    #[schemars(transform = choice("Optimizing", "EFFORT").common())]
     pub optimize: Effort,
-    /// Goes over a line again where that is quicker than lifting the pen.
+    /// Take every shortcut that does not show at the pen's width.
+    ///
+    /// Those are `retrace`, `ink_aware`, and low and overlapped lifts where the machine has them.
+    #[schemars(transform = switch("Quickest").hint("Every shortcut that does not show").common()
+        .on(SourceKind::DRAWN).on([SourceKind::Resume]))]
+    pub quickest: bool,
+    /// Go over a line again where that is quicker than lifting the pen.
+    #[schemars(transform = switch("Retrace lines").hint("Where that is quicker than a lift")
+        .rare())]
     pub retrace: bool,
-    /// Draws across gaps up to this long where that is quicker than lifting.
+    /// Draw across gaps up to this long where that is quicker than lifting.
+    #[schemars(transform = length("Bridge gaps").common().rare())]
     pub bridge: Option<Length>,
-    /// Draws every line in its own direction, as a brush needs.
-    pub keep_directions: bool,
-    /// Draws every line as often as the drawing has it.
-    pub keep_doubles: bool,
-    /// Starts closed strokes at scattered places, so that the pen's marks do not line up.
-    pub scatter_seams: bool,
-    /// The width of the pen's line, for pictures, fills, `quickest` and `ink_aware`.
+    /// The line's width, for previews, fills and `quickest`.
+    #[schemars(transform = length("Pen width").range(0.01, 100).usual(DEFAULT_PEN_WIDTH_MM)
+        .common())]
     pub pen_width: Option<Length>,
-    /// Skips what other lines cover, crosses gaps that ink hides, and eases corners.
+    /// Skip what other lines cover, cross gaps that ink hides, and ease corners inside the line.
+    #[schemars(transform = switch("Skip what ink covers").rare()
+        .needs("pen_width", "needs the pen's width"))]
     pub ink_aware: bool,
+    /// Draw every line in its own direction, as a brush needs.
+    #[schemars(transform = switch("Keep directions").hint("As a brush needs").rare())]
+    pub keep_directions: bool,
+    /// Draw every line as often as the drawing has it.
+    #[schemars(transform = switch("Keep doubled lines").rare())]
+    pub keep_doubles: bool,
+    /// Start closed strokes at scattered places, so that the pen's marks do not line up.
+    #[schemars(transform = switch("Scatter seams").hint("Start loops at different places").rare())]
+    pub scatter_seams: bool,
 }
 
 impl Optimizing {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        match self.pen_width {
-            Some(width) if !(0.01..=100.0).contains(&width.mm()) => Err(usage(
-                message!("[pen_width] is {}", width),
-                "a pen is from 0.01 mm to 100 mm wide, and a common fineliner is 0.3mm",
-            )),
-            None if self.ink_aware => Err(usage(
-                message!("[ink_aware] needs the pen's width"),
-                message!("add [pen_width]"),
-            )),
-            _ => Ok(()),
-        }
-    }
-
     /// The first setting that needs the optimizer to run.
     pub(super) fn idle_setting(&self, has_quick_lifts: bool) -> Option<&'static str> {
         let settings = [

@@ -3,8 +3,10 @@
 mod set;
 mod settings;
 
-pub use set::{SetContents, SetPart, SetSettings, SetTable};
-pub use settings::{LiveMark, PatternsSheets, PuzzleSettings};
+pub use set::{SetContents, SetTable};
+pub use settings::{
+    LiveMark, MasterSettings, PatternsSheets, PuzzleSettings, RecipeSettings, SetPart, SetSettings,
+};
 
 use penwalk_art::patterns::game::standings;
 use penwalk_art::patterns::sheets::{DesignerSheet, DoesNotFit, Press};
@@ -13,12 +15,11 @@ use penwalk_core::problem::Error;
 use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Layer, Sheet};
 
+use super::Details;
 use super::work::{Draft, Stage, Work};
-use super::{Details, fresh_seed};
 
 /// More than home printers need.
 const MARGIN_MM: f64 = 10.0;
-const USUAL_PUZZLES: u8 = 18;
 
 /// One pen draws all the sheets' colors, unless the request names pens.
 pub(super) fn draft(wanted: &PatternsSheets, work: &Work) -> Result<Draft, Error> {
@@ -43,14 +44,18 @@ fn in_print_colors(wanted: &PatternsSheets, work: &Work) -> Result<Draft, Error>
             Ok(Draft { details: Details::PatternsSet(contents), ..Draft::new("Patterns", sheets) })
         }
         PatternsSheets::Puzzles(settings) => book(settings, work),
-        PatternsSheets::Master { seed, recipe, symbols } => print(symbols, work, |press| {
-            let rule = recipe.make(*seed).rule;
-            let (game, words) =
-                (format!("seed {seed}, {}", recipe.difficulty), rule.words(symbols));
-            let master = Some(rule.pattern());
-            let sheet = DesignerSheet { game: &game, master, rule: &words, ..Default::default() };
-            Ok(Draft::new(format!("Master Pattern {seed}"), vec![press.designer_sheet(&sheet)]))
-        }),
+        PatternsSheets::Master(MasterSettings { seed, recipe, symbols }) => {
+            print(symbols, work, |press| {
+                let (seed, recipe) = (seed.unwrap_or_default(), recipe.recipe());
+                let rule = recipe.make(seed).rule;
+                let (game, words) =
+                    (format!("seed {seed}, {}", recipe.difficulty), rule.words(symbols));
+                let master = Some(rule.pattern());
+                let sheet =
+                    DesignerSheet { game: &game, master, rule: &words, ..Default::default() };
+                Ok(Draft::new(format!("Master Pattern {seed}"), vec![press.designer_sheet(&sheet)]))
+            })
+        }
         PatternsSheets::Scores { games, per_page } => scores(games, *per_page, work),
         PatternsSheets::Marked(game) => print(&game.symbols, work, |press| {
             Ok(Draft::new("A game of Patterns", marked(game, None, press)?))
@@ -83,8 +88,8 @@ fn print<T>(
 }
 
 fn book(settings: &PuzzleSettings, work: &Work) -> Result<Draft, Error> {
-    let seed = settings.seed.map_or_else(fresh_seed, Ok)?;
-    let count = settings.count.unwrap_or(USUAL_PUZZLES).into();
+    let seed = settings.seed.unwrap_or_default();
+    let count = settings.count.unwrap_or(settings::USUAL_PUZZLES).into();
     let progress = work.progress(Stage::MakingPuzzles);
     let puzzles = puzzle::book(seed, count, settings.difficulty, progress, work.cancel)?;
     let sheets = print(&settings.symbols, work, |press| Ok(press.puzzle_book(&puzzles, seed)))?;

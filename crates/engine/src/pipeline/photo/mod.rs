@@ -5,6 +5,7 @@ mod pace;
 mod settings;
 
 pub use details::{PhotoDetails, PhotoLine};
+pub(super) use settings::FINEST_PITCH_MM;
 pub use settings::{PhotoSettings, Trim};
 
 use penwalk_art::photo::{self, Line, Materials, Motif};
@@ -17,7 +18,7 @@ use self::pace::Search;
 use self::settings::Pen;
 use super::bounds::sides;
 use super::work::{Draft, Stage, Work};
-use super::{Details, Summary, doodle, fresh_seed};
+use super::{Details, Summary, doodle};
 
 const MARGIN_MM: f64 = 15.0;
 /// The share of a pen's ink that may be lost without a word.
@@ -47,7 +48,7 @@ pub(super) fn draft(settings: &PhotoSettings, work: &Work) -> Result<Draft, Erro
     let motif = Motif { raster, part, frame, mask, look: settings.look() };
     let inks = &Vec::from_iter(pens.iter().map(|pen| pen.color));
     let (paper, pen_width) = (settings.paper(pens), work.pen_width_mm());
-    let seed = settings.seed.map_or_else(fresh_seed, Ok)?;
+    let seed = settings.seed.unwrap_or_default();
     let easel =
         Easel { page, motif, pens, materials: Materials { inks, paper, pen_width, seed }, work };
 

@@ -1,15 +1,13 @@
 //! How a photograph is to be drawn.
 
-use std::str::FromStr;
-
 use penwalk_art::photo::{Look, MAX_PENS};
 use penwalk_core::geom::{Length, Rect, point};
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Color;
-use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::pipeline::limits::{in_range, parsed, usage};
+use crate::pipeline::limits::{parsed, usage};
 use crate::pipeline::{Input, Subject};
+use crate::settings::declare::*;
 
 /// The usual colors of printing inks. Pure screen colors would promise too much.
 const PROCESS_INKS: [(&str, Color); 4] = [
@@ -19,51 +17,82 @@ const PROCESS_INKS: [(&str, Color); 4] = [
     ("black", Color::BLACK),
 ];
 const GRAY_PAPER: Color = Color([0x80; 3]);
+pub(in crate::pipeline) const FINEST_PITCH_MM: f64 = 0.05;
+const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
+/// A factor that changes nothing.
+const AS_IT_IS: f64 = 1.0;
 
 /// A photograph, and how to draw it with one closed, right-turning line for each pen.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(transform = group(Topic::Picture, [SourceKind::Photo]))]
 #[non_exhaustive]
 pub struct PhotoSettings {
-    /// A PNG or JPEG picture.
+    /// A PNG or JPEG picture, or - for standard input.
+    #[schemars(transform = file("Photograph").positional().not_on_page("it is uploaded"))]
     pub file: Input,
-    /// The colors of up to eight pens, if not one black one. `cmyk` stands for four, and `cmy` for three.
-    #[serde(default)]
+    /// Up to 8 pens: cmyk, or colors such as peru,#201810.
+    #[schemars(transform = setting("Your pens", Form::Color).list().written("COLORS").usual("black")
+        .under(Topic::Inks).common())]
     pub pens: Vec<String>,
-    /// The paper's color. It is taken to be white, unless one of the pens is.
-    pub paper_color: Option<Color>,
-    /// The same seed and settings always give the same lines.
-    pub seed: Option<u64>,
-    /// The distance between lattice points, if not the pen's width.
-    pub pitch: Option<Length>,
-    /// Chooses the finest pitch whose plot takes no more than so many seconds.
+    /// Draw as finely as fits this time, such as 45min or 2h.
+    #[schemars(transform = number("Finish within", Unit::Seconds).range(1, 1e9).under(Topic::Inks)
+        .common())]
     pub within: Option<f64>,
-    /// Leaves the page as it is, even if the picture would be larger on it turned.
-    #[serde(default)]
-    pub keep_page: bool,
-    /// Cuts these shares off the picture's left, top, right and bottom.
-    pub trim: Option<Trim>,
-    /// Draws only what lies inside this shape, which is fitted to the picture. In JSON, which
-    /// may come from a stranger, it cannot name a file.
-    #[serde(default, deserialize_with = "shape_without_file")]
-    pub shape: Option<Subject>,
-    /// Above 1 lightens the middle tones, and below 1 darkens them.
+    /// The distance between lines.
+    #[schemars(transform = length("Line spacing").range(FINEST_PITCH_MM, 100).usual("the pen's width")
+        .excludes(&["within"], "both set the pitch").under(Topic::Inks).common().rare())]
+    pub pitch: Option<Length>,
+    /// The paper's color.
+    #[schemars(transform = setting("Paper", Form::Color).usual("white, and black for a white pen")
+        .under(Topic::Inks).rare())]
+    pub paper_color: Option<Color>,
+    /// The same seed always gives the same lines.
+    #[schemars(transform = whole("Seed").under(Topic::Inks).common().rare())]
+    pub seed: Option<u64>,
+    /// Lighten the middle tones, or darken them.
+    #[schemars(transform = number("Brightness", Unit::Factor).range(0, 10).usual(AS_IT_IS)
+        .common())]
     pub brightness: Option<f64>,
-    /// Multiplies the contrast.
+    /// Multiply the contrast.
+    #[schemars(transform = number("Contrast", Unit::Factor).range(0, 10).usual(AS_IT_IS).common())]
     pub contrast: Option<f64>,
-    /// Multiplies the strength of the colors.
-    pub saturation: Option<f64>,
-    /// Multiplies the contrast of each place with its surroundings.
+    /// Multiply the contrast of a place with its surroundings.
+    #[schemars(transform = number("Detail", Unit::Factor).written("N").range(0, 10).usual(AS_IT_IS).common())]
     pub local_contrast: Option<f64>,
-    /// Fades the picture into the paper, over this share of the way from an oval rim to the middle.
+    /// Multiply the strength of the colors.
+    #[schemars(transform = number("Color", Unit::Factor).range(0, 10).usual(AS_IT_IS).common())]
+    pub saturation: Option<f64>,
+    /// Fade out over this share of an oval, such as 30%.
+    #[schemars(transform = number("Vignette", Unit::Factor).written("SHARE").range(0, 1).usual(0)
+        .common())]
     pub vignette: Option<f64>,
+    /// Draw only inside an SVG file's shape; or circle, heart.
+    #[schemars(transform = setting("Shape", Form::Shape).under(Topic::Subject).common())]
+    pub shape: Option<Subject>,
+    /// Crop: the percentages to cut off the left, top, right and bottom.
+    #[schemars(transform = setting("Trim", Form::Shares(SIDES.map(String::from).into()))
+        .written("L,T,R,B").common().rare())]
+    pub trim: Option<Trim>,
+    /// Do not turn the page to suit the picture.
+    #[schemars(transform = switch("Keep the page as it lies").rare())]
+    pub keep_page: bool,
 }
 
 /// The shares, from 0 to 1, to cut off a picture's left, top, right and bottom.
 ///
-/// It is parsed from percentages: one for all sides, two for the sides and the ends, or four.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// In JSON it may also be text, in percentages: one for all sides, two for the sides and the ends, or four.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "SharesOrText")]
 pub struct Trim(pub [f64; 4]);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected four shares, such as [0.2, 0, 0.2, 0.35]")]
+enum SharesOrText {
+    Shares([f64; 4]),
+    Text(String),
+}
 
 /// A pen that the user owns.
 pub(super) struct Pen {
@@ -76,46 +105,19 @@ pub(super) struct Pen {
 impl PhotoSettings {
     /// Draws `file` with one black pen.
     pub fn new(file: Input) -> Self {
-        Self {
-            file,
-            pens: Vec::new(),
-            paper_color: None,
-            seed: None,
-            pitch: None,
-            within: None,
-            keep_page: false,
-            trim: None,
-            shape: None,
-            brightness: None,
-            contrast: None,
-            saturation: None,
-            local_contrast: None,
-            vignette: None,
-        }
+        Self { file, ..Self::default() }
     }
 
     pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        in_range("brightness", self.brightness, 0.0..=10.0)?;
-        in_range("contrast", self.contrast, 0.0..=10.0)?;
-        in_range("saturation", self.saturation, 0.0..=10.0)?;
-        in_range("local_contrast", self.local_contrast, 0.0..=10.0)?;
-        in_range("vignette", self.vignette, 0.0..=1.0)?;
-        in_range("within", self.within, 1.0..=1e9)?;
-        in_range("pitch", self.pitch.map(Length::mm), 0.05..=100.0)?;
-        if self.pitch.is_some() && self.within.is_some() {
-            return Err(usage(
-                message!("[pitch] and [within] both set the pitch"),
-                "give one of them",
-            ));
-        }
         let Trim(sides @ [left, top, right, bottom]) = self.trim.unwrap_or_default();
         if !(sides.iter().all(|&side| side >= 0.0) && left + right < 0.99 && top + bottom < 0.99) {
             let remedy = "give the percentages to cut off the left, top, right and bottom";
             return Err(usage(message!("[trim] leaves nothing of the picture"), remedy));
         }
-        if let Some(shape) = &self.shape {
-            shape.check()?;
+        if let Some(Subject::Image(_)) = self.shape {
+            return Err(usage(message!("[shape] cannot be a picture"), "give an SVG file"));
         }
+        self.shape.iter().try_for_each(Subject::check)?;
         self.pens().map(drop)
     }
 
@@ -166,21 +168,12 @@ impl PhotoSettings {
 
     pub(super) fn look(&self) -> Look {
         Look {
-            brightness: self.brightness.unwrap_or(1.0) as f32,
-            contrast: self.contrast.unwrap_or(1.0) as f32,
-            saturation: self.saturation.unwrap_or(1.0) as f32,
-            local_contrast: self.local_contrast.unwrap_or(1.0) as f32,
+            brightness: self.brightness.unwrap_or(AS_IT_IS) as f32,
+            contrast: self.contrast.unwrap_or(AS_IT_IS) as f32,
+            saturation: self.saturation.unwrap_or(AS_IT_IS) as f32,
+            local_contrast: self.local_contrast.unwrap_or(AS_IT_IS) as f32,
             vignette: self.vignette.unwrap_or(0.0) as f32,
         }
-    }
-}
-
-fn shape_without_file<'a, D: Deserializer<'a>>(json: D) -> Result<Option<Subject>, D::Error> {
-    match Option::deserialize(json)? {
-        Some(Subject::Shape(_) | Subject::Image(_)) => {
-            Err(serde::de::Error::custom("a photograph's shape cannot name a file here"))
-        }
-        shape => Ok(shape),
     }
 }
 
@@ -196,12 +189,16 @@ impl Trim {
     }
 }
 
-impl FromStr for Trim {
-    type Err = String;
+impl TryFrom<SharesOrText> for Trim {
+    type Error = String;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let share =
-            |part: &str| Some(part.trim().trim_end_matches('%').parse::<f64>().ok()? / 100.0);
+    fn try_from(value: SharesOrText) -> Result<Self, String> {
+        let text = match value {
+            SharesOrText::Shares(shares) => return Ok(Self(shares)),
+            SharesOrText::Text(text) => text,
+        };
+        // Dividing by 100 would round.
+        let share = |part: &str| format!("{}e-2", part.trim().trim_end_matches('%')).parse().ok();
         match Option::<Vec<f64>>::from_iter(text.split(',').map(share)).as_deref() {
             Some(&[all]) => Ok(Self([all; 4])),
             Some(&[sides, ends]) => Ok(Self([sides, ends, sides, ends])),

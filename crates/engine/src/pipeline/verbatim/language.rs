@@ -12,7 +12,7 @@ pub(in crate::pipeline) fn load(input: &mut Input) -> Result<&'static str, Error
     let unpacked = import::unpack(input.read()?).or_kind(ErrorKind::BadDrawing);
     let bytes = unpacked.map_err(|error| cannot_send(error, input))?;
     let language = language_of(&bytes, input)?;
-    *input = Input::Bytes { name, bytes };
+    *input = Input::Bytes { name, bytes: bytes.into() };
     Ok(if language == plot_file::Language::Hpgl { USUAL_FOR_HPGL } else { USUAL_FOR_GCODE })
 }
 

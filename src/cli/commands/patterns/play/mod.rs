@@ -7,16 +7,18 @@ mod typing;
 use std::path::PathBuf;
 
 use penwalk::patterns::{self, Entry, Game, Grid, Pattern, Symbols, grid_text};
-use penwalk::pipeline::{LiveMark, PatternsSheets};
+use penwalk::pipeline::{LiveMark, PatternsSheets, Request};
 use penwalk::session::{Command, Outcome};
+use penwalk_engine::settings::SourceKind;
 use serde_json::{Map, Value, json};
 
+use super::delivery::{deliver_if_asked, delivery};
 use super::grids::{grid_json, read_pattern};
-use super::master::RecipeArgs;
-use super::options::{SheetArgs, SymbolArgs, deliver_if_asked, delivery};
+use super::master::{self, Made};
 use super::score;
 use crate::cli::console::Console;
 use crate::cli::delivery::Report;
+use crate::cli::flags::{Flags, Takes};
 use crate::cli::{Context, Result, Trouble};
 
 /// Play against the computer; with --port, the plotter is the Designer
@@ -33,17 +35,17 @@ pub(super) struct Args {
     )]
     role: Role,
     /// Take the Master Pattern from a file
-    #[arg(long, value_name = "FILE", conflicts_with = "RecipeArgs")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "difficulty", "family", "surprise"])]
     master: Option<PathBuf>,
     /// Which game of a match to take it from
     #[arg(long, value_name = "N", requires = "master", hide_short_help = true)]
     game: Option<usize>,
     #[command(flatten)]
-    recipe: RecipeArgs,
-    #[command(flatten)]
-    symbols: SymbolArgs,
-    #[command(flatten)]
-    output: SheetArgs,
+    flags: Flags<Self>,
+}
+
+impl Takes for Args {
+    const SOURCE: SourceKind = SourceKind::Master;
 }
 
 const EXAMPLES: &str = "Examples:
@@ -59,21 +61,27 @@ enum Role {
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
     let filed = args.master.as_ref().map(|path| read_pattern(path, args.game)).transpose()?;
-    let symbols =
-        filed.as_ref().map_or_else(|| args.symbols.or_default(), |(_, set)| args.symbols.or(set));
-    let filed = filed.map(|(pattern, _)| pattern);
+    let (request, given) = (args.flags.request()?, |name| args.flags.values.has(name));
+    let (filed, its_symbols) = filed.unzip();
+    let symbols = its_symbols.filter(|_| !given("symbols"));
+    let symbols = symbols.unwrap_or_else(|| master::settings(&request).symbols);
     match args.role {
-        Role::Player => as_player(filed, &args, &symbols, context),
-        Role::Designer if args.recipe.picks_a_pattern() => {
+        Role::Player => as_player(filed, &request, &symbols, context),
+        Role::Designer if ["seed", "family", "surprise"].into_iter().any(given) => {
             Err(Trouble::usage("as the Designer you bring the pattern; type it, or give --master"))
         }
-        Role::Designer => as_designer(filed, &args.output, &symbols, context),
+        Role::Designer => as_designer(filed, &request, &symbols, context),
     }
 }
 
-fn as_player(filed: Option<Pattern>, args: &Args, symbols: &Symbols, context: &Context) -> Result {
+fn as_player(
+    filed: Option<Pattern>,
+    request: &Request,
+    symbols: &Symbols,
+    context: &Context,
+) -> Result {
     let console = &context.console;
-    let live = |mark| delivery(PatternsSheets::Live(mark, symbols.clone()), &args.output, context);
+    let live = |mark| delivery(PatternsSheets::Live(mark, symbols.clone()), request, context);
     let (plotter, mut plotted) = (live(LiveMark::Blank)?.plotter()?, None);
     let mut ink = |mark| -> Result {
         // Its warnings are those of the whole sheet, which come at the end.
@@ -89,7 +97,7 @@ fn as_player(filed: Option<Pattern>, args: &Args, symbols: &Symbols, context: &C
     let (master, rule, json) = match filed {
         Some(pattern) => (pattern, patterns::explain(&pattern.map(Some)), Map::new()),
         None => {
-            let made = args.recipe.make()?;
+            let made = Made::new(&master::settings(request))?;
             console.say(&format!("I have hidden a pattern (seed {}).", made.seed));
             (made.master.rule.pattern(), Some(made.master.rule.clone()), made.json(symbols))
         }
@@ -109,19 +117,19 @@ fn as_player(filed: Option<Pattern>, args: &Args, symbols: &Symbols, context: &C
     let whole = live(LiveMark::Whole(attempt, master))?;
     match plotter {
         Some(_) => whole.conclude(&whole.plan()?, Report { json, ..Report::default() }, plotted),
-        None => deliver_if_asked(&whole, &args.output, json, context),
+        None => deliver_if_asked(&whole, request, json, context),
     }
 }
 
 fn as_designer(
     filed: Option<Pattern>,
-    output: &SheetArgs,
+    request: &Request,
     symbols: &Symbols,
     context: &Context,
 ) -> Result {
     let console = &context.console;
     // Paper that is too small is found out now, not after the game.
-    delivery(PatternsSheets::Live(LiveMark::Blank, symbols.clone()), output, context)?
+    delivery(PatternsSheets::Live(LiveMark::Blank, symbols.clone()), request, context)?
         .pipeline
         .run()?;
     let (master, attempt) = designing::play(console, symbols, filed)?;
@@ -132,8 +140,8 @@ fn as_designer(
     ));
     let json = conclude(&game, Map::new(), console);
     deliver_if_asked(
-        &delivery(PatternsSheets::Marked(game.into()), output, context)?,
-        output,
+        &delivery(PatternsSheets::Marked(game.into()), request, context)?,
+        request,
         json,
         context,
     )

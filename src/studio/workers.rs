@@ -1,36 +1,28 @@
 //! Slow work, a little of it at a time, on threads that neither the pages nor the plotter wait for.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use axum::http::StatusCode;
-use penwalk::pipeline::{Pipeline, Plan, Update};
-use penwalk::store::Store;
-use penwalk::{Cancel, Error};
+use penwalk::Cancel;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::admit::Admitted;
 use super::refusal::{Refusal, Result};
 
 const MAX_AT_ONCE: usize = 2;
 const MAX_WAITING_OR_AT_WORK: usize = 24;
 const MAX_UPLOADS_AT_ONCE: usize = 2;
-/// A plan that took longer is kept, so that plotting or downloading it need not take that again.
-const WORTH_KEEPING: Duration = Duration::from_millis(500);
 
-pub(super) struct Workshop {
+pub(super) struct Workers {
     places: Arc<Semaphore>,
-    benches: Arc<Semaphore>,
+    at_work: Arc<Semaphore>,
     uploads: Arc<Semaphore>,
-    /// The last slow plan, and all that it depends on.
-    kept: Mutex<Option<(String, Arc<Plan>)>>,
 }
 
-impl Default for Workshop {
+impl Default for Workers {
     fn default() -> Self {
-        let [places, benches, uploads] = [MAX_WAITING_OR_AT_WORK, MAX_AT_ONCE, MAX_UPLOADS_AT_ONCE]
+        let [places, at_work, uploads] = [MAX_WAITING_OR_AT_WORK, MAX_AT_ONCE, MAX_UPLOADS_AT_ONCE]
             .map(|count| Arc::new(Semaphore::new(count)));
-        Self { places, benches, uploads, kept: Mutex::default() }
+        Self { places, at_work, uploads }
     }
 }
 
@@ -51,10 +43,10 @@ fn too_busy() -> Refusal {
     Refusal::new(StatusCode::TOO_MANY_REQUESTS, "too_busy", cause, "try again in a moment")
 }
 
-impl Workshop {
+impl Workers {
     pub(super) async fn turn(&self) -> Result<Turn> {
         let place = self.places.clone().try_acquire_owned().map_err(|_| too_busy())?;
-        Ok([place, self.benches.clone().acquire_owned().await.map_err(|_| too_busy())?])
+        Ok([place, self.at_work.clone().acquire_owned().await.map_err(|_| too_busy())?])
     }
 
     pub(super) fn turn_to_upload(&self) -> Result<OwnedSemaphorePermit> {
@@ -69,29 +61,6 @@ impl Workshop {
         let (turn, cancel) = (self.turn().await?, Cancel::default());
         let _cancels = CancelOnDrop(cancel.clone());
         on_a_thread(move || (work(&cancel), turn).0).await
-    }
-
-    /// The plan may be one that cannot be plotted, and then it says why.
-    pub(super) fn plan(
-        &self,
-        store: &Store,
-        Admitted { request, settings, choice, .. }: &Admitted,
-        cancel: &Cancel,
-        on_update: &(dyn Fn(Update) + Sync),
-    ) -> std::result::Result<Arc<Plan>, Error> {
-        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let profile = store.profile(&choice.device).ok();
-        let key =
-            format!("{settings:?} {:?} {profile:?} {:?}", request.device.device, store.defaults());
-        if let Some((_, plan)) = kept().as_ref().filter(|(known, _)| *known == key) {
-            return Ok(plan.clone());
-        }
-        let started = Instant::now();
-        let plan = Arc::new(Pipeline::new(store, request.clone())?.preview(cancel, on_update)?);
-        if started.elapsed() > WORTH_KEEPING {
-            *kept() = Some((key, plan.clone()));
-        }
-        Ok(plan)
     }
 }
 

@@ -1,34 +1,29 @@
 //! `penwalk plot`.
 
-mod flags;
-
-use std::path::PathBuf;
-
 use penwalk::Cancel;
-use penwalk::pipeline::{Details, FileDetails, Input, LayerInfo, PenShare, Plan, Source};
+use penwalk::pipeline::{Details, FileDetails, LayerInfo, PenShare, Plan};
+use penwalk_engine::settings::{SourceKind, Topic};
 use serde_json::json;
 
 use crate::cli::console::Console;
 use crate::cli::delivery::{self, Delivery, Report};
-use crate::cli::options::OutputArgs;
+use crate::cli::flags::{Flags, Takes};
 use crate::cli::words::{count, distance};
 use crate::cli::{Context, Result};
-use flags::{LayerArgs, LayoutArgs, ReadingArgs};
 
 /// Plot an SVG, HP-GL or G-code file, or turn it into another kind
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
-    /// The drawing, or - for standard input
-    file: PathBuf,
     #[command(flatten)]
-    output: OutputArgs,
-    #[command(flatten)]
-    layout: LayoutArgs,
-    #[command(flatten)]
-    layers: LayerArgs,
-    #[command(flatten)]
-    reading: ReadingArgs,
+    flags: Flags<Self>,
+    /// Show the file's layers or colors, with their pens, and stop
+    #[arg(long, help_heading = Topic::Layers.heading())]
+    list_layers: bool,
+}
+
+impl Takes for Args {
+    const SOURCE: SourceKind = SourceKind::File;
 }
 
 const EXAMPLES: &str = "Examples:
@@ -39,14 +34,10 @@ const EXAMPLES: &str = "Examples:
 
 /// With `frames`, the pen only traces the drawing's box in the air.
 pub(super) fn run(args: Args, frames: bool, context: &Context) -> Result {
-    let lists_layers = args.layers.list_layers;
-    let mut request = args.output.request(Source::File(Input::Path(args.file)));
-    args.layout.apply(&mut request.layout);
-    args.layers.apply(&mut request.layers);
-    args.reading.apply(&mut request.reading);
+    let mut request = args.flags.request()?;
     request.plotting.frame |= frames;
     let (delivery, console) = (Delivery::new(request, context)?, &context.console);
-    if lists_layers {
+    if args.list_layers {
         let show = |update| delivery::show(update, console);
         list(&delivery.pipeline.layers(&Cancel::default(), show)?, console);
         return Ok(());

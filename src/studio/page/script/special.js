@@ -1,0 +1,140 @@
+// Where a setting's control is not the ordinary one for its declaration.
+
+/** @import { Setting } from "./settings.js" */
+/** @import { Option } from "./widgets.js" */
+
+/** @type {(...values: string[]) => Option[]} */
+export const named = (...values) => values.map((value) => [value, value[0].toUpperCase() + value.slice(1)]);
+
+export const PAPERS = named("a6", "a5", "a4", "a3", "a2", "a1", "a0", "letter", "legal", "tabloid");
+
+const PLACED = ["area", "offset"];
+const isOfDevice = true;
+
+/** @type {Partial<Setting>} */
+const SLIDER = { type: "slider", range: [0, 2.5, 0.05], unit: "" };
+/** @type {Partial<Setting>} */
+const OPTIMIZED = { when: (_, get) => get("optimize") !== "off" };
+/** @type {Partial<Setting>} */
+const SHADED = { when: (_, get) => get("hatch") || get("fill") };
+/** @type {Partial<Setting>} */
+const SYMBOLS = { type: "menu", usual: "sackson", options: [["sackson", "Sackson’s"], ...named("shapes", "suits")] };
+
+/**
+ * A shape and a word share one field.
+ * @type {(source: string, field: string, options: Option[]) => Record<string, Partial<Setting>>}
+ */
+const shapeOrWord = (source, field, options) => ({
+  [`/${source}/${field}`]: {
+    group: `${source}-shape`,
+    type: "segments",
+    options: [...options, ...named("word")],
+    read: (values) => (typeof values[field] === "object" ? "word" : values[field]),
+    write: (values, shape) => (values[field] = shape === "word" ? { word: "Hello" } : shape || undefined),
+  },
+  [`/${source}/${field}/word`]: {
+    group: `${source}-shape`,
+    when: (_, get) => get("shape") === "word",
+    read: (values) => values[field]?.word,
+    write: (values, word) => (values[field] = { word }),
+  },
+});
+
+/** @type {Record<string, Partial<Setting> | undefined>} By the setting's place in a request, from its source on. */
+export const SPECIAL = {
+  ...shapeOrWord("doodle", "subject", [["", "Free"], ...named("circle", "heart", "page")]),
+  "/doodle/seed": { group: "style" },
+  "/doodle/rules": {
+    group: "subject",
+    type: "menu",
+    usual: "monro",
+    listed: ({ rules }) => rules.map(({ name, description }) => [name, named(name)[0][1], description]),
+  },
+  "/doodle/lookahead": { unit: "moves" },
+
+  ...shapeOrWord("photo", "shape", [["", "Whole"], ...named("circle", "heart")]),
+  "/photo/pens": {
+    options: [["", "Black"], ["#000000,#c8452c", "Two tones"], ["#00aeef,#ec008c,#fff200,#000000", "Four colors"]],
+  },
+  "/photo/within": {
+    unit: "min",
+    usual: "any",
+    read: ({ within }) => within && within / 60,
+    write: (values, minutes) => (values.within = minutes ? 60 * minutes : undefined),
+  },
+  "/photo/paper_color": { type: "menu", options: [["", "Automatic"], ...named("white", "ivory", "tan", "gray", "black")] },
+  "/photo/brightness": SLIDER,
+  "/photo/contrast": SLIDER,
+  "/photo/local_contrast": SLIDER,
+  "/photo/saturation": { ...SLIDER, when: (_, get) => get("pens")?.length > 1 },
+  "/photo/vignette": { ...SLIDER, range: [0, 1, 0.05] },
+  "/photo/trim": {
+    read: ({ trim }) => trim?.map((/** @type {number} */ share) => Math.round(1000 * share) / 10),
+    write: (values, sides) => (values.trim = sides?.map((/** @type {number} */ percent) => percent / 100)),
+  },
+
+  "/set/per_page": { type: "menu", usual: "", options: [["", "As many as fit"], ...named("1", "2", "4", "6")] },
+  "/set/symbols": SYMBOLS,
+  "/puzzles/symbols": SYMBOLS,
+  "/puzzles/difficulty": { none: "Some of each" },
+
+  "/fill": { none: "Outline only" },
+  "/hatch_angle": SHADED,
+  "/hatch_spacing": SHADED,
+  "/font": { type: "menu", options: [["", "As in the file"]], listed: ({ fonts }) => named(...fonts) },
+  "/pen_lift": { type: "menu", options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "moves")] },
+  // arrange.js makes a switch for each of the file's layers.
+  "/skip_layer": { group: "own" },
+  "/by_color": { clears: ["skip_layer"] },
+
+  // Whatever was dragged is laid out afresh.
+  "/paper": { clears: PLACED },
+  "/landscape": { clears: PLACED },
+  "/tile": { none: "One sheet" },
+  // The other drawings always fill their page.
+  "/fit": { kinds: ["file"], clears: ["center", ...PLACED] },
+  "/center": { clears: ["fit", ...PLACED] },
+  "/rotate": { type: "segments", usual: "", options: [["", "0°"], ["90", "90°"], ["180", "180°"], ["270", "270°"]] },
+  "/margin": { clears: ["area"] },
+  "/area": { clears: ["fit", "center", "margin", "offset"] },
+
+  "/optimize": { type: "segments", options: [...named("off", "fast"), ["default", "Usual"], ...named("best")] },
+  "/pen_width": { group: "layers", isShared: true },
+  ...Object.fromEntries(
+    "quickest retrace bridge ink_aware keep_directions keep_doubles scatter_seams".split(" ").map((name) => [`/${name}`, OPTIMIZED]),
+  ),
+  "/overlap_lifts": { ...OPTIMIZED, group: "optimizing", isOfDevice },
+  "/low_lifts": { ...OPTIMIZED, group: "optimizing", isOfDevice },
+  "/speed": { isShared: true },
+  "/pen_down": { isOfDevice },
+  "/pen_up": { isOfDevice },
+  "/travel_speed": { isOfDevice },
+  "/accel": { isOfDevice },
+};
+
+/** @type {Setting[]} Second controls for settings that have one already. */
+export const OWN = [
+  {
+    name: "paper_size",
+    label: "Another size",
+    group: "paper",
+    type: "numbers",
+    kinds: ["doodle", "photo", "file", "set", "puzzles", "chart"],
+    parts: ["width", "height"],
+    unit: "mm",
+    isRare: true,
+    clears: PLACED,
+    read: ({ paper }) => (/^[\d.]+x/.test(paper) ? paper.split("x").map(Number) : undefined),
+    write: (values, size) => (values.paper = size?.join("x")),
+  },
+  {
+    name: "for_printer",
+    label: "For a printer",
+    hint: "Use the whole page, whatever the plotter reaches",
+    group: "sheets",
+    type: "switch",
+    kinds: ["set", "puzzles"],
+    read: ({ device }) => device === "none",
+    write: (values, isOn) => (values.device = isOn ? "none" : undefined),
+  },
+];
