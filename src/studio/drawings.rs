@@ -145,10 +145,8 @@ fn describe(plan: &Plan, admitted: &Admitted) -> Value {
 fn command(plan: &Plan) -> Option<String> {
     let mut request = plan.request().clone();
     request.device.port = None;
-    request
-        .outputs
-        .output
-        .push(if plan.summary().pages > 1 { "sheets.pdf" } else { "result.svg" }.into());
+    let name = if request.source.is_handout() { "sheets.pdf" } else { "result.svg" };
+    request.outputs.output.push(name.into());
     Some(Vec::from_iter(request.command()?.iter().map(|word| quoted(word))).join(" "))
 }
 

@@ -56,7 +56,7 @@ fn each_sheet_of_a_download_is_the_numbered_file_of_the_command() {
     for request in requests {
         let preview = server.post("previews", request.clone()).ok();
         let command = preview["command"].as_str().unwrap_or_else(|| panic!("{preview}"));
-        let words = shlex::split(command).unwrap();
+        let words = shlex::split(&command.replace("sheets.pdf", "sheets.svg")).unwrap();
         let written = desk.json(&Vec::from_iter(words[1..].iter().map(String::as_str)));
         let download = server.post("downloads?format=svg&sheet=2", request.clone());
         let file = desk.read(written["files"][1].as_str().unwrap());

@@ -2,12 +2,14 @@
 
 use serde_json::json;
 
-use super::{Server, two_saws};
+use super::{Server, plotter, two_saws};
 use crate::support::Desk;
 
 #[test]
 fn the_stable_routes_answer_as_they_were_released() {
-    let server = Server::start(&Desk::new(), &[]);
+    let desk = Desk::new();
+    let _plotter = plotter(&desk, &["--device", "axidraw", "--speed", "8"]);
+    let server = Server::start(&desk, &["--device", "axidraw", "--port", "port"]);
     let status = server.get("status").ok();
     assert_eq!((&status["state"], &status["done"]), (&json!("idle"), &json!(0.0)));
     assert!(status["question"].is_null() && status["problem"].is_null());

@@ -217,7 +217,8 @@ impl Source {
     }
 
     /// Whether it makes pages for people to write on, which are mostly lettering.
-    pub(super) fn is_handout(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_handout(&self) -> bool {
         match self {
             Self::Patterns(_) => true,
             Self::Doodle(settings) => settings.worksheet && settings.subject.is_none(),

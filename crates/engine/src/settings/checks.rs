@@ -73,7 +73,10 @@ impl Setting {
         Some(excess.unwrap_or_else(|| match self.form {
             Form::Switch => "write true or false".into(),
             Form::Whole => WRITE_WHOLE.into(),
-            Form::Choice => format!("write {}", self.choice_list()),
+            Form::Choice => {
+                let names = Vec::from_iter(self.choices.iter().map(|choice| choice.name.as_str()));
+                format!("write one of {}", names.join(", "))
+            }
             Form::Number(_) if self.is_by_layer => format!("write it as {}", self.value_name()),
             Form::Number(_) => "write a number".into(),
             // The type has its own words.

@@ -23,15 +23,6 @@ impl Setting {
         self.written.as_deref().unwrap_or(self.form.written())
     }
 
-    /// Such as `easy, medium or hard`.
-    pub(super) fn choice_list(&self) -> String {
-        let names = Vec::from_iter(self.choices.iter().map(|choice| choice.name.as_str()));
-        match names.split_last() {
-            Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-            _ => names.concat(),
-        }
-    }
-
     /// Reads what follows the flag. Gives the setting that it is for, and its value.
     pub fn read(&'static self, typed: &OsStr) -> Result<(&'static Self, Value), String> {
         let other = self.or_else.as_ref().and_then(|name| find(name, *self.sources.first()?));

@@ -51,7 +51,7 @@ fn a_mistake_in_json_is_told_by_the_name_of_its_setting() {
         (json!({ "copies": 2.5 }), "`copies` is 2.5; write a whole number"),
         (json!({ "copies": 70_000 }), "`copies` is 70000; it must be from 1 to 500"),
         (json!({ "fit": "yes" }), "`fit` cannot be \"yes\"; write true or false"),
-        (json!({ "optimize": "max" }), "write off, fast, default or best"),
+        (json!({ "optimize": "max" }), "write one of off, fast, default, best"),
         (json!({ "margin": "1,5" }), "`margin` cannot be \"1,5\"; write a length"),
         (
             json!({ "source": { "doodle": { "lookahead": -1 } } }),

@@ -24,7 +24,7 @@ const MAX_ANGLES: usize = 1000;
 #[schemars(transform = group(Topic::Fills, [SourceKind::File]))]
 #[non_exhaustive]
 pub struct Reading {
-    /// Shade fills by their tone: hatch, cross, concentric or doodle.
+    /// Shade fills by tone: hatch, cross, concentric or doodle.
     ///
     /// For one layer or color, write LAYER=KIND. The kind outline draws only the edge.
     #[serde(deserialize_with = "by_layer::one_or_many")]
