@@ -59,7 +59,8 @@ export class Chromium {
       .on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.faults.push(exceptionDetails.exception.description))
       .on("Log.entryAdded", ({ entry }) => entry.level === "error" && this.faults.push(entry.text))
       .on("Network.requestWillBeSent", ({ type, request }) => {
-        if (type !== "Document" && !request.url.startsWith("data:") && !request.url.includes(this.#site)) this.faults.push(request.url);
+        if (type !== "Document" && !request.url.startsWith("data:") && !request.url.includes(this.#site))
+          this.faults.push(request.url);
       });
     const { targetId } = await this.send("Target.createTarget", { url: "about:blank" });
     this.#session = (await this.send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
@@ -126,7 +127,7 @@ export class Chromium {
   settled() {
     return this.run(async () => {
       // A frame can change the layout, and a page hears of that only after it. So two must be quiet.
-      for (let quiet = 0; quiet < 2; ) {
+      for (let quiet = 0; quiet < 2;) {
         await new Promise(requestAnimationFrame);
         quiet = document.querySelector("[aria-busy=true]") ? 0 : quiet + 1;
       }
@@ -176,7 +177,8 @@ export class Chromium {
   /** @param {string} selector */
   texts(selector) {
     return this.run(
-      (selector) => [...document.querySelectorAll(selector)].map((found) => /** @type {HTMLElement} */ (found).innerText),
+      (selector) =>
+        [...document.querySelectorAll(selector)].map((found) => /** @type {HTMLElement} */ (found).innerText),
       selector,
     );
   }

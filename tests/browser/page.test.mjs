@@ -267,7 +267,10 @@ test("on a phone everything fits, and fingers pinch, pan and scrub", async () =>
 });
 
 test("pale ink lies on gray paper, unless that is switched off", async () => {
-  writeSvg("pale.svg", [["Sand", "#ffff99", "M20 30 H180"], ["Sea", BLUE, "M20 60 H180"]]);
+  writeSvg("pale.svg", [
+    ["Sand", "#ffff99", "M20 30 H180"],
+    ["Sea", BLUE, "M20 60 H180"],
+  ]);
   penwalk("plot", "pale.svg", "-o", "pale.html");
   await browser.open("pale.html");
   assert.equal((await boxOf(PAPER, 0)).width, 0);

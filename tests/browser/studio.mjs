@@ -85,7 +85,9 @@ export class Studio extends Chromium {
       [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector))]
         .filter((it) => it.checkVisibility())
         .map((it) => it.innerText);
-    return until(`${pattern} in ${selector}`, async () => (await this.run(shown, selector)).find((it) => pattern.test(it)));
+    return until(`${pattern} in ${selector}`, async () =>
+      (await this.run(shown, selector)).find((it) => pattern.test(it)),
+    );
   }
 
   /**

@@ -10,7 +10,11 @@ import { PHONE } from "./chromium.mjs";
 import { Studio, endAll, serve, start, until } from "./studio.mjs";
 
 const PENWALK = process.env.PENWALK ?? "penwalk";
-const [GREEN, BLUE, BEYOND] = [[0, 192, 0], [0, 0, 255], [255, 210, 202]];
+const [GREEN, BLUE, BEYOND] = [
+  [0, 192, 0],
+  [0, 0, 255],
+  [255, 210, 202],
+];
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 const page = new Studio();
@@ -40,7 +44,10 @@ async function openAfresh(url, screen) {
 
 /** @type {(actual: number[], expected: number[], tolerance: number) => void} */
 function assertNear(actual, expected, tolerance) {
-  assert.ok(expected.every((it, at) => Math.abs(actual[at] - it) <= tolerance), `${actual} is not near ${expected}`);
+  assert.ok(
+    expected.every((it, at) => Math.abs(actual[at] - it) <= tolerance),
+    `${actual} is not near ${expected}`,
+  );
 }
 
 /**
@@ -108,8 +115,12 @@ test("each declared setting has a control, or says why it has none", async () =>
     );
     /** @type {(declared: any) => boolean} */
     const hasControl = ({ name, sources }) =>
-      SETTINGS.some((/** @type {any} */ it) => it.name === name && sources.includes(it.kinds[0]) && rowOf(it)?.isConnected);
-    return DECLARED.filter((/** @type {any} */ it) => !it.not_on_page && !hasControl(it)).map((/** @type {any} */ it) => it.name);
+      SETTINGS.some(
+        (/** @type {any} */ it) => it.name === name && sources.includes(it.kinds[0]) && rowOf(it)?.isConnected,
+      );
+    return DECLARED.filter((/** @type {any} */ it) => !it.not_on_page && !hasControl(it)).map(
+      (/** @type {any} */ it) => it.name,
+    );
   }, "/script");
   // The next test works its switches, which are made for each file.
   assert.deepEqual(missing, ["skip_layer"]);
@@ -138,7 +149,11 @@ test("a drawing beyond the reach is shown so and mended, dragged, and downloaded
   assertNear((await runCommand()).bounds_mm, halved, 1);
   await page.run(() => document.getElementById("handles")?.focus());
   await page.press("Shift+ArrowDown", "ArrowRight");
-  assertNear((await runCommand()).bounds_mm, halved.map((mm, at) => mm + (at % 2 ? 10 : 1)), 1);
+  assertNear(
+    (await runCommand()).bounds_mm,
+    halved.map((mm, at) => mm + (at % 2 ? 10 : 1)),
+    1,
+  );
 
   assert.deepEqual(await page.texts(".layers bdi"), ["Land", MARKUP]);
   await page.tap("Land");
@@ -197,7 +212,10 @@ test("the rule is explained as the command line traces it", async () => {
   await page.sees("h3", /^Move \d/);
   await page.enter("#make [aria-label=Move]", String(index));
   const { letter, digit, wanted, reason, length } = trace[index];
-  await page.sees("#explanation", new RegExp(`table ${letter} .* ${digit} it gives ${wanted}.* ${reason}, .* ${length}.$`));
+  await page.sees(
+    "#explanation",
+    new RegExp(`table ${letter} .* ${digit} it gives ${wanted}.* ${reason}, .* ${length}.$`),
+  );
 });
 
 test("Patterns is played by tapping, as player and as Designer", async () => {
@@ -207,7 +225,9 @@ test("Patterns is played by tapping, as player and as Designer", async () => {
   await page.tap("A1: empty");
   await page.sees("#said", /^A1: .* 1 asked, 35 still empty/);
   await page.tap("Star");
-  await page.run(() => document.querySelectorAll("#scene button").forEach((it) => /** @type {HTMLElement} */ (it).click()));
+  await page.run(() =>
+    document.querySelectorAll("#scene button").forEach((it) => /** @type {HTMLElement} */ (it).click()),
+  );
   await page.tap("Hand it in");
   const points = Number((await page.sees("#verdict", /^You score/)).replace("−", "-").split(" ")[2]);
   assert.equal(points, 35 - 2 * (await page.texts("#scene .wrong")).length);
@@ -216,7 +236,10 @@ test("Patterns is played by tapping, as player and as Designer", async () => {
   await page.tap("Be the Designer");
   await page.tap("A1: circle");
   await page.press("ArrowDown", "ArrowRight", "Enter");
-  assert.deepEqual(await page.run(() => [...document.querySelectorAll("#scene [aria-label$=plus]")].map((it) => it.ariaLabel)), ["A1: plus", "B2: plus"]);
+  assert.deepEqual(
+    await page.run(() => [...document.querySelectorAll("#scene [aria-label$=plus]")].map((it) => it.ariaLabel)),
+    ["A1: plus", "B2: plus"],
+  );
   await page.tap("Let them play");
   await page.sees("#verdict", /^As Designer you score/);
   assert.equal((await page.texts("figure")).length, 3);
@@ -235,14 +258,20 @@ test("on the smallest phone the picture stays in view, and every control fits an
         const { left, right, height } = (it.closest("label") ?? it).getBoundingClientRect();
         return left < 0 || right > 320 || height < 36;
       });
-      return [...misfits.map((it) => it.outerHTML), ...(picture.top < 0 || picture.height < 180 ? ["the picture"] : [])];
+      return [
+        ...misfits.map((it) => it.outerHTML),
+        ...(picture.top < 0 || picture.height < 180 ? ["the picture"] : []),
+      ];
     });
     assert.deepEqual(faults, []);
     /** @type {{nodes: {ignored: boolean, role?: {value: string}, name?: {value: string}}[]}} */
     const { nodes } = await page.send("Accessibility.getFullAXTree");
     const controls = nodes.filter((it) => !it.ignored && /button|radio$|box$|switch|slider/.test(it.role?.value ?? ""));
     assert.ok(controls.length > 10);
-    assert.deepEqual(controls.filter((it) => !it.name?.value), []);
+    assert.deepEqual(
+      controls.filter((it) => !it.name?.value),
+      [],
+    );
   }
 });
 

@@ -44,7 +44,9 @@ function chime(notes) {
  * @param {string} text
  */
 function withColors(text) {
-  return text.split(/(#[\da-f]{6})\b/).flatMap((part, index) => (index % 2 ? [swatch({ "--key": part }), part] : [part]));
+  return text
+    .split(/(#[\da-f]{6})\b/)
+    .flatMap((part, index) => (index % 2 ? [swatch({ "--key": part }), part] : [part]));
 }
 
 /** @returns {[state: string, text: string]} */
@@ -86,8 +88,16 @@ export function buildAlerts() {
       // A button that has just gone would leave the keyboard nowhere. The answer itself is one Tab away.
       if (!document.activeElement?.matches("input, select") && app.step === "plot") element("question").focus();
       // The number keeps a late tap on another page from answering the next question unseen.
-      const onward = button(yes, () => attempt(() => post("plotter/continue", { question: question.number })), "primary");
-      fill(element("question-actions"), onward, button("Stop", () => attempt(() => post("plotter/stop"))));
+      const onward = button(
+        yes,
+        () => attempt(() => post("plotter/continue", { question: question.number })),
+        "primary",
+      );
+      fill(
+        element("question-actions"),
+        onward,
+        button("Stop", () => attempt(() => post("plotter/stop"))),
+      );
       if (QUIET_TOPICS.includes(question.topic)) return;
       chime(CALL_HERTZ);
       if (audio) navigator.vibrate?.([200, 100, 200]);

@@ -125,7 +125,7 @@ export async function preview(request, signal, onProgress) {
   const response = await call("previews", { method: "POST", body: JSON.stringify(request), signal });
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let [unread, last] = ["", /** @type {any} */ (null)];
-  for (let piece; (piece = (await reader?.read())?.value) !== undefined; ) {
+  for (let piece; (piece = (await reader?.read())?.value) !== undefined;) {
     const [first, ...more] = piece.split("\n");
     const lines = [unread + first, ...more];
     unread = lines.pop() ?? "";

@@ -19,11 +19,18 @@ function layerSwitches() {
   /** @param {FileLayer} layer */
   const row = ({ number, name, color, strokes, pen_down_mm }) => {
     const value = String(number);
-    const onchange = () => draft.set({ skip_layer: input.checked ? skipped().filter((it) => it !== value) : [...skipped(), value] });
+    const onchange = () =>
+      draft.set({ skip_layer: input.checked ? skipped().filter((it) => it !== value) : [...skipped(), value] });
     const input = make("input", { value, checked: !skipped().includes(value), onchange });
-    return switchOf(input, sample(color, 0.4), name, `${formatCount(strokes, "line")} · ${formatDistance(pen_down_mm)}`);
+    return switchOf(
+      input,
+      sample(color, 0.4),
+      name,
+      `${formatCount(strokes, "line")} · ${formatDistance(pen_down_mm)}`,
+    );
   };
-  const wanted = () => draft.kind === "file" && !draft.isEmpty && { drawing: draft.request.drawing, by_color: draft.get("by_color") };
+  const wanted = () =>
+    draft.kind === "file" && !draft.isEmpty && { drawing: draft.request.drawing, by_color: draft.get("by_color") };
   watchFor(wanted, async (request) => {
     fill(list);
     // If the file cannot be read, its preview says so.

@@ -58,7 +58,9 @@ export function board(label, onTap) {
       const text = `${cellName(cell)}: ${described(entry)}`;
       if (cells[cell].getAttribute("aria-label") === text) continue;
       cells[cell].setAttribute("aria-label", text);
-      cells[cell].className = /** @type {const} */ (["asked", "guessed", "wrong"]).filter((it) => entry?.[it]).join(" ");
+      cells[cell].className = /** @type {const} */ (["asked", "guessed", "wrong"])
+        .filter((it) => entry?.[it])
+        .join(" ");
       fill(cells[cell], entry && symbolPicture(entry.symbol));
     }
     return grid;

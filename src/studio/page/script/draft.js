@@ -100,7 +100,9 @@ class Draft {
   takes(setting) {
     /** @type {(name: Name) => unknown} */
     const isInForce = (name) => this.get(name) && this.takes(/** @type {Setting} */ (this.setting(name)));
-    return setting.kinds.includes(this.kind) && (!setting.when || Boolean(setting.when(isInForce, (it) => this.get(it))));
+    return (
+      setting.kinds.includes(this.kind) && (!setting.when || Boolean(setting.when(isInForce, (it) => this.get(it))))
+    );
   }
 
   /** @param {string} name */
@@ -163,7 +165,7 @@ class Draft {
 
   /** The preview of the present settings, once it has come. Its request gives the same plan again. */
   async planned() {
-    for (let awaited; awaited !== this.#refreshing; ) await (awaited = this.#refreshing);
+    for (let awaited; awaited !== this.#refreshing;) await (awaited = this.#refreshing);
     if (this.preview && !this.problem) return this.preview;
     throw new Refusal(this.problem ?? problem("usage", "there is no drawing yet"));
   }

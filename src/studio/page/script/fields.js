@@ -24,14 +24,26 @@ const CONTROLS = {
   },
 
   segments({ label, options = [], usual = "" }, set, get) {
-    return choices({ label, options, isChosen: (value) => value === String(get() ?? usual), onChoice: (it) => set(typed(it)) });
+    return choices({
+      label,
+      options,
+      isChosen: (value) => value === String(get() ?? usual),
+      onChoice: (it) => set(typed(it)),
+    });
   },
 
   chips({ label, options = [] }, set, get) {
     /** @type {(value: string, isOn: boolean) => void} */
     const onChoice = (value, isOn) =>
       set(options.map(([it]) => it).filter((it) => (it === value ? isOn : get()?.includes(it))));
-    return choices({ label, options, type: "checkbox", className: "chips", isChosen: (it) => get()?.includes(it), onChoice });
+    return choices({
+      label,
+      options,
+      type: "checkbox",
+      className: "chips",
+      isChosen: (it) => get()?.includes(it),
+      onChoice,
+    });
   },
 
   menu({ options = [], none, listed, usual = "" }, set, get) {
@@ -41,7 +53,10 @@ const CONTROLS = {
       () => ({ all: [...options, ...(listed?.(app.catalog) ?? [])], value: String(get() ?? usual) }),
       ({ all, value }) => {
         if (!all.some(([it]) => it === value)) all.push([value, value]);
-        fill(select, ...all.map(([it, text, title = ""]) => make("option", { value: it, selected: it === value, title }, text)));
+        fill(
+          select,
+          ...all.map(([it, text, title = ""]) => make("option", { value: it, selected: it === value, title }, text)),
+        );
       },
     );
     return select;
@@ -51,7 +66,10 @@ const CONTROLS = {
     const output = make("output");
     const show = () => (output.value = `${input.value} ${unit}`);
     const input = make("input", { type: "range", min, max, step, oninput: show });
-    input.addEventListener("input", paused(() => set(input.valueAsNumber === usual ? null : input.valueAsNumber)));
+    input.addEventListener(
+      "input",
+      paused(() => set(input.valueAsNumber === usual ? null : input.valueAsNumber)),
+    );
     watchFor(get, (value) => {
       input.value = String(value ?? usual);
       show();
@@ -70,7 +88,8 @@ const CONTROLS = {
         const values = inputs.map((input, at) => (at === index ? value : parseNumber(input.value)));
         if (values.every((it) => it === null)) set(null);
         // A distance that is left out is 0, but a size must be given.
-        else if (values.every((it, at) => it !== null || !/width|height/.test(parts[at]))) set(values.map((it) => it ?? 0));
+        else if (values.every((it, at) => it !== null || !/width|height/.test(parts[at])))
+          set(values.map((it) => it ?? 0));
       };
       const input = numberInput(part, () => get()?.[index], setPart);
       input.setAttribute("aria-label", `${label}: ${part}`);
@@ -81,13 +100,20 @@ const CONTROLS = {
 
   text({ usual = "" }, set, get) {
     const input = make("input", { type: "text", placeholder: usual, autocomplete: "off", spellcheck: false });
-    input.addEventListener("input", paused(() => set(input.value)));
+    input.addEventListener(
+      "input",
+      paused(() => set(input.value)),
+    );
     watch(() => document.activeElement !== input && (input.value = get() ?? ""));
     return box("entry", input);
   },
 
   list({ unit = "", isNumeric }, set, get) {
-    const items = () => input.value.split(/[,;]/).map((it) => it.trim()).filter(Boolean);
+    const items = () =>
+      input.value
+        .split(/[,;]/)
+        .map((it) => it.trim())
+        .filter(Boolean);
     const onchange = () => set(isNumeric ? items().map(typed) : items());
     const input = make("input", { type: "text", placeholder: "With commas between", autocomplete: "off", onchange });
     watchFor(get, (values) => (input.value = values?.join(", ") ?? ""));

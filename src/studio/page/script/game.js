@@ -50,9 +50,16 @@ function table(tools, onTap) {
 
 /** @type {(result: Result, heading: string, again: () => void, sheets: [string, Entry[]][]) => HTMLElement[]} */
 function verdict({ rule }, heading, again, sheets) {
-  const small = sheets.map(([name, sheet]) => make("figure", {}, board(name).show(sheet), make("figcaption", {}, name)));
+  const small = sheets.map(([name, sheet]) =>
+    make("figure", {}, board(name).show(sheet), make("figcaption", {}, name)),
+  );
   return [
-    section(null, make("h3", { id: "verdict", role: "status" }, heading), rule && make("p", {}, rule), box("boards", ...small)),
+    section(
+      null,
+      make("h3", { id: "verdict", role: "status" }, heading),
+      rule && make("p", {}, rule),
+      box("boards", ...small),
+    ),
     section(null, box("actions", button("Play again", again, "primary"), button("Leave the game", leaveScene))),
   ];
 }
@@ -96,8 +103,14 @@ function playAsPlayer() {
     said.textContent = `${news}${asked} asked, ${open} still empty. You can score up to ${CELLS - asked}.`;
     finish.disabled = open > 0;
   };
-  const help = "Tap cells to ask what is in them. Once you see the pattern, pick a symbol and fill in the rest. A right guess wins a point, and a wrong one loses a point.";
-  const actions = box("actions", finish, button("Drop out", () => handIn(true)), button("Leave", leaveScene));
+  const help =
+    "Tap cells to ask what is in them. Once you see the pattern, pick a symbol and fill in the rest. A right guess wins a point, and a wrong one loses a point.";
+  const actions = box(
+    "actions",
+    finish,
+    button("Drop out", () => handIn(true)),
+    button("Leave", leaveScene),
+  );
   fill(controls, palette, section(null, said, actions, note(help)));
   update();
 }
@@ -131,7 +144,8 @@ function playAsDesigner() {
     fill(controls, ...verdict({ ...result, rule }, heading, playAsDesigner, result.players.map(captioned)));
   };
   const start = button("Let them play", challenge, "primary");
-  const help = "Tap cells to make your pattern. Three computer players, from expert to novice, see only the cells they ask about. You score most if one finds it and another does not.";
+  const help =
+    "Tap cells to make your pattern. Three computer players, from expert to novice, see only the cells they ask about. You score most if one finds it and another does not.";
   fill(controls, palette, section(null, box("actions", start, button("Leave", leaveScene)), said, note(help)));
   show(entries());
 }
@@ -139,9 +153,17 @@ function playAsDesigner() {
 export function gameOpener() {
   const grades = choices({
     label: "How hard a pattern to find",
-    options: [["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"]],
+    options: [
+      ["easy", "Easy"],
+      ["medium", "Medium"],
+      ["hard", "Hard"],
+    ],
     isChosen: (it) => it === difficulty,
     onChoice: (it) => (difficulty = it),
   });
-  return box("stack", grades, box("actions", button("Find a pattern", playAsPlayer), button("Be the Designer", playAsDesigner)));
+  return box(
+    "stack",
+    grades,
+    box("actions", button("Find a pattern", playAsPlayer), button("Be the Designer", playAsDesigner)),
+  );
 }

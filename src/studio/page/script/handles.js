@@ -46,13 +46,27 @@ function resize({ left, top, right, bottom }) {
 
 /** @param {Player} player */
 export function addHandles(player) {
-  const corners = [[0, 0], [1, 0], [0, 1], [1, 1]].map(([across, down]) => {
+  const corners = [
+    [0, 0],
+    [1, 0],
+    [0, 1],
+    [1, 1],
+  ].map(([across, down]) => {
     const corner = make("i");
-    Object.assign(corner.style, { left: `${100 * across}%`, top: `${100 * down}%`, cursor: across === down ? "nwse-resize" : "nesw-resize" });
+    Object.assign(corner.style, {
+      left: `${100 * across}%`,
+      top: `${100 * down}%`,
+      cursor: across === down ? "nwse-resize" : "nesw-resize",
+    });
     return { corner, across, down };
   });
   const size = make("span");
-  const frame = make("div", { id: "handles", tabIndex: 0, role: "application" }, size, ...corners.map((it) => it.corner));
+  const frame = make(
+    "div",
+    { id: "handles", tabIndex: 0, role: "application" },
+    size,
+    ...corners.map((it) => it.corner),
+  );
   frame.setAttribute("aria-label", "The drawing’s frame. Arrow keys move it; plus and minus resize it.");
   element("picture").after(frame);
   /** @type {Box | null} Where the user has put it, until the preview has followed. */
@@ -92,7 +106,9 @@ export function addHandles(player) {
         const along = shift[0] * (2 * grip.across - 1) * width + shift[1] * (2 * grip.down - 1) * height;
         dragged = scaled(box, 1 + along / (width ** 2 + height ** 2), 1 - grip.across, 1 - grip.down);
       } else {
-        const [x, y] = shift.map((mm, axis) => (Math.abs(mm - toMiddle[axis]) * scale < SNAP_PIXELS ? toMiddle[axis] : mm));
+        const [x, y] = shift.map((mm, axis) =>
+          Math.abs(mm - toMiddle[axis]) * scale < SNAP_PIXELS ? toMiddle[axis] : mm,
+        );
         dragged = moved(box, x, y);
       }
       held = dragged;
@@ -120,7 +136,9 @@ export function addHandles(player) {
   frame.addEventListener("keydown", (event) => {
     const box = inkBox();
     const step = KEY_STEP_MM * (event.shiftKey ? 10 : 1);
-    const shift = { ArrowLeft: [-step, 0], ArrowRight: [step, 0], ArrowUp: [0, -step], ArrowDown: [0, step] }[event.key];
+    const shift = { ArrowLeft: [-step, 0], ArrowRight: [step, 0], ArrowUp: [0, -step], ArrowDown: [0, step] }[
+      event.key
+    ];
     const factor = { "+": KEY_GROWTH, "=": KEY_GROWTH, "-": 1 / KEY_GROWTH }[event.key];
     if (!box || event.ctrlKey || event.metaKey || !(shift || factor)) return;
     event.preventDefault();

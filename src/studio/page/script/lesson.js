@@ -34,7 +34,12 @@ function field({ lattice }, moves) {
   const pen = shape("circle", { r: 0.4, class: "pen" });
   const picture = shape(
     "svg",
-    { class: "lesson", viewBox: `${left - 1} ${top - 1} ${width + 2} ${height + 2}`, role: "img", "aria-label": "The walk so far" },
+    {
+      class: "lesson",
+      viewBox: `${left - 1} ${top - 1} ${width + 2} ${height + 2}`,
+      role: "img",
+      "aria-label": "The walk so far",
+    },
     shape("rect", { x: left - 1, y: top - 1, width: width + 2, height: height + 2 }),
     shape("path", { class: "dots", d: dots.map((dot) => `M${dot}h0`).join("") }),
     ...[drawn, wanted, taken, pen],
@@ -44,7 +49,13 @@ function field({ lattice }, moves) {
     const move = moves[index];
     const [from, to] = [at(move.from), at(move.to)];
     const wish = from.map((start, axis) => start + ((to[axis] - start) * move.wanted) / move.length);
-    drawn.setAttribute("d", `M${points.slice(0, index + 1).map(at).join(" ")}`);
+    drawn.setAttribute(
+      "d",
+      `M${points
+        .slice(0, index + 1)
+        .map(at)
+        .join(" ")}`,
+    );
     taken.setAttribute("d", `M${from} ${to}`);
     wanted.setAttribute("d", move.reason ? `M${from} ${wish}m-.3-.3l.6.6m0-.6l-.6.6` : "");
     for (const [axis, name] of ["cx", "cy"].entries()) pen.setAttribute(name, String(to[axis]));
@@ -58,7 +69,12 @@ export async function startLesson() {
   if (moves.length === 0) return;
   const { picture, show } = field(walks[0], moves);
   const [heading, digits, words] = [make("h3"), box("digits"), make("p", { id: "explanation" })];
-  const slider = make("input", { type: "range", min: 0, max: moves.length - 1, oninput: () => step(slider.valueAsNumber) });
+  const slider = make("input", {
+    type: "range",
+    min: 0,
+    max: moves.length - 1,
+    oninput: () => step(slider.valueAsNumber),
+  });
   slider.setAttribute("aria-label", "Move");
   digits.setAttribute("aria-hidden", "true");
   /** @type {ReturnType<typeof setInterval> | undefined} */
@@ -89,13 +105,19 @@ export async function startLesson() {
     go(wanted);
   };
   const play = button("Play", () => setPlaying(timer === undefined), "primary");
-  const steps = [iconButton("left", "One move back", () => step(index - 1)), play, iconButton("right", "Next move", () => step(index + 1))];
+  const steps = [
+    iconButton("left", "One move back", () => step(index - 1)),
+    play,
+    iconButton("right", "Next move", () => step(index + 1)),
+  ];
   const controls = box(
     "",
     section(null, heading, box("actions", ...steps), digits, words, slider),
     section(
       "The rule",
-      note("The pen turns after every move. Where it stands and which way it heads choose a table, and the next random digit looks up a length there. It may cross its line, but never run along it or stop on it."),
+      note(
+        "The pen turns after every move. Where it stands and which way it heads choose a table, and the next random digit looks up a length there. It may cross its line, but never run along it or stop on it.",
+      ),
       button("Back to the doodle", leaveScene),
     ),
   );

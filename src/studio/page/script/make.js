@@ -90,7 +90,13 @@ export function buildMake() {
   const sources = choices({
     label: "What to draw",
     className: "sources",
-    options: [["doodle", "Doodle"], ["photo", "Photo"], ["file", "File"], ["patterns", "Patterns"], ["recent", "Recent"]],
+    options: [
+      ["doodle", "Doodle"],
+      ["photo", "Photo"],
+      ["file", "File"],
+      ["patterns", "Patterns"],
+      ["recent", "Recent"],
+    ],
     picture: (name) => icon(/** @type {"doodle"} */ (name)),
     isChosen: (name) => name === source(),
     onChoice: chooseSource,
@@ -98,30 +104,68 @@ export function buildMake() {
   const isWalked = () => draft.get("shape") === undefined;
   const sheets = choices({
     label: "Which sheets",
-    options: [["set", "A set for the table"], ["puzzles", "A puzzle book"]],
+    options: [
+      ["set", "A set for the table"],
+      ["puzzles", "A puzzle book"],
+    ],
     isChosen: (kind) => kind === draft.kind,
     onChoice: (kind) => draft.choose(/** @type {"set"} */ (kind)),
   });
   const panes = {
     doodle: [
-      section(null, fields("doodle-shape", "subject"), shownIf(isWalked, seedSheet()), shownIf(() => !isWalked(), button("Grow another", anotherSeed))),
+      section(
+        null,
+        fields("doodle-shape", "subject"),
+        shownIf(isWalked, seedSheet()),
+        shownIf(() => !isWalked(), button("Grow another", anotherSeed)),
+      ),
       section("Line", fields("style")),
-      shownIf(isWalked, section("The rule", fields("rules", "teaching"), button("Watch the rule at work", () => attempt(startLesson)))),
+      shownIf(
+        isWalked,
+        section(
+          "The rule",
+          fields("rules", "teaching"),
+          button("Watch the rule at work", () => attempt(startLesson)),
+        ),
+      ),
     ],
     photo: [
       section(null, opener("open-photo", "Choose a photograph", "JPEG or PNG", "image/jpeg,image/png")),
-      shownIf(() => !draft.isEmpty, box("", section("Pens", fields("inks")), section("Picture", fields("picture", "photo-shape")))),
+      shownIf(
+        () => !draft.isEmpty,
+        box("", section("Pens", fields("inks")), section("Picture", fields("picture", "photo-shape"))),
+      ),
     ],
     file: [
       section(null, opener("open-file", "Choose a drawing", "SVG, HP-GL or G-code", "")),
       shownIf(() => !draft.isEmpty, section("Fills and lettering", fields("fills", "reading"))),
     ],
     patterns: [
-      section("Play", note("Sid Sackson’s game of hunches: find a hidden pattern with as few questions as you dare."), gameOpener()),
-      section("Print or plot", sheets, fields("sheets"), shownIf(() => draft.kind === "puzzles", button("Another book", anotherSeed))),
+      section(
+        "Play",
+        note("Sid Sackson’s game of hunches: find a hidden pattern with as few questions as you dare."),
+        gameOpener(),
+      ),
+      section(
+        "Print or plot",
+        sheets,
+        fields("sheets"),
+        shownIf(() => draft.kind === "puzzles", button("Another book", anotherSeed)),
+      ),
     ],
-    chart: [section(null, note("This chart tries several speeds and heights, to choose from for a new pen."), fields("chart"))],
-    recent: [section(null, recentList("all", () => (showsRecent = false)))],
+    chart: [
+      section(
+        null,
+        note("This chart tries several speeds and heights, to choose from for a new pen."),
+        fields("chart"),
+      ),
+    ],
+    recent: [
+      section(
+        null,
+        recentList("all", () => (showsRecent = false)),
+      ),
+    ],
   };
   const sceneControls = box("");
   watch(() => sceneControls.firstChild !== (app.scene?.controls ?? null) && fill(sceneControls, app.scene?.controls));

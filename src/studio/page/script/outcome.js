@@ -40,17 +40,28 @@ async function download(format, sheet) {
 function offerOfPlotter({ format, problem }) {
   const device = problem.remedy.find((phrase) => phrase.setting === "device")?.value;
   const choose = button(`Lay it out for the ${device}`, () => attempt(() => post("plotter/choose", { device })));
-  return box("tip", note(`${FORMAT_NAMES[format]} is written for the ${device}, which cannot reach all of this.`), choose);
+  return box(
+    "tip",
+    note(`${FORMAT_NAMES[format]} is written for the ${device}, which cannot reach all of this.`),
+    choose,
+  );
 }
 
 /** @param {string} command */
 function commandBox(command) {
-  const code = make("code", { id: "command" }, ...command.split(/( )(?=-)/).map((part, at) => (at % 2 ? part : make("span", {}, part))));
+  const code = make(
+    "code",
+    { id: "command" },
+    ...command.split(/( )(?=-)/).map((part, at) => (at % 2 ? part : make("span", {}, part))),
+  );
   const label = make("span", { ariaLive: "polite" }, "Copy the command");
   const onclick = async () => {
     getSelection()?.selectAllChildren(code);
     // Browsers offer their clipboard only to secure pages, which one on a home network is not.
-    const copying = navigator.clipboard?.writeText(command).then(() => true, () => false);
+    const copying = navigator.clipboard?.writeText(command).then(
+      () => true,
+      () => false,
+    );
     label.textContent = (await copying) || document.execCommand("copy") ? "Copied" : "Selected: now copy it";
     setTimeout(() => (label.textContent = "Copy the command"), COPIED_MILLISECONDS);
   };
@@ -87,7 +98,8 @@ export function buildOutcome(player) {
       const paper = summary.pages > 1 ? `${summary.pages} × ${track.sheets[0].paperName}` : track.sheets[0].paperName;
       setText("facts", [formatDuration(summary.seconds), paper, formatCount(pens, "pen")].join(" · "));
       const errands = summary.seconds - track.seconds;
-      const more = errands >= 1 && note(`Trips from and to home, and any waits and dips, add ${formatDuration(errands)}.`);
+      const more =
+        errands >= 1 && note(`Trips from and to home, and any waits and dips, add ${formatDuration(errands)}.`);
       fill(element("time-report"), ...timeReport(track), more);
       const advice = tips.map(({ setting, seconds, by }) =>
         box("tip", note(`Save ${seconds ? `about ${formatDuration(seconds)}` : "time"} by ${by}.`), ...mends(setting)),
@@ -100,7 +112,12 @@ export function buildOutcome(player) {
         made.disabled = unwritable.some((it) => it.format === format);
         return made;
       });
-      fill(element("downloads"), box("formats", ...formats), ...unwritable.map(offerOfPlotter), command && commandBox(command));
+      fill(
+        element("downloads"),
+        box("formats", ...formats),
+        ...unwritable.map(offerOfPlotter),
+        command && commandBox(command),
+      );
     },
   );
 }

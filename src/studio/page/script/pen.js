@@ -18,7 +18,10 @@ export function command(name, body) {
 }
 
 /** @type {(...states: Status["state"][]) => () => boolean} */
-export const isIn = (...states) => () => !app.loss && states.some((state) => state === app.status?.state);
+export const isIn =
+  (...states) =>
+  () =>
+    !app.loss && states.some((state) => state === app.status?.state);
 export const isAtRest = isIn("idle", "interrupted");
 export const isSteered = () => ["origin", "height"].includes(app.status?.question?.topic ?? "");
 const hasZ = () => chosenDevice()?.has_z;
@@ -31,14 +34,27 @@ export function jogPad() {
   let step = "10";
   /** @type {(name: "up" | "down" | "left" | "right", label: string, right: number, back: number) => HTMLElement} */
   const arrow = (name, label, right, back) => {
-    const made = iconButton(name, label, () => command("jog", { right_mm: right * Number(step), back_mm: back * Number(step) }));
+    const made = iconButton(name, label, () =>
+      command("jog", { right_mm: right * Number(step), back_mm: back * Number(step) }),
+    );
     made.style.gridArea = name;
     return made;
   };
-  const pad = box("pad", arrow("up", "To the back", 0, 1), arrow("left", "To the left", -1, 0), arrow("right", "To the right", 1, 0), arrow("down", "To the front", 0, -1));
+  const pad = box(
+    "pad",
+    arrow("up", "To the back", 0, 1),
+    arrow("left", "To the left", -1, 0),
+    arrow("right", "To the right", 1, 0),
+    arrow("down", "To the front", 0, -1),
+  );
   const steps = choices({
     label: "Millimeters to a step",
-    options: [["0.1", "0.1"], ["1", "1"], ["10", "10"], ["50", "50"]],
+    options: [
+      ["0.1", "0.1"],
+      ["1", "1"],
+      ["10", "10"],
+      ["50", "50"],
+    ],
     isChosen: (it) => it === step,
     onChoice: (it) => (step = it),
   });
@@ -47,17 +63,22 @@ export function jogPad() {
     const [x, y] = app.status?.position_mm ?? [];
     const known = x === undefined ? "Steps in mm" : `X ${x.toFixed(1)}, Y ${y.toFixed(1)} mm`;
     const height = app.status?.height_mm ?? null;
-    position.value = app.status?.activity === "moving" ? "Moving…" : known + (height === null ? "" : `, Z ${height.toFixed(1)}`);
+    position.value =
+      app.status?.activity === "moving" ? "Moving…" : known + (height === null ? "" : `, Z ${height.toFixed(1)}`);
   });
   const extras = box(
     "actions",
     ...penButtons(),
-    shownIf(hasZ, button("The tip touches the paper", () => command("paper"))),
+    shownIf(
+      hasZ,
+      button("The tip touches the paper", () => command("paper")),
+    ),
     button("Set the origin here", () => command("origin")),
     button("Free the motors", () => command("motors-off")),
   );
   /** @type {(label: string, sign: number) => HTMLElement} */
-  const rise = (label, sign) => button(label, () => command("rise", { up_mm: sign * Math.min(Number(step), LONGEST_RISE_MM) }));
+  const rise = (label, sign) =>
+    button(label, () => command("rise", { up_mm: sign * Math.min(Number(step), LONGEST_RISE_MM) }));
   const rises = shownIf(hasZ, box("actions wide", rise("Z up", 1), rise("Z down", -1)));
   return section("Move the pen", box("jog", pad, box("stack", steps, position)), rises, shownIf(isAtRest, extras));
 }
@@ -74,7 +95,12 @@ export function tuning() {
   return section(
     "Adjust the pen",
     stepper("Speed", "Slower", "Faster", ({ speed }) => `${Number(speed.toFixed(1))} mm/s`),
-    stepper("Height", "Lower", "Higher", ({ pen, pen_up, pen_down }) => `${pen} at ${(pen === "up" ? pen_up : pen_down) ?? "its one height"}`),
+    stepper(
+      "Height",
+      "Lower",
+      "Higher",
+      ({ pen, pen_up, pen_down }) => `${pen} at ${(pen === "up" ? pen_up : pen_down) ?? "its one height"}`,
+    ),
     box("actions wide", ...penButtons()),
     note("Lower the pen to set how hard it presses. Changes hold for the rest of this plot."),
   );

@@ -28,7 +28,10 @@ function machineTrack() {
       if (!number || (live?.number === number && live.track)) return;
       const loading = (live = /** @type {NonNullable<typeof live>} */ ({ number }));
       // A failure here is a lost connection, which is shown, and after which this is tried again.
-      loading.track = await get("plotter/picture").then((plot) => new Track(plot), () => undefined);
+      loading.track = await get("plotter/picture").then(
+        (plot) => new Track(plot),
+        () => undefined,
+      );
       changed();
     },
   );
@@ -49,7 +52,8 @@ export function buildPicture() {
     const [scene, isLive] = [shownScene(), showsMachine()];
     const track = isLive ? liveTrack() : draft.preview?.track;
     if (track !== player.track) player.show(track, isLive ? "live" : "playback");
-    const { sheet = 0, points = 0 } = app.status?.state === "idle" ? { sheet: Infinity, points: Infinity } : (app.status?.plot ?? {});
+    const { sheet = 0, points = 0 } =
+      app.status?.state === "idle" ? { sheet: Infinity, points: Infinity } : (app.status?.plot ?? {});
     if (isLive) player.follow(sheet, points);
     element("transport").hidden = isLive || !track;
     element("stage").classList.toggle("empty", !track);

@@ -44,7 +44,11 @@ function story({ state, done, plot, activity, preparing, hold, port, pen_is_up }
 }
 
 function progress() {
-  const [title, headline, detail] = [make("h3", { dir: "auto" }), make("strong", { id: "headline" }), make("p", { id: "detail" })];
+  const [title, headline, detail] = [
+    make("h3", { dir: "auto" }),
+    make("strong", { id: "headline" }),
+    make("p", { id: "detail" }),
+  ];
   const bar = make("progress", { id: "done" });
   bar.setAttribute("aria-label", "Share drawn");
   watch(() => {
@@ -55,8 +59,15 @@ function progress() {
   });
   const isOurs = () => app.status?.activity !== "elsewhere";
   // One button pauses and continues, so that the focus stays on it. Each press says what it wants.
-  const hold = button("Pause", () => (hold.textContent === "Pause" ? command("pause") : command("continue", { question: 0 })), "primary");
-  watch(() => (hold.textContent = app.status?.state === "paused" || app.status?.activity === "pausing" ? "Continue" : "Pause"));
+  const hold = button(
+    "Pause",
+    () => (hold.textContent === "Pause" ? command("pause") : command("continue", { question: 0 })),
+    "primary",
+  );
+  watch(
+    () =>
+      (hold.textContent = app.status?.state === "paused" || app.status?.activity === "pausing" ? "Continue" : "Pause"),
+  );
   const giveUp = async () => {
     if (await confirmed("Give up this plot?", "It can then no longer be resumed.", "Give it up")) command("discard");
   };
@@ -67,12 +78,21 @@ function progress() {
   const actions = box(
     "actions wide",
     shownIf(() => isIn("plotting", "paused")() && isOurs(), hold),
-    shownIf(() => isIn("plotting", "paused")() && isOurs(), button("Stop", () => command("stop"))),
-    shownIf(isIn("interrupted"), button("Resume", () => command("resume"), "primary")),
+    shownIf(
+      () => isIn("plotting", "paused")() && isOurs(),
+      button("Stop", () => command("stop")),
+    ),
+    shownIf(
+      isIn("interrupted"),
+      button("Resume", () => command("resume"), "primary"),
+    ),
     shownIf(isIn("interrupted"), button("Give up", giveUp)),
     shownIf(isIn("idle"), button("Done", close, "primary")),
   );
-  return shownIf(() => app.status && (app.status.state !== "idle" || showsMachine()), section(null, title, headline, bar, detail, actions));
+  return shownIf(
+    () => app.status && (app.status.state !== "idle" || showsMachine()),
+    section(null, title, headline, bar, detail, actions),
+  );
 }
 
 /** @type {(gravity: "error" | "warning", problems: () => (Problem | null | undefined)[]) => HTMLElement} */
@@ -111,10 +131,16 @@ function starter() {
     () => isIn("idle")() && !showsMachine(),
     section(
       null,
-      enabledIf(canStart, button("Start the plot", () => startDraft(), "primary large")),
+      enabledIf(
+        canStart,
+        button("Start the plot", () => startDraft(), "primary large"),
+      ),
       box(
         "actions wide",
-        enabledIf(canStart, button("Trace the frame", () => startDraft({ frame: true }))),
+        enabledIf(
+          canStart,
+          button("Trace the frame", () => startDraft({ frame: true })),
+        ),
         enabledIf(() => draft.canBePlotted, button("Line up", lineUp)),
       ),
       hint,
@@ -132,13 +158,17 @@ function machine() {
     const select = make("select", { id: name, onchange: choose });
     watchFor(
       () => ({ all: options(), chosen: app.status?.[name] }),
-      ({ all, chosen }) => fill(select, ...all.map(([value, text]) => new Option(text, value, false, value === chosen))),
+      ({ all, chosen }) =>
+        fill(select, ...all.map(([value, text]) => new Option(text, value, false, value === chosen))),
     );
     return make("label", { className: "field" }, make("span", {}, label), select);
   };
   const about = note("");
   watch(() => (about.textContent = chosenDevice()?.description ?? ""));
-  watchFor(() => app.step === "plot", (isShown) => isShown && loadCatalog());
+  watchFor(
+    () => app.step === "plot",
+    (isShown) => isShown && loadCatalog(),
+  );
   return section(
     "Plotter",
     menu("device", "Plotter", () => app.catalog.devices.map(({ name }) => [name, name])),
@@ -147,7 +177,10 @@ function machine() {
     box(
       "actions",
       button("Look for ports", loadCatalog),
-      shownIf(() => app.status?.port_is_open && app.status.port !== "sim", button("Let go of the port", () => command("release"))),
+      shownIf(
+        () => app.status?.port_is_open && app.status.port !== "sim",
+        button("Let go of the port", () => command("release")),
+      ),
     ),
   );
 }
@@ -165,10 +198,21 @@ export function buildPlot() {
     troubles("warning", () => (app.status?.state !== "idle" || showsMachine() ? (app.status?.warnings ?? []) : [])),
     shownIf(
       () => !isSteered() && (hasLine() || !isAtRest()),
-      section("Up next", recentList("lined up"), shownIf(() => !isIn("idle")() && draft.canBePlotted, lineUpToo)),
+      section(
+        "Up next",
+        recentList("lined up"),
+        shownIf(() => !isIn("idle")() && draft.canBePlotted, lineUpToo),
+      ),
     ),
     shownIf(isSettingUp, machine()),
     shownIf(() => isSettingUp() || isSteered(), jogPad()),
-    shownIf(() => isSettingUp() && isIn("idle")(), section("Pen and speed", fields("pen", "run"), button("Chart speeds and heights", () => draft.choose("chart")))),
+    shownIf(
+      () => isSettingUp() && isIn("idle")(),
+      section(
+        "Pen and speed",
+        fields("pen", "run"),
+        button("Chart speeds and heights", () => draft.choose("chart")),
+      ),
+    ),
   );
 }

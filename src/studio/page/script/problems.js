@@ -40,7 +40,8 @@ function word({ text, setting, value, task }) {
 
 /** @type {(name: string, value?: string | null) => string} */
 function labelOf(name, value) {
-  const label = (draft.setting(name) ?? DECLARED.find((it) => it.name === name))?.label ?? TERMS[name] ?? name.replaceAll("_", " ");
+  const label =
+    (draft.setting(name) ?? DECLARED.find((it) => it.name === name))?.label ?? TERMS[name] ?? name.replaceAll("_", " ");
   return value ? `${label} ${value}` : label;
 }
 
@@ -63,16 +64,18 @@ export function mends(phrases) {
     if (phrase.setting && draft.setting(phrase.setting)) groups.at(-1)?.push(phrase);
     else if (phrase.text?.trim() !== "") groups.push([]);
   }
-  return groups.filter((group) => group.length > 0).map((group) => {
-    const names = group.map(({ setting = "" }) => setting);
-    const label = group.map(({ value }, index) => labelOf(names[index], value)).join(", ");
-    const isCertain = group.every(({ value }, index) => value || draft.setting(names[index])?.type === "switch");
-    if (!isCertain) return button(`${label}…`, () => reveal(names[0]));
-    // The same words may ask for a switch to be turned off, which is so if it is on and the trouble is not a misfit.
-    const turnsOff = names.length === 1 && names[0] !== "fit" && draft.get(/** @type {Name} */ (names[0])) === true;
-    const changes = group.map(({ value }, at) => [names[at], value ? typed(value.replace(/mm$/, "")) : !turnsOff]);
-    return button(turnsOff ? `Turn off: ${label}` : label, () => draft.set(Object.fromEntries(changes)));
-  });
+  return groups
+    .filter((group) => group.length > 0)
+    .map((group) => {
+      const names = group.map(({ setting = "" }) => setting);
+      const label = group.map(({ value }, index) => labelOf(names[index], value)).join(", ");
+      const isCertain = group.every(({ value }, index) => value || draft.setting(names[index])?.type === "switch");
+      if (!isCertain) return button(`${label}…`, () => reveal(names[0]));
+      // The same words may ask for a switch to be turned off, which is so if it is on and the trouble is not a misfit.
+      const turnsOff = names.length === 1 && names[0] !== "fit" && draft.get(/** @type {Name} */ (names[0])) === true;
+      const changes = group.map(({ value }, at) => [names[at], value ? typed(value.replace(/mm$/, "")) : !turnsOff]);
+      return button(turnsOff ? `Turn off: ${label}` : label, () => draft.set(Object.fromEntries(changes)));
+    });
 }
 
 /** @param {string} name */

@@ -36,7 +36,10 @@ function entry({ id, title, seconds, lined_up, request, file_name }, which, isId
     goTo("make");
   };
   const lineUp = () => attempt(() => post(`recent/${id}/${lined_up ? "leave-line" : "line-up"}`));
-  const plot = Object.assign(button("Plot", () => startPlot(draft.forThisDevice(request))), { disabled: !isIdle });
+  const plot = Object.assign(
+    button("Plot", () => startPlot(draft.forThisDevice(request))),
+    { disabled: !isIdle },
+  );
   const forget = iconButton("remove", `Forget ${title}`, () => attempt(() => post(`recent/${id}/forget`)));
   const actions =
     which === "all"
@@ -59,7 +62,8 @@ export function recentList(which, onOpen = () => {}) {
     ({ recent, isIdle }) => {
       const shown = which === "all" ? recent : recent.filter((it) => it.lined_up).reverse();
       const entries = make("ul", { className: "recent" }, ...shown.map((it) => entry(it, which, isIdle, onOpen)));
-      const none = which === "all" ? "What you plot or line up is kept here, with its settings." : "Nothing is lined up.";
+      const none =
+        which === "all" ? "What you plot or line up is kept here, with its settings." : "Nothing is lined up.";
       fill(list, shown.length > 0 ? entries : note(none));
     },
   );

@@ -27,7 +27,11 @@ export function viewBoxOf(points) {
 /** @param {Walk} walk */
 function tile({ seed, lattice, corners }) {
   const points = corners.map((corner) => position(lattice, corner));
-  const picture = shape("svg", { viewBox: viewBoxOf(points).join(" ") }, shape("polyline", { points: points.join(" ") }));
+  const picture = shape(
+    "svg",
+    { viewBox: viewBoxOf(points).join(" ") },
+    shape("polyline", { points: points.join(" ") }),
+  );
   const input = make("input", { type: "radio", name: "seed", value: seed, onchange: () => draft.set({ seed }) });
   input.setAttribute("aria-label", `Seed ${seed}`);
   return make("label", {}, input, picture, make("span", {}, String(seed)));
@@ -80,7 +84,10 @@ export function seedSheet() {
     starts = turned;
     changed();
   };
-  const earlier = enabledIf(() => starts.length > 1, iconButton("left", "Earlier seeds", () => turn(starts.slice(0, -1))));
+  const earlier = enabledIf(
+    () => starts.length > 1,
+    iconButton("left", "Earlier seeds", () => turn(starts.slice(0, -1))),
+  );
   const later = iconButton("right", "More seeds", () => turn([...starts, next]));
   return box("stack", box("field", make("span", {}, "Seeds"), box("pens", earlier, later)), grid);
 }

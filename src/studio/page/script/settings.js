@@ -49,11 +49,13 @@ function control({ form, count, choices, unset, usual }) {
   const [options, shown] = [named(...choices.map(({ name }) => name)), typeof usual === "number" ? usual : "auto"];
   const none = unset ? undefined : "Automatic";
   if (typeof form === "object") {
-    if (form.number) return { type: isList ? "list" : "number", unit: UNITS[form.number], usual: shown, isNumeric: true };
+    if (form.number)
+      return { type: isList ? "list" : "number", unit: UNITS[form.number], usual: shown, isNumeric: true };
     return { type: "numbers", parts: form.lengths ?? form.shares, unit: form.lengths ? "mm" : "%" };
   }
   if (form === "switch") return { type: "switch" };
-  if (form === "whole" || form === "length") return { type: "number", unit: form === "length" ? "mm" : "", usual: shown };
+  if (form === "whole" || form === "length")
+    return { type: "number", unit: form === "length" ? "mm" : "", usual: shown };
   if (form === "paper") return { type: "menu", options: PAPERS, none };
   if (form === "color" && isList) return { type: "pens" };
   if (options.length === 0) return { type: isList ? "list" : "text" };

@@ -54,7 +54,11 @@ export const SPECIAL = {
 
   ...shapeOrWord("photo", "shape", [["", "Whole"], ...named("circle", "heart")]),
   "/photo/pens": {
-    options: [["", "Black"], ["#000000,#c8452c", "Two tones"], ["#00aeef,#ec008c,#fff200,#000000", "Four colors"]],
+    options: [
+      ["", "Black"],
+      ["#000000,#c8452c", "Two tones"],
+      ["#00aeef,#ec008c,#fff200,#000000", "Four colors"],
+    ],
   },
   "/photo/within": {
     unit: "min",
@@ -62,7 +66,10 @@ export const SPECIAL = {
     read: ({ within }) => within && within / 60,
     write: (values, minutes) => (values.within = minutes ? 60 * minutes : undefined),
   },
-  "/photo/paper_color": { type: "menu", options: [["", "Automatic"], ...named("white", "ivory", "tan", "gray", "black")] },
+  "/photo/paper_color": {
+    type: "menu",
+    options: [["", "Automatic"], ...named("white", "ivory", "tan", "gray", "black")],
+  },
   "/photo/brightness": SLIDER,
   "/photo/contrast": SLIDER,
   "/photo/local_contrast": SLIDER,
@@ -94,14 +101,25 @@ export const SPECIAL = {
   // The other drawings always fill their page.
   "/fit": { kinds: ["file"], clears: ["center", ...PLACED] },
   "/center": { clears: ["fit", ...PLACED] },
-  "/rotate": { type: "segments", usual: "", options: [["", "0°"], ["90", "90°"], ["180", "180°"], ["270", "270°"]] },
+  "/rotate": {
+    type: "segments",
+    usual: "",
+    options: [
+      ["", "0°"],
+      ["90", "90°"],
+      ["180", "180°"],
+      ["270", "270°"],
+    ],
+  },
   "/margin": { clears: ["area"] },
   "/area": { clears: ["fit", "center", "margin", "offset"] },
 
   "/optimize": { type: "segments", options: [...named("off", "fast"), ["default", "Usual"], ...named("best")] },
   "/pen_width": { group: "layers", isShared: true },
   ...Object.fromEntries(
-    "quickest retrace bridge ink_aware keep_directions keep_doubles scatter_seams".split(" ").map((name) => [`/${name}`, OPTIMIZED]),
+    "quickest retrace bridge ink_aware keep_directions keep_doubles scatter_seams"
+      .split(" ")
+      .map((name) => [`/${name}`, OPTIMIZED]),
   ),
   "/overlap_lifts": { ...OPTIMIZED, group: "optimizing", isOfDevice },
   "/low_lifts": { ...OPTIMIZED, group: "optimizing", isOfDevice },

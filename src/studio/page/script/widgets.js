@@ -116,7 +116,11 @@ export function choices({ label, options, isChosen, onChoice, picture, type = "r
  * @returns {Promise<boolean>}
  */
 export function confirmed(question, consequence, yes) {
-  const actions = box("actions", button("Cancel", () => dialog.close()), button(yes, () => dialog.close("yes"), "danger"));
+  const actions = box(
+    "actions",
+    button("Cancel", () => dialog.close()),
+    button(yes, () => dialog.close("yes"), "danger"),
+  );
   const dialog = make("dialog", {}, make("h2", {}, question), make("p", {}, consequence), actions);
   dialog.setAttribute("aria-label", question);
   document.body.append(dialog);

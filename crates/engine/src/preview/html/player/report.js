@@ -56,7 +56,12 @@ export function timeReport({ plot: { before: given, after } }) {
       "table",
       { className: "times" },
       before && make("thead", {}, make("tr", {}, ...headings)),
-      make("tbody", { id: "times" }, ...times, row(["Total"], (totals) => formatDuration(totals.seconds))),
+      make(
+        "tbody",
+        { id: "times" },
+        ...times,
+        row(["Total"], (totals) => formatDuration(totals.seconds)),
+      ),
       make("tbody", { id: "amounts" }, ...amounts),
     ),
   ];
