@@ -15,7 +15,7 @@ import clock
 import growth
 import tools
 from chart import chart
-from report import Target, print_table
+from report import Target, conclude, print_table
 from tools import Peers, Result, penwalk, script
 
 PARTS = ("clock", "plots", "speed", "growth")
@@ -213,17 +213,7 @@ def main() -> None:
         targets += speed_targets(args.seed, args.scale, peers)
     if "growth" in parts:
         targets += growth.targets(args.seed)
-    rows = [
-        [
-            target.measure,
-            f"{target.value:.{3 if target.value < 2 else 1}f}",
-            f"{'at least' if target.at_least else 'at most'} {target.limit:g}",
-            "met" if target.is_met() else "**missed**",
-        ]
-        for target in targets
-    ]
-    print_table("Targets", [["measure", "result", "target", ""], *rows])
-    sys.exit(0 if all(target.is_met() for target in targets) else 1)
+    conclude(targets)
 
 
 if __name__ == "__main__":
