@@ -55,6 +55,14 @@ fn a_setting_with_no_effect_is_a_warning_in_a_request_and_an_error_when_typed() 
 }
 
 #[test]
+fn a_gap_in_a_list_of_pens_is_refused_and_one_among_names_is_not() {
+    let desk = Desk::new();
+    desk.fails(&["plot", &data("flag.svg"), "--pens", "red,,blue"], 2, &["--pens cannot be"]);
+    let names = ["patterns", "sheets", "--only", "tally", "--players", "Lee\\, A.;Bo\r\n\r\nCy,"];
+    assert_eq!(desk.json(&names)["tables"][0]["players"], 3);
+}
+
+#[test]
 fn the_schema_is_printed_with_each_declaration() {
     let desk = Desk::new();
     let schema = desk.json(&["schema"]);

@@ -21,6 +21,7 @@ impl Setting {
             Value::Null => " is not a number".into(),
             Value::Number(_) => format!(" is {}", self.form.show(value)),
             Value::String(text) if text.len() < 50 => format!(" cannot be {text:?}"),
+            Value::Array(items) if self.items.is_some() => format!(" counts {}", items.len()),
             _ => " will not do".into(),
         };
         Error::usage(self.mention().then(cause)).with_remedy(remedy)
@@ -62,15 +63,17 @@ impl Setting {
         Some((value, remedy))
     }
 
-    /// How to write a value, if the setting's field cannot hold this one.
+    /// How to write a value, if this one is past a limit or the field cannot hold it.
     pub(super) fn misfit(&'static self, value: &Value) -> Option<String> {
         let mut alone = Values::new(*self.sources.first()?);
         let files = all().iter().filter(|it| it.is_positional && it.sources == [alone.source]);
         alone.given = files.map(|file| (file, "".into())).collect();
         alone.given.push((self, value.clone()));
+        if let Some((_, remedy)) = self.excess(value) {
+            return Some(remedy);
+        }
         let reason = alone.deserialize().err()?.to_string();
-        let excess = self.excess(value).map(|(_, remedy)| remedy);
-        Some(excess.unwrap_or_else(|| match self.form {
+        Some(match self.form {
             Form::Switch => "write true or false".into(),
             Form::Whole => WRITE_WHOLE.into(),
             Form::Choice => {
@@ -81,7 +84,7 @@ impl Setting {
             Form::Number(_) => "write a number".into(),
             // The type has its own words.
             _ => reason,
-        }))
+        })
     }
 }
 

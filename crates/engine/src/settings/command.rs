@@ -31,7 +31,9 @@ impl Setting {
             (Count::One, _) => self.read_one(typed)?,
             (Count::Repeated, _) => json!([self.read_one(typed)?]),
             (Count::List, _) => {
-                let items = items(&typed.to_string_lossy());
+                let mut items = items(&typed.to_string_lossy());
+                // A name may end in a comma or a line break, but a gap among pens would shift them.
+                items.retain(|item| !item.is_empty() || self.form != Form::Text);
                 items.iter().map(|item| self.read_one(item.as_ref())).collect::<Result<_, _>>()?
             }
         };
@@ -108,8 +110,7 @@ fn items(list: &str) -> Vec<String> {
             escaped => item.push(escaped.unwrap_or(next)),
         }
     }
-    let all = items.iter().chain([&item]).map(|item| item.trim().to_owned());
-    all.filter(|item| !item.is_empty()).collect()
+    items.iter().chain([&item]).map(|item| item.trim().to_owned()).collect()
 }
 
 fn escaped(item: String) -> String {
