@@ -28,4 +28,4 @@ pub use penwalk_core::sheet::{Color, Page, Sheet};
 pub use penwalk_engine::connection::{Connection, DeviceSettings};
 pub use penwalk_engine::{pipeline, session, simulator, store};
 pub use penwalk_machine::device::{Handshake, Profile};
-pub use penwalk_machine::driver::port::{ListedPort, list as ports};
+pub use penwalk_machine::port::{ListedPort, list as ports};

@@ -20,5 +20,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/**", "bench/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "bench/**", ".ci/**"], languageOptions: { globals: globals.node } },
 ];

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Result, bail};
 use penwalk_core::files::Staged;
 use penwalk_core::motion::Totals;
+use penwalk_core::problem::{Error, ErrorKind};
 use penwalk_core::sheet::{Color, Sheet};
-use penwalk_machine::device::{Job, Language, Placement, Profile, Reinking};
+use penwalk_machine::device::{FileKind, Job, Placement, Profile, Reinking};
 use penwalk_machine::encode;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -57,12 +57,12 @@ impl FromStr for Format {
 }
 
 impl Format {
-    pub fn of_path(path: &Path) -> Result<Self, String> {
+    pub(crate) fn of_path(path: &Path) -> Result<Self, String> {
         path.extension().unwrap_or_default().to_string_lossy().parse()
     }
 
     /// The device that a file for a plotter is written for when none is named.
-    pub fn usual_device(self) -> Option<&'static str> {
+    pub(crate) fn usual_device(self) -> Option<&'static str> {
         match self {
             Self::Hpgl => Some(USUAL_FOR_HPGL),
             Self::Gcode => Some(USUAL_FOR_GCODE),
@@ -76,10 +76,10 @@ impl Format {
     }
 
     /// Whether such a file can be written for this device.
-    pub fn suits(self, profile: &Profile) -> bool {
+    pub(crate) fn suits(self, profile: &Profile) -> bool {
         match self {
-            Self::Hpgl => matches!(profile.language, Language::Hpgl(_)),
-            Self::Gcode => matches!(profile.language, Language::Gcode(_)),
+            Self::Hpgl => profile.abilities().file_kind == Some(FileKind::Hpgl),
+            Self::Gcode => profile.abilities().file_kind == Some(FileKind::Gcode),
             _ => true,
         }
     }
@@ -133,7 +133,7 @@ impl<'a> Export<'a> {
     }
 
     /// Prepares `path`, or numbered files beside it if the format holds only one sheet.
-    pub fn stage(&self, path: &Path, format: Format) -> Result<Vec<(PathBuf, Staged)>> {
+    pub fn stage(&self, path: &Path, format: Format) -> Result<Vec<(PathBuf, Staged)>, Error> {
         let stage = |path: PathBuf, sheets| {
             Ok((path.clone(), Staged::write(&path, |out| self.write(format, sheets, out))?))
         };
@@ -154,15 +154,16 @@ impl<'a> Export<'a> {
             .collect()
     }
 
-    pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>> {
+    /// An error is of `kind`.
+    pub fn to_bytes(&self, format: Format, kind: ErrorKind) -> Result<Vec<u8>, Error> {
         if !format.holds_many_sheets() && self.sheets.len() > 1 {
-            bail!(
-                "there are {} pages, and that format holds one; write a PDF, or name a file so that they can be numbered",
-                self.sheets.len()
-            );
+            let cause = format!("there are {} pages, and that format holds one", self.sheets.len());
+            let remedy = "write a PDF, or name a file so that they can be numbered";
+            return Err(Error::new(kind, format!("{cause}; {remedy}")));
         }
         let mut bytes = Vec::new();
-        self.write(format, self.sheets, &mut bytes)?;
+        self.write(format, self.sheets, &mut bytes)
+            .map_err(|error| Error::new(kind, error.to_string()))?;
         Ok(bytes)
     }
 

@@ -5,7 +5,6 @@ pub mod export;
 pub mod pipeline;
 mod plot;
 pub mod preview;
-pub mod rig;
 pub mod session;
 pub mod settings;
 pub mod simulator;

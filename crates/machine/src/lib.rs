@@ -3,3 +3,4 @@
 pub mod device;
 pub mod driver;
 pub mod encode;
+pub mod port;

@@ -5,19 +5,17 @@ mod settings;
 
 pub use settings::DeviceSettings;
 
-use std::path::Path;
-
 use penwalk_core::problem::{Error, Warning, message};
-use penwalk_machine::device::{Language, Profile};
-use penwalk_machine::driver::port;
+use penwalk_machine::device::Profile;
+use penwalk_machine::port;
 
 use crate::store::{Defaults, Store};
 
 /// What the port `sim` stands for when nothing else says.
-pub const USUAL_SIMULATED: &str = "hp7475a";
+pub(crate) const USUAL_SIMULATED: &str = "hp7475a";
 
 /// What settings come to.
-pub struct Choice {
+pub(crate) struct Choice {
     pub profile: Option<Profile>,
     pub connection: Option<Connection>,
     pub warnings: Vec<Warning>,
@@ -25,7 +23,7 @@ pub struct Choice {
 
 /// Where a plotter is.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Endpoint {
+pub(crate) enum Endpoint {
     Simulator,
     Port(String),
 }
@@ -33,9 +31,9 @@ pub enum Endpoint {
 /// A plotter and the way to it, both settled. A [`Session`](crate::session::Session) opens it.
 #[derive(Clone, Debug)]
 pub struct Connection {
-    pub profile: Profile,
-    pub endpoint: Endpoint,
-    pub at_origin: bool,
+    pub(crate) profile: Profile,
+    pub(crate) endpoint: Endpoint,
+    pub(crate) at_origin: bool,
 }
 
 impl Connection {
@@ -48,7 +46,10 @@ impl Connection {
     }
 
     /// The same, but a port may hold anything. Says whether the profile is the user's choice.
-    pub fn for_any_device(store: &Store, settings: &DeviceSettings) -> Result<(Self, bool), Error> {
+    pub(crate) fn for_any_device(
+        store: &Store,
+        settings: &DeviceSettings,
+    ) -> Result<(Self, bool), Error> {
         let defaults = store.defaults()?;
         let chosen = settings.named_profile(store, &defaults, &[])?;
         let (endpoint, _) =
@@ -67,7 +68,7 @@ impl Connection {
 
     /// Whether opening the port may restart the controller, which then forgets where the pen is.
     pub fn may_restart_on_opening(&self) -> bool {
-        self.port().is_some() && matches!(self.profile.language, Language::Gcode(_))
+        self.port().is_some() && self.profile.abilities().restarts_on_opening
     }
 
     /// The serial port, or `None` for the simulator.
@@ -79,14 +80,14 @@ impl Connection {
     }
 }
 
-pub fn port_needed() -> Error {
+pub(crate) fn port_needed() -> Error {
     Error::usage(message!("say where the plotter is with [port]"))
         .with_remedy(message!("<ports> lists the ports"))
 }
 
 impl DeviceSettings {
     /// Settles on a profile. `implied` holds the usual device of each kind of plot file involved.
-    pub fn settle(
+    pub(crate) fn settle(
         &self,
         store: &Store,
         defaults: &Defaults,
@@ -102,7 +103,7 @@ impl DeviceSettings {
     }
 
     /// The same for a plot whose profile is settled already.
-    pub fn settle_for(
+    pub(crate) fn settle_for(
         &self,
         store: &Store,
         defaults: &Defaults,
@@ -118,9 +119,9 @@ impl DeviceSettings {
             (_, true) => message!("[low_lifts]"),
             _ => return Ok(()),
         };
-        let (cause, remedy) = match profile {
-            Some(profile) if profile.has_quick_lifts() => return Ok(()),
-            Some(Profile { language: Language::Gcode(_), .. }) => (
+        let (cause, remedy) = match profile.map(Profile::abilities) {
+            Some(abilities) if abilities.has_quick_lifts => return Ok(()),
+            Some(abilities) if !abilities.handles_own_pens => (
                 " needs a pen that one number puts at any height, and its `gcode.clearance`",
                 message!("<calibrate> finds that, or leave it out"),
             ),
@@ -152,7 +153,7 @@ impl DeviceSettings {
     }
 
     fn adjust(&self, profile: &mut Profile) -> Result<(), Error> {
-        if self.handshake.is_some() && !matches!(profile.language, Language::Hpgl(_)) {
+        if self.handshake.is_some() && !profile.abilities().has_handshakes {
             return Err(Error::usage(message!("[handshake] is for HP-GL devices"))
                 .with_remedy("leave it out"));
         }
@@ -193,19 +194,18 @@ impl DeviceSettings {
             let usual = defaults.device.as_deref().and_then(|name| store.profile(name).ok());
             wanted.zip(usual).is_none_or(|(wanted, usual)| wanted.name == usual.name)
         };
-        let saved = defaults.port.as_ref().filter(|path| !cfg!(unix) || Path::new(path).exists());
-        Ok(Some(match (&self.port, saved) {
-            (None, _) => return Ok(None),
+        let saved = || defaults.port.clone().filter(|path| !cfg!(unix) || store.has_port(path));
+        Ok(Some(match &self.port {
+            None => return Ok(None),
             _ if self.port_is("sim") => (Endpoint::Simulator, None),
-            (_, Some(saved)) if self.port_is("auto") && is_default_device() => {
-                (Endpoint::Port(saved.clone()), None)
-            }
-            _ if self.port_is("auto") => port::choose(&port::list(), wanted)
-                .map(|found| (Endpoint::Port(found.path.clone()), found.device))?,
-            (Some(path), _) => {
-                let recognized =
-                    || port::list().into_iter().find(|port| port.path == *path)?.device;
-                (Endpoint::Port(path.clone()), wanted.is_none().then(recognized).flatten())
+            _ if self.port_is("auto") => match saved().filter(|_| is_default_device()) {
+                Some(saved) => (Endpoint::Port(saved), None),
+                None => port::choose(&port::list(), wanted)
+                    .map(|found| (Endpoint::Port(found.path.clone()), found.device))?,
+            },
+            Some(path) => {
+                let recognized = wanted.is_none().then(|| port::listed(path)?.device);
+                (Endpoint::Port(path.clone()), recognized.flatten())
             }
         }))
     }

@@ -66,7 +66,7 @@ pub struct DeviceSettings {
 
 impl DeviceSettings {
     /// The port, unless it is left to be found.
-    pub fn named_port(&self) -> Option<&str> {
+    pub(crate) fn named_port(&self) -> Option<&str> {
         self.port.as_deref().filter(|_| !self.port_is("sim") && !self.port_is("auto"))
     }
 

@@ -130,10 +130,9 @@ impl Destinations {
         for (path, format) in &self.files {
             let export = if format.usual_device().is_some() { export } else { &picture };
             if is_stdout(path) {
-                written.standard_output =
-                    export.to_bytes(*format).or_kind(ErrorKind::Unwritable)?;
+                written.standard_output = export.to_bytes(*format, ErrorKind::Unwritable)?;
             } else {
-                staged.extend(export.stage(path, *format).or_kind(ErrorKind::Unwritable)?);
+                staged.extend(export.stage(path, *format)?);
             }
         }
         for (path, file) in staged {

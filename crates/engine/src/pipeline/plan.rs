@@ -127,7 +127,7 @@ impl Plan {
     fn bytes_of(&self, export: Export, format: Format) -> Result<Vec<u8>, Error> {
         let stand_in = self.stand_in(format)?;
         let profile = stand_in.as_ref().or(export.profile);
-        Export { profile, ..export }.to_bytes(format).or_kind(ErrorKind::Usage)
+        Export { profile, ..export }.to_bytes(format, ErrorKind::Usage)
     }
 
     /// The plotter that such a file is written for, if that is not the plan's own.

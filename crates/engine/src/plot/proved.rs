@@ -23,7 +23,7 @@ pub struct Proved {
 
 impl Proved {
     /// Counts on from where it was, so that following a whole plot takes one pass over it.
-    pub fn advance(&mut self, job: &Job, to: JobPosition) -> Self {
+    pub(crate) fn advance(&mut self, job: &Job, to: JobPosition) -> Self {
         if to < self.position {
             *self = Self::default();
         }

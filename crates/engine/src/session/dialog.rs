@@ -1,4 +1,4 @@
-//! The worker's side of the talk with whoever runs the session.
+//! A session's side of the talk with whoever runs it.
 
 use std::collections::VecDeque;
 
@@ -8,12 +8,16 @@ use penwalk_machine::driver::Request;
 use super::command::PenCommand;
 use super::{Asking, Command, Event, Question, Topic};
 
-/// Where events go and commands come from: channels, or a test on a virtual clock.
-pub trait Front {
-    /// Must not wait.
+/// A client that keeps repeating itself must not hold the pen on the paper.
+const MOST_COMMANDS_AT_ONCE: usize = 1000;
+
+/// Whoever runs a [`DirectSession`](super::DirectSession): events go there, and commands come back.
+pub trait Client {
+    /// Hears an event. This must not wait, since the pen may be on the paper.
     fn tell(&mut self, event: Event);
+    /// Gives a command if there is one. It is called many times a second, and must not wait.
     fn poll(&mut self) -> Option<Command>;
-    /// `None` once no more will come.
+    /// Waits for the reply to a question. `None` says that no more will come, and stops the task.
     fn wait(&mut self) -> Option<Command>;
 }
 
@@ -30,7 +34,7 @@ pub(super) enum Reply {
 }
 
 pub(super) struct Dialog {
-    front: Box<dyn Front>,
+    client: Box<dyn Client>,
     pub(super) asking: Asking,
     /// Tasks that wait their turn. There is no queue during a plot, lest it be drawn twice.
     queue: Option<VecDeque<Command>>,
@@ -43,15 +47,18 @@ pub(super) struct Dialog {
 }
 
 impl Dialog {
-    pub(super) fn new(front: Box<dyn Front>, asking: Asking) -> Self {
-        Self { front, asking, queue: None, request: None, early_replies: None, pen_commands: None }
+    pub(super) fn new(client: Box<dyn Client>, asking: Asking) -> Self {
+        Self { client, asking, queue: None, request: None, early_replies: None, pen_commands: None }
+    }
+
+    pub(super) fn begin_task(&mut self) {
+        (self.request, self.early_replies, self.pen_commands) = (None, None, None);
     }
 
     pub(super) fn next_task(&mut self) -> Option<Command> {
-        (self.request, self.early_replies, self.pen_commands) = (None, None, None);
         let queued = self.queue.get_or_insert_default().pop_front();
         let task =
-            queued.or_else(|| std::iter::from_fn(|| self.front.wait()).find(Command::is_task))?;
+            queued.or_else(|| std::iter::from_fn(|| self.client.wait()).find(Command::is_task))?;
         if matches!(task, Command::Plot(_) | Command::Calibrate(_)) {
             self.decline_queue();
         }
@@ -59,7 +66,7 @@ impl Dialog {
     }
 
     pub(super) fn tell(&mut self, event: Event) {
-        self.front.tell(event);
+        self.client.tell(event);
     }
 
     pub(super) fn say(&mut self, text: impl Into<String>) {
@@ -72,7 +79,8 @@ impl Dialog {
 
     /// Takes in all that has been sent so far, and says whether a stop is among it.
     pub(super) fn is_stopped(&mut self) -> bool {
-        while let Some(command) = self.front.poll() {
+        for _ in 0..MOST_COMMANDS_AT_ONCE {
+            let Some(command) = self.client.poll() else { break };
             match &mut self.early_replies {
                 Some(replies) if !matches!(command, Command::Stop) => replies.push_back(command),
                 _ => self.take(command),
@@ -100,7 +108,7 @@ impl Dialog {
         let mut early = self.early_replies.take().unwrap_or_default();
         let is_steered = topic.is_steered();
         while self.request != Some(Request::Quit) {
-            match early.pop_front().or_else(|| self.front.wait()).unwrap_or(Command::Stop) {
+            match early.pop_front().or_else(|| self.client.wait()).unwrap_or(Command::Stop) {
                 Command::Continue => {
                     self.request = None;
                     return Reply::Yes;

@@ -2,7 +2,8 @@
 
 use penwalk_core::problem::{Error, ErrorKind, Warning, message};
 use penwalk_machine::device::Profile;
-use penwalk_machine::driver::{Examiner, Family, USUAL_BAUD_RATES, port, warning};
+use penwalk_machine::driver::{Examiner, Family, USUAL_BAUD_RATES, warning};
+use penwalk_machine::port;
 use serde::Serialize;
 
 use super::Options;
@@ -51,10 +52,11 @@ pub fn examine(
 ) -> Result<Checkup, Error> {
     let (connection, is_chosen) = Connection::for_any_device(store, settings)?;
     let mut line = Line::new(connection.endpoint.clone(), WireLog::new(options.log.as_deref())?);
+    line.uses_system = true;
     let examiner = Examiner::new(line.link(&connection.profile)?, connection.profile.serial.baud);
     let checkup = check_up(examiner, &connection.profile, is_chosen);
     line.log.save();
-    let listed = line.port().and_then(|path| port::list().into_iter().find(|it| it.path == path));
+    let listed = line.port().and_then(|path| port::listed(&path));
     let usb =
         listed.and_then(|it| Some(format!("{} {}", it.usb_id?, it.product.unwrap_or_default())));
     Ok(Checkup { port: line.port(), usb, ..checkup.map_err(|error| error.within(line.name()))? })

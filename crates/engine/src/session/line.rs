@@ -2,19 +2,18 @@
 
 use std::cell::{Cell, RefCell};
 use std::io;
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, WarningKind};
+use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind};
 use penwalk_core::sheet::Page;
-use penwalk_machine::device::{Job, Profile};
-use penwalk_machine::driver::port::Port;
+use penwalk_machine::device::Profile;
 use penwalk_machine::driver::{Link, Machine, SavedOrigin};
+use penwalk_machine::port;
 
 use super::wire_log::{Direction, WireLog};
 use crate::connection::Endpoint;
-use crate::rig::Rig;
+use crate::simulator::VirtualPlotter;
 use crate::store::Store;
 
 pub(super) struct Line {
@@ -22,11 +21,13 @@ pub(super) struct Line {
     link: Option<Rc<RefCell<Box<dyn Link>>>>,
     /// The profile for which the link was opened, unless it was handed in.
     opened_for: Option<Profile>,
-    pub(super) rig: Option<Rig>,
+    pub(super) simulated: Option<VirtualPlotter>,
+    /// Whether a simulator may have a pseudo-terminal, and sleep.
+    pub(super) uses_system: bool,
     /// How long a simulator should take over a plot, if anyone watches it.
     pub(super) simulated_plot: Option<Duration>,
     /// How the last task left the simulator, which outlasts no session and so needs no file.
-    last_on_rig: Rc<Cell<Option<SavedOrigin>>>,
+    last_simulated: Rc<Cell<Option<SavedOrigin>>>,
     unremembered: Rc<RefCell<Option<Error>>>,
     pub(super) log: WireLog,
 }
@@ -37,16 +38,23 @@ impl Line {
             endpoint,
             link: None,
             opened_for: None,
-            rig: None,
+            simulated: None,
+            uses_system: false,
             simulated_plot: None,
-            last_on_rig: Rc::default(),
+            last_simulated: Rc::default(),
             unremembered: Rc::default(),
             log,
         }
     }
 
-    pub(super) fn attach(&mut self, link: Box<dyn Link>) {
-        self.link = Some(Rc::new(RefCell::new(link)));
+    pub(super) fn over(name: &str, link: Box<dyn Link>) -> Self {
+        let link = Some(Rc::new(RefCell::new(link)));
+        Self { link, ..Self::new(Endpoint::Port(name.into()), WireLog::default()) }
+    }
+
+    /// The time on the link's own clock.
+    pub(super) fn seconds(&self) -> f64 {
+        self.link.as_ref().map_or(0.0, |link| link.borrow().now().as_secs_f64())
     }
 
     /// The serial port, or `None` for the simulator.
@@ -59,7 +67,7 @@ impl Line {
 
     /// Whether a plot on it takes real time.
     pub(super) fn is_real(&self) -> bool {
-        self.opened_for.is_some() && self.rig.is_none()
+        self.opened_for.is_some() && self.simulated.is_none()
     }
 
     pub(super) fn name(&self) -> String {
@@ -71,40 +79,46 @@ impl Line {
         let suits =
             |open: &Profile| open.serial == profile.serial && open.simulator == profile.simulator;
         // Such a machine is told its paper as it starts.
-        let needs_other_paper = |rig: &Rig| profile.has_fixed_origin() && rig.page() != page;
+        let needs_other_paper = |plotter: &VirtualPlotter| {
+            profile.abilities().has_fixed_origin && plotter.page() != page
+        };
         if !self.opened_for.as_ref().is_none_or(suits)
-            || self.rig.as_ref().is_some_and(needs_other_paper)
+            || self.simulated.as_ref().is_some_and(needs_other_paper)
         {
             self.close();
         }
         if self.link.is_some() {
             return Ok(());
         }
-        let link: Box<dyn Link> = match &self.endpoint {
-            Endpoint::Port(path) => Box::new(Port::open(path, profile)?),
+        let link = match &self.endpoint {
+            Endpoint::Port(path) => port::open(path, profile)?,
             Endpoint::Simulator => {
-                let blank = Job::from_steps(profile.clone(), page, Vec::new())?;
-                self.rig.insert(Rig::new(&blank).or_kind(ErrorKind::BadProfile)?).link(profile)
+                let plotter = self.simulated.insert(VirtualPlotter::new(profile, page)?);
+                let through_terminal = self.uses_system.then(|| plotter.terminal_link(profile));
+                through_terminal.flatten().unwrap_or_else(|| plotter.link())
             }
         };
         self.log.note_opening(&self.name(), profile);
         self.opened_for = Some(profile.clone());
-        self.attach(link);
+        self.link = Some(Rc::new(RefCell::new(link)));
         Ok(())
     }
 
+    /// A link that was handed in stays, since no other could be opened in its place.
     pub(super) fn close(&mut self) {
-        (self.link, self.opened_for, self.rig) = (None, None, None);
-        self.last_on_rig.take();
+        if self.opened_for.take().is_some() {
+            (self.link, self.simulated) = (None, None);
+            self.last_simulated.take();
+        }
     }
 
     /// Tells `machine` how the last command left it, and keeps how this one does.
     pub(super) fn remind(&self, machine: &mut Machine, profile: &Profile, store: &Store) {
         let Some(port) = self.port() else {
-            let last = self.last_on_rig.clone();
+            let last = self.last_simulated.clone();
             return machine.remember(last.get(), 0.0, Box::new(move |it| last.set(Some(*it))));
         };
-        if profile.has_fixed_origin() {
+        if profile.abilities().has_fixed_origin {
             return;
         }
         let (file, trouble) = (store.machine_file(&port, profile), self.unremembered.clone());
@@ -115,20 +129,14 @@ impl Line {
 
     /// A link for one machine to use. All that passes is logged.
     pub(super) fn link(&mut self, profile: &Profile) -> Result<Box<dyn Link>, Error> {
-        self.open(profile, self.rig.as_ref().map_or(Page::A4, Rig::page))?;
+        self.open(profile, self.simulated.as_ref().map_or(Page::A4, VirtualPlotter::page))?;
         let closed = || Error::new(ErrorKind::Port, "the port is closed");
         Ok(Box::new(Logged { link: self.link.clone().ok_or_else(closed)?, log: self.log.clone() }))
     }
 
-    /// A simulator's talk is not kept, since it can be had again.
-    pub(super) fn keep_log_at(&self, path: PathBuf) {
-        if self.endpoint != Endpoint::Simulator {
-            self.log.keep_tail_at(path);
-        }
-    }
-
     pub(super) fn take_warnings(&mut self) -> Vec<Warning> {
-        let complaints = self.rig.as_mut().map(Rig::take_warnings).unwrap_or_default();
+        let complaints =
+            self.simulated.as_mut().map(VirtualPlotter::take_warnings).unwrap_or_default();
         let unremembered = self.unremembered.take().map(|error| {
             let cause = format!("the origin and the paper's height cannot be remembered: {error}");
             Warning::new(WarningKind::Controller, cause)

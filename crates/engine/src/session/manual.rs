@@ -6,42 +6,41 @@ use penwalk_machine::device::Profile;
 use penwalk_machine::driver::{IfBusy, Machine, OriginState, warning};
 use penwalk_machine::encode::Action;
 
+use super::direct::{DirectSession, Readiness};
 use super::moves::check_z_is_steered;
 use super::steering::{height_hint, position_mm, steering_hint};
-use super::tie::Tie;
-use super::worker::Worker;
 use super::{Failure, Outcome, PenPosition};
 
-type Act<'a> = &'a dyn Fn(&mut Worker, &mut Machine, &Profile) -> Result<(), Failure>;
+type Act<'a> = &'a dyn Fn(&mut DirectSession, &mut Machine, &Profile) -> Result<(), Failure>;
 
-impl Worker {
+impl DirectSession {
     pub(super) fn jog(&mut self, right_mm: f64, back_mm: f64) -> Result<Outcome, Failure> {
-        self.with_origin(&|worker, machine, profile| {
-            worker.hop(machine, profile, [right_mm, back_mm], true)
+        self.with_origin(&|session, machine, profile| {
+            session.hop(machine, profile, [right_mm, back_mm], true)
         })
     }
 
     pub(super) fn choose_origin(&mut self) -> Result<Outcome, Failure> {
-        self.with_origin(&|worker, machine, profile| {
-            worker.find_paper(machine, profile, &mut None)?;
+        self.with_origin(&|session, machine, profile| {
+            session.find_paper(machine, profile, &mut None)?;
             let hints = [steering_hint(machine, profile)].into_iter().chain(height_hint(machine));
-            worker.steer(machine, profile, &Vec::from_iter(hints).join("\n"), false)
+            session.steer(machine, profile, &Vec::from_iter(hints).join("\n"), false)
         })
     }
 
     pub(super) fn move_z(&mut self, up_mm: f64) -> Result<Outcome, Failure> {
-        self.in_place(&|worker, machine, profile| worker.rise(machine, profile, up_mm))
+        self.in_place(&|session, machine, profile| session.rise(machine, profile, up_mm))
     }
 
     pub(super) fn set_paper(&mut self) -> Result<Outcome, Failure> {
-        self.in_place(&|worker, machine, profile| {
+        self.in_place(&|session, machine, profile| {
             check_z_is_steered(machine, profile)?;
-            worker.set_paper_here(machine, profile)
+            session.set_paper_here(machine, profile)
         })
     }
 
     pub(super) fn set_origin(&mut self) -> Result<Outcome, Failure> {
-        self.with_origin(&|worker, machine, _| Ok(worker.set_origin_here(machine)?))
+        self.with_origin(&|session, machine, _| Ok(session.set_origin_here(machine)?))
     }
 
     pub(super) fn move_pen(&mut self, position: PenPosition) -> Result<Outcome, Failure> {
@@ -49,9 +48,9 @@ impl Worker {
             PenPosition::Up => &[Action::Begin][..],
             PenPosition::Down => &[Action::Begin, Action::Lower],
         };
-        self.in_place(&|worker, machine, profile| {
-            worker.find_paper(machine, profile, &mut None)?;
-            worker.perform(machine, profile, actions)
+        self.in_place(&|session, machine, profile| {
+            session.find_paper(machine, profile, &mut None)?;
+            session.perform(machine, profile, actions)
         })?;
         Ok(Outcome::Done)
     }
@@ -69,7 +68,7 @@ impl Worker {
     fn with_origin(&mut self, act: Act) -> Result<Outcome, Failure> {
         let profile = self.connection.profile.clone();
         let mut machine = match self.held.take() {
-            Some((machine, Tie::Origin | Tie::Sheet(_))) => {
+            Some((machine, Readiness::Origin | Readiness::Sheet(_))) => {
                 self.outdate_waiting_plots(true);
                 machine
             }
@@ -89,26 +88,26 @@ impl Worker {
         };
         act(self, &mut machine, &profile)?;
         let outcome = Outcome::PenAt(position_mm(&machine));
-        self.held = Some((machine, Tie::Origin));
+        self.held = Some((machine, Readiness::Origin));
         Ok(outcome)
     }
 
     /// Lets `act` raise or lower the pen. The carriage stays, so waiting plots keep their place.
     fn in_place(&mut self, act: Act) -> Result<Outcome, Failure> {
         let profile = self.connection.profile.clone();
-        let (mut machine, tie) = match self.held.take() {
+        let (mut machine, readiness) = match self.held.take() {
             Some(held) => held,
             None => {
                 let mut machine = self.greet(&profile, IfBusy::Refuse)?;
                 let state = self.origin_state(&machine, &profile, None);
                 machine.stay_put(state).map_err(|fault| self.name_port(fault))?;
                 self.dialog.warn(machine.doubt_about_paper());
-                (machine, Tie::Height)
+                (machine, Readiness::Height)
             }
         };
         act(self, &mut machine, &profile)?;
         let height = machine.pen_height().filter(|_| machine.knows_paper()).map(rounded);
-        self.held = Some((machine, tie));
+        self.held = Some((machine, readiness));
         Ok(Outcome::PenAbove(height))
     }
 }

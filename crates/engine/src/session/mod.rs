@@ -1,12 +1,13 @@
 //! One plotter, real or simulated: commands go in, and events come out.
 //!
-//! A session works on its own thread and never waits for whoever watches it. It alone decides
-//! where the pen is, keeps the journal, and changes the simulator's pens.
+//! A session alone decides where the pen is, keeps the journal, and changes the simulator's pens.
+//! [`Session`] runs a [`DirectSession`] on its own thread, and never waits for whoever watches it.
 
 mod awake;
 mod calibrate;
 mod command;
 mod dialog;
+mod direct;
 mod doctor;
 mod event;
 mod line;
@@ -18,26 +19,24 @@ mod pace;
 mod plotting;
 mod steering;
 mod tasks;
-mod tie;
 mod tuning;
 mod watch;
 mod wire_log;
-mod worker;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 pub use command::{Adjustment, Command, PenPosition};
-pub use dialog::Front;
+pub use dialog::Client;
+pub use direct::DirectSession;
 #[cfg(test)]
 pub(crate) use doctor::check_up;
 pub use doctor::{Checkup, examine};
 pub use event::{Calibrated, Event, Failure, Outcome, Plotted, Question, Topic};
 pub use options::{Asking, Options};
-pub use worker::Worker;
 
-pub use penwalk_machine::driver::Hold;
+pub use penwalk_machine::driver::{Hold, Link};
 
 use penwalk_core::problem::{Error, ErrorKind};
 
@@ -62,10 +61,11 @@ impl Session {
         let (store, connection, asking) = (store.clone(), connection.clone(), options.asking);
         let simulated_plot = options.simulated_plot;
         let work = move || {
-            let front = Channels { commands, teller, is_closed: false };
-            let mut worker = Worker::new(store, connection, asking, Box::new(front), log);
-            worker.line.simulated_plot = simulated_plot;
-            worker.serve();
+            let client = Channels { commands, teller, is_closed: false };
+            let mut session = DirectSession::new(&store, &connection, asking, client);
+            let line = &mut session.line;
+            (line.log, line.simulated_plot, line.uses_system) = (log, simulated_plot, true);
+            session.serve();
         };
         let thread =
             thread::Builder::new().name("session".into()).spawn(work).map_err(|error| {
@@ -125,14 +125,14 @@ impl Drop for Session {
     }
 }
 
-/// The worker's end.
+/// The thread's end.
 struct Channels {
     commands: Receiver<Option<Command>>,
     teller: Sender<Event>,
     is_closed: bool,
 }
 
-impl Front for Channels {
+impl Client for Channels {
     fn tell(&mut self, event: Event) {
         self.teller.send(event).ok();
     }

@@ -9,7 +9,7 @@ use penwalk_machine::encode::Action;
 
 use super::Failure;
 use super::dialog::Dialog;
-use super::worker::Worker;
+use super::direct::DirectSession;
 
 /// A slip of the finger must not drive the pen through the bed.
 const MAX_RISE_MM: f64 = 100.0;
@@ -23,7 +23,7 @@ impl Operator for Stoppable<'_> {
     }
 }
 
-impl Worker {
+impl DirectSession {
     pub(super) fn rise(
         &mut self,
         machine: &mut Machine,

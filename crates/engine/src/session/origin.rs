@@ -2,11 +2,11 @@
 
 use penwalk_core::geom::{BedFrame, Rect, point};
 use penwalk_core::problem::{Error, ErrorKind, message};
-use penwalk_machine::device::{Job, JobPosition, Profile};
+use penwalk_machine::device::{Abilities, Job, JobPosition, Profile};
 use penwalk_machine::driver::{Machine, OriginState, SavedOrigin, warning};
 
+use super::direct::DirectSession;
 use super::steering::{height_hint, steering_hint};
-use super::worker::Worker;
 use super::{Asking, Failure};
 
 /// What the user should have in place for a new job, or for one that goes on from `resumed`.
@@ -28,7 +28,7 @@ pub(super) fn preparations(job: &Job, resumed: Option<JobPosition>) -> String {
     lines.join("\n")
 }
 
-impl Worker {
+impl DirectSession {
     /// Ties `job` to the machine, with the user's help where that is needed or at hand.
     ///
     /// `earlier` is the origin of a job that is resumed. `preparations` open any question.
@@ -64,7 +64,7 @@ impl Worker {
         }
         let height = touching(!machine.knows_paper());
         let situation = match state {
-            _ if profile.has_fixed_origin() => return Ok(()),
+            _ if profile.abilities().has_fixed_origin => return Ok(()),
             OriginState::Unknown => {
                 Some(format!("{lost}. Move the pen over the page's {corner}{height}."))
             }
@@ -105,7 +105,9 @@ impl Worker {
             Some(machine.origin_state(Some(&origin)))
                 .filter(|it| matches!(it, OriginState::Counted(_)))
         };
-        let counted = (resumed.is_none() && !profile.stores_origin()).then(by_last_plot).flatten();
+        let Abilities { has_fixed_origin, stores_origin, .. } = profile.abilities();
+        let counted =
+            (resumed.is_none() && !has_fixed_origin && !stores_origin).then(by_last_plot).flatten();
         let state =
             counted.unwrap_or_else(|| machine.origin_state(resumed.map(|it| it.0).as_ref()));
         // The user's word holds for where the pen was when they gave it.

@@ -4,19 +4,17 @@ use penwalk_core::geom::{point, rounded};
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::{BedPoint, Job, JobPosition};
 use penwalk_machine::driver::{IfBusy, Machine, Stopped};
-use penwalk_machine::encode::{Abilities, Action, Program};
+use penwalk_machine::encode::{Action, Extras, Program};
 
 use super::dialog::Reply;
+use super::direct::{DirectSession, Readiness};
 use super::origin;
-use super::tie::{Started, Tie};
 use super::watch::Watch;
-use super::worker::Worker;
 use super::{Asking, Failure, Outcome, Plotted, Topic};
 use crate::plot::{Plot, PlotKind, Resumed};
-use crate::rig::Rig;
 use crate::store::Journal;
 
-impl Worker {
+impl DirectSession {
     pub(super) fn plot(&mut self, Plot { title, job, kind }: Plot) -> Result<Outcome, Failure> {
         // On the simulator, resuming is a rehearsal that leaves the journal as it is.
         let (from, resumed) = match &kind {
@@ -28,16 +26,16 @@ impl Worker {
         self.journal = resumed.map(|resumed| self.reclaim(resumed)).transpose()?;
         let is_addition = matches!(kind, PlotKind::Addition);
         self.line.open(job.profile(), job.placement().page)?;
-        let clock = self.line.rig.as_ref().map(Rig::seconds);
+        let clock = self.line.simulated.is_some().then(|| self.line.seconds());
         let (mut machine, started) = match self.held.take() {
-            Some((machine, Tie::Sheet(started))) if is_addition => {
+            Some((machine, Readiness::Sheet(started))) if is_addition => {
                 machine.check_reach(&job)?;
                 (machine, started)
             }
             held => {
                 // It tidies up as it goes, which must come before the next greeting.
                 drop(held);
-                (self.set_up(&job, from, resumed)?, Started::now(clock))
+                (self.set_up(&job, from, resumed)?, clock.unwrap_or_else(|| self.line.seconds()))
             }
         };
         if let Some((journal, resumed)) = self.journal.as_mut().zip(resumed)
@@ -47,7 +45,7 @@ impl Worker {
         }
         if let PlotKind::Frame = kind {
             self.trace_outline(&mut machine, &job)?;
-            self.held = Some((machine, Tie::Origin));
+            self.held = Some((machine, Readiness::Origin));
             return Ok(Outcome::Framed);
         }
         if let Some(port) = self.line.port().filter(|_| resumed.is_none() && !is_addition) {
@@ -58,7 +56,7 @@ impl Worker {
                 // The file was checked as if it started at the origin, with the pen up.
                 let start = [Action::Begin, Action::Travel(BedPoint::zero())];
                 let mut opening =
-                    Program::by_hand(job.profile(), &start, machine.pen_at(), Abilities::default());
+                    Program::by_hand(job.profile(), &start, machine.pen_at(), Extras::default());
                 let parts = parts.into_iter().map(|(tape, stop)| {
                     (std::mem::take(&mut opening).into_iter().chain(tape.play()), stop)
                 });
@@ -68,19 +66,13 @@ impl Worker {
             _ => machine.plot(&job, from, watch),
         })?;
         let is_proved = machine.gives_proof();
-        self.held = Some((machine, if is_addition { Tie::Sheet(started) } else { Tie::Origin }));
-        Ok(Outcome::Plotted(match &self.line.rig {
-            Some(rig) => Plotted {
-                seconds: rounded(rig.seconds() - started.simulator_seconds),
-                is_proved,
-                ink: Some(rig.sheets().to_vec()),
-            },
-            None => Plotted {
-                seconds: rounded(started.real.elapsed().as_secs_f64()),
-                is_proved,
-                ink: None,
-            },
-        }))
+        self.held = Some((
+            machine,
+            if is_addition { Readiness::Sheet(started) } else { Readiness::Origin },
+        ));
+        let ink = self.line.simulated.as_ref().map(|plotter| plotter.sheets().to_vec());
+        let seconds = rounded((self.line.seconds() - started).max(0.0));
+        Ok(Outcome::Plotted(Plotted { seconds, is_proved, ink }))
     }
 
     /// Makes sure that a waiting plot is the one on the machine, and takes its journal.
@@ -126,7 +118,7 @@ impl Worker {
         resumed: Option<&Resumed>,
     ) -> Result<Machine, Failure> {
         let preparations = origin::preparations(job, resumed.map(|_| from));
-        if job.profile().needs_paper_to_answer()
+        if job.profile().abilities().needs_paper_to_answer
             && self.is_watched()
             && self.dialog.ask(Topic::Ready, &preparations) != Reply::Yes
         {
@@ -144,8 +136,8 @@ impl Worker {
         if self.dialog.is_stopped() {
             return Err(nothing_was_plotted().into());
         }
-        if let Some(rig) = &mut self.line.rig {
-            rig.start_afresh(job.placement().page);
+        if let Some(plotter) = &mut self.line.simulated {
+            plotter.start_afresh(job.placement().page);
         }
         Ok(machine)
     }
@@ -171,7 +163,9 @@ impl Worker {
             self.store.displace_plots(&port);
             if let Some(journal) = &mut journal {
                 journal.note_run(&port, &machine.saved_origin(), from);
-                self.line.log.continue_tail_at(journal.wire_log_path());
+                if let Some(path) = journal.wire_log_path() {
+                    self.line.log.continue_tail_at(path);
+                }
             }
         }
         let saved_as = journal.as_ref().map(Journal::id);

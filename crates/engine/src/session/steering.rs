@@ -6,7 +6,7 @@ use penwalk_machine::device::Profile;
 use penwalk_machine::driver::Machine;
 
 use super::dialog::Reply;
-use super::worker::Worker;
+use super::direct::DirectSession;
 use super::{Asking, Event, Failure, Topic};
 
 /// Which way the user has moved the pen.
@@ -16,7 +16,7 @@ struct Steered {
     in_height: bool,
 }
 
-impl Worker {
+impl DirectSession {
     /// Makes sure that the paper's height is known. A question uses up `preparations`.
     pub(super) fn find_paper(
         &mut self,
@@ -27,7 +27,7 @@ impl Worker {
         if machine.knows_paper() {
             return Ok(());
         }
-        if let Some(height) = self.line.rig.as_ref().map(|rig| rig.pen_height()) {
+        if let Some(height) = self.line.simulated.as_ref().map(|plotter| plotter.pen_height()) {
             return Ok(machine.set_paper_below(height).map_err(|fault| self.name_port(fault))?);
         }
         let unknown = || {

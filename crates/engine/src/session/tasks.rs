@@ -1,14 +1,14 @@
-//! The thread of a session: it takes one task after another, and tells how each has ended.
+//! Takes one task after another, and tells how each has ended.
 
 use penwalk_core::problem::ErrorKind;
 
-use super::worker::Worker;
+use super::direct::DirectSession;
 use super::{Command, Event, Failure, Outcome};
 
-impl Worker {
-    pub fn serve(mut self) {
+impl DirectSession {
+    pub(super) fn serve(mut self) {
         while let Some(task) = self.dialog.next_task() {
-            let ending = match self.carry_out(task) {
+            let ending = match self.run(task) {
                 Ok(outcome) => Event::Finished(outcome),
                 Err(failure) => Event::Failed(failure),
             };
@@ -16,8 +16,13 @@ impl Worker {
         }
     }
 
-    pub fn carry_out(&mut self, task: Command) -> Result<Outcome, Failure> {
-        self.line.keep_log_at(self.store.last_wire_log());
+    /// Carries out `task`. Until it ends, the client hears of it and may steer it.
+    pub fn run(&mut self, task: Command) -> Result<Outcome, Failure> {
+        self.dialog.begin_task();
+        // A simulator's talk is not kept, since it can be had again.
+        if let Some(folder) = self.store.state_folder().filter(|_| self.line.port().is_some()) {
+            self.line.log.keep_tail_at(folder.join("last.log"));
+        }
         let outcome = match task {
             Command::Plot(plot) => self.plot(plot),
             Command::Calibrate(name) => self.calibrate(&name),

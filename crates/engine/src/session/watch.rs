@@ -88,8 +88,8 @@ impl<'a> Watch<'a> {
     }
 
     fn collect_ink(&mut self) {
-        if let Some(rig) = &mut self.line.rig {
-            rig.collect_ink(self.job, self.from);
+        if let Some(plotter) = &mut self.line.simulated {
+            plotter.collect_ink(self.job, self.from);
         }
     }
 
@@ -159,11 +159,11 @@ impl Operator for Watch<'_> {
     }
 
     fn request(&mut self) -> Option<Request> {
-        if self.is_held && self.line.rig.is_some() {
+        if self.is_held && self.line.simulated.is_some() && self.line.uses_system {
             std::thread::sleep(PAUSED_SIMULATOR_NAP);
         }
-        if let Some((pace, rig)) = self.pace.as_mut().zip(self.line.rig.as_ref()) {
-            pace.keep(rig.seconds());
+        if let Some(pace) = self.pace.as_mut().filter(|_| self.line.simulated.is_some()) {
+            pace.keep(self.line.seconds());
         }
         self.dialog.request()
     }
@@ -209,9 +209,9 @@ impl Operator for Watch<'_> {
         }
         self.collect_ink();
         self.from = self.job.next_stop(self.from).map_or(self.from, |(_, after)| after);
-        if let Some(rig) = &mut self.line.rig {
+        if let Some(plotter) = &mut self.line.simulated {
             if matches!(stop, Stop::ChangePaper { .. }) {
-                rig.change_paper();
+                plotter.change_paper();
             }
             if self.pace.is_none() || self.dialog.asking != Asking::Always {
                 return true;

@@ -4,17 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
 use penwalk_core::geom::rounded;
-use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, message};
+use penwalk_core::problem::{Error, ErrorKind, Warning, message};
 use penwalk_core::sheet::Sheet;
 use penwalk_machine::device::Profile;
 use penwalk_sim::{Server, Visit};
 
-use super::paper::SavedInk;
-use super::{Settings, controls};
+use super::saved_ink::SavedInk;
+use super::{Settings, controls, virtual_plotter};
 use crate::pipeline::Summary;
-use crate::rig;
 use crate::store::Store;
 
 /// A machine that waits for its next line is not yet worth a picture.
@@ -27,7 +25,7 @@ pub struct Simulator {
     profile: Profile,
     baud: u32,
     sheet: SavedInk,
-    _link: Option<Link>,
+    _link: Option<Symlink>,
     serves_once: bool,
     has_been_left: bool,
     last_busy: Instant,
@@ -48,18 +46,18 @@ impl Simulator {
     /// Opens the port. Senders may connect at once.
     pub fn open(store: &Store, settings: &Settings) -> Result<Self, Error> {
         let (profile, setup) = settings.machine(store)?;
-        let sheet = SavedInk::new(&profile, settings.paper, &settings.output)
-            .or_kind(ErrorKind::Unwritable)?;
+        let sheet = SavedInk::new(&profile, settings.paper, &settings.output)?;
         let baud = setup.baud;
         let server = Server::open(setup, settings.speed, settings.reset_on_open);
-        let server = server.context("cannot open a pseudo-terminal").or_kind(ErrorKind::Port)?;
+        let server =
+            server.map_err(|error| port_error(error).within("cannot open a pseudo-terminal"))?;
         if (settings.once || settings.reset_on_open) && !server.sees_senders() {
             let error = Error::usage("this system does not tell when a port is opened");
             return Err(error.with_remedy(message!("leave out [once] and [reset_on_open]")));
         }
-        let link = settings.link.as_deref().map(|path| Link::new(path, server.path()));
+        let link = settings.link.as_deref().map(|path| Symlink::new(path, server.path()));
         Ok(Self {
-            _link: link.transpose().or_kind(ErrorKind::Unwritable)?,
+            _link: link.transpose()?,
             server,
             profile,
             baud,
@@ -89,11 +87,14 @@ impl Simulator {
     /// Catches up with the real clock, and naps a moment. Gives what the machine was newly made to
     /// do that a real one should not, or `None` once it has served its one sender.
     pub fn step(&mut self) -> Result<Option<Vec<Warning>>, Error> {
-        let visit =
-            self.server.pump().context("the pseudo-terminal failed").or_kind(ErrorKind::Port)?;
+        let visit = self
+            .server
+            .pump()
+            .map_err(|error| port_error(error).within("the pseudo-terminal failed"))?;
         self.has_been_left = visit.map_or(self.has_been_left, |visit| visit == Visit::Ended);
         let complaints = self.server.machine().complaints().iter().take(MAX_WARNINGS);
-        let warnings = Vec::from_iter(complaints.skip(self.warnings_given).map(rig::warning));
+        let warnings =
+            Vec::from_iter(complaints.skip(self.warnings_given).map(virtual_plotter::warning));
         self.warnings_given += warnings.len();
         if !self.server.is_quiet() || !warnings.is_empty() {
             self.last_busy = Instant::now();
@@ -103,9 +104,7 @@ impl Simulator {
             if self.serves_once && self.has_been_left {
                 return Ok(None);
             }
-            self.sheet
-                .save_in_background(self.server.machine().ink())
-                .or_kind(ErrorKind::Unwritable)?;
+            self.sheet.save_in_background(self.server.machine().ink())?;
         }
         // A short nap keeps replies prompt, and a long one spares the battery.
         std::thread::sleep(Duration::from_micros(if is_active { 400 } else { 2000 }));
@@ -120,32 +119,38 @@ impl Simulator {
 
     /// Saves the sheet, and closes the port.
     pub fn finish(mut self) -> Result<Report, Error> {
-        let ink = self.sheet.finish(self.server.machine().ink()).or_kind(ErrorKind::Unwritable)?;
+        let ink = self.sheet.finish(self.server.machine().ink())?;
         let mut summary = Summary::new(std::slice::from_ref(&ink), Some(&self.profile));
         summary.totals.seconds = rounded(self.server.busy_time().as_secs_f64());
         Ok(Report { ink, summary })
     }
 }
 
-/// A symbolic link to the port, which lasts as long as the port does.
-struct Link(PathBuf);
+fn port_error(error: std::io::Error) -> Error {
+    Error::new(ErrorKind::Port, error.to_string())
+}
 
-impl Link {
-    fn new(path: &Path, port: &Path) -> anyhow::Result<Self> {
+/// A symbolic link to the port, which lasts as long as the port does.
+struct Symlink(PathBuf);
+
+impl Symlink {
+    fn new(path: &Path, port: &Path) -> Result<Self, Error> {
         // A simulator that was killed leaves its link behind, and its port's number may be reused.
         if fs::read_link(path)
             .is_ok_and(|old| old == port || (old.parent() == port.parent() && !old.exists()))
         {
             fs::remove_file(path).ok();
         }
-        std::os::unix::fs::symlink(port, path).with_context(|| {
-            format!("cannot make the link {}; choose a name that is free", path.display())
+        std::os::unix::fs::symlink(port, path).map_err(|error| {
+            let task =
+                format!("cannot make the link {}; choose a name that is free", path.display());
+            Error::new(ErrorKind::Unwritable, error.to_string()).within(task)
         })?;
         Ok(Self(path.into()))
     }
 }
 
-impl Drop for Link {
+impl Drop for Symlink {
     fn drop(&mut self) {
         fs::remove_file(&self.0).ok();
     }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use penwalk_core::problem::{Error, ErrorKind, OrKind, message};
+use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Page;
-use penwalk_machine::device::{Language, Profile, built_in_names};
+use penwalk_machine::device::{FileKind, Profile, built_in_names};
 use penwalk_sim::{Paper, Setup};
 
-use crate::rig;
+use super::virtual_plotter;
 use crate::store::Store;
 
 /// Which machine to simulate, and in what state.
@@ -70,7 +70,7 @@ impl Settings {
             return refuse(message!("a [setting] is {}", value), "it must be from 0 to a billion");
         }
         let (profile, mut setup) = named(&self.device, store)?;
-        if !self.setting.is_empty() && !matches!(profile.language, Language::Gcode(_)) {
+        if !self.setting.is_empty() && profile.abilities().file_kind != Some(FileKind::Gcode) {
             return refuse(message!("[setting] is for G-code machines"), "leave it out");
         }
         setup.baud = self.baud.unwrap_or(setup.baud);
@@ -100,7 +100,7 @@ fn named(name: &str, store: &Store) -> Result<(Profile, Setup), Error> {
         }
         None => {
             let profile = store.profile(name)?;
-            let setup = rig::setup(&profile).or_kind(ErrorKind::BadProfile)?;
+            let setup = virtual_plotter::setup(&profile)?;
             Ok((profile, setup))
         }
     }
@@ -112,8 +112,7 @@ mod tests {
 
     #[test]
     fn every_firmware_gets_the_frame_of_a_machine_like_it() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::new(folder.path(), folder.path());
+        let store = Store::in_memory();
         for name in Setup::names() {
             let (profile, _) = named(name, &store).unwrap();
             let [own, frame] = [name, &profile.simulator].map(|name| Setup::named(name).unwrap());

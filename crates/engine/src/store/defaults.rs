@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
-use penwalk_core::files;
-use penwalk_core::problem::{Error, ErrorKind, OrKind, message};
+use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::Page;
 use serde::{Deserialize, Serialize};
 
@@ -26,25 +24,24 @@ pub struct Defaults {
 }
 
 impl Defaults {
-    pub fn page(&self) -> Option<Page> {
+    pub(crate) fn page(&self) -> Option<Page> {
         self.paper.as_ref()?.parse().ok()
     }
 
-    fn check_paper(&self) -> anyhow::Result<()> {
+    fn check_paper(&self) -> Result<(), String> {
         let page = self.paper.as_deref().map(str::parse::<Page>).transpose();
-        page.map(drop).map_err(|remedy| anyhow!("`paper` is no paper: {remedy}"))
+        page.map(drop).map_err(|remedy| format!("`paper` is no paper: {remedy}"))
     }
 
-    fn parse(text: &str) -> anyhow::Result<Self> {
+    fn parse(text: &str) -> Result<Self, Box<dyn std::error::Error>> {
         let table: toml::Table = text.parse()?;
         let mut table: toml::Table =
             table.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect();
-        ensure!(
-            table.remove("version").is_none_or(|it| it.as_integer() == Some(FORMAT_VERSION)),
-            "this penwalk reads only version {FORMAT_VERSION}"
-        );
+        if table.remove("version").is_some_and(|it| it.as_integer() != Some(FORMAT_VERSION)) {
+            return Err(format!("this penwalk reads only version {FORMAT_VERSION}").into());
+        }
         let defaults: Self = table.try_into()?;
-        defaults.check_paper().map(|()| defaults)
+        Ok(defaults.check_paper().map(|()| defaults)?)
     }
 }
 
@@ -57,10 +54,10 @@ impl Store {
     /// The saved defaults, or none if there is no file.
     pub fn defaults(&self) -> Result<Defaults, Error> {
         let path = self.defaults_path();
-        if !path.exists() {
+        if !self.backend.exists(&path) {
             return Ok(Defaults::default());
         }
-        Defaults::parse(&files::read_text(&path)?).map_err(|error| {
+        Defaults::parse(&self.backend.read_text(&path)?).map_err(|error| {
             let cause = format!("cannot use {}: {}", path.display(), error.to_string().trim());
             Error::new(ErrorKind::BadDefaults, cause)
                 .with_remedy(message!("correct it, or run <defaults> with [clear]"))
@@ -69,16 +66,18 @@ impl Store {
 
     /// Checks and saves `defaults`. Gives them as saved, with paths that hold in any folder.
     pub fn save_defaults(&self, mut defaults: Defaults) -> Result<Defaults, Error> {
-        defaults.check_paper().or_kind(ErrorKind::Usage)?;
+        defaults.check_paper().map_err(Error::usage)?;
         if let Some(name) = &mut defaults.device {
             self.profile(name)?;
-            if let Some(file) = Path::new(name).canonicalize().ok().filter(|path| path.is_file()) {
+            let real = self.backend.real_path(Path::new(name));
+            if let Some(file) = real.filter(|path| self.backend.is_file(path)) {
                 *name = file.display().to_string();
             }
         }
         defaults.port = defaults.port.as_deref().map(super::journal::full_port_name);
-        let keys = toml::to_string(&defaults).or_kind(ErrorKind::BadDefaults)?;
+        let keys = toml::to_string(&defaults)
+            .map_err(|error| Error::new(ErrorKind::BadDefaults, error.to_string()))?;
         let text = format!("version = {FORMAT_VERSION}\n{keys}");
-        super::save(&self.defaults_path(), text.as_bytes()).map(|()| defaults)
+        self.backend.write(&self.defaults_path(), text.as_bytes()).map(|()| defaults)
     }
 }

@@ -3,17 +3,16 @@
 //! Opening a port restarts many controllers, so this is all that carries them over.
 //! `docs/gcode.md` gives the format.
 
-use std::path::PathBuf;
-use std::time::SystemTime;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use penwalk_core::files;
-use penwalk_core::problem::{Error, ErrorKind, OrKind};
+use penwalk_core::problem::{Error, ErrorKind};
 use penwalk_machine::device::Profile;
 use penwalk_machine::driver::SavedOrigin;
 use serde::{Deserialize, Serialize};
 
+use super::Store;
 use super::journal::full_port_name;
-use super::{Store, save};
 
 const FORMAT_VERSION: u32 = 1;
 const MAX_BYTES: u64 = 1 << 16;
@@ -38,75 +37,79 @@ struct Record {
 }
 
 /// The file for one machine.
-pub struct MachineFile {
+pub(crate) struct MachineFile {
+    store: Store,
     path: PathBuf,
     machine: Identity,
 }
 
 impl Store {
-    pub fn machine_file(&self, port: &str, profile: &Profile) -> MachineFile {
+    pub(crate) fn machine_file(&self, port: &str, profile: &Profile) -> MachineFile {
         let port = full_port_name(port);
         let name = format!("{:08x}.json", crc32fast::hash(port.as_bytes()));
+        let real = self.backend.real_path(port.as_ref());
+        let terminal = real.filter(|real| real.starts_with("/dev/pts"));
         let machine = Identity {
             // Klipper makes a new one each time that it starts.
-            terminal_made_ns: terminal_made_ns(&port).filter(|_| profile.simulator != "klipper"),
+            terminal_made_ns: terminal
+                .filter(|_| profile.simulator != "klipper")
+                .and_then(|it| made_ns(&it)),
             port,
             simulator: profile.simulator.clone(),
-            pen_is_on_z: profile.pen_is_on_an_axis(),
+            pen_is_on_z: profile.abilities().pen_is_on_an_axis,
         };
-        MachineFile { path: self.state.join("machines").join(name), machine }
+        MachineFile { store: self.clone(), path: self.state.join("machines").join(name), machine }
     }
 }
 
 impl MachineFile {
     /// The last origin and its age in seconds. A record that cannot be read knows nothing of the
     /// pen, which is less than no record knows.
-    pub fn read(&self) -> Option<(SavedOrigin, f64)> {
-        let bytes =
-            self.path.exists().then(|| files::read(&self.path, MAX_BYTES).unwrap_or_default())?;
+    pub(crate) fn read(&self) -> Option<(SavedOrigin, f64)> {
+        let (backend, mut bytes) = (&self.store.backend, Vec::new());
+        backend.exists(&self.path).then_some(())?;
+        backend.open(&self.path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)).ok();
+        let now = backend.now().as_secs_f64();
         match serde_json::from_slice(&bytes) {
             Ok(Record { version: FORMAT_VERSION, machine, unix_seconds, origin }) => {
-                (machine == self.machine).then(|| (origin, (now_seconds() - unix_seconds).abs()))
+                (machine == self.machine).then(|| (origin, (now - unix_seconds).abs()))
             }
             _ => Some((SavedOrigin::default(), f64::INFINITY)),
         }
     }
 
-    pub fn write(&self, origin: &SavedOrigin) -> Result<(), Error> {
+    pub(crate) fn write(&self, origin: &SavedOrigin) -> Result<(), Error> {
         let record = Record {
             version: FORMAT_VERSION,
             machine: self.machine.clone(),
-            unix_seconds: now_seconds(),
+            unix_seconds: self.store.backend.now().as_secs_f64(),
             origin: *origin,
         };
-        let saved = serde_json::to_vec(&record).or_kind(ErrorKind::Unwritable);
-        saved.and_then(|bytes| save(&self.path, &bytes)).inspect_err(|_| {
+        let saved = serde_json::to_vec(&record)
+            .map_err(|error| Error::new(ErrorKind::Unwritable, error.to_string()));
+        saved.and_then(|bytes| self.store.backend.write(&self.path, &bytes)).inspect_err(|_| {
             // What it holds is out of date.
-            std::fs::remove_file(&self.path).ok();
+            self.store.backend.remove(&self.path).ok();
         })
     }
 }
 
-fn now_seconds() -> f64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
-}
-
 #[cfg(unix)]
-fn terminal_made_ns(port: &str) -> Option<i64> {
+fn made_ns(terminal: &Path) -> Option<i64> {
     use std::os::unix::fs::MetadataExt;
-    let real = std::fs::canonicalize(port).ok().filter(|real| real.starts_with("/dev/pts"))?;
-    let node = real.metadata().ok()?;
+    let node = terminal.metadata().ok()?;
     Some(node.ctime().wrapping_mul(1_000_000_000).wrapping_add(node.ctime_nsec()))
 }
 
 #[cfg(not(unix))]
-fn terminal_made_ns(_port: &str) -> Option<i64> {
+fn made_ns(_terminal: &Path) -> Option<i64> {
     None
 }
 
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use crate::store::save;
 
     #[test]
     fn a_record_of_version_1_opens_and_a_damaged_one_claims_nothing() {

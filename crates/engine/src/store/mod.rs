@@ -1,34 +1,57 @@
 //! What penwalk keeps between runs: the user's profiles and defaults, the journals of plots, and recent drawings.
 
+mod backend;
 mod defaults;
+mod disk;
 mod journal;
 mod machines;
+mod memory;
 mod recent;
 mod token;
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use defaults::Defaults;
-pub use journal::Journal;
+pub(crate) use journal::Journal;
 pub use journal::{Doubt, PlotState, SavedPlot};
 pub use recent::Recent;
 
-use penwalk_core::files;
-use penwalk_core::problem::{Error, ErrorKind};
+use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::{Profile, built_in_names, no_such_device};
 
-/// The folders that hold them. Nothing else in the library reads the environment for a path.
+use backend::Backend;
+use disk::Disk;
+
+/// Where they are kept. Its clones share it. Nothing else in the library reads the environment for a path.
 #[derive(Clone, Debug)]
 pub struct Store {
     settings: PathBuf,
     state: PathBuf,
+    is_on_disk: bool,
+    backend: Arc<dyn Backend>,
 }
 
 impl Store {
     /// Keeps profiles and defaults in `settings`, and journals in `state`. Both are made as needed.
     pub fn new(settings: impl Into<PathBuf>, state: impl Into<PathBuf>) -> Self {
-        Self { settings: settings.into(), state: state.into() }
+        Self {
+            settings: settings.into(),
+            state: state.into(),
+            is_on_disk: true,
+            backend: Arc::new(Disk),
+        }
+    }
+
+    /// An empty store that touches no file and reads no clock, so nothing in it ages.
+    pub fn in_memory() -> Self {
+        let backend = Arc::new(memory::InMemory::default());
+        Self { is_on_disk: false, backend, ..Self::new("settings", "state") }
+    }
+
+    /// The folder of the journals, unless the store is in memory.
+    pub fn state_folder(&self) -> Option<&Path> {
+        self.is_on_disk.then_some(&self.state)
     }
 
     /// The folders that the command line uses, so that both see the same profiles and plots.
@@ -48,10 +71,9 @@ impl Store {
 
     /// The names of the built-in profiles, and then of the user's own.
     pub fn profile_names(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.settings.join("devices")).into_iter().flatten().flatten();
-        let mut own: Vec<_> = entries
-            .filter_map(|entry| Some(entry.file_name().to_str()?.strip_suffix(".toml")?.to_owned()))
-            .collect();
+        let name = |path: &PathBuf| Some(path.file_name()?.to_str()?.strip_suffix(".toml")?.into());
+        let paths = self.backend.list(&self.settings.join("devices"));
+        let mut own: Vec<String> = paths.iter().filter_map(name).collect();
         own.sort();
         built_in_names().map(str::to_owned).chain(own).collect()
     }
@@ -62,13 +84,13 @@ impl Store {
             return Profile::built_in(name);
         }
         let path = match Path::new(name) {
-            path if path.is_file() || path.extension().is_some() => path.to_owned(),
+            path if self.backend.is_file(path) || path.extension().is_some() => path.to_owned(),
             path if path.components().count() > 1 => path.to_owned(),
             _ => self.find_profile(name).ok_or_else(|| no_such_device(name))?,
         };
-        let own =
-            |base: &str| self.find_profile(base).map(|path| files::read_text(&path)).transpose();
-        Profile::from_toml_with_bases(&files::read_text(&path)?, &own)
+        let read = |path: &Path| self.backend.read_text(path);
+        let own = |base: &str| self.find_profile(base).as_deref().map(read).transpose();
+        Profile::from_toml_with_bases(&read(&path)?, &own)
             .map_err(|error| error.within(format!("cannot use the profile {}", path.display())))
     }
 
@@ -76,33 +98,43 @@ impl Store {
     fn find_profile(&self, name: &str) -> Option<PathBuf> {
         let alike = self.profile_names().into_iter().filter(|it| it.eq_ignore_ascii_case(name));
         let names = [name.to_owned()].into_iter().chain(alike);
-        names.map(|name| self.profile_path(&name)).find(|path| path.is_file())
+        names.map(|name| self.profile_path(&name)).find(|path| self.backend.is_file(path))
     }
 
-    pub fn profile_path(&self, name: &str) -> PathBuf {
+    fn profile_path(&self, name: &str) -> PathBuf {
         self.settings.join("devices").join(format!("{name}.toml"))
     }
 
     /// Saves `profile` as one of the user's own, under its name.
-    pub fn save_profile(&self, profile: &Profile) -> Result<PathBuf, Error> {
+    pub(crate) fn save_profile(&self, profile: &Profile) -> Result<PathBuf, Error> {
         let path = self.profile_path(&profile.name);
-        save(&path, profile.to_toml()?.as_bytes())?;
-        Ok(path)
+        self.backend.write(&path, profile.to_toml()?.as_bytes()).map(|()| path)
     }
 
-    /// Where the end of the talk with a machine is kept when it belongs to no journal.
-    pub fn last_wire_log(&self) -> PathBuf {
-        self.state.join("last.log")
+    /// Keeps a copy of the user's own profile of that name, if there is one, and says where.
+    pub(crate) fn back_up_profile(&self, name: &str) -> Result<Option<PathBuf>, Error> {
+        let former = self.profile_path(name);
+        let backup = self.backend.exists(&former).then(|| former.with_extension("toml.old"));
+        backup.iter().try_for_each(|backup| self.backend.copy(&former, backup)).map_err(
+            |error| {
+                let cause = format!("cannot keep a copy of {}: {error}", former.display());
+                Error::new(ErrorKind::Unwritable, cause)
+                    .with_remedy(message!("choose another [name]"))
+            },
+        )?;
+        Ok(backup)
+    }
+
+    pub(crate) fn has_port(&self, name: &str) -> bool {
+        self.backend.has_port(name)
+    }
+
+    fn now_unix_ms(&self) -> u64 {
+        self.backend.now().as_millis() as u64
     }
 }
 
-/// Writes one of the store's files, and its folder if need be.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder).map_err(|error| {
-            let cause = format!("cannot make the folder {}: {error}", folder.display());
-            Error::new(ErrorKind::Unwritable, cause)
-        })?;
-    }
-    files::write(path, bytes)
+/// Writes a file on the disk, and its folder if need be.
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    Disk.write(path, bytes)
 }

@@ -105,6 +105,9 @@ impl Svg {
 fn on_large_stack<T: Send + 'static>(
     parse: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
+    if cfg!(target_family = "wasm") {
+        return parse();
+    }
     let parser = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(parse)?;
     parser.join().map_err(|_| bad_drawing("the SVG parser failed on it", SAVE_PLAIN))?
 }

@@ -1,8 +1,7 @@
 //! Profiles from TOML: the built-in ones, and the user's own.
 
-use anyhow::{Context, Result, anyhow, bail};
 use penwalk_configs::DEVICES;
-use penwalk_core::problem::{Error, ErrorKind, OrKind, message};
+use penwalk_core::problem::{Error, ErrorKind, message};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -14,6 +13,9 @@ const WORD_KEYS: [&str; 8] =
     ["simulator", "handshake", "origin", "x_axis", "y_axis", "firmware", "servo", "z_lift"];
 
 const MAX_BASES: usize = 12;
+
+/// Gives the text of the user's own profile of a name, if there is one.
+type OwnProfiles<'a> = &'a dyn Fn(&str) -> Result<Option<String>, Error>;
 
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     DEVICES.iter().map(|&(name, _)| name)
@@ -30,6 +32,14 @@ pub fn no_such_device(name: &str) -> Error {
 }
 
 impl Profile {
+    /// The whole profile, with nothing left to a base.
+    pub fn to_toml(&self) -> Result<String, Error> {
+        toml::to_string(self).map_err(bad)
+    }
+}
+
+#[doc(hidden)]
+impl Profile {
     pub fn built_in(name: &str) -> Result<Self, Error> {
         Self::from_toml(built_in_text(name)?)
     }
@@ -39,20 +49,14 @@ impl Profile {
         Self::from_toml_with_bases(text, &|_| Ok(None))
     }
 
-    /// `own` gives the text of the user's own profile of a name, if there is one.
-    pub fn from_toml_with_bases(
-        text: &str,
-        own: &dyn Fn(&str) -> Result<Option<String>, Error>,
-    ) -> Result<Self, Error> {
-        bases_of(text, own)
-            .and_then(|bases| Self::upon(text, &bases))
-            .or_kind(ErrorKind::BadProfile)
+    pub fn from_toml_with_bases(text: &str, own: OwnProfiles) -> Result<Self, Error> {
+        Self::upon(text, &bases_of(text, own)?)
     }
 
     /// Each base is read as a profile first, so that a mistake is reported in the file that has it.
-    fn upon(text: &str, bases: &[Base]) -> Result<Self> {
+    fn upon(text: &str, bases: &[Base]) -> Result<Self, Error> {
         if let [base, older @ ..] = bases {
-            Self::upon(&base.text, older).with_context(|| format!("its base {}", base.name))?;
+            Self::upon(&base.text, older).map_err(in_base(&base.name))?;
         }
         let (mut document, _) = parse(text)?;
         for base in bases {
@@ -61,14 +65,17 @@ impl Profile {
         Self::deserialize(toml::de::Deserializer::from(document))
             .map_err(|error| located(text, &error))
     }
-
-    /// The whole profile, with nothing left to a base.
-    pub fn to_toml(&self) -> Result<String, Error> {
-        toml::to_string(self).or_kind(ErrorKind::BadProfile)
-    }
 }
 
-fn located(text: &str, error: &toml::de::Error) -> anyhow::Error {
+fn bad(cause: impl ToString) -> Error {
+    Error::new(ErrorKind::BadProfile, cause.to_string())
+}
+
+fn in_base(name: &str) -> impl Fn(Error) -> Error {
+    move |error| error.within(format!("its base {name}"))
+}
+
+fn located(text: &str, error: &toml::de::Error) -> Error {
     let message = error
         .message()
         .replace("unknown field", "unknown key")
@@ -78,9 +85,9 @@ fn located(text: &str, error: &toml::de::Error) -> anyhow::Error {
             let number = before.matches('\n').count();
             let line: String =
                 text.lines().nth(number).unwrap_or("").trim().chars().take(60).collect();
-            anyhow!("line {} ({line}): {message}", number + 1)
+            bad(format!("line {} ({line}): {message}", number + 1))
         }
-        None => anyhow!(message),
+        None => bad(message),
     }
 }
 
@@ -90,51 +97,52 @@ struct Base {
 }
 
 /// The base of `text`, that one's base, and so on. A built-in name comes first, as for a device.
-fn bases_of(text: &str, own: &dyn Fn(&str) -> Result<Option<String>, Error>) -> Result<Vec<Base>> {
+fn bases_of(text: &str, own: OwnProfiles) -> Result<Vec<Base>, Error> {
     let mut bases: Vec<Base> = Vec::new();
     let mut next = parse(text)?.1;
     while let Some(name) = next {
         if bases.iter().any(|base| base.name.eq_ignore_ascii_case(&name)) {
-            bail!("its base {name} is based on itself; base one of the profiles on a built-in one");
+            return Err(bad(format!(
+                "its base {name} is based on itself; base one of the profiles on a built-in one"
+            )));
         } else if bases.len() == MAX_BASES {
-            bail!("it has more than {MAX_BASES} bases, one upon another; merge some");
+            return Err(bad(format!(
+                "it has more than {MAX_BASES} bases, one upon another; merge some"
+            )));
         }
         let text = match built_in_text(&name) {
             Ok(text) => text.to_owned(),
-            Err(unknown) => own(&name)?.ok_or_else(|| anyhow!("`base`: {unknown}"))?,
+            Err(unknown) => own(&name)?.ok_or_else(|| bad(format!("`base`: {unknown}")))?,
         };
-        next = parse(&text).with_context(|| format!("its base {name}"))?.1;
+        next = parse(&text).map_err(in_base(&name))?.1;
         bases.push(Base { name, text });
     }
     Ok(bases)
 }
 
 /// The tables of `text`, and the name of its base.
-fn parse(text: &str) -> Result<(Spanned<DeTable<'_>>, Option<String>)> {
+fn parse(text: &str) -> Result<(Spanned<DeTable<'_>>, Option<String>), Error> {
     let mut document = DeTable::parse(text).map_err(|error| located(text, &error))?;
     let table = document.get_mut();
     fold_case(table)?;
-    match table
-        .get("version")
-        .map(|version| version.get_ref().as_integer().map(|number| number.as_str()))
-    {
-        Some(Some(version)) if version == FORMAT_VERSION.to_string() => {}
-        Some(Some(version)) => bail!(
+    let version = table.get("version").and_then(|version| version.get_ref().as_integer());
+    let version = version.map(|number| number.as_str()).ok_or_else(|| {
+        bad(format!("a profile must begin with `version = {FORMAT_VERSION}`, with no quotes around the number"))
+    })?;
+    if version != FORMAT_VERSION.to_string() {
+        return Err(bad(format!(
             "it has format version {version}, and this penwalk reads only {FORMAT_VERSION}; upgrade penwalk"
-        ),
-        _ => bail!(
-            "a profile must begin with `version = {FORMAT_VERSION}`, with no quotes around the number"
-        ),
+        )));
     }
     let name = |base: Spanned<DeValue<'_>>| match base.get_ref().as_str() {
         Some(name) => Ok(name.trim().to_owned()),
-        None => Err(anyhow!("`base` must be a device's name in quotes")),
+        None => Err(bad("`base` must be a device's name in quotes")),
     };
     let base = table.remove("base").map(name).transpose()?;
     Ok((document, base))
 }
 
-fn fold_case(table: &mut DeTable<'_>) -> Result<()> {
+fn fold_case(table: &mut DeTable<'_>) -> Result<(), Error> {
     for (mut key, mut value) in std::mem::take(table) {
         let name = key.get_ref().to_lowercase();
         match value.get_mut() {
@@ -146,7 +154,7 @@ fn fold_case(table: &mut DeTable<'_>) -> Result<()> {
         }
         *key.get_mut() = name.clone().into();
         if table.insert(key, value).is_some() {
-            bail!("the key `{name}` stands twice; remove one");
+            return Err(bad(format!("the key `{name}` stands twice; remove one")));
         }
     }
     Ok(())
@@ -239,7 +247,7 @@ mod tests {
             |base| Profile::from_toml_with_bases(&format!("version = 1\nbase = '{base}'"), &own);
         let profile = upon("fine").unwrap();
         assert_eq!((profile.motion.draw_speed, profile.motion.travel_speed), (3.0, 8.0));
-        assert!(profile.pen_is_on_an_axis());
+        assert!(profile.abilities().pen_is_on_an_axis);
         for (base, words) in [
             ("torn", "its base torn: line 6 (cuont = 1)"),
             ("hen", "based on itself"),

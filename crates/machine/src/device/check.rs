@@ -69,6 +69,7 @@ impl Profile {
         Ok(profile)
     }
 
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), String> {
         within("serial.baud", self.serial.baud.into(), 75.0..=4e6)?;
         within("motion.draw_speed", self.motion.draw_speed, 0.5..=5000.0)?;
@@ -78,7 +79,7 @@ impl Profile {
         within("motion.junction_deviation", self.motion.junction_deviation, 0.0..=1.0)?;
         within("pen.lower_seconds", self.pen.lower_seconds, 0.0..=10.0)?;
         within("pen.raise_seconds", self.pen.raise_seconds, 0.0..=10.0)?;
-        let has_carousel = matches!(self.language, Language::Hpgl(_));
+        let has_carousel = self.abilities().handles_own_pens;
         within("pen.count", self.pen.count.into(), 1.0..=if has_carousel { 64.0 } else { 1.0 })?;
         check_bed(&self.bed)?;
         match &self.language {

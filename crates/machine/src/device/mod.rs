@@ -1,5 +1,6 @@
 //! Plotters as data: their profiles, where a page lies on the bed, and jobs that fit there.
 
+mod abilities;
 mod catalog;
 mod check;
 mod commands;
@@ -16,6 +17,7 @@ mod step;
 mod stops;
 mod tuning;
 
+pub use abilities::{Abilities, FileKind};
 pub use catalog::{built_in_names, no_such_device};
 pub use commands::Commands;
 pub use gcode::{Firmware, Gcode, Heights, ZLift};
@@ -24,8 +26,7 @@ pub use job::{Job, SLACK_MM};
 pub use model::MUTE_CAUTION;
 pub use pen_stroke::PenStroke;
 pub use placement::Placement;
-pub use profile::{Corner, Direction, Ebb, Hpgl, Language, Servo};
-pub use profile::{Handshake, Profile};
+pub use profile::{Corner, Direction, Ebb, Handshake, Hpgl, Language, Profile, Servo};
 pub use step::{JobPosition, Pen, Step, Stop};
 
 use penwalk_core::geom::{BedFrame, Point};

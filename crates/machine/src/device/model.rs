@@ -21,6 +21,7 @@ const BRUSHLESS_LAG_SECONDS: f64 = 0.02;
 /// A machine that never answers is fed as if it were this much slower than its profile says.
 pub const MUTE_CAUTION: f64 = 1.25;
 
+#[doc(hidden)]
 impl Profile {
     /// With no profile, times are those of a typical plotter.
     pub fn model_or_typical(profile: Option<&Self>) -> Model {
@@ -55,23 +56,16 @@ impl Profile {
         }
     }
 
-    /// Whether the pen can be lifted part of the way, or while the carriage moves.
-    pub fn has_quick_lifts(&self) -> bool {
-        match &self.language {
-            Language::Hpgl(_) => false,
-            Language::Gcode(gcode) => gcode.clearance.is_some() && gcode.pen_stroke().is_some(),
-            Language::Ebb(_) => true,
-        }
-    }
-
     /// Turns either kind of quick lift on, where the machine has it. Neither is turned off.
     pub fn quicken_lifts(&mut self, overlap: bool, low: bool) {
-        let can = self.has_quick_lifts();
-        if let Language::Gcode(Gcode { overlap_lifts, low_lifts, .. })
-        | Language::Ebb(Ebb { overlap_lifts, low_lifts, .. }) = &mut self.language
-        {
-            *overlap_lifts |= can && overlap;
-            *low_lifts |= can && low;
+        let can = self.abilities().has_quick_lifts;
+        match &mut self.language {
+            Language::Gcode(Gcode { overlap_lifts, low_lifts, .. })
+            | Language::Ebb(Ebb { overlap_lifts, low_lifts, .. }) => {
+                *overlap_lifts |= can && overlap;
+                *low_lifts |= can && low;
+            }
+            Language::Hpgl(_) => {}
         }
     }
 
@@ -131,7 +125,7 @@ impl Profile {
             }
             _ => Mechanism::Awaited { tick: 0.0, delay: gcode.servo_delay() },
         };
-        let can = self.has_quick_lifts();
+        let can = self.abilities().has_quick_lifts;
         model.with_lifting(Lifting {
             mechanism,
             clearance: gcode.clearance.unwrap_or(1.0),

@@ -9,15 +9,16 @@ const CAROUSEL_SECONDS: f64 = 2.0;
 /// Finding the switches from close by. Where the carriage really stands is not known.
 const HOMING_SECONDS: f64 = 1.2;
 
+#[doc(hidden)]
 impl Profile {
     /// The time to greet and home the machine, to go from and to its origin, and to fetch pens.
     pub fn overhead_seconds(&self, sheets: &[Sheet]) -> f64 {
-        let model = self.model();
+        let (model, has_fixed_origin) = (self.model(), self.abilities().has_fixed_origin);
         let seconds = |sheet: &Sheet| {
             let home =
                 Placement::new(self, sheet.page).bed_to_page().transform_point(BedPoint::zero());
             let trip = |from, to| model.travel(to - from).seconds();
-            let park = |from| if self.has_fixed_origin() { 0.0 } else { trip(from, home) };
+            let park = |from| if has_fixed_origin { 0.0 } else { trip(from, home) };
             let fetch = if self.pen.count > 1 { CAROUSEL_SECONDS } else { 0.0 };
             let (mut seconds, mut before) = (0.0, None);
             for layer in &sheet.layers {
@@ -30,7 +31,7 @@ impl Profile {
                 seconds += match before.replace((layer.pen, end)) {
                     None => fetch + trip(home, start),
                     Some((pen, _)) if pen == layer.pen => 0.0,
-                    Some(_) if self.has_fixed_origin() => fetch,
+                    Some(_) if has_fixed_origin => fetch,
                     Some((_, from)) => park(from) + trip(home, start) - trip(from, start),
                 };
             }

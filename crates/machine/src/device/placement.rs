@@ -117,6 +117,7 @@ impl Profile {
     }
 
     /// Refuses paper that was asked for by name, if the machine cannot hold a sheet so large.
+    #[doc(hidden)]
     pub fn check_paper(&self, page: Page) -> Result<(), Error> {
         let sheet = sheet_for(&self.bed, page).and_then(Paper::page).map(Page::landscape);
         if sheet.is_none_or(|sheet| sheet.is_same_paper(page) || holds(sheet, page)) {

@@ -5,27 +5,36 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::Commands;
-use super::gcode::{Firmware, Gcode, Heights, ZLift};
+use super::gcode::{Firmware, Gcode, Heights};
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 
-/// What penwalk knows about a kind of plotter. A [`Store`](penwalk_engine::store::Store) has them by name.
+/// What penwalk knows about a kind of plotter. A `Store` has them by name.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Profile {
     pub(super) version: u32,
+    #[doc(hidden)]
     pub name: String,
+    #[doc(hidden)]
     pub description: String,
     /// The simulated machine that stands in for this one.
+    #[doc(hidden)]
     pub simulator: String,
     /// The keys whose values no manual confirms.
+    #[doc(hidden)]
     pub unconfirmed: Vec<String>,
+    #[doc(hidden)]
     pub serial: Serial,
+    #[doc(hidden)]
     pub bed: Bed,
+    #[doc(hidden)]
     pub motion: Motion,
+    #[doc(hidden)]
     pub pen: PenLift,
     #[serde(skip_serializing_if = "Commands::is_empty")]
-    pub commands: Commands,
+    pub(crate) commands: Commands,
     #[serde(flatten)]
+    #[doc(hidden)]
     pub language: Language,
 }
 
@@ -133,7 +142,7 @@ pub enum Language {
     Ebb(Ebb),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hpgl {
     /// Part of the answer to `OI`.
@@ -205,11 +214,6 @@ fn yes() -> bool {
 }
 
 impl Profile {
-    /// HP-GL has no instruction for it.
-    pub fn can_wait(&self) -> bool {
-        !matches!(self.language, Language::Hpgl(_))
-    }
-
     /// What it is called.
     pub fn name(&self) -> &str {
         &self.name
@@ -222,7 +226,7 @@ impl Profile {
 
     /// `HP-GL`, `G-code` or `EBB`.
     pub fn language(&self) -> &'static str {
-        self.language.name()
+        self.abilities().language
     }
 
     /// How many pens it holds at once.
@@ -237,60 +241,29 @@ impl Profile {
 
     /// Whether its pen is on a Z axis that can be steered, so that the paper's height can be set.
     pub fn steers_z(&self) -> bool {
-        self.gcode().is_some_and(|it| it.heights().is_some() && it.z_lift != Some(ZLift::Fixed))
+        self.abilities().steers_z
     }
 
-    pub fn gcode(&self) -> Option<&Gcode> {
-        if let Language::Gcode(gcode) = &self.language { Some(gcode) } else { None }
+    /// Whether the machine answers at all. Nothing can be proved of a cutter that does not.
+    pub fn answers(&self) -> bool {
+        self.abilities().answers
     }
 
+    #[doc(hidden)]
     pub fn firmware(&self) -> Option<Firmware> {
         self.gcode().map(|gcode| gcode.firmware)
     }
 
     /// The heights of a pen that its commands send to places on the Z axis.
-    pub fn z_heights(&self) -> Option<Heights> {
+    pub(crate) fn z_heights(&self) -> Option<Heights> {
         self.gcode()?.heights()
     }
 
     /// What the pen can reach, on a machine whose reach does not depend on the sheet.
+    #[doc(hidden)]
     pub fn reach(&self) -> Option<[f64; 4]> {
         let [x, y] = self.gcode().map_or([0.0; 2], |gcode| gcode.pen_offset.map(f64::abs));
         self.bed.reach.map(|[x0, y0, x1, y1]| [x0, y0, x1 - x, y1 - y])
-    }
-
-    /// Whether the machine answers at all. Nothing can be proved of a cutter that does not.
-    pub fn answers(&self) -> bool {
-        !matches!(&self.language, Language::Hpgl(hpgl) if !hpgl.answers)
-    }
-
-    /// Whether the machine always knows where its pen is on the paper, so that no origin is set.
-    pub fn has_fixed_origin(&self) -> bool {
-        matches!(self.language, Language::Hpgl(_))
-    }
-
-    /// Whether the controller keeps an origin apart from its count of steps. An EBB only counts.
-    pub fn stores_origin(&self) -> bool {
-        !matches!(self.language, Language::Ebb(_))
-    }
-
-    /// Whether the paper must be in before the machine is spoken to.
-    pub fn needs_paper_to_answer(&self) -> bool {
-        matches!(self.language, Language::Hpgl(_))
-    }
-
-    pub fn pen_is_on_an_axis(&self) -> bool {
-        matches!(&self.language, Language::Gcode(gcode) if gcode.pen_is_on_an_axis())
-    }
-}
-
-impl Language {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Hpgl(_) => "HP-GL",
-            Self::Gcode(_) => "G-code",
-            Self::Ebb(_) => "EBB",
-        }
     }
 }
 

@@ -2,13 +2,14 @@
 
 use penwalk_core::geom::rounded;
 
-use super::{Firmware, Heights, Hpgl, Language, Profile};
+use super::{Abilities, Firmware, Heights, Hpgl, Language, Profile};
 
 /// A pen on Z that is set further than this from its profile would more likely break than draw.
 const MAX_Z_CHANGE_MM: [f64; 2] = [100.0, 10.0];
 /// Marlin takes a pulse in microseconds, and GRBL's builds count to no more than this either.
 const HIGHEST_SERVO_VALUE: f64 = 100_000.0;
 
+#[doc(hidden)]
 impl Profile {
     /// `None` if the machine sees to its pen itself, or no one number sets it.
     pub fn pen_heights(&self) -> Option<Heights> {
@@ -21,16 +22,12 @@ impl Profile {
         }
     }
 
-    pub fn has_heights_in_percent(&self) -> bool {
-        matches!(self.language, Language::Ebb(_))
-    }
-
     /// A small change of height that lifts the pen.
     pub fn height_step(&self) -> Option<f64> {
         let stroke = self.pen_heights()?.stroke();
-        let step = match self.language {
-            Language::Ebb(_) => 2.0,
-            _ if self.pen_is_on_an_axis() => 0.1,
+        let step = match self.abilities() {
+            Abilities { has_heights_in_percent: true, .. } => 2.0,
+            Abilities { pen_is_on_an_axis: true, .. } => 0.1,
             _ => (stroke.abs() / 25.0).round().max(1.0),
         };
         Some(step.copysign(stroke))
@@ -42,7 +39,7 @@ impl Profile {
             .pen_heights()
             .ok_or_else(|| format!("the {} has no pen height to set", self.name))?;
         let new = Heights { up: up.unwrap_or(old.up), down: down.unwrap_or(old.down) };
-        let is_axis = self.pen_is_on_an_axis();
+        let is_axis = self.abilities().pen_is_on_an_axis;
         // A servo may be mounted either way round, but then both heights are known.
         let may_turn_round = up.is_some() && down.is_some() && !is_axis;
         if new.stroke() == 0.0 || (new.stroke() * old.stroke() < 0.0 && !may_turn_round) {
@@ -88,13 +85,14 @@ impl Profile {
     }
 
     pub fn set_draw_speed(&mut self, speed: f64) -> Result<(), String> {
-        if let Language::Hpgl(_) = self.language {
-            let slowest = Hpgl::SLOWEST_SPEED;
-            let fastest = self.motion.travel_speed.max(self.motion.draw_speed);
-            if !(slowest..=fastest).contains(&speed) {
+        let slowest = Hpgl::SLOWEST_SPEED;
+        let fastest = self.motion.travel_speed.max(self.motion.draw_speed);
+        match self.language {
+            Language::Hpgl(_) if !(slowest..=fastest).contains(&speed) => {
                 return Err(format!("the {} draws at {slowest} to {fastest} mm/s", self.name));
             }
-            self.motion.send_speeds = true;
+            Language::Hpgl(_) => self.motion.send_speeds = true,
+            Language::Gcode(_) | Language::Ebb(_) => {}
         }
         self.motion.draw_speed = speed;
         self.check()
@@ -104,13 +102,14 @@ impl Profile {
     pub fn set_travel_speed(&mut self, speed: f64) -> Result<bool, String> {
         let mut tuned = self.clone();
         tuned.motion.travel_speed = speed;
-        tuned.motion.send_speeds |= matches!(self.language, Language::Gcode(_));
         tuned.check()?;
-        let can_be_told = !matches!(self.language, Language::Hpgl(_));
-        if can_be_told {
-            *self = tuned;
+        match self.language {
+            Language::Hpgl(_) => return Ok(false),
+            Language::Gcode(_) => tuned.motion.send_speeds = true,
+            Language::Ebb(_) => {}
         }
-        Ok(can_be_told)
+        *self = tuned;
+        Ok(true)
     }
 
     /// Says whether the machine can be told. GRBL could be only by a lasting change to its settings.
@@ -124,7 +123,7 @@ impl Profile {
             Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
                 tuned.commands.add_to_start(&format!("M204 S{acceleration:.0}"));
             }
-            _ => return Ok(false),
+            Language::Gcode(_) | Language::Hpgl(_) => return Ok(false),
         }
         *self = tuned;
         Ok(true)

@@ -46,7 +46,7 @@ impl Family {
             Ok(Language::Hpgl(hpgl)) => {
                 !hpgl.model.is_empty() && identity.contains(&hpgl.model.to_lowercase())
             }
-            _ => false,
+            Ok(Language::Gcode(_) | Language::Ebb(_)) | Err(_) => false,
         };
         match self {
             Self::Hpgl => built_in_names().find(names_it).unwrap_or("hp7475a"),
@@ -84,7 +84,7 @@ impl Family {
 pub(super) fn protocol_for(profile: &Profile) -> Box<dyn Protocol> {
     let step_mm = 1.0 / profile.bed.units_per_mm;
     match &profile.language {
-        Language::Hpgl(hpgl) if hpgl.answers => Box::new(Plotter::default()),
+        Language::Hpgl(hpgl) if hpgl.answers => Box::new(Plotter::new(hpgl)),
         Language::Hpgl(hpgl) => Box::new(Cutter::new(hpgl.buffer_bytes, profile.serial.handshake)),
         Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
             Box::new(Marlin::new(gcode, step_mm))

@@ -17,21 +17,6 @@ pub enum Fault {
     Garbled {
         expected: &'static str,
     },
-    WrongDevice {
-        expected: &'static str,
-        found: &'static str,
-        device: &'static str,
-    },
-    /// It speaks the right language, but is built otherwise than its profile says.
-    OtherModel {
-        cause: String,
-        remedy: Message,
-    },
-    /// Nothing has moved.
-    NotReady {
-        cause: Message,
-        remedy: Message,
-    },
     Silent,
     Restarted,
     Alarm {
@@ -50,19 +35,27 @@ pub enum Fault {
     },
     /// Bytes were lost or damaged on the way.
     Line(&'static str),
-    Halted {
-        cause: Message,
-        remedy: Message,
-    },
+    /// Any other, which the driver need not tell apart but by its kind.
+    Other(Error),
 }
 
 impl Fault {
+    /// Nothing has moved.
     pub(super) fn not_ready(cause: impl Into<Message>, remedy: impl Into<Message>) -> Self {
-        Self::NotReady { cause: cause.into(), remedy: remedy.into() }
+        Self::Other(Error::new(ErrorKind::NotReady, cause).with_remedy(remedy))
     }
 
     pub(super) fn halted(cause: impl Into<Message>, remedy: impl Into<Message>) -> Self {
-        Self::Halted { cause: cause.into(), remedy: remedy.into() }
+        Self::Other(Error::new(ErrorKind::Halted, cause).with_remedy(remedy))
+    }
+
+    pub(super) fn wrong_device(cause: impl Into<Message>, remedy: Message) -> Self {
+        Self::Other(Error::new(ErrorKind::WrongDevice, cause).with_remedy(remedy))
+    }
+
+    pub(super) fn answers_like(found: &str, expected: &str, device: &str) -> Self {
+        let cause = format!("the device answers like {found}, not like {expected}");
+        Self::wrong_device(cause, message!("try [device {}]", device))
     }
 
     pub(super) fn held_back(target: f64, z: f64) -> Self {
@@ -133,15 +126,6 @@ impl From<&Fault> for Error {
                 message!("the answer was garbled, and not that of {}", expected),
                 message!("the baud rate is probably wrong, so give the device's own with [baud]"),
             ),
-            Fault::WrongDevice { expected, found, device } => (
-                ErrorKind::WrongDevice,
-                message!("the device answers like {}, not like {}", found, expected),
-                message!("try [device {}]", device),
-            ),
-            Fault::OtherModel { cause, remedy } => (ErrorKind::WrongDevice, cause.as_str().into(), remedy.clone()),
-            Fault::NotReady { cause, remedy } => {
-                (ErrorKind::NotReady, cause.clone(), remedy.clone())
-            }
             Fault::Silent => (
                 ErrorKind::NoAnswer,
                 message!("the plotter stopped answering"),
@@ -175,7 +159,7 @@ impl From<&Fault> for Error {
                 message!("{}", cause),
                 message!("try a shorter or better shielded cable"),
             ),
-            Fault::Halted { cause, remedy } => (ErrorKind::Halted, cause.clone(), remedy.clone()),
+            Fault::Other(error) => return error.clone(),
         };
         Self::new(kind, cause).with_remedy(remedy)
     }

@@ -150,10 +150,13 @@ impl Machine {
 
     /// What takes the pen off the paper before the carriage seeks its switches, if anything may.
     pub(super) fn lift_before_homing(&self, paper: Paper, z: f64) -> Option<Vec<Action>> {
-        self.profile.gcode()?;
+        // Without an origin of its own, a controller cannot be told where the pen is to go.
+        self.profile.abilities().stores_origin.then_some(())?;
         let here = z - paper.z().unwrap_or(self.greeting.zero[2]);
         match paper {
-            _ if self.greeting.has_soft_limits && self.profile.pen_is_on_an_axis() => None,
+            _ if self.greeting.has_soft_limits && self.profile.abilities().pen_is_on_an_axis => {
+                None
+            }
             Paper::Counted(_) => Some(vec![Action::Begin]),
             _ if self.is_a_printer() => {
                 Some(vec![Action::SetModes, Action::MoveZ(here + CLEARANCE_MM)])

@@ -180,7 +180,7 @@ impl Wire {
             heard.split_terminator('\r').any(is_number).then_some(("an HP-GL plotter", "hp7475a"))
         };
         match found.filter(|&(found, _)| found != expected) {
-            Some((found, device)) => Fault::WrongDevice { expected, found, device },
+            Some((found, device)) => Fault::answers_like(found, expected, device),
             None if heard.is_empty() => Fault::NoAnswer { expected },
             None => Fault::Garbled { expected },
         }

@@ -8,21 +8,15 @@ use super::family::protocol_for;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, Protocol};
 use super::saved_origin::{Keeper, Memory};
-use super::{Fault, Hold, Link, Operator, Request, SavedOrigin};
+use super::{Fault, Link, Operator, SavedOrigin};
 use crate::device::{BedPoint, Firmware, Job, Profile};
 
 pub struct Machine {
-    /// The profile as the user has changed it during the plot at hand.
-    pub(super) tuned: Option<Profile>,
     pub(super) wire: Wire,
     pub(super) protocol: Box<dyn Protocol>,
     pub(super) greeting: Greeting,
     pub(super) anchor: SavedOrigin,
     pub(super) pen_at: BedPoint,
-    /// The operator's latest request.
-    pub(super) wanted: Request,
-    /// What the operator was last told.
-    pub(super) hold: Option<Hold>,
     pub(super) profile: Profile,
     pub(super) memory: Memory,
     /// Whether the restart was seen, and not only inferred.
@@ -40,16 +34,13 @@ impl Machine {
         let has_booted = greeting.restarted;
         // A restart while nobody was listening shows only as a position of exactly zero.
         greeting.restarted |= greeting.position.is_some_and(is_at_zero);
-        greeting.has_switches |= profile.gcode().is_some_and(|gcode| gcode.homing);
+        greeting.has_switches |= profile.abilities().has_switches;
         Ok(Self {
             wire,
             protocol,
             pen_at: greeting.found_at,
             greeting,
             anchor: SavedOrigin::default(),
-            wanted: Request::Continue,
-            hold: None,
-            tuned: None,
             profile: profile.clone(),
             memory: Memory::default(),
             has_booted,
@@ -95,7 +86,7 @@ impl Machine {
 
     /// Lets the carriage be pushed. The user is told to push it to the origin.
     pub fn free_motors(&mut self) -> Result<(), Fault> {
-        if self.profile.gcode().is_some() && !self.greeting.has_switches {
+        if self.profile.abilities().stores_origin && !self.greeting.has_switches {
             self.set_origin_here()?;
         }
         self.protocol.free_motors(&mut self.wire)?;
@@ -140,7 +131,7 @@ impl Machine {
     }
 
     pub(super) fn is_a_printer(&self) -> bool {
-        self.profile.gcode().is_some_and(|gcode| gcode.firmware == Firmware::Marlin && gcode.homing)
+        self.profile.firmware() == Some(Firmware::Marlin) && self.profile.abilities().has_switches
     }
 
     /// Makes the point under the pen the origin. The pen's height keeps its meaning.

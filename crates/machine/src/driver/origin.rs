@@ -45,7 +45,7 @@ impl Machine {
             return self.settle_origin(state, None);
         }
         let paper = self.recall_paper(position[2], None, state);
-        let needs_switch = self.profile.pen_is_on_an_axis()
+        let needs_switch = self.profile.abilities().pen_is_on_an_axis
             && !matches!(paper, Paper::Counted(_))
             && !self.is_a_printer();
         if state == OriginState::ByHoming && needs_switch {
@@ -85,9 +85,10 @@ impl Machine {
         let greeting = &self.greeting;
         let is_set = !is_near(&greeting.zero[..2], &greeting.stored) && self.is_foreign(0..2);
         let last = self.memory.last.filter(|last| last.homed && !self.is_foreign(0..2));
-        let zero = match earlier.or(last.filter(|_| self.profile.gcode().is_some())) {
+        let stores_origin = self.profile.abilities().stores_origin;
+        let zero = match earlier.or(last.filter(|_| stores_origin)) {
             Some(SavedOrigin { zero: Some(zero), .. }) => zero,
-            _ if is_set && self.profile.gcode().is_some() => greeting.zero,
+            _ if is_set && stores_origin => greeting.zero,
             _ => usual,
         };
         let (travel, pen_at) = (self.protocol.travel(), across(difference(homed_at, zero)));

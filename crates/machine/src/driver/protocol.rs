@@ -8,7 +8,7 @@ use super::in_flight::InFlight;
 use super::link::Wire;
 use super::{Fault, Hold};
 use crate::device::{BedPoint, Job, Profile};
-use crate::encode::{Abilities, Chunk};
+use crate::encode::{Chunk, Extras};
 
 /// Any byte keeps an Arduino Mega in its boot loader, so none is sent for this long, or until a
 /// firmware speaks.
@@ -58,7 +58,7 @@ pub(super) struct Greeting {
     pub(super) restarted: bool,
     /// Whether it will not move until it is homed.
     pub(super) wants_homing: bool,
-    pub(super) abilities: Abilities,
+    pub(super) extras: Extras,
     pub(super) warnings: Vec<Warning>,
     /// The profile, corrected by what the controller says of itself.
     pub(super) as_reported: Option<Profile>,

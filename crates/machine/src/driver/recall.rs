@@ -2,7 +2,7 @@
 
 use super::axes::{Axes, across, difference, is_near};
 use super::{Machine, SavedOrigin};
-use crate::device::Firmware;
+use crate::device::{Abilities, Firmware};
 
 /// How well the pen's position is known on connecting.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +48,7 @@ impl Machine {
             Some(_) => counted(greeting.zero),
             // Nothing shows whether another program homed it, or only unlocked it.
             None if greeting.has_switches && !self.works_unhomed() => OriginState::ByHoming,
-            None if self.profile.gcode().is_some()
+            None if self.profile.abilities().stores_origin
                 && (last.is_lost || was_cut_short || has_moved_locked) =>
             {
                 OriginState::Unknown
@@ -66,7 +66,7 @@ impl Machine {
         let keeps_offset =
             is_near(&self.greeting.zero, &last.offset) && (last.rest.is_none() || !last.homed);
         let is_unbroken = !self.greeting.restarted && (is_as_left || keeps_offset);
-        (is_unbroken && !last.is_lost && self.profile.gcode().is_some()).then_some(last)
+        (is_unbroken && !last.is_lost && self.profile.abilities().stores_origin).then_some(last)
     }
 
     /// Whether someone else has set the origin of these axes since the last command.
@@ -112,23 +112,25 @@ impl Machine {
         let from_pen = |start: [f64; 2], pen: [f64; 2]| {
             [0, 1].map(|axis| start[axis] - pen[axis] + pen_at[axis])
         };
-        let is_gcode = self.profile.gcode().is_some();
-        let counted = || match before.or(self.memory.last.filter(|_| !is_gcode)) {
+        let Abilities { stores_origin, restarts_on_opening, .. } = self.profile.abilities();
+        let counted = || match before.or(self.memory.last.filter(|_| !stores_origin)) {
             Some(before) => {
                 from_pen(before.start, [0, 1].map(|axis| position[axis] - before.offset[axis]))
             }
             None => from_pen([0.0; 2], position),
         };
         let last = self.memory.last.filter(|last| !last.is_lost);
-        let is_held = is_gcode && !self.greeting.frees_idle_motors && self.unbroken().is_some();
+        let is_held =
+            stores_origin && !self.greeting.frees_idle_motors && self.unbroken().is_some();
         match (state, last.and_then(|last| Some((last.start, across(last.rest?))))) {
             (OriginState::Counted(_), _) => counted(),
             // Where the count disagrees with the user, the carriage has been pushed after all.
             (OriginState::Given, Some((_, rest))) if is_held && is_near(&rest, &[0.0; 2]) => {
                 counted()
             }
-            // Only a G-code controller is restarted by opening its port.
-            (OriginState::AsLeft(_), Some((start, rest))) if is_gcode || rest == [0.0; 2] => {
+            (OriginState::AsLeft(_), Some((start, rest)))
+                if restarts_on_opening || rest == [0.0; 2] =>
+            {
                 from_pen(start, rest)
             }
             _ => pen_at,

@@ -6,7 +6,10 @@ use crate::device::{Firmware, Language, Profile};
 pub(super) fn chunks(profile: &Profile, commands: Vec<String>) -> impl Iterator<Item = Chunk> {
     commands.into_iter().map(|command| {
         let seconds = seconds_of_waiting(&profile.language, &command).unwrap_or(0.0);
-        let ending = if matches!(profile.language, Language::Hpgl(_)) { ";" } else { "" };
+        let ending = match profile.language {
+            Language::Hpgl(_) => ";",
+            Language::Gcode(_) | Language::Ebb(_) => "",
+        };
         Chunk { kind: Kind::Doubtful, seconds, ..Chunk::new(command + ending) }
     })
 }

@@ -5,7 +5,7 @@ use penwalk_core::motion::{Lift, Model, Trapezoid};
 
 use super::encoder::{self, Part};
 use super::slices::{Slice, slices};
-use super::{Abilities, Chunk, Kind};
+use super::{Chunk, Extras, Kind};
 use crate::device::{BedPoint, Ebb, Pen, Profile, Servo};
 
 const TICKS_PER_MS: u64 = 25;
@@ -28,18 +28,13 @@ pub(super) struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    pub(super) fn new(
-        profile: &'a Profile,
-        ebb: &'a Ebb,
-        at: BedPoint,
-        abilities: Abilities,
-    ) -> Self {
+    pub(super) fn new(profile: &'a Profile, ebb: &'a Ebb, at: BedPoint, extras: Extras) -> Self {
         let motors = motor_steps(at, profile.bed.units_per_mm);
         Self {
             profile,
             ebb,
             model: profile.model(),
-            accelerated: abilities.accelerated_moves,
+            accelerated: extras.accelerated_moves,
             motors,
             lift: None,
         }

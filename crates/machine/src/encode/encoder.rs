@@ -8,7 +8,7 @@ use crate::device::{BedPoint, JobPosition, Pen};
 
 /// What the device at hand can do, beyond what its profile says.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Abilities {
+pub struct Extras {
     /// The EBB's `LM` command.
     pub accelerated_moves: bool,
     /// HP-GL's `OC` instruction.

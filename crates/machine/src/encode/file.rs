@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use penwalk_core::geom::rounded;
 
-use super::{Abilities, Action, Program};
-use crate::device::{BedPoint, Job, JobPosition, Language, Pen, Stop};
+use super::{Action, Extras, Program};
+use crate::device::{BedPoint, FileKind, Job, JobPosition, Pen, Stop};
 
 const GCODE_TITLE: &str = "; penwalk page ";
 const GCODE_TURNED: &str = ", turned";
@@ -13,7 +13,7 @@ const GCODE_TURNED: &str = ", turned";
 const HPGL_TURNED: &str = "DI0,1;";
 
 pub fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
-    let is_gcode = matches!(job.profile().language, Language::Gcode(_));
+    let is_gcode = job.profile().abilities().file_kind == Some(FileKind::Gcode);
     let page = job.placement().page;
     let mut place = JobPosition::default();
     if is_gcode {
@@ -29,11 +29,11 @@ pub fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         let begin = [Action::Begin];
         start.splice(
             ..0,
-            Program::by_hand(job.profile(), &begin, BedPoint::zero(), Abilities::default()),
+            Program::by_hand(job.profile(), &begin, BedPoint::zero(), Extras::default()),
         );
     }
     loop {
-        let program = Program::new(job, place, BedPoint::zero(), Abilities::default());
+        let program = Program::new(job, place, BedPoint::zero(), Extras::default());
         for chunk in start.drain(..).chain(program) {
             out.write_all(&chunk.bytes)?;
             out.write_all(b"\n")?;

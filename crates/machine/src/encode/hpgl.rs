@@ -8,7 +8,7 @@ use penwalk_core::geom::rounded;
 use penwalk_core::motion::Model;
 
 use super::encoder::{self, Part};
-use super::{Abilities, Chunk, Kind};
+use super::{Chunk, Extras, Kind};
 use crate::device::{BedPoint, Hpgl, Pen, Profile};
 
 /// After a longer move, the plotter is asked at once. The answer takes less time than the move.
@@ -35,8 +35,8 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub(super) fn new(profile: &Profile, hpgl: &Hpgl, at: BedPoint, abilities: Abilities) -> Self {
-        let asks = abilities.tells_position;
+    pub(super) fn new(profile: &Profile, hpgl: &Hpgl, at: BedPoint, extras: Extras) -> Self {
+        let asks = extras.tells_position;
         // The answers also make room, so a small buffer must hold two of the questions.
         let between = (hpgl.buffer_bytes / 2 / BYTES_TO_A_MOVE).clamp(1, MAX_UNPROBED_MOVES);
         Self {

@@ -12,7 +12,7 @@ mod slices;
 
 pub use chunk::{Chunk, Kind};
 pub use ebb::{motor_position, motor_steps};
-pub use encoder::Abilities;
+pub use encoder::Extras;
 pub use file::{PageHint, page_of_file, write_file};
 pub use hpgl::plotter_units;
 pub use program::{Action, Program};

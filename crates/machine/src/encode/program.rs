@@ -5,7 +5,7 @@ use std::vec;
 use penwalk_core::motion::Model;
 
 use super::encoder::{Encoder, Part};
-use super::{Abilities, Chunk, commands, ebb, gcode, hpgl};
+use super::{Chunk, Extras, commands, ebb, gcode, hpgl};
 use crate::device::{BedPoint, Job, JobPosition, Language, Profile, Step, Stop};
 
 /// Runs from a place to the job's next stop or its end, and parks the pen there.
@@ -14,7 +14,7 @@ pub struct Program<'a> {
     encoder: Box<dyn Encoder + 'a>,
     /// The one that the encoder was made for. A pen may have a height of its own.
     profile: &'a Profile,
-    abilities: Abilities,
+    extras: Extras,
     pen_at: BedPoint,
     model: Model,
     /// `None` once the pen is parked.
@@ -36,10 +36,10 @@ pub enum Action {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(job: &'a Job, from: JobPosition, pen_at: BedPoint, abilities: Abilities) -> Self {
+    pub fn new(job: &'a Job, from: JobPosition, pen_at: BedPoint, extras: Extras) -> Self {
         let pen = job.pen_in_hand(from);
         let profile = job.profile_for(job.pen_at(from));
-        let mut encoder = encoder_for(profile, pen_at, abilities);
+        let mut encoder = encoder_for(profile, pen_at, extras);
         let mut ready = Vec::new();
         encoder.begin(&mut ready);
         pen.into_iter().for_each(|pen| encoder.take_pen(pen, &mut ready));
@@ -48,7 +48,7 @@ impl<'a> Program<'a> {
             job,
             encoder,
             profile,
-            abilities,
+            extras,
             pen_at,
             model,
             next: Some(from),
@@ -66,9 +66,9 @@ impl<'a> Program<'a> {
         profile: &Profile,
         actions: &[Action],
         pen_at: BedPoint,
-        abilities: Abilities,
+        extras: Extras,
     ) -> Vec<Chunk> {
-        let mut encoder = encoder_for(profile, pen_at, abilities);
+        let mut encoder = encoder_for(profile, pen_at, extras);
         let mut out = Vec::new();
         for action in actions {
             match *action {
@@ -91,7 +91,7 @@ impl<'a> Program<'a> {
                 let profile = self.job.profile_for(Some(pen));
                 if !std::ptr::eq(self.profile, profile) {
                     self.profile = profile;
-                    self.encoder = encoder_for(profile, self.pen_at, self.abilities);
+                    self.encoder = encoder_for(profile, self.pen_at, self.extras);
                     self.encoder.begin(&mut out);
                 }
                 self.model = profile.model().at_speed(pen.speed);
@@ -159,11 +159,11 @@ impl Iterator for Program<'_> {
 fn encoder_for<'a>(
     profile: &'a Profile,
     pen_at: BedPoint,
-    abilities: Abilities,
+    extras: Extras,
 ) -> Box<dyn Encoder + 'a> {
     match &profile.language {
-        Language::Hpgl(hpgl) => Box::new(hpgl::Encoder::new(profile, hpgl, pen_at, abilities)),
+        Language::Hpgl(hpgl) => Box::new(hpgl::Encoder::new(profile, hpgl, pen_at, extras)),
         Language::Gcode(gcode) => Box::new(gcode::Encoder::new(profile, gcode, pen_at)),
-        Language::Ebb(ebb) => Box::new(ebb::Encoder::new(profile, ebb, pen_at, abilities)),
+        Language::Ebb(ebb) => Box::new(ebb::Encoder::new(profile, ebb, pen_at, extras)),
     }
 }

@@ -58,12 +58,12 @@ pub(super) fn suit_to_plotter(layer: &mut Layer, work: &Work) {
         );
     }
     let Some(profile) = &work.profile else { return };
-    if layer.control.wait_seconds > 0.0 && !profile.can_wait() {
+    if layer.control.wait_seconds > 0.0 && !profile.abilities().can_wait {
         layer.control.wait_seconds = 0.0;
         warn(format!("the {} cannot wait, so +D is ignored", profile.name).into());
     }
     if let Some(percent) = layer.control.pen_down {
-        let refusal = match profile.has_heights_in_percent() {
+        let refusal = match profile.abilities().has_heights_in_percent {
             true => profile.clone().set_pen_heights(None, Some(percent)).err(),
             false => Some(format!("the {} has no pen height in percent", profile.name)),
         };

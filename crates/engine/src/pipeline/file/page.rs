@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::{BedFrame, PageFrame, Rect, Transform};
 use penwalk_core::sheet::Page;
-use penwalk_machine::device::{Language, Placement, Profile};
+use penwalk_machine::device::{FileKind, Placement, Profile};
 use penwalk_machine::encode::page_of_file;
 
 use crate::pipeline::papers;
@@ -18,12 +18,8 @@ impl Settled {
     }
 
     fn device_speaking(&self, hpgl: bool) -> Option<&Profile> {
-        self.profile.as_ref().filter(|profile| {
-            matches!(
-                (&profile.language, hpgl),
-                (Language::Hpgl(_), true) | (Language::Gcode(_), false)
-            )
-        })
+        let kind = if hpgl { FileKind::Hpgl } else { FileKind::Gcode };
+        self.profile.as_ref().filter(|profile| profile.abilities().file_kind == Some(kind))
     }
 
     /// The page for a file whose ink has these bounds, and the way from its axes to that page.

@@ -8,7 +8,7 @@ use penwalk_core::geom::{Length, rounded};
 use penwalk_core::motion::Totals;
 use penwalk_core::problem::{Error, Message, Warning, WarningKind, message};
 use penwalk_core::sheet::Sheet;
-use penwalk_machine::device::{BedPoint, Placement, Profile};
+use penwalk_machine::device::{BedPoint, Placement};
 use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM};
 
 use super::work::{Stage, Work};
@@ -24,7 +24,7 @@ pub(super) fn apply(mut sheets: Vec<Sheet>, work: &Work) -> Result<(Vec<Sheet>, 
         let layers = sheets.iter_mut().flat_map(|sheet| &mut sheet.layers);
         layers.for_each(|layer| layer.width_mm = width.mm());
     }
-    let has_quick_lifts = work.profile.as_ref().is_some_and(Profile::has_quick_lifts);
+    let has_quick_lifts = work.profile.as_ref().is_some_and(|it| it.abilities().has_quick_lifts);
     if let Some(name) =
         settings.idle_setting(has_quick_lifts).filter(|_| settings.optimize == Effort::Off)
     {
@@ -119,7 +119,7 @@ pub(super) fn report(
 }
 
 fn quick_lifts_would_save(sheets: &[Sheet], as_it_is: Totals, work: &Work) -> f64 {
-    let Some(mut profile) = work.profile.clone().filter(Profile::has_quick_lifts) else {
+    let Some(mut profile) = work.profile.clone().filter(|it| it.abilities().has_quick_lifts) else {
         return 0.0;
     };
     profile.quicken_lifts(true, true);

@@ -10,7 +10,7 @@ use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, WarningKind, mess
 use penwalk_core::sheet::Page;
 use penwalk_import::plot_file::{self, Options, Reach};
 use penwalk_machine::device::{BedPoint, Job, Language, Placement, Profile, SLACK_MM};
-use penwalk_machine::encode::{Abilities, Action, Program, page_of_file};
+use penwalk_machine::encode::{Action, Extras, Program, page_of_file};
 
 use super::limits::usage;
 use super::work::Work;
@@ -39,10 +39,7 @@ fn translate(
     profile: Profile,
     work: &Work,
 ) -> Result<(Job, Vec<Part>)> {
-    let pen = match &profile.language {
-        Language::Gcode(gcode) => plot_file::pen_rule_of(&gcode.pen_down, &gcode.pen_up),
-        _ => None,
-    };
+    let pen = profile.gcode().and_then(|it| plot_file::pen_rule_of(&it.pen_down, &it.pen_up));
     let options = Options { hpgl_units_per_mm: profile.bed.units_per_mm, pen };
     let mut file = plot_file::trace(bytes, language, &options)?;
     if let Some(error) = file.cut_short.take() {
@@ -59,7 +56,7 @@ fn translate(
         (Language::Gcode(gcode), plot_file::Language::Gcode) => {
             gcode::write(bytes, &file, gcode, &mut script, work)?;
         }
-        _ => bail!(usage(
+        (Language::Hpgl(_) | Language::Gcode(_) | Language::Ebb(_), _) => bail!(usage(
             format!("it is {language}, and the {} speaks {}", profile.name, profile.language()),
             message!("<plot> translates it")
         )),
@@ -73,7 +70,7 @@ fn translate(
     }
     let page = page_for(bytes, file.reach, &profile, work.request.layout.paper)?;
     drop(file);
-    let lift = Program::by_hand(&profile, &[Action::Begin], BedPoint::zero(), Abilities::default());
+    let lift = Program::by_hand(&profile, &[Action::Begin], BedPoint::zero(), Extras::default());
     let (steps, parts) = script.finish(&lift);
     Ok((Job::from_steps(profile, page, steps)?, parts))
 }

@@ -7,20 +7,20 @@ use penwalk_machine::driver::Machine;
 use penwalk_machine::encode::Action;
 
 use crate::session::dialog::Reply;
-use crate::session::worker::Worker;
+use crate::session::direct::DirectSession;
 use crate::session::{Asking, Failure, Topic};
 
 pub(super) type Result<T, E = Failure> = std::result::Result<T, E>;
 
 pub(super) struct Bench<'a> {
-    pub(super) worker: &'a mut Worker,
+    pub(super) session: &'a mut DirectSession,
     pub(super) machine: Machine,
     pub(super) profile: Profile,
 }
 
 impl Bench<'_> {
     pub(super) fn perform(&mut self, actions: &[Action]) -> Result<()> {
-        self.worker.perform(&mut self.machine, &self.profile, actions)
+        self.session.perform(&mut self.machine, &self.profile, actions)
     }
 
     /// -1 on a machine whose axes both count down from the origin.
@@ -44,13 +44,13 @@ impl Bench<'_> {
         let (job, from) =
             (Job::from_steps(self.profile.clone(), Page::A4, steps)?, JobPosition::default());
         self.machine.check_reach(&job)?;
-        self.worker.watched(&mut self.machine, &job, from, |machine, watch| {
+        self.session.watched(&mut self.machine, &job, from, |machine, watch| {
             machine.plot(&job, from, watch)
         })
     }
 
     pub(super) fn say(&mut self, text: impl Into<String>) {
-        self.worker.dialog.say(text);
+        self.session.dialog.say(text);
     }
 
     /// Asks until `change` and the profile's own checks accept the answer. An empty one keeps the
@@ -60,8 +60,8 @@ impl Bench<'_> {
         question: &str,
         change: &dyn Fn(&mut Profile, &str) -> Result<(), String>,
     ) -> Result<bool> {
-        while self.worker.dialog.asking != Asking::Never {
-            let answer = match self.worker.dialog.ask(Topic::Value, question) {
+        while self.session.dialog.asking != Asking::Never {
+            let answer = match self.session.dialog.ask(Topic::Value, question) {
                 Reply::Value(answer) if !answer.trim().is_empty() => answer.trim().to_lowercase(),
                 Reply::Value(_) | Reply::Yes => break,
                 Reply::Nobody => {

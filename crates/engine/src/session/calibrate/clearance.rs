@@ -13,7 +13,7 @@ const ROWS: [u8; 6] = [7, 6, 5, 4, 3, 2];
 pub(super) fn find(bench: &mut Bench) -> Result<()> {
     let mut trial = bench.profile.clone();
     set(&mut trial, 10);
-    if !trial.has_quick_lifts() || bench.worker.dialog.asking == Asking::Never {
+    if !trial.abilities().has_quick_lifts || bench.session.dialog.asking == Asking::Never {
         return Ok(());
     }
     trial.quicken_lifts(false, true);

@@ -5,16 +5,16 @@ mod clearance;
 mod pen;
 mod sheet;
 
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::{Job, Profile, built_in_names};
 use penwalk_machine::driver::IfBusy;
 
-use super::worker::Worker;
+use super::direct::DirectSession;
 use super::{Calibrated, Failure, Outcome};
 use bench::Bench;
 
-impl Worker {
+impl DirectSession {
     pub(super) fn calibrate(&mut self, name: &str) -> Result<Outcome, Failure> {
         check_name(name)?;
         let blank = Job::from_steps(self.connection.profile.clone(), Page::A4, Vec::new())?;
@@ -31,7 +31,7 @@ impl Worker {
         let gentle = Job::from_steps(profile.clone(), Page::A4, Vec::new())?;
         self.find_origin(&mut machine, &gentle, None, None)?;
 
-        let mut bench = Bench { worker: self, machine, profile };
+        let mut bench = Bench { session: self, machine, profile };
         pen::heights(&mut bench)?;
         pen::z_lift(&mut bench)?;
         sheet::directions(&mut bench)?;
@@ -47,14 +47,9 @@ impl Worker {
     }
 
     fn save_calibrated(&mut self, profile: Profile) -> Result<Calibrated, Error> {
-        let former = self.store.profile_path(&profile.name);
-        if former.exists() && self.connection.profile.name != profile.name {
-            let backup = former.with_extension("toml.old");
-            std::fs::copy(&former, &backup).map_err(|error| {
-                let cause = format!("cannot keep a copy of {}: {error}", former.display());
-                Error::new(ErrorKind::Unwritable, cause)
-                    .with_remedy(message!("choose another [name]"))
-            })?;
+        if self.connection.profile.name != profile.name
+            && let Some(backup) = self.store.back_up_profile(&profile.name)?
+        {
             self.dialog
                 .say(format!("The former profile of that name is kept as {}.", backup.display()));
         }

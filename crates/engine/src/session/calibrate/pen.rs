@@ -1,7 +1,9 @@
 //! Calibrates the pen: how high it goes, how low, how fast, and how long to wait for it.
 
+use std::mem::replace;
+
 use penwalk_core::geom::rounded;
-use penwalk_machine::device::{Language, Profile, Servo, ZLift, built_in_names};
+use penwalk_machine::device::{Ebb, Language, Profile, Servo, ZLift, built_in_names};
 use penwalk_machine::encode::Action;
 
 use super::bench::{Bench, Result, number};
@@ -10,7 +12,7 @@ use super::bench::{Bench, Result, number};
 /// has less room. So the search starts from two values near the middle of its `range`.
 pub(super) fn start_gently(profile: &mut Profile, range: Option<f64>) {
     let is_built_in = built_in_names().any(|name| name == profile.name);
-    if let Language::Gcode(gcode) = &mut profile.language
+    if let Some(gcode) = profile.gcode_mut()
         && let Some(power) = gcode.spindle_power().filter(|_| is_built_in && gcode.lifts_by_m5())
     {
         let command = |share: f64| {
@@ -22,12 +24,12 @@ pub(super) fn start_gently(profile: &mut Profile, range: Option<f64>) {
 
 /// Asked only at a terminal, so that answers which are piped in keep their order.
 pub(super) fn z_lift(bench: &mut Bench) -> Result<()> {
-    if !bench.machine.has_movable_paper() || !bench.worker.is_watched() {
+    if !bench.machine.has_movable_paper() || !bench.session.is_watched() {
         return Ok(());
     }
     let springs = bench.profile.gcode().is_some_and(|it| it.z_lift == Some(ZLift::Spring));
     let set = |profile: &mut Profile, lift| {
-        if let Language::Gcode(gcode) = &mut profile.language {
+        if let Some(gcode) = profile.gcode_mut() {
             gcode.z_lift = Some(lift);
         }
     };
@@ -50,7 +52,7 @@ pub(super) fn z_lift(bench: &mut Bench) -> Result<()> {
 }
 
 pub(super) fn heights(bench: &mut Bench) -> Result<()> {
-    if let Language::Ebb(ebb) = &bench.profile.language {
+    if let Some(ebb) = bench.profile.ebb_mut() {
         let kind = if ebb.servo == Servo::Standard { "standard" } else { "brushless" };
         bench.ask(&format!("Is the pen's servo standard or brushless? [{kind}]"), &set_servo)?;
     }
@@ -81,10 +83,9 @@ fn set_servo(profile: &mut Profile, answer: &str) -> Result<(), String> {
         "b" | "brushless" => "nextdraw-8511",
         _ => return Err("type standard or brushless".into()),
     };
-    let model = Profile::built_in(model).map_err(|error| error.to_string())?;
-    let before = std::mem::replace(&mut profile.language, model.language);
-    if let (Language::Ebb(ebb), Language::Ebb(before)) = (&mut profile.language, before) {
-        ebb.homing = before.homing;
+    let mut model = Profile::built_in(model).map_err(|error| error.to_string())?;
+    if let Some((ebb, usual)) = profile.ebb_mut().zip(model.ebb_mut()) {
+        *ebb = Ebb { homing: ebb.homing, ..usual.clone() };
     }
     profile.pen = model.pen;
     Ok(())
@@ -128,7 +129,8 @@ fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), St
 
 /// Draws rows of dashes, which show a wait that is too short as a late start or a tail.
 pub(super) fn delays(bench: &mut Bench) -> Result<()> {
-    if matches!(bench.profile.language, Language::Hpgl(_)) || bench.profile.pen_is_on_an_axis() {
+    let abilities = bench.profile.abilities();
+    if abilities.handles_own_pens || abilities.pen_is_on_an_axis {
         return Ok(());
     }
     for row in (0..8).cycle() {
@@ -162,7 +164,7 @@ fn seconds(answer: &str) -> Result<f64, String> {
 }
 
 fn rates(bench: &mut Bench) -> Result<bool> {
-    let Language::Ebb(ebb) = bench.profile.language.clone() else { return Ok(false) };
+    let Some(ebb) = bench.profile.ebb_mut().cloned() else { return Ok(false) };
     let mut changed = false;
     for (is_up, hint, rate) in [
         (false, "If it bounces, let it fall more slowly.", ebb.lower_rate),
@@ -170,14 +172,12 @@ fn rates(bench: &mut Bench) -> Result<bool> {
     ] {
         changed |=
             bench.ask(&format!("{hint} [{rate} percent a second]"), &|profile, answer| {
-                let Language::Ebb(ebb) = &mut profile.language else { return Ok(()) };
-                let stroke = (ebb.up_percent - ebb.down_percent).abs();
-                let (rate, wait) = if is_up {
-                    (&mut ebb.raise_rate, &mut profile.pen.raise_seconds)
-                } else {
-                    (&mut ebb.lower_rate, &mut profile.pen.lower_seconds)
+                let Some(ebb) = profile.ebb_mut() else { return Ok(()) };
+                let (stroke, rate) = ((ebb.up_percent - ebb.down_percent).abs(), number(answer)?);
+                let (before, wait) = match is_up {
+                    true => (replace(&mut ebb.raise_rate, rate), &mut profile.pen.raise_seconds),
+                    false => (replace(&mut ebb.lower_rate, rate), &mut profile.pen.lower_seconds),
                 };
-                let before = std::mem::replace(rate, number(answer)?);
                 // The wait grows by as much as the servo's journey does.
                 *wait = rounded((*wait + stroke / rate.max(1.0) - stroke / before).max(0.0));
                 Ok(())

@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::{Length, point, rounded};
 use penwalk_core::sheet::Page;
-use penwalk_machine::device::{BedPoint, Corner, Direction, Firmware, Language, Profile};
+use penwalk_machine::device::{BedPoint, Corner, Direction, Firmware, Profile};
 use penwalk_machine::driver::warning;
 use penwalk_machine::encode::Action;
 
@@ -16,13 +16,8 @@ const DIRECTIONS: [(Direction, &str); 4] = [
     (Direction::Down, "front"),
 ];
 
-/// Only those can be of any size, and wired any way round.
-fn is_home_built(profile: &Profile) -> bool {
-    profile.gcode().is_some_and(|gcode| gcode.firmware != Firmware::DrawCore)
-}
-
 pub(super) fn directions(bench: &mut Bench) -> Result<()> {
-    if !is_home_built(&bench.profile) {
+    if !bench.profile.abilities().is_home_built {
         return Ok(());
     }
     for (is_x, to) in [(true, point(10.0, 0.0)), (false, point(10.0, 10.0))] {
@@ -66,7 +61,8 @@ fn set_direction(profile: &mut Profile, is_x: bool, answer: &str) -> Result<(), 
 }
 
 pub(super) fn reach(bench: &mut Bench) -> Result<()> {
-    let Some([_, _, x, y]) = bench.profile.bed.reach.filter(|_| is_home_built(&bench.profile))
+    let Some([_, _, x, y]) =
+        bench.profile.bed.reach.filter(|_| bench.profile.abilities().is_home_built)
     else {
         return Ok(());
     };
@@ -112,10 +108,10 @@ pub(super) fn size(bench: &mut Bench) -> Result<()> {
             },
         )?;
         // A G-code controller turns millimeters into steps itself, each axis on its own.
-        let Language::Gcode(gcode) = &bench.profile.language else { break };
+        let Some(firmware) = bench.profile.firmware() else { break };
         let steps = bench.profile.bed.units_per_mm;
         if measured && (steps / units_per_mm - 1.0).abs() > 0.002 {
-            let command = if gcode.firmware != Firmware::Marlin {
+            let command = if firmware != Firmware::Marlin {
                 format!("${setting}={steps}")
             } else {
                 format!("M92 {name}{steps}")
@@ -123,7 +119,7 @@ pub(super) fn size(bench: &mut Bench) -> Result<()> {
             let remedy = format!(
                 "if the controller has {units_per_mm} steps to the millimeter there, send it `{command}`"
             );
-            bench.worker.dialog.warn([warning(format!("{name} is not true to size"), remedy)]);
+            bench.session.dialog.warn([warning(format!("{name} is not true to size"), remedy)]);
         }
     }
     Ok(())

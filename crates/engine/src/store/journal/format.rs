@@ -1,10 +1,7 @@
 //! The lines of a journal, and what its records add up to.
 
-use std::fs::{self, File};
 use std::io::{self, BufRead};
-use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::{Duration, SystemTime};
+use std::path::Path;
 
 use penwalk_machine::device::{JobPosition, Profile};
 use penwalk_machine::driver::SavedOrigin;
@@ -13,7 +10,6 @@ use serde::{Deserialize, Serialize};
 pub(super) const MAGIC: &str = "penwalk journal ";
 pub(super) const FORMAT_VERSION: &str = "1";
 pub(super) const EXTENSION: &str = "journal";
-const LOCK_RETRY: Duration = Duration::from_millis(20);
 /// Any record that says where the pen or the sheet is has more bytes than this.
 const LONGEST_HARMLESS_LOSS: usize = 40;
 
@@ -138,10 +134,6 @@ pub(super) fn unsealed<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Option<T> {
     serde_json::from_str(verified(line)?).ok()
 }
 
-pub(super) fn now_unix_ms() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
-}
-
 /// A link to a port must be found again from any folder. COM3 is no path.
 pub(in crate::store) fn full_port_name(port: &str) -> String {
     let absolute = std::path::absolute(port).ok().filter(|_| cfg!(unix));
@@ -151,27 +143,4 @@ pub(in crate::store) fn full_port_name(port: &str) -> String {
 /// A plot is named by its journal's file.
 pub(super) fn id_of(journal: &Path) -> String {
     journal.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The file that a running plot locks. On Windows nobody else could read a locked journal.
-pub(super) fn lock_path(journal: &Path) -> PathBuf {
-    journal.with_extension(if cfg!(windows) { "lock" } else { EXTENSION })
-}
-
-pub(super) fn is_locked(journal: &Path) -> bool {
-    File::open(lock_path(journal)).is_ok_and(|file| stays_locked(|| file.try_lock_shared()))
-}
-
-/// A lock that goes at once was that of a penwalk that only looked, or that had just been killed.
-pub(super) fn stays_locked(try_lock: impl Fn() -> Result<(), fs::TryLockError>) -> bool {
-    (0..10).all(|_| {
-        let is_taken = matches!(try_lock(), Err(fs::TryLockError::WouldBlock));
-        thread::sleep(if is_taken { LOCK_RETRY } else { Duration::ZERO });
-        is_taken
-    })
-}
-
-pub(super) fn is_locked_now(journal: &Path) -> bool {
-    let lock = File::open(lock_path(journal)).map(|file| file.try_lock_shared());
-    matches!(lock, Ok(Err(fs::TryLockError::WouldBlock)))
 }

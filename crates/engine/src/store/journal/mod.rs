@@ -2,12 +2,12 @@
 //!
 //! The job is written once, atomically. Progress is appended, each record with its checksum.
 
-mod doubt;
 mod format;
 mod saved;
 mod writer;
+mod wrong_sheet;
 
-pub use doubt::Doubt;
 pub(super) use format::full_port_name;
 pub use saved::{PlotState, SavedPlot};
-pub use writer::Journal;
+pub(crate) use writer::Journal;
+pub use wrong_sheet::Doubt;

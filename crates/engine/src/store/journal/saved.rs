@@ -1,23 +1,22 @@
 //! Reads the journals in a store.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail};
-use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, WarningKind};
+use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::{Job, JobPosition, Profile, Step};
 use penwalk_machine::driver::SavedOrigin;
 use serde::Serialize;
 
 use super::format::{self, EXTENSION, FORMAT_VERSION, Header, MAGIC, Records, unsealed};
-use crate::store::Store;
+use crate::store::{Store, disk};
 
 /// A plot that has a journal, as it stood when that was read.
 #[derive(Clone, Debug)]
 pub struct SavedPlot {
+    pub(super) store: Store,
     pub(super) path: PathBuf,
     pub(super) header: Header,
     pub(super) records: Records,
@@ -40,15 +39,14 @@ pub enum PlotState {
 impl Store {
     /// All plots, the newest first, and a warning for each journal that cannot be read.
     pub fn plots(&self) -> (Vec<SavedPlot>, Vec<Warning>) {
-        self.read_plots(format::is_locked)
+        self.read_plots(true)
     }
 
-    fn read_plots(&self, is_running: fn(&Path) -> bool) -> (Vec<SavedPlot>, Vec<Warning>) {
-        let entries = fs::read_dir(&self.state).into_iter().flatten().flatten();
-        let paths = entries.map(|entry| entry.path());
+    fn read_plots(&self, waits_out_locks: bool) -> (Vec<SavedPlot>, Vec<Warning>) {
+        let paths = self.backend.list(&self.state).into_iter();
         let (mut plots, mut warnings) = (Vec::new(), Vec::new());
         for path in paths.filter(|path| path.extension() == Some(EXTENSION.as_ref())) {
-            match SavedPlot::read(&path, is_running(&path)) {
+            match SavedPlot::read(self, &path, self.backend.is_locked(&path, waits_out_locks)) {
                 Ok(plot) => plots.push(plot),
                 Err(error) => warnings.push(Warning::new(
                     WarningKind::Journal,
@@ -61,9 +59,9 @@ impl Store {
     }
 
     /// The plots that last ran on `port` and are not running now, the newest first.
-    pub fn plots_on(&self, port: &str) -> impl Iterator<Item = SavedPlot> {
+    pub(crate) fn plots_on(&self, port: &str) -> impl Iterator<Item = SavedPlot> {
         // Whoever asks is about to hold the port, so no lock on its plots is worth waiting out.
-        let plots = self.read_plots(format::is_locked_now).0.into_iter();
+        let plots = self.read_plots(false).0.into_iter();
         plots.filter(move |plot| !plot.is_running && plot.ran_on(port))
     }
 }
@@ -77,25 +75,23 @@ impl PartialEq for SavedPlot {
 }
 
 impl SavedPlot {
-    pub(super) fn read(path: &Path, is_running: bool) -> anyhow::Result<Self> {
-        let mut file = BufReader::new(File::open(path)?);
+    pub(super) fn read(store: &Store, path: &Path, is_running: bool) -> io::Result<Self> {
+        let mut file = store.backend.open(path)?;
         let mut lines = file.by_ref().split(b'\n').map_while(Result::ok);
         let first = lines.next().unwrap_or_default();
         match first.trim_ascii().strip_prefix(MAGIC.as_bytes()) {
             Some(version) if version == FORMAT_VERSION.as_bytes() => {}
-            Some(_) => bail!("a newer penwalk wrote it; upgrade to resume it"),
-            None => bail!("it is no journal; delete it"),
+            Some(_) => {
+                return Err(io::Error::other("a newer penwalk wrote it; upgrade to resume it"));
+            }
+            None => return Err(io::Error::other("it is no journal; delete it")),
         }
         let header = lines.next().and_then(|line| unsealed(&line));
-        let header = header.context("it is damaged; delete it")?;
+        let header = header.ok_or_else(|| io::Error::other("it is damaged; delete it"))?;
         file.skip_until(b'\n')?;
         let start = file.stream_position()?;
-        Ok(Self {
-            path: path.into(),
-            header,
-            records: Records::read(&mut file, start)?,
-            is_running,
-        })
+        let records = Records::read(&mut file, start)?;
+        Ok(Self { store: store.clone(), path: path.into(), header, records, is_running })
     }
 
     /// The name by which it is resumed.
@@ -129,7 +125,7 @@ impl SavedPlot {
 
     /// How long ago it began.
     pub fn age(&self) -> Duration {
-        Duration::from_millis(format::now_unix_ms().saturating_sub(self.header.started_unix_ms))
+        Duration::from_millis(self.store.now_unix_ms().saturating_sub(self.header.started_unix_ms))
     }
 
     /// The share of its time that is proved drawn, from 0 to 1, and the seconds that are left.
@@ -139,24 +135,26 @@ impl SavedPlot {
 
     /// Gives it up, and deletes its journal.
     pub fn discard(&self) -> Result<(), Error> {
-        if format::is_locked(&self.path) {
+        let backend = &self.store.backend;
+        if backend.is_locked(&self.path, true) {
             return Err(still_running());
         }
-        fs::remove_file(&self.path)
-            .with_context(|| format!("cannot delete {}", self.path.display()))
-            .or_kind(ErrorKind::Unwritable)?;
-        for companion in [wire_log_path(&self.path), format::lock_path(&self.path)] {
-            fs::remove_file(companion).ok();
+        backend.remove(&self.path).map_err(|error| {
+            let cause = format!("cannot delete {}: {error}", self.path.display());
+            Error::new(ErrorKind::Unwritable, cause)
+        })?;
+        for companion in [wire_log_path(&self.path), disk::lock_path(&self.path)] {
+            backend.remove(&companion).ok();
         }
         Ok(())
     }
 
-    pub fn position(&self) -> JobPosition {
+    pub(crate) fn position(&self) -> JobPosition {
         self.records.position
     }
 
     /// What ties the job to the machine. After damage, nothing is known of that.
-    pub fn origin(&self) -> Option<SavedOrigin> {
+    pub(crate) fn origin(&self) -> Option<SavedOrigin> {
         if self.records.are_damaged() { Some(SavedOrigin::default()) } else { self.records.origin }
     }
 
@@ -165,16 +163,17 @@ impl SavedPlot {
     }
 
     /// Whether `port` leads to the device on which it last ran, by that name or another.
-    pub fn ran_on(&self, port: &str) -> bool {
+    pub(crate) fn ran_on(&self, port: &str) -> bool {
         let real = |port: &str| {
-            fs::canonicalize(port).unwrap_or_else(|_| format::full_port_name(port).into())
+            let real = self.store.backend.real_path(port.as_ref());
+            real.unwrap_or_else(|| format::full_port_name(port).into())
         };
         real(self.full_port_name()) == real(port)
     }
 
     /// `profile` is the header's, or that with other settings.
-    pub fn job(&self, profile: Profile) -> Result<Job, Error> {
-        let lines = File::open(&self.path).map(|file| BufReader::new(file).split(b'\n'));
+    pub(crate) fn job(&self, profile: Profile) -> Result<Job, Error> {
+        let lines = self.store.backend.open(&self.path).map(|file| file.split(b'\n'));
         let line = lines.ok().and_then(|mut lines| lines.nth(2)?.ok());
         let steps: Vec<Step> = line.and_then(|line| unsealed(&line)).ok_or_else(|| {
             let cause = format!("the job in {} is damaged", self.path.display());

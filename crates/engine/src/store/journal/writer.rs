@@ -1,33 +1,25 @@
 //! Keeps a journal up to date, even on a full disk.
 
-use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, SyncSender};
 use std::time::Duration;
-use std::{process, thread};
 
-use penwalk_core::files::Staged;
-use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, WarningKind};
+use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind};
 use penwalk_machine::device::{Job, JobPosition, Profile};
 use penwalk_machine::driver::SavedOrigin;
 
-use super::format::{
-    self, EXTENSION, FORMAT_VERSION, Header, MAGIC, Record, Records, Run, now_unix_ms, sealed,
-};
+use super::format::{self, EXTENSION, FORMAT_VERSION, Header, MAGIC, Record, Records, Run, sealed};
 use super::saved::{self, PlotState, SavedPlot};
 use crate::store::Store;
+use crate::store::backend::LockedFile;
 
 const KEEP_FINISHED: Duration = Duration::from_secs(7 * 24 * 3600);
-/// A power cut loses at most this much progress. A killed process loses none.
-const SYNC_INTERVAL: Duration = Duration::from_millis(200);
 
 /// A journal that is open for writing, and locked against every other penwalk.
-pub struct Journal {
+pub(crate) struct Journal {
     path: PathBuf,
-    file: File,
-    _lock: File,
-    ask_for_sync: SyncSender<()>,
+    store: Store,
+    file: Box<dyn LockedFile>,
     records: Records,
     /// The worst that has gone wrong, and what of it has yet to be told.
     trouble: Option<Trouble>,
@@ -42,7 +34,12 @@ enum Trouble {
 
 impl Store {
     /// Writes the journal of a plot that is about to begin on `port`.
-    pub fn begin_journal(&self, title: &str, port: &str, job: &Job) -> Result<Journal, Error> {
+    pub(crate) fn begin_journal(
+        &self,
+        title: &str,
+        port: &str,
+        job: &Job,
+    ) -> Result<Journal, Error> {
         // The last finished plot on a port is kept, in case its pen ran dry. Now there is a newer one.
         for plot in self.plots().0.iter().filter(|plot| plot.state() == PlotState::Finished) {
             if plot.ran_on(port) || plot.age() > KEEP_FINISHED {
@@ -52,45 +49,37 @@ impl Store {
         let page = job.placement().page;
         let header = Header {
             title: title.into(),
-            started_unix_ms: now_unix_ms(),
+            started_unix_ms: self.now_unix_ms(),
             page_mm: [page.width, page.height],
             steps: job.steps().len(),
             profile: job.profile().clone(),
         };
-        let unique = format!("{} {} {port}", header.started_unix_ms, process::id());
+        let unique = format!("{} {} {port}", header.started_unix_ms, self.backend.process_id());
         let id = crc32fast::hash(unique.as_bytes());
         let path = self.state.join(format!("{id:08x}.{EXTENSION}"));
-        let create = || -> anyhow::Result<()> {
-            fs::create_dir_all(&self.state)?;
-            let lines =
-                [sealed(&header)?, sealed(&job.steps())?, sealed(&Record::Port(port.into()))?];
-            let fill = |out: &mut dyn Write| {
-                writeln!(out, "{MAGIC}{FORMAT_VERSION}")?;
-                lines.iter().try_for_each(|line| out.write_all(line.as_bytes()))
-            };
-            Staged::write(&path, fill)?.commit()?;
-            // The new name must outlast a power cut too. Not every system can sync a folder.
-            File::open(&self.state).and_then(|folder| folder.sync_all()).ok();
-            Ok(())
+        let create = || {
+            let (title, port) = (format!("{MAGIC}{FORMAT_VERSION}\n"), Record::Port(port.into()));
+            let lines = [title, sealed(&header)?, sealed(&job.steps())?, sealed(&port)?];
+            self.backend.create(&path, &lines)
         };
         create().map_err(|error| {
-            let cause = format!("cannot keep a journal in {}: {error:#}", self.state.display());
+            let cause = format!("cannot keep a journal in {}: {error}", self.state.display());
             Error::new(ErrorKind::BadJournal, cause)
                 .with_remedy("make room there, or set XDG_STATE_HOME to another folder")
         })?;
-        Journal::open(&path)
+        Journal::open(self, &path)
     }
 
     /// See [`Journal::outdate_origin`].
-    pub fn outdate_origins(&self, port: &str, count_continues: bool) {
+    pub(crate) fn outdate_origins(&self, port: &str, count_continues: bool) {
         self.journals_on(port).for_each(|mut journal| journal.outdate_origin(count_continues));
     }
 
     /// Something else is about to be drawn on `port`, so the sheets of plots that wait may be gone.
-    pub fn displace_plots(&self, port: &str) {
+    pub(crate) fn displace_plots(&self, port: &str) {
         for mut journal in self.journals_on(port) {
             if journal.records.displaced_unix_ms.is_none() {
-                journal.append(Record::Displaced { unix_ms: now_unix_ms() });
+                journal.append(Record::Displaced { unix_ms: self.now_unix_ms() });
             }
         }
     }
@@ -101,91 +90,79 @@ impl Store {
 }
 
 impl SavedPlot {
-    pub fn reopen(&self) -> Result<Journal, Error> {
-        Journal::open(&self.path)
+    pub(crate) fn reopen(&self) -> Result<Journal, Error> {
+        Journal::open(&self.store, &self.path)
     }
 }
 
 impl Journal {
-    fn open(path: &Path) -> Result<Self, Error> {
-        let open = || -> anyhow::Result<Self> {
-            let mut file = File::options().write(true).open(path)?;
-            let lock = File::options().append(true).create(true).open(format::lock_path(path))?;
-            if format::stays_locked(|| lock.try_lock()) {
-                return Err(saved::still_running().into());
-            }
-            let mut records = SavedPlot::read(path, true)?.records;
+    fn open(store: &Store, path: &Path) -> Result<Self, Error> {
+        let bad = |error: io::Error| Error::new(ErrorKind::BadJournal, error.to_string());
+        let open = || -> Result<Self, Error> {
+            let mut file =
+                store.backend.lock(path).map_err(bad)?.ok_or_else(saved::still_running)?;
+            let SavedPlot { store, path, mut records, .. } =
+                SavedPlot::read(store, path, true).map_err(bad)?;
             // A torn record goes, or it would pass for damage once others follow it. The last
             // whole one may lack its line ending.
-            file.set_len(records.span.end)?;
-            file.seek(SeekFrom::End(0))?;
-            records.span.end += u64::from(file.write_all(b"\n").is_ok());
-            // Syncing can take longer than the plotter's buffer lasts, so it has its own thread.
-            let (ask_for_sync, asked) = mpsc::sync_channel(1);
-            let for_sync = file.try_clone()?;
-            thread::Builder::new().spawn(move || {
-                for () in asked {
-                    for_sync.sync_data().ok();
-                    thread::sleep(SYNC_INTERVAL);
-                }
-            })?;
-            let path = path.into();
-            Ok(Self { path, file, _lock: lock, ask_for_sync, records, trouble: None, untold: None })
+            file.set_len(records.span.end).map_err(bad)?;
+            records.span.end += u64::from(file.write_at(records.span.end, b"\n").is_ok());
+            Ok(Self { path, store, file, records, trouble: None, untold: None })
         };
-        open().or_kind(ErrorKind::BadJournal).map_err(|error| error.within(path.display()))
+        open().map_err(|error| error.within(path.display()))
     }
 
-    pub fn id(&self) -> String {
+    pub(crate) fn id(&self) -> String {
         format::id_of(&self.path)
     }
 
-    pub fn wire_log_path(&self) -> PathBuf {
-        saved::wire_log_path(&self.path)
+    pub(crate) fn wire_log_path(&self) -> Option<PathBuf> {
+        self.store.is_on_disk.then(|| saved::wire_log_path(&self.path))
     }
 
     /// Whether another run has moved the plot on since `plot` was read.
-    pub fn is_ahead_of(&self, plot: &SavedPlot) -> bool {
+    pub(crate) fn is_ahead_of(&self, plot: &SavedPlot) -> bool {
         self.records.run != plot.records.run
     }
 
     /// The plot is about to go on from `position`, on the right sheet and tied to it by `origin`.
-    pub fn note_run(&mut self, port: &str, origin: &SavedOrigin, position: JobPosition) {
+    pub(crate) fn note_run(&mut self, port: &str, origin: &SavedOrigin, position: JobPosition) {
         self.append(Record::Origin(*origin));
         self.append(Record::At(position.step, position.point));
         // A plotter that is plugged in again may get another name.
         self.append(Record::Port(port.into()));
         let (port, damaged) = (format::full_port_name(port), self.records.damaged);
-        self.append(Record::Run(Run { unix_ms: now_unix_ms(), port, damaged }));
+        self.append(Record::Run(Run { unix_ms: self.store.now_unix_ms(), port, damaged }));
     }
 
-    pub fn note_profile(&mut self, profile: &Profile) {
+    pub(crate) fn note_profile(&mut self, profile: &Profile) {
         self.append(Record::Profile(profile.clone().into()));
     }
 
-    pub fn note_position(&mut self, position: JobPosition) {
+    pub(crate) fn note_position(&mut self, position: JobPosition) {
         if self.records.position != position {
             self.append(Record::At(position.step, position.point));
         }
     }
 
-    pub fn note_origin(&mut self, origin: &SavedOrigin) {
+    pub(crate) fn note_origin(&mut self, origin: &SavedOrigin) {
         if self.records.origin != Some(*origin) {
             self.append(Record::Origin(*origin));
             // A stale origin would misplace ink, where a stale position only repeats some.
-            self.file.sync_data().ok();
+            self.file.sync();
         }
     }
 
     /// The pen is about to move, so the plot must not trust where it left it. Its origin stays good
     /// only if the controller's count continues.
-    pub fn outdate_origin(&mut self, count_continues: bool) {
+    pub(crate) fn outdate_origin(&mut self, count_continues: bool) {
         if let Some(origin) = self.records.origin {
             self.note_origin(&origin.outdated(count_continues));
         }
     }
 
     /// A full disk is no reason to spoil the sheet, so the plot goes on and this tells of it.
-    pub fn take_warning(&mut self) -> Option<Warning> {
+    pub(crate) fn take_warning(&mut self) -> Option<Warning> {
         self.untold.take()
     }
 
@@ -196,7 +173,7 @@ impl Journal {
         if let Err(error) = written {
             self.make_do(&error, is_progress);
         }
-        self.ask_for_sync.try_send(()).ok();
+        self.file.sync_soon();
     }
 
     /// Writes what the records add up to over the oldest of them, which takes no new room.
@@ -234,8 +211,7 @@ impl Journal {
         records: impl IntoIterator<Item = &'a Record>,
     ) -> io::Result<()> {
         let text = records.into_iter().map(sealed).collect::<io::Result<String>>()?;
-        self.file.seek(SeekFrom::Start(offset))?;
-        self.file.write_all(text.as_bytes())?;
+        self.file.write_at(offset, text.as_bytes())?;
         self.records.span.end = offset + text.len() as u64;
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::device::{Ebb, JobPosition, Profile};
 use crate::driver::Fault;
 use crate::driver::axes::Axes;
 use crate::driver::link::Wire;
-use crate::encode::{Abilities, Action, Program};
+use crate::encode::{Action, Extras, Program};
 
 pub(crate) struct Board {
     pub(super) profile: Profile,
@@ -67,12 +67,9 @@ impl Board {
     }
 
     pub(super) fn lift_pen(&self, wire: &mut Wire) -> Result<(), Fault> {
-        for chunk in Program::by_hand(
-            &self.profile,
-            &[Action::Begin],
-            Default::default(),
-            Abilities::default(),
-        ) {
+        for chunk in
+            Program::by_hand(&self.profile, &[Action::Begin], Default::default(), Extras::default())
+        {
             command(wire, &String::from_utf8_lossy(&chunk.bytes))?;
         }
         self.dialect.wait_for_rest(wire, 2.0 * self.profile.pen.raise_seconds)

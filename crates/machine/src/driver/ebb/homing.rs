@@ -71,12 +71,12 @@ impl Board {
 
     pub(super) fn refuse_a_nextdraw(&self, wire: &mut Wire) -> Result<(), Fault> {
         let Some(sign) = self.sign_of_a_nextdraw(wire)? else { return Ok(()) };
-        Err(Fault::OtherModel {
-            cause: format!("{sign}, and an AxiDraw's commands would not move that pen"),
-            remedy: message!(
+        Err(Fault::wrong_device(
+            format!("{sign}, and an AxiDraw's commands would not move that pen"),
+            message!(
                 "give [device nextdraw-8511], nextdraw-1117 or nextdraw-2234; if it is an AxiDraw, put `homing = false` under `ebb` in its profile"
             ),
-        })
+        ))
     }
 
     pub(super) fn find_home(&mut self, wire: &mut Wire) -> Result<(), Fault> {
@@ -86,7 +86,7 @@ impl Board {
         self.count_from_here(wire)?;
         let found = self.find_corner(wire).and_then(|()| self.square_up(wire));
         let restored = match found {
-            Ok(()) | Err(Fault::Halted { .. }) => commands(wire, &["CU,51,0", "CU,50,1"]),
+            Ok(()) | Err(Fault::Other(_)) => commands(wire, &["CU,51,0", "CU,50,1"]),
             Err(_) => Ok(()),
         };
         found.and(restored)?;

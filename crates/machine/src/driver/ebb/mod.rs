@@ -19,7 +19,7 @@ use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
 use crate::device::Profile;
-use crate::encode::{Abilities, Chunk, Kind, motor_position};
+use crate::encode::{Chunk, Extras, Kind, motor_position};
 use board::Count;
 use talk::{Dialect, REPLY_SECONDS, command, commands};
 
@@ -37,8 +37,7 @@ const WEAK_SUPPLY: i64 = 200;
 impl Board {
     fn check_generation(&self) -> Result<(), Fault> {
         if self.homes() && !self.dialect.is_third_generation() {
-            let (expected, found) = ("a NextDraw", "an AxiDraw");
-            return Err(Fault::WrongDevice { expected, found, device: "axidraw" });
+            return Err(Fault::answers_like("an AxiDraw", "a NextDraw", "axidraw"));
         }
         Ok(())
     }
@@ -184,9 +183,9 @@ impl Protocol for Board {
             position: self.position(wire)?,
             zero: self.zero,
             wants_homing: self.homes() && self.count != Count::FromHome,
-            abilities: Abilities {
+            extras: Extras {
                 accelerated_moves: self.dialect.version >= [2, 7],
-                ..Abilities::default()
+                ..Extras::default()
             },
             warnings,
             ..Greeting::default()

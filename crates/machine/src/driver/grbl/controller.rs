@@ -64,6 +64,6 @@ impl Grbl {
             ),
             _ => return Ok(()),
         };
-        Err(Fault::OtherModel { cause: cause.into(), remedy })
+        Err(Fault::wrong_device(cause, remedy))
     }
 }

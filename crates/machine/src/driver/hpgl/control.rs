@@ -2,7 +2,7 @@
 
 use penwalk_core::problem::{Warning, message};
 
-use crate::device::{BedPoint, Hpgl, Job, Language, Profile};
+use crate::device::{BedPoint, Hpgl, Job, Profile};
 use crate::driver::Fault;
 use crate::driver::findings::{Inspection, counted_at, finding, printable, warning};
 use crate::driver::link::Wire;
@@ -173,7 +173,11 @@ pub(super) fn check_limits(wire: &mut Wire, query: &str, job: &Job) -> Result<()
 }
 
 /// Instructions wait behind whatever is being drawn, so a busy plotter is asked none.
-pub(super) fn inspect(wire: &mut Wire, profile: &Profile) -> Result<Inspection, Fault> {
+pub(super) fn inspect(
+    wire: &mut Wire,
+    profile: &Profile,
+    hpgl: &Hpgl,
+) -> Result<Inspection, Fault> {
     let mut found = Inspection::default();
     if let Err(fault) = check_panel(wire) {
         return Ok(Inspection {
@@ -189,7 +193,6 @@ pub(super) fn inspect(wire: &mut Wire, profile: &Profile) -> Result<Inspection, 
     found.identity = model(wire)?;
     let buffer = format!("has a buffer of {} bytes", ask_number(wire, "\x1b.B")?);
     found.state = vec!["idle".into(), counted_at(pen_position(wire, profile)?.to_array()), buffer];
-    let Language::Hpgl(hpgl) = &profile.language else { return Ok(found) };
     found.warnings.extend(check_model(&found.identity, hpgl));
     if let Some(query) = hpgl.limits_query.as_ref().filter(|_| found.warnings.is_empty())
         && let limits @ [x0, y0, x1, y1] = &ask_numbers(wire, query)?[..]

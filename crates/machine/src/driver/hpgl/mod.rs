@@ -20,7 +20,7 @@ use super::protocol::{
     Greeting, IfBusy, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult, Protocol,
 };
 use super::{Fault, Hold};
-use crate::device::{Handshake, Job, JobPosition, Language, Profile};
+use crate::device::{Handshake, Hpgl, Job, JobPosition, Profile};
 use crate::encode::{Chunk, Kind, plotter_units};
 use control::{ABORT, LEVER_UP, VIEW_PRESSED, ask, ask_number, number, rouse};
 
@@ -48,6 +48,7 @@ struct Probe {
 
 #[derive(Default)]
 pub(super) struct Plotter {
+    hpgl: Hpgl,
     /// `None` if the plotter is not asked for its position.
     units_per_mm: Option<f64>,
     probes: VecDeque<Probe>,
@@ -78,6 +79,10 @@ pub(super) struct Plotter {
 }
 
 impl Plotter {
+    pub(super) fn new(hpgl: &Hpgl) -> Self {
+        Self { hpgl: hpgl.clone(), ..Self::default() }
+    }
+
     fn pose_question(&mut self, wire: &mut Wire) -> Result<(), Fault> {
         self.questions += 1;
         let stalled = wire.seconds_since(self.moved_at) > 1.0 && self.questions % 4 == 1;
@@ -238,7 +243,7 @@ impl Plotter {
 
     fn start_afresh(&mut self, wire: &mut Wire) {
         let Self { buffer_bytes, units_per_mm, .. } = *self;
-        *self = Self { buffer_bytes, units_per_mm, moved_at: wire.now(), ..Self::default() };
+        *self = Self { buffer_bytes, units_per_mm, moved_at: wire.now(), ..Self::new(&self.hpgl) };
         wire.held = false;
     }
 }
@@ -256,14 +261,11 @@ impl Protocol for Plotter {
         control::check_panel(wire)?;
         wire.write("IN;")?;
         let mut greeting = Greeting::default();
-        if let Language::Hpgl(hpgl) = &profile.language {
-            greeting.identity = control::model(wire)?;
-            greeting.warnings.extend(control::check_model(&greeting.identity, hpgl));
-            greeting.abilities.tells_position =
-                hpgl.verify && control::commanded_position(wire, 1.0)?.is_some();
-            self.units_per_mm =
-                greeting.abilities.tells_position.then_some(profile.bed.units_per_mm);
-        }
+        greeting.identity = control::model(wire)?;
+        greeting.warnings.extend(control::check_model(&greeting.identity, &self.hpgl));
+        greeting.extras.tells_position =
+            self.hpgl.verify && control::commanded_position(wire, 1.0)?.is_some();
+        self.units_per_mm = greeting.extras.tells_position.then_some(profile.bed.units_per_mm);
         greeting.found_at = control::pen_position(wire, profile)?;
         control::clear_flags(wire)?;
         self.buffer_bytes = ask_number(wire, "\x1b.B")?.max(32);
@@ -275,7 +277,7 @@ impl Protocol for Plotter {
     }
 
     fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection, Fault> {
-        control::inspect(wire, profile)
+        control::inspect(wire, profile, &self.hpgl)
     }
 
     fn check(&mut self, wire: &mut Wire, job: &Job) -> Result<Vec<Warning>, Fault> {
@@ -284,9 +286,7 @@ impl Protocol for Plotter {
         let setup = job.placement().setup();
         wire.write(format!("IN;{setup}"))?;
         control::clear_flags(wire)?;
-        if let Language::Hpgl(hpgl) = &job.profile().language
-            && let Some(query) = &hpgl.limits_query
-        {
+        if let Some(query) = &self.hpgl.limits_query {
             control::check_limits(wire, query, job)?;
         }
         self.start_afresh(wire);

@@ -94,7 +94,7 @@ impl Settings {
     /// `given`, with the figures that the controller states.
     pub(super) fn as_profile(&self, given: &Profile) -> Profile {
         // A printer's switches often lie a little outside its bed.
-        let homes = given.gcode().is_some_and(|it| it.homing);
+        let homes = given.abilities().has_switches;
         let on_bed = |length: f64, margin: f64| {
             length - if homes && (0.0..=40.0).contains(&margin) { margin } else { 0.0 }
         };

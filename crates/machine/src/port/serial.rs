@@ -1,0 +1,181 @@
+//! Serial ports: listing them, recognizing plotters, and opening one with a remedy if that fails.
+
+use std::io::{self, Read, Write};
+use std::time::{Duration, Instant};
+
+use penwalk_core::problem::{Error, message};
+use serialport::{ClearBuffer, ErrorKind, FlowControl, SerialPort, SerialPortType};
+
+use super::{ListedPort, port_error};
+use crate::device::{Firmware, Handshake, Profile};
+use crate::driver::Link;
+
+struct Port {
+    port: Box<dyn SerialPort>,
+    opened: Instant,
+}
+
+pub fn open(path: &str, profile: &Profile) -> Result<Box<dyn Link>, Error> {
+    let has_handshake = profile.serial.handshake == Handshake::Hardware;
+    // XON and XOFF are obeyed by the protocols, since some adapters garble replies otherwise.
+    let flow = if has_handshake { FlowControl::Hardware } else { FlowControl::None };
+    // A DrawCore's maker keeps both control lines low.
+    let is_draw_core = profile.firmware() == Some(Firmware::DrawCore);
+    let builder = serialport::new(path, profile.serial.baud).flow_control(flow);
+    let builder = builder.dtr_on_open(!is_draw_core);
+    let opened = builder.clone().open().or_else(|error| {
+        // On macOS a pseudo-terminal opens only without a baud rate.
+        if cfg!(target_os = "macos") { builder.baud_rate(0).open() } else { Err(error) }
+    });
+    let mut port =
+        opened.map_err(|error| explain(path, &error).within(format!("cannot open {path}")))?;
+    if is_draw_core {
+        // A pseudo-terminal has no such line.
+        port.write_request_to_send(false).ok();
+    }
+    // A pseudo-terminal would stay exclusive after a kill, and shut out all but root. Dropping a
+    // clone clears that flag, and the file lock still keeps other senders away.
+    if std::fs::canonicalize(path).is_ok_and(|real| {
+        real.starts_with("/dev/pts") || real.to_string_lossy().starts_with("/dev/ttys")
+    }) {
+        drop(port.try_clone());
+    }
+    // What is already there was meant for a former sender.
+    port.clear(ClearBuffer::Input).ok();
+    Ok(Box::new(Port { port, opened: Instant::now() }))
+}
+
+fn explain(path: &str, error: &serialport::Error) -> Error {
+    let exists = !cfg!(unix) || std::path::Path::new(path).exists();
+    match error.kind() {
+        kind if !exists || kind == ErrorKind::Io(io::ErrorKind::NotFound) => {
+            port_error("there is no such port", message!("plug the plotter in, and see <ports>"))
+        }
+        ErrorKind::Io(io::ErrorKind::PermissionDenied) if cfg!(unix) => port_error(
+            "permission denied",
+            "join the group that owns it (usually `sudo usermod -aG dialout $USER`) and log in again",
+        ),
+        ErrorKind::NoDevice
+        | ErrorKind::Io(io::ErrorKind::PermissionDenied | io::ErrorKind::ResourceBusy) => {
+            port_error(
+                "it is busy or gone",
+                "close the program that holds it (another sender, a serial monitor, ModemManager or brltty)",
+            )
+        }
+        _ => port_error(
+            format!("it does not work as a serial port ({error})"),
+            message!("see <ports>"),
+        ),
+    }
+}
+
+impl Link for Port {
+    fn now(&self) -> Duration {
+        self.opened.elapsed()
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.port.set_timeout(Duration::from_secs(10))?;
+        // The timeout covers only the wait for room, so a large piece could block for longer.
+        bytes.chunks(256).try_for_each(|piece| self.port.write_all(piece))
+    }
+
+    fn read(&mut self, deadline: Duration) -> io::Result<Vec<u8>> {
+        // On Windows a timeout of zero would mean no timeout.
+        let least = Duration::from_millis(cfg!(windows).into());
+        self.port.set_timeout(deadline.saturating_sub(self.now()).max(least))?;
+        let mut buffer = [0; 1024];
+        // Wine sits out the whole timeout unless it can give all that is asked for.
+        let wanted = match cfg!(windows) {
+            true => (self.port.bytes_to_read().unwrap_or(0) as usize).clamp(1, buffer.len()),
+            false => buffer.len(),
+        };
+        match self.port.read(&mut buffer[..wanted]) {
+            Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+            Ok(length) => Ok(buffer[..length].to_vec()),
+            Err(error)
+                if matches!(error.kind(), io::ErrorKind::TimedOut | io::ErrorKind::Interrupted) =>
+            {
+                Ok(Vec::new())
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn set_baud(&mut self, baud: u32) -> io::Result<()> {
+        Ok(self.port.set_baud_rate(baud)?)
+    }
+
+    fn backlog(&self) -> usize {
+        self.port.bytes_to_write().unwrap_or(0) as usize
+    }
+}
+
+/// The serial ports. Nothing is written to any.
+pub fn list() -> Vec<ListedPort> {
+    // serialport panics without this folder, which containers may lack.
+    if cfg!(target_os = "linux") && !std::path::Path::new("/sys/class/tty").is_dir() {
+        return Vec::new();
+    }
+    let describe = |info: serialport::SerialPortInfo| match info.port_type {
+        SerialPortType::UsbPort(usb) => ListedPort {
+            path: info.port_name,
+            usb_id: Some(format!("{:04x}:{:04x}", usb.vid, usb.pid)),
+            device: recognize(usb.vid, usb.pid, usb.product.as_deref().unwrap_or("")),
+            product: usb.product,
+        },
+        _ => ListedPort { path: info.port_name, usb_id: None, product: None, device: None },
+    };
+    let mut ports: Vec<_> =
+        serialport::available_ports().unwrap_or_default().into_iter().map(describe).collect();
+    // macOS lists each port twice; the other name waits for a modem's carrier.
+    ports.retain(|port| !port.path.starts_with("/dev/tty."));
+    ports.sort_by(|a, b| a.path.cmp(&b.path));
+    ports
+}
+
+/// An Arduino or a USB adapter could be anything, so those are not recognized.
+fn recognize(vendor: u16, product_id: u16, product: &str) -> Option<&'static str> {
+    let product = product.to_lowercase();
+    let by_name = [("eibotboard", "axidraw"), ("grblhal", "grblhal"), ("fluidnc", "fluidnc")];
+    let named =
+        by_name.into_iter().find(|(name, _)| product.contains(name)).map(|(_, device)| device);
+    ((vendor, product_id) == (0x04d8, 0xfd92)).then_some("axidraw").or(named)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::port::choose;
+
+    fn usb(path: &str, vendor: u16, product_id: u16, product: &str) -> ListedPort {
+        ListedPort {
+            path: path.into(),
+            usb_id: None,
+            product: None,
+            device: recognize(vendor, product_id, product),
+        }
+    }
+
+    #[test]
+    fn auto_takes_only_a_lone_recognized_plotter() {
+        let arduino = || usb("uno", 0x2341, 0x0043, "Arduino Uno");
+        let axidraw = |path| usb(path, 0x04d8, 0xfd92, "");
+        assert_eq!(choose(&[arduino(), axidraw("ebb")], None).unwrap().path, "ebb");
+        assert!(choose(&[arduino()], None).unwrap_err().to_string().contains("`port`: uno"));
+        assert!(
+            choose(&[axidraw("a"), axidraw("b")], None).unwrap_err().to_string().contains("a, b")
+        );
+        assert!(choose(&[axidraw("ebb")], Some(&Profile::built_in("grbl-z").unwrap())).is_err());
+    }
+
+    #[test]
+    fn a_forbidden_port_names_the_group() {
+        let error = serialport::Error::new(ErrorKind::Io(io::ErrorKind::PermissionDenied), "");
+        assert!(explain(".", &error).to_string().contains(if cfg!(unix) {
+            "dialout"
+        } else {
+            "busy"
+        }));
+    }
+}
