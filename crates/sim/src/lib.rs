@@ -1,7 +1,7 @@
 //! Simulated plotters: strict second opinions that see only bytes, on a virtual clock.
 //!
-//! They share no constant, profile or planner with the sending side. A [`Simulator`] joins a
-//! serial `line`, one `Firmware` and the `table` that takes the ink, and jumps from event to event.
+//! They share no constant, profile or planner with the sending side. A [`SimulatedMachine`] joins a
+//! serial `line`, one `Controller` and the `table` that takes the ink, and jumps from event to event.
 
 mod boot_loader;
 mod build;
@@ -32,34 +32,34 @@ mod world;
 
 use std::time::Duration;
 
-use ebb::Ebb;
+use ebb::EbbBoard;
 use gauges::Gauges;
 use grbl::Grbl;
 use hp::Hp;
-pub use line::{Fault, Flow};
-use line::{Line, Link};
+use line::{Cable, CableKind};
+pub use line::{Flow, Glitch};
 use marlin::Marlin;
-use models::Model;
-pub use models::hp::Paper;
+use models::Product;
+pub use models::hp::LoadedPaper;
 use penwalk_core::geom::{Point, TableFrame};
 #[cfg(unix)]
 pub use pty::Pty;
 #[cfg(unix)]
 pub use server::{Server, Visit};
 pub use setup::Setup;
+use table::Flatbed;
 pub use table::InkStroke;
-use table::Table;
 pub use wiring::PenWiring;
 pub use world::Complaint;
 
-use world::{Firmware, World};
+use world::{Controller, World};
 
-pub struct Simulator {
-    firmware: Box<dyn Firmware>,
+pub struct SimulatedMachine {
+    firmware: Box<dyn Controller>,
     world: World,
 }
 
-impl Simulator {
+impl SimulatedMachine {
     /// A machine that was switched on some time ago. To see it start, inject a reboot.
     pub fn new(setup: Setup) -> Self {
         Self { firmware: firmware(&setup), world: world(&setup) }
@@ -149,9 +149,9 @@ impl Simulator {
         self.firmware.gauges(self.world.now)
     }
 
-    pub fn inject(&mut self, fault: Fault) {
+    pub fn inject(&mut self, fault: Glitch) {
         self.world.line.suffer(fault, self.world.now);
-        if fault == Fault::Reboot {
+        if fault == Glitch::Reboot {
             self.firmware.reboot(&mut self.world);
         }
         self.settle();
@@ -209,25 +209,25 @@ impl Simulator {
     }
 }
 
-fn firmware(setup: &Setup) -> Box<dyn Firmware> {
+fn firmware(setup: &Setup) -> Box<dyn Controller> {
     match setup.model {
-        Model::Hp(model) => Box::new(Hp::new(model, setup)),
-        Model::Grbl(flavor) => Box::new(Grbl::new(flavor, setup)),
-        Model::Marlin(dialect) => Box::new(Marlin::new(dialect, setup)),
-        Model::Ebb(version) => Box::new(Ebb::new(version, setup)),
-        Model::NextDraw => Box::new(Ebb::in_nextdraw(setup)),
+        Product::Hp(model) => Box::new(Hp::new(model, setup)),
+        Product::Grbl(flavor) => Box::new(Grbl::new(flavor, setup)),
+        Product::Marlin(dialect) => Box::new(Marlin::new(dialect, setup)),
+        Product::Ebb(version) => Box::new(EbbBoard::new(version, setup)),
+        Product::NextDraw => Box::new(EbbBoard::in_nextdraw(setup)),
     }
 }
 
 fn world(setup: &Setup) -> World {
-    let is_usb = matches!(setup.model, Model::Ebb(_) | Model::NextDraw);
-    let link = if is_usb { Link::Usb } else { Link::Serial { baud: setup.baud } };
-    let mut line = Line::new(link, setup.seed);
+    let is_usb = matches!(setup.model, Product::Ebb(_) | Product::NextDraw);
+    let link = if is_usb { CableKind::Usb } else { CableKind::Serial { baud: setup.baud } };
+    let mut line = Cable::new(link, setup.seed);
     line.set_host(setup.host_baud, setup.host_flow);
     let table = match setup.model {
-        Model::Hp(model) => Table::new(setup.axes, None, model.first_pen()),
-        Model::Grbl(flavor) => Table::new(setup.axes, Some(grbl::frame(flavor, setup)), 1),
-        _ => Table::new(setup.axes, Some(setup.travel), 1),
+        Product::Hp(model) => Flatbed::new(setup.axes, None, model.first_pen()),
+        Product::Grbl(flavor) => Flatbed::new(setup.axes, Some(grbl::frame(flavor, setup)), 1),
+        _ => Flatbed::new(setup.axes, Some(setup.travel), 1),
     };
     World { now: Default::default(), line, table, complaints: Vec::new() }
 }

@@ -16,7 +16,7 @@ const GARBAGE: [u8; 6] = [0x00, 0x80, 0xe0, 0xf0, 0xf8, 0xfe];
 
 /// Something that goes wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fault {
+pub enum Glitch {
     /// A hardware reset: the machine forgets where it is, is deaf for a while, and emits noise.
     Reboot,
     /// The next byte from the host never arrives.
@@ -43,7 +43,7 @@ pub enum Flow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Link {
+pub(super) enum CableKind {
     Serial {
         baud: u32,
     },
@@ -51,8 +51,8 @@ pub(super) enum Link {
     Usb,
 }
 
-pub(super) struct Line {
-    link: Link,
+pub(super) struct Cable {
+    link: CableKind,
     is_garbled: bool,
     flow: Flow,
     got_xoff: bool,
@@ -65,16 +65,16 @@ pub(super) struct Line {
     received: Vec<u8>,
     stalled_until: Duration,
     /// Faults that wait for a byte or a reply.
-    pending: Vec<Fault>,
+    pending: Vec<Glitch>,
     splits_replies: bool,
     chance: Xoshiro256PlusPlus,
 }
 
-impl Line {
-    pub(super) fn new(link: Link, seed: Option<u64>) -> Self {
+impl Cable {
+    pub(super) fn new(link: CableKind, seed: Option<u64>) -> Self {
         let byte_time = match link {
-            Link::Serial { baud } => seconds(10.0 / f64::from(baud.max(1))),
-            Link::Usb => Duration::from_micros(16),
+            CableKind::Serial { baud } => seconds(10.0 / f64::from(baud.max(1))),
+            CableKind::Usb => Duration::from_micros(16),
         };
         Self {
             link,
@@ -94,8 +94,7 @@ impl Line {
     }
 
     pub(super) fn set_host(&mut self, host_baud: Option<u32>, flow: Flow) {
-        self.is_garbled =
-            matches!((self.link, host_baud), (Link::Serial { baud }, Some(host)) if host != baud);
+        self.is_garbled = matches!((self.link, host_baud), (CableKind::Serial { baud }, Some(host)) if host != baud);
         self.got_xoff &= flow == Flow::Software;
         self.flow = flow;
     }
@@ -129,9 +128,9 @@ impl Line {
     pub(super) fn arrival(&mut self, now: Duration) -> Option<u8> {
         let stalled_until = self.stalled_until;
         let (_, byte) = self.on_wire.take_if(|(time, _)| stalled_until.max(*time) <= now)?;
-        if self.strikes(Fault::LoseByte) {
+        if self.strikes(Glitch::LoseByte) {
             None
-        } else if self.strikes(Fault::CorruptByte) {
+        } else if self.strikes(Glitch::CorruptByte) {
             Some(byte ^ (1 << (self.chance.next_u64() % 8)))
         } else {
             Some(self.as_heard(byte))
@@ -152,14 +151,14 @@ impl Line {
                 }
             }
         }
-        let watches_wire = self.flow == Flow::Hardware || self.link == Link::Usb;
+        let watches_wire = self.flow == Flow::Hardware || self.link == CableKind::Usb;
         if self.on_wire.is_none() && !self.got_xoff && (clear_to_send || !watches_wire) {
             self.on_wire = self.unsent.pop_front().map(|byte| (now + self.byte_time, byte));
         }
     }
 
     pub(super) fn reply(&mut self, mut bytes: &[u8], now: Duration) {
-        if self.strikes(Fault::LoseReply) {
+        if self.strikes(Glitch::LoseReply) {
             return;
         }
         let mut time = self.replies.back().map_or(now, |&(time, _)| time.max(now));
@@ -185,19 +184,19 @@ impl Line {
         self.replies.retain(|(time, piece)| *time <= now || matches!(piece[..], [XON | XOFF]));
     }
 
-    pub(super) fn suffer(&mut self, fault: Fault, now: Duration) {
+    pub(super) fn suffer(&mut self, fault: Glitch, now: Duration) {
         match fault {
-            Fault::LoseByte | Fault::CorruptByte | Fault::LoseReply => self.pending.push(fault),
-            Fault::Stall(span) => self.stalled_until = self.stalled_until.max(now + span),
-            Fault::Disconnect => {
+            Glitch::LoseByte | Glitch::CorruptByte | Glitch::LoseReply => self.pending.push(fault),
+            Glitch::Stall(span) => self.stalled_until = self.stalled_until.max(now + span),
+            Glitch::Disconnect => {
                 self.unsent.clear();
                 self.replies.clear();
                 self.received.clear();
                 (self.on_wire, self.got_xoff) = (None, false);
             }
-            Fault::Reboot => {
+            Glitch::Reboot => {
                 self.cancel_replies(now);
-                if self.link != Link::Usb {
+                if self.link != CableKind::Usb {
                     let noise = [self.garbage(), self.garbage()];
                     self.reply(&noise, now);
                 }
@@ -205,7 +204,7 @@ impl Line {
         }
     }
 
-    fn strikes(&mut self, fault: Fault) -> bool {
+    fn strikes(&mut self, fault: Glitch) -> bool {
         let index = self.pending.iter().position(|&pending| pending == fault);
         index.map(|index| self.pending.remove(index)).is_some()
     }

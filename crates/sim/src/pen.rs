@@ -12,7 +12,7 @@ pub(super) const Z_SWITCH_MM: f64 = 20.0;
 /// How far the pen's holder gives beyond the height for drawing, and the axis beyond its switch.
 const GIVE_MM: f64 = 1.5;
 
-pub(super) struct PenLift {
+pub(super) struct LiftMechanism {
     wiring: PenWiring,
     build: Build,
     pub(super) hobby_servo: HobbyServo,
@@ -22,7 +22,7 @@ pub(super) struct PenLift {
     zero: f64,
 }
 
-impl PenLift {
+impl LiftMechanism {
     pub(super) fn new(setup: &Setup) -> Self {
         Self {
             wiring: setup.pen,

@@ -9,7 +9,7 @@ use std::time::Duration;
 use penwalk_core::interpret::gcode::Position;
 
 use super::clock::{earliest, seconds};
-use super::pen::PenLift;
+use super::pen::LiftMechanism;
 use super::ramp::Ramp;
 use super::world::World;
 
@@ -27,7 +27,7 @@ pub(super) struct Mechanics {
     pub(super) junction_deviation: f64,
 }
 
-struct Move {
+struct PlannedMove {
     to: Position,
     direction: Position,
     /// What has not been sliced yet.
@@ -39,18 +39,18 @@ struct Move {
     entry_limit: f64,
 }
 
-struct Slice {
+struct MoveSlice {
     to: Position,
     duration: Duration,
     ends_move: bool,
 }
 
-pub(super) struct Planner {
+pub(super) struct MotionQueue {
     pub(super) mechanics: Mechanics,
-    pub(super) lift: PenLift,
+    pub(super) lift: LiftMechanism,
     capacity: usize,
-    moves: VecDeque<Move>,
-    slices: VecDeque<Slice>,
+    moves: VecDeque<PlannedMove>,
+    slices: VecDeque<MoveSlice>,
     /// When and where the first slice began.
     since: Duration,
     from: Position,
@@ -63,8 +63,8 @@ pub(super) struct Planner {
     pub(super) usual_acceleration: f64,
 }
 
-impl Planner {
-    pub(super) fn new(mechanics: Mechanics, capacity: usize, lift: PenLift) -> Self {
+impl MotionQueue {
+    pub(super) fn new(mechanics: Mechanics, capacity: usize, lift: LiftMechanism) -> Self {
         Self {
             mechanics,
             lift,
@@ -123,7 +123,7 @@ impl Planner {
         let acceleration =
             along(self.mechanics.acceleration, direction).min(self.usual_acceleration);
         let entry_limit = -1.0;
-        self.moves.push_back(Move {
+        self.moves.push_back(PlannedMove {
             to,
             direction,
             length,
@@ -216,7 +216,7 @@ impl Planner {
         self.lift.move_z(at.z, world);
     }
 
-    fn cut_slice(&mut self) -> Option<Slice> {
+    fn cut_slice(&mut self) -> Option<MoveSlice> {
         let exit = self.moves.get(1).map_or(0.0, |next| next.entry_limit);
         let current = self.moves.front_mut()?;
         let braking = self.speed * self.speed / (2.0 * current.acceleration);
@@ -235,7 +235,7 @@ impl Planner {
         if ends_move {
             self.moves.pop_front();
         }
-        Some(Slice { to, duration: seconds(time), ends_move })
+        Some(MoveSlice { to, duration: seconds(time), ends_move })
     }
 
     fn exact_position(&self, now: Duration) -> Position {

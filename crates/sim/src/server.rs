@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::port_watch::{PortEvent, PortWatch};
-use super::{Fault, Pty, Setup, Simulator};
+use super::{Glitch, Pty, Setup, SimulatedMachine};
 
 /// What a serial adapter holds. The rest waits in the sender's port, which the sender can clear.
 const ADAPTER_BYTES: usize = 128;
@@ -21,7 +21,7 @@ pub enum Visit {
 }
 
 pub struct Server {
-    machine: Simulator,
+    machine: SimulatedMachine,
     pty: Pty,
     port_watch: Option<PortWatch>,
     /// How many times the port is open.
@@ -37,7 +37,7 @@ impl Server {
     pub fn open(setup: Setup, speed: f64, resets_on_open: bool) -> io::Result<Self> {
         let pty = Pty::open(setup.baud)?;
         Ok(Self {
-            machine: Simulator::new(setup),
+            machine: SimulatedMachine::new(setup),
             port_watch: PortWatch::new(pty.path()),
             pty,
             senders: 0,
@@ -53,7 +53,7 @@ impl Server {
         self.pty.path()
     }
 
-    pub fn machine(&mut self) -> &mut Simulator {
+    pub fn machine(&mut self) -> &mut SimulatedMachine {
         &mut self.machine
     }
 
@@ -124,7 +124,7 @@ impl Server {
                 (PortEvent::Opened, 0) => {
                     visit = Some(Visit::Began);
                     if self.resets_on_open {
-                        self.machine.inject(Fault::Reboot);
+                        self.machine.inject(Glitch::Reboot);
                     }
                 }
                 (PortEvent::Closed, 1) => visit = Some(Visit::Ended),

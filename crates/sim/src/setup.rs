@@ -5,13 +5,13 @@ use penwalk_core::interpret::hpgl::Font;
 
 use super::build::Build;
 use super::line::Flow;
-use super::models::hp::Paper;
-use super::models::{MODELS, Model};
+use super::models::hp::LoadedPaper;
+use super::models::{MODELS, Product};
 use super::wiring::PenWiring;
 
 #[derive(Clone, Debug)]
 pub struct Setup {
-    pub(super) model: Model,
+    pub(super) model: Product,
     /// The machine's baud rate. A USB machine ignores it.
     pub baud: u32,
     /// The host's baud rate, if it may be another.
@@ -25,7 +25,7 @@ pub struct Setup {
     pub axes: Transform<BedFrame, TableFrame>,
     pub pen: PenWiring,
     pub build: Build,
-    pub paper: Paper,
+    pub paper: LoadedPaper,
     /// What HP-GL labels are lettered in. Without one, each character is a box.
     pub font: Font,
     /// GRBL's `$` settings, where they differ from the usual. Marlin takes the mechanical ones
@@ -48,16 +48,18 @@ impl Setup {
         let (_, model) = MODELS.into_iter().find(|(known, _)| *known == name)?;
         Some(Self {
             model,
-            baud: if matches!(model, Model::Hp(_)) { 9600 } else { 115_200 },
+            baud: if matches!(model, Product::Hp(_)) { 9600 } else { 115_200 },
             host_baud: None,
             host_flow: Flow::None,
             seed: None,
             travel: match model {
-                Model::Grbl(_) if name == "drawcore" => {
+                Product::Grbl(_) if name == "drawcore" => {
                     Rect::new(point(0.0, -210.0), point(300.0, 0.0))
                 }
                 // An AxiDraw starts at the back.
-                Model::Ebb(_) | Model::NextDraw => Rect::new(point(0.0, -218.0), point(300.0, 0.0)),
+                Product::Ebb(_) | Product::NextDraw => {
+                    Rect::new(point(0.0, -218.0), point(300.0, 0.0))
+                }
                 _ => Rect::new(point(0.0, 0.0), point(300.0, 220.0)),
             },
             axes: match name {
@@ -74,7 +76,7 @@ impl Setup {
                 "drawcore" => PenWiring::Z { down: 5.0, up: 0.5 },
                 _ => PenWiring::Usual,
             },
-            paper: Paper::A4,
+            paper: LoadedPaper::A4,
             font: |_| vec![vec![[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]]],
             settings: match name {
                 // A printer's Z is a slow screw.

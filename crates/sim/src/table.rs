@@ -19,7 +19,7 @@ pub struct InkStroke {
     pub points: Vec<Point<TableFrame>>,
 }
 
-pub(super) struct Table {
+pub(super) struct Flatbed {
     axes: Transform<BedFrame, TableFrame>,
     frame: Option<Rect<TableFrame>>,
     /// Where the motors' zero lies. Reboots, lost steps and hands move it.
@@ -33,7 +33,7 @@ pub(super) struct Table {
     is_mid_line: bool,
 }
 
-impl Table {
+impl Flatbed {
     pub(super) fn new(
         axes: Transform<BedFrame, TableFrame>,
         travel: Option<Rect<TableFrame>>,

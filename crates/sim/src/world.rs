@@ -5,8 +5,8 @@ use std::time::Duration;
 use penwalk_core::geom::{BedFrame, Point};
 
 use super::gauges::Gauges;
-use super::line::Line;
-use super::table::Table;
+use super::line::Cable;
+use super::table::Flatbed;
 
 /// A run that has gone this wrong needs no further evidence.
 const MAX_COMPLAINTS: usize = 1000;
@@ -28,7 +28,7 @@ pub enum Complaint {
     Alarm(u8),
 }
 
-pub(super) trait Firmware: Send {
+pub(super) trait Controller: Send {
     /// Takes a byte off the line.
     fn receive(&mut self, byte: u8, world: &mut World);
 
@@ -72,8 +72,8 @@ pub(super) trait Firmware: Send {
 
 pub(super) struct World {
     pub(super) now: Duration,
-    pub(super) line: Line,
-    pub(super) table: Table,
+    pub(super) line: Cable,
+    pub(super) table: Flatbed,
     pub(super) complaints: Vec<Complaint>,
 }
 

@@ -15,7 +15,7 @@ use crate::store::{Defaults, Store};
 pub(crate) const USUAL_SIMULATED: &str = "hp7475a";
 
 /// What settings come to.
-pub(crate) struct Choice {
+pub(crate) struct SettledDevice {
     pub profile: Option<Profile>,
     pub connection: Option<Connection>,
     pub warnings: Vec<Warning>,
@@ -93,7 +93,7 @@ impl DeviceSettings {
         defaults: &Defaults,
         implied: &[&str],
         simulated: &str,
-    ) -> Result<Choice, Error> {
+    ) -> Result<SettledDevice, Error> {
         let mut profile = self.named_profile(store, defaults, implied)?;
         let found = self.find_port(store, defaults, profile.as_ref())?;
         if profile.is_none() {
@@ -108,7 +108,7 @@ impl DeviceSettings {
         store: &Store,
         defaults: &Defaults,
         profile: Profile,
-    ) -> Result<Choice, Error> {
+    ) -> Result<SettledDevice, Error> {
         let found = self.find_port(store, defaults, Some(&profile))?;
         self.finish(Some(profile), found.map(|(endpoint, _)| endpoint))
     }
@@ -137,7 +137,7 @@ impl DeviceSettings {
         &self,
         mut profile: Option<Profile>,
         endpoint: Option<Endpoint>,
-    ) -> Result<Choice, Error> {
+    ) -> Result<SettledDevice, Error> {
         let warnings = self.tune(profile.as_mut())?;
         self.check_lifts(profile.as_ref())?;
         if let Some(profile) = &mut profile {
@@ -149,7 +149,7 @@ impl DeviceSettings {
             endpoint,
             at_origin: self.at_origin,
         });
-        Ok(Choice { profile, connection, warnings })
+        Ok(SettledDevice { profile, connection, warnings })
     }
 
     fn adjust(&self, profile: &mut Profile) -> Result<(), Error> {

@@ -9,7 +9,7 @@ use penwalk_machine::device::{Placement, Profile};
 use super::limits::usage;
 use super::outputs::Destinations;
 use super::{Format, Input, Layout, Request, Source, chosen};
-use crate::connection::{Choice, Connection, USUAL_SIMULATED, port_needed};
+use crate::connection::{Connection, SettledDevice, USUAL_SIMULATED, port_needed};
 use crate::settings::Values;
 use crate::store::{Defaults, SavedPlot, Store};
 
@@ -51,7 +51,7 @@ impl Settled {
             }
         }
         let mut resumed = None;
-        let Choice { mut profile, mut connection, warnings: mut device_warnings } =
+        let SettledDevice { mut profile, mut connection, warnings: mut device_warnings } =
             match (&mut request.source, given) {
                 (_, Some(profile)) => {
                     request.device.settle_for(store, &defaults, profile.clone())?

@@ -23,7 +23,7 @@ pub(crate) enum PlotKind {
     Addition,
     /// Only its outline is traced.
     Frame,
-    Verbatim(Vec<Part>),
+    Verbatim(Vec<TapePart>),
     Resume(Box<Resumed>),
     /// What a simulator had left when it was stopped.
     Rest(JobPosition),
@@ -38,7 +38,7 @@ pub(crate) struct Resumed {
 }
 
 /// Chunks to send, and the stop that follows them.
-pub(crate) type Part = (Tape, Option<Stop>);
+pub(crate) type TapePart = (Tape, Option<Stop>);
 
 impl fmt::Debug for Plot {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

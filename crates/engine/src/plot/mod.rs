@@ -5,6 +5,6 @@ mod proved;
 mod tape;
 
 pub use kind::Plot;
-pub(crate) use kind::{Part, PlotKind, Resumed};
+pub(crate) use kind::{PlotKind, Resumed, TapePart};
 pub use proved::Proved;
 pub(crate) use tape::Tape;

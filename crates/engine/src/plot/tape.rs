@@ -1,11 +1,11 @@
 //! Millions of chunks in little memory: one entry for each, and all their bytes and points in a row.
 
 use penwalk_machine::device::{BedPoint, JobPosition};
-use penwalk_machine::encode::{Chunk, Kind};
+use penwalk_machine::encode::{Chunk, ChunkKind};
 
 #[derive(Clone, Default)]
 pub(crate) struct Tape {
-    entries: Vec<Entry>,
+    entries: Vec<PackedChunk>,
     bytes: Vec<u8>,
     /// Where each move leads. A move starts where the one before it ended.
     points: Vec<BedPoint>,
@@ -15,11 +15,11 @@ pub(crate) struct Tape {
 
 /// The limits on a file keep every number within its field.
 #[derive(Clone)]
-struct Entry {
+struct PackedChunk {
     bytes: u16,
     points: u32,
     moves: u8,
-    kind: Kind,
+    kind: ChunkKind,
     line: u32,
     /// A step and a point, or `NOWHERE`.
     place: [u32; 2],
@@ -40,7 +40,7 @@ impl Tape {
         }
         self.bytes.extend(&chunk.bytes);
         self.points.extend(ends);
-        self.entries.push(Entry {
+        self.entries.push(PackedChunk {
             bytes: chunk.bytes.len() as u16,
             points: ends.len() as u32,
             moves: chunk.moves as u8,

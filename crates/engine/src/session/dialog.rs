@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use penwalk_core::problem::Warning;
-use penwalk_machine::driver::Request;
+use penwalk_machine::driver::Wanted;
 
 use super::command::PenCommand;
 use super::{Asking, Command, Event, Question, Topic};
@@ -23,7 +23,7 @@ pub trait Client {
 
 /// What comes back to a question.
 #[derive(Debug, PartialEq)]
-pub(super) enum Reply {
+pub(super) enum ClientReply {
     Yes,
     Value(String),
     Jog { right_mm: f64, back_mm: f64 },
@@ -33,20 +33,20 @@ pub(super) enum Reply {
     Nobody,
 }
 
-pub(super) struct Dialog {
+pub(super) struct ClientDialog {
     client: Box<dyn Client>,
     pub(super) asking: Asking,
     /// Tasks that wait their turn. There is no queue during a plot, lest it be drawn twice.
     queue: Option<VecDeque<Command>>,
     /// A stop holds until the task has ended, and a pause until the driver has taken it.
-    request: Option<Request>,
+    request: Option<Wanted>,
     /// While the pen is being steered the question stays open, and replies to it are kept.
     early_replies: Option<VecDeque<Command>>,
     /// What is wanted of the pen during a pause. `None` at other times.
     pub(super) pen_commands: Option<VecDeque<PenCommand>>,
 }
 
-impl Dialog {
+impl ClientDialog {
     pub(super) fn new(client: Box<dyn Client>, asking: Asking) -> Self {
         Self { client, asking, queue: None, request: None, early_replies: None, pen_commands: None }
     }
@@ -86,67 +86,69 @@ impl Dialog {
                 _ => self.take(command),
             }
         }
-        self.request == Some(Request::Quit)
+        self.request == Some(Wanted::Quit)
     }
 
     /// What is newly wanted of the moving machine.
-    pub(super) fn request(&mut self) -> Option<Request> {
+    pub(super) fn request(&mut self) -> Option<Wanted> {
         if self.is_stopped() { self.request } else { self.request.take() }
     }
 
     /// Nothing that was sent before the question can answer it, so a pen is never changed unseen.
-    pub(super) fn ask(&mut self, topic: Topic, text: impl Into<String>) -> Reply {
+    pub(super) fn ask(&mut self, topic: Topic, text: impl Into<String>) -> ClientReply {
         if self.is_stopped() {
-            return Reply::Stop;
+            return ClientReply::Stop;
         }
         self.tell(Event::Question(Question { topic, text: text.into() }));
         self.reply(topic)
     }
 
     /// Waits for a further reply to a question that is still open.
-    pub(super) fn reply(&mut self, topic: Topic) -> Reply {
+    pub(super) fn reply(&mut self, topic: Topic) -> ClientReply {
         let mut early = self.early_replies.take().unwrap_or_default();
         let is_steered = topic.is_steered();
-        while self.request != Some(Request::Quit) {
+        while self.request != Some(Wanted::Quit) {
             match early.pop_front().or_else(|| self.client.wait()).unwrap_or(Command::Stop) {
                 Command::Continue => {
                     self.request = None;
-                    return Reply::Yes;
+                    return ClientReply::Yes;
                 }
-                Command::Unanswered => return Reply::Nobody,
-                Command::Answer(value) if topic == Topic::Value => return Reply::Value(value),
+                Command::Unanswered => return ClientReply::Nobody,
+                Command::Answer(value) if topic == Topic::Value => {
+                    return ClientReply::Value(value);
+                }
                 Command::Jog { right_mm, back_mm } if is_steered => {
                     self.early_replies = Some(early);
-                    return Reply::Jog { right_mm, back_mm };
+                    return ClientReply::Jog { right_mm, back_mm };
                 }
                 Command::Rise { up_mm } if is_steered => {
                     self.early_replies = Some(early);
-                    return Reply::Rise { up_mm };
+                    return ClientReply::Rise { up_mm };
                 }
                 other => match other.for_the_pen().filter(|_| topic.is_a_stop()) {
                     Some(command) => {
                         self.early_replies = Some(early);
-                        return Reply::Pen(command);
+                        return ClientReply::Pen(command);
                     }
                     None => self.take(other),
                 },
             }
         }
-        Reply::Stop
+        ClientReply::Stop
     }
 
     fn take(&mut self, command: Command) {
         if let Some((waiting, command)) = self.pen_commands.as_mut().zip(command.for_the_pen()) {
             return waiting.push_back(command);
         }
-        let is_stopped = self.request == Some(Request::Quit);
+        let is_stopped = self.request == Some(Wanted::Quit);
         match (command, &mut self.queue) {
             (Command::Stop, _) => {
-                self.request = Some(Request::Quit);
+                self.request = Some(Wanted::Quit);
                 self.decline_queue();
             }
-            (Command::Pause, _) if !is_stopped => self.request = Some(Request::Pause),
-            (Command::Continue, _) if !is_stopped => self.request = Some(Request::Continue),
+            (Command::Pause, _) if !is_stopped => self.request = Some(Wanted::Pause),
+            (Command::Continue, _) if !is_stopped => self.request = Some(Wanted::Continue),
             (Command::Adjust(_), _) => self.tell(Event::Declined),
             (other, _) if !other.is_task() => {}
             (task, Some(queue)) => queue.push_back(task),

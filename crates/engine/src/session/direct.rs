@@ -4,8 +4,8 @@ use penwalk_core::problem::{Error, message};
 use penwalk_machine::device::{Firmware, Profile};
 use penwalk_machine::driver::{Fault, IfBusy, Link, Machine, Stopped, warning};
 
-use super::dialog::{Client, Dialog};
-use super::line::Line;
+use super::dialog::{Client, ClientDialog};
+use super::line::PlotterLine;
 use super::wire_log::WireLog;
 use super::{Asking, Failure};
 use crate::connection::Connection;
@@ -18,8 +18,8 @@ use crate::store::{Journal, Store};
 pub struct DirectSession {
     pub(super) store: Store,
     pub(super) connection: Connection,
-    pub(super) dialog: Dialog,
-    pub(super) line: Line,
+    pub(super) dialog: ClientDialog,
+    pub(super) line: PlotterLine,
     /// The machine as the last task left it, unless it must be greeted afresh.
     pub(super) held: Option<(Machine, Readiness)>,
     /// That of the plot which is about to begin or go on.
@@ -47,8 +47,8 @@ impl DirectSession {
         Self {
             store: store.clone(),
             connection: connection.clone(),
-            dialog: Dialog::new(Box::new(client), asking),
-            line: Line::new(connection.endpoint.clone(), WireLog::default()),
+            dialog: ClientDialog::new(Box::new(client), asking),
+            line: PlotterLine::new(connection.endpoint.clone(), WireLog::default()),
             held: None,
             journal: None,
         }
@@ -58,7 +58,7 @@ impl DirectSession {
     #[must_use]
     pub fn over(mut self, link: Box<dyn Link>) -> Self {
         self.held = None;
-        self.line = Line::over(self.connection.port().unwrap_or("link"), link);
+        self.line = PlotterLine::over(self.connection.port().unwrap_or("link"), link);
         self
     }
 

@@ -7,7 +7,7 @@ use penwalk_machine::port;
 use serde::Serialize;
 
 use super::Options;
-use super::line::Line;
+use super::line::PlotterLine;
 use super::wire_log::WireLog;
 use crate::connection::{Connection, DeviceSettings};
 use crate::store::Store;
@@ -51,7 +51,8 @@ pub fn examine(
     options: &Options,
 ) -> Result<Checkup, Error> {
     let (connection, is_chosen) = Connection::for_any_device(store, settings)?;
-    let mut line = Line::new(connection.endpoint.clone(), WireLog::new(options.log.as_deref())?);
+    let mut line =
+        PlotterLine::new(connection.endpoint.clone(), WireLog::new(options.log.as_deref())?);
     line.uses_system = true;
     let examiner = Examiner::new(line.link(&connection.profile)?, connection.profile.serial.baud);
     let checkup = check_up(examiner, &connection.profile, is_chosen);

@@ -11,12 +11,12 @@ use penwalk_machine::device::Profile;
 use penwalk_machine::driver::{Link, Machine, SavedOrigin};
 use penwalk_machine::port;
 
-use super::wire_log::{Direction, WireLog};
+use super::wire_log::{Traffic, WireLog};
 use crate::connection::Endpoint;
 use crate::simulator::VirtualPlotter;
 use crate::store::Store;
 
-pub(super) struct Line {
+pub(super) struct PlotterLine {
     endpoint: Endpoint,
     link: Option<Rc<RefCell<Box<dyn Link>>>>,
     /// The profile for which the link was opened, unless it was handed in.
@@ -32,7 +32,7 @@ pub(super) struct Line {
     pub(super) log: WireLog,
 }
 
-impl Line {
+impl PlotterLine {
     pub(super) fn new(endpoint: Endpoint, log: WireLog) -> Self {
         Self {
             endpoint,
@@ -156,7 +156,7 @@ impl Link for Logged {
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.log.record(self.now(), Direction::Sent, bytes);
+        self.log.record(self.now(), Traffic::Sent, bytes);
         let written = self.link.borrow_mut().write(bytes);
         written.inspect_err(|error| self.log.record_error(self.now(), error))
     }
@@ -164,12 +164,12 @@ impl Link for Logged {
     fn read(&mut self, deadline: Duration) -> io::Result<Vec<u8>> {
         let read = self.link.borrow_mut().read(deadline);
         let bytes = read.inspect_err(|error| self.log.record_error(self.now(), error))?;
-        self.log.record(self.now(), Direction::Received, &bytes);
+        self.log.record(self.now(), Traffic::Received, &bytes);
         Ok(bytes)
     }
 
     fn set_baud(&mut self, baud: u32) -> io::Result<()> {
-        self.log.record(self.now(), Direction::Remark, format!("{baud} baud").as_bytes());
+        self.log.record(self.now(), Traffic::Remark, format!("{baud} baud").as_bytes());
         self.link.borrow_mut().set_baud(baud)
     }
 

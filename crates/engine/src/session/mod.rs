@@ -12,15 +12,15 @@ mod doctor;
 mod event;
 mod line;
 mod manual;
+mod monitor;
 mod moves;
 mod options;
 mod origin;
 mod pace;
+mod pen_tuning;
 mod plotting;
 mod steering;
 mod tasks;
-mod tuning;
-mod watch;
 mod wire_log;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};

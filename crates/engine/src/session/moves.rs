@@ -4,22 +4,22 @@ use penwalk_core::geom::vector;
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::{Placement, Profile};
-use penwalk_machine::driver::{Machine, Operator, Request};
+use penwalk_machine::driver::{Machine, Operator, Wanted};
 use penwalk_machine::encode::Action;
 
 use super::Failure;
-use super::dialog::Dialog;
+use super::dialog::ClientDialog;
 use super::direct::DirectSession;
 
 /// A slip of the finger must not drive the pen through the bed.
 const MAX_RISE_MM: f64 = 100.0;
 
 /// An operator for short moves, which can be stopped but not paused.
-struct Stoppable<'a>(&'a mut Dialog);
+struct Stoppable<'a>(&'a mut ClientDialog);
 
 impl Operator for Stoppable<'_> {
-    fn request(&mut self) -> Option<Request> {
-        self.0.is_stopped().then_some(Request::Quit)
+    fn request(&mut self) -> Option<Wanted> {
+        self.0.is_stopped().then_some(Wanted::Quit)
     }
 }
 

@@ -6,10 +6,10 @@ use penwalk_machine::device::{BedPoint, Job, JobPosition};
 use penwalk_machine::driver::{IfBusy, Machine, Stopped};
 use penwalk_machine::encode::{Action, Extras, Program};
 
-use super::dialog::Reply;
+use super::dialog::ClientReply;
 use super::direct::{DirectSession, Readiness};
+use super::monitor::Monitor;
 use super::origin;
-use super::watch::Watch;
 use super::{Asking, Failure, Outcome, Plotted, Topic};
 use crate::plot::{Plot, PlotKind, Resumed};
 use crate::store::Journal;
@@ -51,7 +51,7 @@ impl DirectSession {
         if let Some(port) = self.line.port().filter(|_| resumed.is_none() && !is_addition) {
             self.journal = Some(self.store.begin_journal(&title, &port, &job)?);
         }
-        self.watched(&mut machine, &job, from, |machine, watch| match kind {
+        self.watched(&mut machine, &job, from, |machine, monitor| match kind {
             PlotKind::Verbatim(parts) => {
                 // The file was checked as if it started at the origin, with the pen up.
                 let start = [Action::Begin, Action::Travel(BedPoint::zero())];
@@ -60,10 +60,10 @@ impl DirectSession {
                 let parts = parts.into_iter().map(|(tape, stop)| {
                     (std::mem::take(&mut opening).into_iter().chain(tape.play()), stop)
                 });
-                watch.tuning = None;
-                machine.stream(&job, parts, watch)
+                monitor.tuning = None;
+                machine.stream(&job, parts, monitor)
             }
-            _ => machine.plot(&job, from, watch),
+            _ => machine.plot(&job, from, monitor),
         })?;
         let is_proved = machine.gives_proof();
         self.held = Some((
@@ -84,15 +84,15 @@ impl DirectSession {
             let cause =
                 format!("{} may not be the sheet on {}: {reasons}", plot.title(), self.line.name());
             let reply = match self.dialog.asking {
-                Asking::Never => Reply::Nobody,
+                Asking::Never => ClientReply::Nobody,
                 _ => self.dialog.ask(
                     Topic::RightSheet,
                     format!("{cause}.\nIs its sheet there, just as it lay?"),
                 ),
             };
             match reply {
-                Reply::Yes => {}
-                Reply::Nobody => {
+                ClientReply::Yes => {}
+                ClientReply::Nobody => {
                     let remedy = message!(
                         "if its sheet is there, just as it lay, give <resume> its id, {}",
                         plot.id()
@@ -120,7 +120,7 @@ impl DirectSession {
         let preparations = origin::preparations(job, resumed.map(|_| from));
         if job.profile().abilities().needs_paper_to_answer
             && self.is_watched()
-            && self.dialog.ask(Topic::Ready, &preparations) != Reply::Yes
+            && self.dialog.ask(Topic::Ready, &preparations) != ClientReply::Yes
         {
             return Err(nothing_was_plotted().into());
         }
@@ -150,13 +150,13 @@ impl DirectSession {
         self.perform(machine, job.profile(), &actions)
     }
 
-    /// Lets `draw` put ink on the sheet, under a watch that keeps the journal and reports.
+    /// Lets `draw` put ink on the sheet, under a monitor that keeps the journal and reports.
     pub(super) fn watched(
         &mut self,
         machine: &mut Machine,
         job: &Job,
         from: JobPosition,
-        draw: impl FnOnce(&mut Machine, &mut Watch) -> Result<(), Stopped>,
+        draw: impl FnOnce(&mut Machine, &mut Monitor) -> Result<(), Stopped>,
     ) -> Result<(), Failure> {
         let mut journal = self.journal.take();
         if let Some(port) = self.line.port() {
@@ -169,10 +169,10 @@ impl DirectSession {
             }
         }
         let saved_as = journal.as_ref().map(Journal::id);
-        let mut watch =
-            Watch::begin(job, from, machine.z_reach(), journal, &mut self.line, &mut self.dialog);
-        let outcome = draw(machine, &mut watch);
-        let unanswered = watch.finish();
+        let mut monitor =
+            Monitor::begin(job, from, machine.z_reach(), journal, &mut self.line, &mut self.dialog);
+        let outcome = draw(machine, &mut monitor);
+        let unanswered = monitor.finish();
         outcome.map_err(|stopped| {
             let failure = Failure { saved_as, ..self.failure(stopped) };
             let Some(task) = unanswered else { return failure };

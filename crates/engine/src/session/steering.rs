@@ -5,7 +5,7 @@ use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::Profile;
 use penwalk_machine::driver::Machine;
 
-use super::dialog::Reply;
+use super::dialog::ClientReply;
 use super::direct::DirectSession;
 use super::{Asking, Event, Failure, Topic};
 
@@ -42,10 +42,10 @@ impl DirectSession {
         let question = Vec::from_iter(preparations.take().into_iter().chain([task])).join("\n");
         match self.follow(machine, profile, Topic::Height, &question)? {
             // A pen that homing has raised is not on the paper, whatever is said.
-            (Reply::Yes, steered) if steered.in_height || !machine.is_at_top() => {
+            (ClientReply::Yes, steered) if steered.in_height || !machine.is_at_top() => {
                 self.set_paper_here(machine, profile)
             }
-            (Reply::Yes | Reply::Nobody, _) => Err(unknown().into()),
+            (ClientReply::Yes | ClientReply::Nobody, _) => Err(unknown().into()),
             _ => Err(Error::new(ErrorKind::Interrupted, "the paper's height stays unknown").into()),
         }
     }
@@ -60,8 +60,8 @@ impl DirectSession {
         is_lost: bool,
     ) -> Result<(), Failure> {
         let steered = match self.follow(machine, profile, Topic::Origin, question)? {
-            (Reply::Yes, steered) => steered,
-            (Reply::Nobody, _) => {
+            (ClientReply::Yes, steered) => steered,
+            (ClientReply::Nobody, _) => {
                 let error = Error::new(ErrorKind::NeedsAnswer, "nobody confirmed the origin");
                 let remedy = message!("move the pen there, and add [at_origin]");
                 return Err(error.with_remedy(remedy).into());
@@ -86,16 +86,16 @@ impl DirectSession {
         profile: &Profile,
         topic: Topic,
         question: &str,
-    ) -> Result<(Reply, Steered), Failure> {
+    ) -> Result<(ClientReply, Steered), Failure> {
         let (mut reply, mut steered) = (self.dialog.ask(topic, question), Steered::default());
         loop {
             // A height that the user has chosen is kept.
             let lifts = !steered.across && !steered.in_height;
             let (moved, mark) = match reply {
-                Reply::Jog { right_mm, back_mm } => {
+                ClientReply::Jog { right_mm, back_mm } => {
                     (self.hop(machine, profile, [right_mm, back_mm], lifts), &mut steered.across)
                 }
-                Reply::Rise { up_mm } => {
+                ClientReply::Rise { up_mm } => {
                     (self.rise(machine, profile, up_mm), &mut steered.in_height)
                 }
                 _ => return Ok((reply, steered)),

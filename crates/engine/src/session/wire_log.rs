@@ -24,7 +24,7 @@ const MAX_BACKLOG_BYTES: usize = 256 << 20;
 const LONGEST_FLUSH: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
-pub(super) enum Direction {
+pub(super) enum Traffic {
     Sent,
     Received,
     Remark,
@@ -35,23 +35,23 @@ pub(super) struct WireLog(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    state: Mutex<State>,
+    state: Mutex<LogState>,
     /// Held while the tail is written, so that an older one cannot replace a newer.
     saving: Mutex<()>,
 }
 
 #[derive(Default)]
-struct State {
+struct LogState {
     tail: VecDeque<u8>,
     tail_path: Option<PathBuf>,
     is_saved: bool,
     /// The way to the thread that writes the whole log, and how much it has yet to write.
-    whole: Option<Sender<Order>>,
+    whole: Option<Sender<LogOrder>>,
     backlog_bytes: usize,
     trouble: Option<String>,
 }
 
-enum Order {
+enum LogOrder {
     Write(String),
     /// Answer once all before this is written.
     Flush(Sender<()>),
@@ -89,7 +89,7 @@ impl WireLog {
         Ok(log)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, LogState> {
         self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -108,14 +108,14 @@ impl WireLog {
     pub(super) fn note_opening(&self, port: &str, profile: &Profile) {
         let (version, name, baud) = (env!("CARGO_PKG_VERSION"), &profile.name, profile.serial.baud);
         let remark = format!("penwalk {version} opens {port} at {baud} baud, for {name}");
-        self.record(Duration::ZERO, Direction::Remark, remark.as_bytes());
+        self.record(Duration::ZERO, Traffic::Remark, remark.as_bytes());
     }
 
     pub(super) fn record_error(&self, time: Duration, error: &io::Error) {
-        self.record(time, Direction::Remark, error.to_string().as_bytes());
+        self.record(time, Traffic::Remark, error.to_string().as_bytes());
     }
 
-    pub(super) fn record(&self, time: Duration, direction: Direction, bytes: &[u8]) {
+    pub(super) fn record(&self, time: Duration, direction: Traffic, bytes: &[u8]) {
         let mut state = self.state();
         if bytes.is_empty() || (state.whole.is_none() && state.tail_path.is_none()) {
             return;
@@ -129,7 +129,7 @@ impl WireLog {
         }
         if let Some(whole) = &state.whole {
             let length = line.len();
-            whole.send(Order::Write(line)).ok();
+            whole.send(LogOrder::Write(line)).ok();
             state.backlog_bytes += length;
             if state.backlog_bytes > MAX_BACKLOG_BYTES {
                 state.give_up("it cannot keep up");
@@ -141,7 +141,7 @@ impl WireLog {
     pub(super) fn save(&self) -> Option<PathBuf> {
         let (done, flushed) = mpsc::channel();
         let is_asked =
-            self.state().whole.as_ref().is_some_and(|it| it.send(Order::Flush(done)).is_ok());
+            self.state().whole.as_ref().is_some_and(|it| it.send(LogOrder::Flush(done)).is_ok());
         if is_asked && flushed.recv_timeout(LONGEST_FLUSH).is_err() {
             self.state().give_up("it cannot keep up");
         }
@@ -169,7 +169,7 @@ impl WireLog {
     }
 }
 
-impl State {
+impl LogState {
     fn give_up(&mut self, reason: impl ToString) {
         if self.whole.take().is_some() {
             self.trouble = Some(reason.to_string());
@@ -177,11 +177,11 @@ impl State {
     }
 }
 
-fn write_whole(file: File, orders: Receiver<Order>, shared: &Weak<Shared>) {
+fn write_whole(file: File, orders: Receiver<LogOrder>, shared: &Weak<Shared>) {
     let mut file = io::BufWriter::new(file);
     let mut write = |order| match order {
-        Some(Order::Write(line)) => file.write_all(line.as_bytes()).map(|()| line.len()),
-        Some(Order::Flush(done)) => file.flush().map(|()| done.send(())).map(|_| 0),
+        Some(LogOrder::Write(line)) => file.write_all(line.as_bytes()).map(|()| line.len()),
+        Some(LogOrder::Flush(done)) => file.flush().map(|()| done.send(())).map(|_| 0),
         None => file.flush().map(|()| 0),
     };
     // The file is flushed whenever the line falls quiet, so that it can be watched.

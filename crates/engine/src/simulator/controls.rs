@@ -2,26 +2,26 @@
 
 use std::time::Duration;
 
-use penwalk_sim::{Fault, Simulator};
+use penwalk_sim::{Glitch, SimulatedMachine};
 
-type Control = (&'static str, fn(&mut Simulator));
+type NamedAction = (&'static str, fn(&mut SimulatedMachine));
 
-const CONTROLS: [Control; 11] = [
-    ("button", Simulator::press_button),
+const CONTROLS: [NamedAction; 11] = [
+    ("button", SimulatedMachine::press_button),
     ("lever-up", |machine| machine.set_lever_up(true)),
     ("lever-down", |machine| machine.set_lever_up(false)),
-    ("origin", Simulator::push_to_origin),
+    ("origin", SimulatedMachine::push_to_origin),
     ("sheet", |machine| drop(machine.take_ink())),
-    ("reboot", |machine| machine.inject(Fault::Reboot)),
-    ("lose-byte", |machine| machine.inject(Fault::LoseByte)),
-    ("corrupt-byte", |machine| machine.inject(Fault::CorruptByte)),
-    ("lose-reply", |machine| machine.inject(Fault::LoseReply)),
-    ("stall", |machine| machine.inject(Fault::Stall(Duration::from_secs(10)))),
-    ("disconnect", |machine| machine.inject(Fault::Disconnect)),
+    ("reboot", |machine| machine.inject(Glitch::Reboot)),
+    ("lose-byte", |machine| machine.inject(Glitch::LoseByte)),
+    ("corrupt-byte", |machine| machine.inject(Glitch::CorruptByte)),
+    ("lose-reply", |machine| machine.inject(Glitch::LoseReply)),
+    ("stall", |machine| machine.inject(Glitch::Stall(Duration::from_secs(10)))),
+    ("disconnect", |machine| machine.inject(Glitch::Disconnect)),
 ];
 
 /// Returns what to tell the person who typed `word`.
-pub(super) fn apply(word: &str, machine: &mut Simulator) -> String {
+pub(super) fn apply(word: &str, machine: &mut SimulatedMachine) -> String {
     let Some((_, act)) = CONTROLS.iter().find(|(name, _)| *name == word) else {
         return format!("Type one of: {}", CONTROLS.map(|(name, _)| name).join(", "));
     };

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use penwalk_machine::driver::Link;
-use penwalk_sim::Simulator;
+use penwalk_sim::SimulatedMachine;
 
-pub(super) struct MemoryLink(pub(super) Rc<RefCell<Simulator>>);
+pub(super) struct MemoryLink(pub(super) Rc<RefCell<SimulatedMachine>>);
 
 impl Link for MemoryLink {
     fn now(&self) -> Duration {

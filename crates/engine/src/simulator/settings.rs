@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::{FileKind, Profile, built_in_names};
-use penwalk_sim::{Paper, Setup};
+use penwalk_sim::{LoadedPaper, Setup};
 
 use super::virtual_plotter;
 use crate::store::Store;
@@ -76,8 +76,9 @@ impl Settings {
         setup.baud = self.baud.unwrap_or(setup.baud);
         setup.settings.extend(&self.setting);
         setup.motor_power = !self.no_motor_power;
-        setup.paper =
-            self.paper.map_or(Paper::A4, |page| Paper::for_length(page.landscape().width));
+        setup.paper = self
+            .paper
+            .map_or(LoadedPaper::A4, |page| LoadedPaper::for_length(page.landscape().width));
         Ok((profile, setup))
     }
 }

@@ -9,7 +9,7 @@ use penwalk_core::sheet::{Page, Sheet, Stroke};
 use penwalk_import::plot_file;
 use penwalk_machine::device::{Firmware, Handshake, Job, JobPosition, Placement, Profile, ZLift};
 use penwalk_machine::driver::Link;
-use penwalk_sim::{Complaint, Flow, InkStroke, Paper, PenWiring, Setup, Simulator};
+use penwalk_sim::{Complaint, Flow, InkStroke, LoadedPaper, PenWiring, Setup, SimulatedMachine};
 
 use super::memory_link::MemoryLink;
 
@@ -42,7 +42,7 @@ pub(crate) fn setup(profile: &Profile) -> Result<Setup, Error> {
 
 /// A simulated machine whose clock moves only as it is waited for, so an hour's plot takes moments.
 pub struct VirtualPlotter {
-    pub(super) simulator: Rc<RefCell<Simulator>>,
+    pub(super) simulator: Rc<RefCell<SimulatedMachine>>,
     to_page: Transform<TableFrame, PageFrame>,
     /// The last is the sheet on the table.
     sheets: Vec<Sheet>,
@@ -69,12 +69,13 @@ impl VirtualPlotter {
     pub(super) fn with_setup(mut setup: Setup, profile: &Profile, page: Page) -> Self {
         let placement = Placement::new(profile, page);
         let sheet = placement.sheet();
-        setup.paper = sheet.map_or(Paper::A4, |sheet| Paper::for_length(sheet.landscape().width));
+        setup.paper =
+            sheet.map_or(LoadedPaper::A4, |sheet| LoadedPaper::for_length(sheet.landscape().width));
         if profile.serial.handshake == Handshake::Hardware {
             setup.host_flow = Flow::Hardware;
         }
         Self {
-            simulator: Rc::new(RefCell::new(Simulator::new(setup))),
+            simulator: Rc::new(RefCell::new(SimulatedMachine::new(setup))),
             to_page: placement.table_to_page(),
             sheets: vec![Sheet { page, layers: Vec::new() }],
             warnings_given: 0,

@@ -29,7 +29,7 @@ struct Identity {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct MachineRecord {
     version: u32,
     machine: Identity,
     unix_seconds: f64,
@@ -71,7 +71,7 @@ impl MachineFile {
         backend.open(&self.path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)).ok();
         let now = backend.now().as_secs_f64();
         match serde_json::from_slice(&bytes) {
-            Ok(Record { version: FORMAT_VERSION, machine, unix_seconds, origin }) => {
+            Ok(MachineRecord { version: FORMAT_VERSION, machine, unix_seconds, origin }) => {
                 (machine == self.machine).then(|| (origin, (now - unix_seconds).abs()))
             }
             _ => Some((SavedOrigin::default(), f64::INFINITY)),
@@ -79,7 +79,7 @@ impl MachineFile {
     }
 
     pub(crate) fn write(&self, origin: &SavedOrigin) -> Result<(), Error> {
-        let record = Record {
+        let record = MachineRecord {
             version: FORMAT_VERSION,
             machine: self.machine.clone(),
             unix_seconds: self.store.backend.now().as_secs_f64(),

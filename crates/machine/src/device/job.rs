@@ -7,7 +7,7 @@ use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::{Page, Sheet};
 
 use super::stops::Steps;
-use super::{BedPoint, JobPosition, Pen, Placement, Profile, Reinking, Step, Stop};
+use super::{BedPoint, JobPen, JobPosition, Placement, Profile, Reinking, Step, Stop};
 
 /// Rounding may put a fitted drawing this far out, which is much less than a step.
 pub const SLACK_MM: f64 = 0.002;
@@ -45,7 +45,7 @@ impl Job {
     }
 
     /// The profile with the height that `pen` has.
-    pub fn profile_for(&self, pen: Option<&Pen>) -> &Profile {
+    pub fn profile_for(&self, pen: Option<&JobPen>) -> &Profile {
         let own =
             self.variants.iter().find(|(down, _)| Some(*down) == pen.and_then(|pen| pen.down));
         own.map_or(&self.profile, |(_, profile)| profile)
@@ -171,12 +171,12 @@ impl Job {
     }
 
     /// The pen that is in use at `place`.
-    pub fn pen_at(&self, place: JobPosition) -> Option<&Pen> {
+    pub fn pen_at(&self, place: JobPosition) -> Option<&JobPen> {
         self.steps.iter().take(place.step + 1).rev().find_map(Step::pen)
     }
 
     /// The same, unless the step at `place` needs none, or takes one itself.
-    pub fn pen_in_hand(&self, place: JobPosition) -> Option<&Pen> {
+    pub fn pen_in_hand(&self, place: JobPosition) -> Option<&JobPen> {
         self.pen_at(place).filter(|_| self.steps.get(place.step).is_some_and(Step::needs_a_pen))
     }
 
@@ -188,7 +188,7 @@ impl Job {
         })
     }
 
-    pub fn pens_until_next_stop(&self, place: JobPosition) -> Vec<&Pen> {
+    pub fn pens_until_next_stop(&self, place: JobPosition) -> Vec<&JobPen> {
         let later =
             self.steps.iter().skip(place.step).take_while(|step| !matches!(step, Step::Stop(_)));
         self.pen_in_hand(place).into_iter().chain(later.filter_map(Step::pen)).collect()

@@ -27,7 +27,7 @@ pub use model::MUTE_CAUTION;
 pub use pen_stroke::PenStroke;
 pub use placement::Placement;
 pub use profile::{Corner, Direction, Ebb, Handshake, Hpgl, Language, Profile, Servo};
-pub use step::{JobPosition, Pen, Step, Stop};
+pub use step::{JobPen, JobPosition, Step, Stop};
 
 use penwalk_core::geom::{BedFrame, Point};
 

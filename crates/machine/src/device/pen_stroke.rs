@@ -7,7 +7,7 @@ use super::gcode::{Gcode, words};
 /// With fewer values than this between its two commands, an output is a switch and not a servo.
 const FEWEST_SERVO_VALUES: f64 = 10.0;
 
-type Word = (char, f64);
+type NumberedWord = (char, f64);
 
 /// A pen that one number puts at any height: a Z coordinate, or a servo's S.
 pub struct PenStroke {
@@ -23,7 +23,7 @@ impl Gcode {
     pub fn pen_stroke(&self) -> Option<PenStroke> {
         let (raising, lowering) = (plain_words(&self.pen_up)?, plain_words(&self.pen_down)?);
         let is_axis = self.pen_is_on_an_axis();
-        let height = |words: &[Word]| match (is_axis, words) {
+        let height = |words: &[NumberedWord]| match (is_axis, words) {
             (true, [('G', 0.0 | 1.0), ('Z', z)] | [('G', 0.0 | 1.0), ('Z', z), ('F', _)])
             | (true, [('G', 0.0 | 1.0), ('F', _), ('Z', z)]) => Some(*z),
             (false, [('M', 5.0)] | [('M', 5.0), ('S', _)]) => Some(0.0),
@@ -74,7 +74,7 @@ impl PenStroke {
 }
 
 /// Puts `word` in the place of the first that has its letter. `M5` can only switch an output off.
-fn with_word(commands: &str, word: Word) -> Option<String> {
+fn with_word(commands: &str, word: NumberedWord) -> Option<String> {
     let mut lines = Vec::from_iter(commands.trim().lines().map(str::to_ascii_uppercase));
     lines.iter_mut().find_map(|line| {
         let mut words = plain_words(line).filter(|words| !words.contains(&('M', 5.0)))?;
@@ -87,7 +87,7 @@ fn with_word(commands: &str, word: Word) -> Option<String> {
 }
 
 /// `None` unless it is one line, with a number after each letter.
-fn plain_words(command: &str) -> Option<Vec<Word>> {
+fn plain_words(command: &str) -> Option<Vec<NumberedWord>> {
     let line = Some(command.trim()).filter(|line| !line.contains('\n'))?;
     words(line).into_iter().map(|(letter, number)| Some((letter, number?))).collect()
 }

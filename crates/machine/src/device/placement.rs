@@ -6,7 +6,7 @@ use penwalk_core::geom::{
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::Page;
 
-use super::profile::{Bed, Corner, Direction, Paper, Profile};
+use super::profile::{Bed, Corner, Direction, PaperReach, Profile};
 
 #[derive(Clone, Debug)]
 pub struct Placement {
@@ -14,7 +14,7 @@ pub struct Placement {
     /// Whether the top of the page lies to the left.
     pub turned: bool,
     /// The sheet to load, on a machine that knows only certain sizes.
-    pub paper: Option<Paper>,
+    pub paper: Option<PaperReach>,
     pub reach: Rect<BedFrame>,
     to_table: Transform<PageFrame, TableFrame>,
     wiring: Transform<TableFrame, BedFrame>,
@@ -110,7 +110,7 @@ impl Placement {
 impl Profile {
     /// How far the pen reaches along each axis, on the paper that allows it the most.
     pub fn largest_reach_mm(&self) -> [f64; 2] {
-        let pages = self.bed.papers.iter().filter_map(Paper::page);
+        let pages = self.bed.papers.iter().filter_map(PaperReach::page);
         let reaches = pages.chain([Page::A4]).map(|page| Placement::new(self, page).reach);
         let largest = reaches.max_by(|a, b| a.area().total_cmp(&b.area())).unwrap_or_default();
         largest.size().to_array().map(rounded)
@@ -119,7 +119,7 @@ impl Profile {
     /// Refuses paper that was asked for by name, if the machine cannot hold a sheet so large.
     #[doc(hidden)]
     pub fn check_paper(&self, page: Page) -> Result<(), Error> {
-        let sheet = sheet_for(&self.bed, page).and_then(Paper::page).map(Page::landscape);
+        let sheet = sheet_for(&self.bed, page).and_then(PaperReach::page).map(Page::landscape);
         if sheet.is_none_or(|sheet| sheet.is_same_paper(page) || holds(sheet, page)) {
             return Ok(());
         }
@@ -159,7 +159,7 @@ fn holds(sheet: Page, page: Page) -> bool {
 }
 
 /// The very sheet if the machine knows it, else the first that holds the page, else the largest.
-fn sheet_for(bed: &Bed, page: Page) -> Option<&Paper> {
+fn sheet_for(bed: &Bed, page: Page) -> Option<&PaperReach> {
     let sheets = || bed.papers.iter().filter_map(|paper| Some((paper, paper.page()?.landscape())));
     let same = sheets().find(|(_, sheet)| sheet.is_same_paper(page));
     let holding = || sheets().find(|&(_, sheet)| holds(sheet, page));

@@ -73,7 +73,7 @@ pub struct Bed {
     pub reach: Option<[f64; 4]>,
     /// For machines whose reach depends on the sheet, smallest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub papers: Vec<Paper>,
+    pub papers: Vec<PaperReach>,
 }
 
 /// The point of the sheet that lies at the machine's zero, seen from the front.
@@ -99,7 +99,7 @@ pub enum Direction {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Paper {
+pub struct PaperReach {
     pub paper: String,
     /// How far inside the sheet's corner the zero lies, in millimeters.
     #[serde(default, deserialize_with = "numbers")]
@@ -267,7 +267,7 @@ impl Profile {
     }
 }
 
-impl Paper {
+impl PaperReach {
     /// Its size. A profile that has been checked names only papers that have one.
     pub fn page(&self) -> Option<Page> {
         self.paper.parse().ok()

@@ -3,11 +3,11 @@
 use penwalk_core::motion::{Model, Timer, Totals};
 use penwalk_core::sheet::{Layer, Sheet, Stroke};
 
-use super::{BedPoint, Job, JobPosition, Pen, Step, Stop};
+use super::{BedPoint, Job, JobPen, JobPosition, Step, Stop};
 
 /// The steps from one taking of a pen to the next.
-struct Run<'a> {
-    pen: &'a Pen,
+struct PenRun<'a> {
+    pen: &'a JobPen,
     steps: &'a [Step],
     /// How many points of the first step are drawn already.
     drawn: usize,
@@ -17,8 +17,8 @@ impl Job {
     /// What is left to draw after `place`, sheet by sheet.
     pub fn remainder(&self, place: JobPosition) -> Vec<Sheet> {
         let layer =
-            |run: &Run| Layer { strokes: self.strokes(run).collect(), ..run.pen.empty_layer() };
-        let sheet = |runs: Vec<Run>| Sheet {
+            |run: &PenRun| Layer { strokes: self.strokes(run).collect(), ..run.pen.empty_layer() };
+        let sheet = |runs: Vec<PenRun>| Sheet {
             page: self.placement().page,
             layers: runs.iter().map(layer).filter(|layer| !layer.strokes.is_empty()).collect(),
         };
@@ -33,18 +33,18 @@ impl Job {
         let drawing: f64 = sheets.iter().map(|runs| self.totals(runs, &model).seconds()).sum();
         let travel = |from: BedPoint, to: BedPoint| model.travel(to - from).seconds();
         // Where the last stroke ended, and where the pen has gone for ink since.
-        let (mut end, mut errand, mut more) = (None, None, 0.0);
+        let (mut end, mut ink_at, mut more) = (None, None, 0.0);
         for step in self.steps().iter().skip(from.step) {
             match step {
                 Step::Wait(seconds) => more += seconds,
                 Step::Dip(well) => {
-                    (errand, more) = (Some(BedPoint::from(*well)), more + model.lift_seconds())
+                    (ink_at, more) = (Some(BedPoint::from(*well)), more + model.lift_seconds())
                 }
-                Step::Stop(Stop::Reink) => errand = Some(BedPoint::zero()),
+                Step::Stop(Stop::Reink) => ink_at = Some(BedPoint::zero()),
                 _ => {}
             }
             if let Some((&first, &last)) = step.points().first().zip(step.points().last()) {
-                if let Some(via) = errand.take() {
+                if let Some(via) = ink_at.take() {
                     more += travel(via, first)
                         + end.map_or(0.0, |end| travel(end, via) - travel(end, first));
                 }
@@ -66,14 +66,14 @@ impl Job {
     }
 
     /// The runs of each sheet.
-    fn runs_from(&self, place: JobPosition) -> Vec<Vec<Run<'_>>> {
+    fn runs_from(&self, place: JobPosition) -> Vec<Vec<PenRun<'_>>> {
         let (mut in_hand, mut drawn) = (self.pen_at(place), place.point);
         let rest = self.steps().get(place.step..).unwrap_or_default();
         let mut sheets = Vec::new();
         for sheet in rest.split(|step| matches!(step, Step::Stop(Stop::ChangePaper { .. }))) {
             let runs = sheet.chunk_by(|_, next| next.pen().is_none()).filter_map(|steps| {
                 let drawn = std::mem::take(&mut drawn);
-                Some(Run { pen: steps.first()?.pen().or(in_hand)?, steps, drawn })
+                Some(PenRun { pen: steps.first()?.pen().or(in_hand)?, steps, drawn })
             });
             sheets.push(runs.collect());
             (in_hand, drawn) = (None, 0);
@@ -82,7 +82,7 @@ impl Job {
     }
 
     /// Each is laid on the page only as it is asked for, so that a large job is never held twice.
-    fn strokes(&self, run: &Run) -> impl Iterator<Item = Stroke> {
+    fn strokes(&self, run: &PenRun) -> impl Iterator<Item = Stroke> {
         let (to_page, mut drawn) = (self.placement().bed_to_page(), run.drawn);
         run.steps.iter().filter_map(move |step| {
             let points = step.points().iter().skip(std::mem::take(&mut drawn));
@@ -91,7 +91,7 @@ impl Job {
     }
 
     /// Counted on the page, so that they agree with the totals of the drawing.
-    fn totals(&self, runs: &[Run], model: &Model) -> Totals {
+    fn totals(&self, runs: &[PenRun], model: &Model) -> Totals {
         let mut pen_at = None;
         let totals = runs.iter().map(|run| {
             let model = model.at_speed(run.pen.speed);

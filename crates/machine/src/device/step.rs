@@ -9,7 +9,7 @@ use super::{BedPoint, Profile};
 #[serde(rename_all = "snake_case")]
 pub enum Step {
     /// The strokes that follow are drawn with this.
-    Pen(Pen),
+    Pen(JobPen),
     Stroke(#[serde(with = "as_pairs")] Vec<BedPoint>),
     /// The pen is parked until the user has done something.
     Stop(Stop),
@@ -20,7 +20,7 @@ pub enum Step {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pen {
+pub struct JobPen {
     pub number: u32,
     /// Its place in the carousel.
     pub stall: u32,
@@ -36,7 +36,7 @@ pub struct Pen {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stop {
-    ChangePen(Pen),
+    ChangePen(JobPen),
     ChangePaper {
         sheet: usize,
         sheets: usize,
@@ -71,7 +71,7 @@ impl Step {
         matches!(self, Self::Stroke(_) | Self::Wait(_) | Self::Dip(_))
     }
 
-    pub(super) fn pen(&self) -> Option<&Pen> {
+    pub(super) fn pen(&self) -> Option<&JobPen> {
         match self {
             Self::Pen(pen) => Some(pen),
             _ => None,
@@ -101,7 +101,7 @@ impl Stop {
     }
 }
 
-impl Pen {
+impl JobPen {
     pub fn task(&self, profile: &Profile) -> String {
         let stall = if profile.pen.count > 1 {
             format!(" at place {} of the carousel", self.stall)

@@ -4,7 +4,7 @@ use penwalk_core::geom;
 use penwalk_core::sheet::Layer;
 
 use super::ink_load::overlapping_pieces;
-use super::{BedPoint, Pen, Step, Stop};
+use super::{BedPoint, JobPen, Step, Stop};
 
 /// A dot takes as much ink from a brush as a line of this length.
 const DOT_MM: f64 = 1.0;
@@ -32,7 +32,7 @@ impl Steps {
 
     pub(super) fn take_pen(&mut self, layer: &Layer) {
         let index = layer.pen.saturating_sub(1) as usize % self.stalls.len();
-        let pen = Pen {
+        let pen = JobPen {
             number: layer.pen,
             stall: index as u32 + 1,
             layer: layer.name.clone(),

@@ -8,7 +8,7 @@ use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
 use crate::device::{Handshake, MUTE_CAUTION, Profile};
-use crate::encode::{Chunk, Kind};
+use crate::encode::{Chunk, ChunkKind};
 
 /// More than this in the computer's own queue means that the line stands still. Sending on would
 /// pile up bytes that overflow the cutter when it flows again, and join their digits into wild cuts.
@@ -53,7 +53,7 @@ impl Cutter {
     fn finish_by_time(&mut self, wire: &Wire, flight: &mut InFlight) {
         loop {
             let Some(oldest) = flight.chunks().next() else { return };
-            let linger = if oldest.kind == Kind::Barrier { 1.0 } else { 0.0 };
+            let linger = if oldest.kind == ChunkKind::Barrier { 1.0 } else { 0.0 };
             let seconds = (oldest.seconds * MUTE_CAUTION)
                 .max(wire.line_seconds(oldest.bytes.len() + 1))
                 + linger;
@@ -100,7 +100,7 @@ impl Protocol for Cutter {
     }
 
     fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
-        self.draining = chunk.kind == Kind::Barrier;
+        self.draining = chunk.kind == ChunkKind::Barrier;
         // Some cutters act on an instruction only once a newline follows it.
         let newline: &[u8] = if chunk.bytes.ends_with(b";") { b"\n" } else { b"" };
         self.line_free_at =

@@ -1,10 +1,10 @@
 //! The kinds of firmware, how each is recognized, and the protocol that speaks to it.
 
 use super::cutter::Cutter;
-use super::ebb::Board;
-use super::grbl::Grbl;
-use super::hpgl::Plotter;
-use super::marlin::Marlin;
+use super::ebb::EbbDriver;
+use super::grbl::GrblDriver;
+use super::hpgl::HpglDriver;
+use super::marlin::MarlinDriver;
 use super::protocol::Protocol;
 use crate::device::{Firmware, Language, Profile, built_in_names};
 
@@ -84,12 +84,12 @@ impl Family {
 pub(super) fn protocol_for(profile: &Profile) -> Box<dyn Protocol> {
     let step_mm = 1.0 / profile.bed.units_per_mm;
     match &profile.language {
-        Language::Hpgl(hpgl) if hpgl.answers => Box::new(Plotter::new(hpgl)),
+        Language::Hpgl(hpgl) if hpgl.answers => Box::new(HpglDriver::new(hpgl)),
         Language::Hpgl(hpgl) => Box::new(Cutter::new(hpgl.buffer_bytes, profile.serial.handshake)),
         Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
-            Box::new(Marlin::new(gcode, step_mm))
+            Box::new(MarlinDriver::new(gcode, step_mm))
         }
-        Language::Gcode(gcode) => Box::new(Grbl::new(gcode, step_mm)),
-        Language::Ebb(ebb) => Box::new(Board::new(profile, ebb)),
+        Language::Gcode(gcode) => Box::new(GrblDriver::new(gcode, step_mm)),
+        Language::Ebb(ebb) => Box::new(EbbDriver::new(profile, ebb)),
     }
 }

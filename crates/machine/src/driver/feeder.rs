@@ -5,9 +5,9 @@ use penwalk_core::geom::point;
 use super::axes::Axes;
 use super::in_flight::InFlight;
 use super::protocol::PollResult;
-use super::{Errand, Fault, Hold, Machine, Operator, Request};
+use super::{Fault, Hold, Machine, Operator, PenTrial, Wanted};
 use crate::device::{JobPosition, Profile, Stop};
-use crate::encode::{Action, Chunk, Kind, Program};
+use crate::encode::{Action, Chunk, ChunkKind, Program};
 
 /// Often enough that little is drawn again after a fault, and seldom enough to cost no time.
 pub const CHECKPOINT_SECONDS: f64 = 15.0;
@@ -25,7 +25,7 @@ pub(super) struct Feeder<'a> {
     pub(super) flight: InFlight,
     pub(super) operator: &'a mut dyn Operator,
     /// The operator's latest request.
-    wanted: Request,
+    wanted: Wanted,
     /// What the operator was last told.
     hold: Option<Hold>,
     /// The profile as the user has changed it during the plot.
@@ -39,7 +39,7 @@ impl<'a> Feeder<'a> {
         operator: &'a mut dyn Operator,
     ) -> Self {
         let flight = InFlight::new(from, machine.pen_at);
-        Self { machine, flight, operator, wanted: Request::Continue, hold: None, tuned: None }
+        Self { machine, flight, operator, wanted: Wanted::Continue, hold: None, tuned: None }
     }
 
     /// Runs the profile's start commands, with the pen up.
@@ -76,18 +76,19 @@ impl<'a> Feeder<'a> {
         may_pause_after: fn(&Chunk) -> bool,
     ) -> Result<Fed, Fault> {
         for chunk in chunks {
-            if chunk.kind == Kind::Homeward {
+            if chunk.kind == ChunkKind::Homeward {
                 self.come_to_rest()?;
             }
             let ends_a_stroke = chunk.ends_a_stroke();
-            let (may_stop, may_pause) = (chunk.kind != Kind::MidFlight, may_pause_after(&chunk));
+            let (may_stop, may_pause) =
+                (chunk.kind != ChunkKind::MidFlight, may_pause_after(&chunk));
             self.put(chunk)?;
             if ends_a_stroke && self.is_due_for_a_check() {
                 self.confirm(self.machine.protocol.checkpoint())?;
             }
             match self.wanted {
-                Request::Pause if may_stop && may_pause => return Ok(Fed::UntilPaused),
-                Request::Quit if may_stop => return Err(Fault::Interrupted),
+                Wanted::Pause if may_stop && may_pause => return Ok(Fed::UntilPaused),
+                Wanted::Quit if may_stop => return Err(Fault::Interrupted),
                 _ => {}
             }
         }
@@ -97,7 +98,7 @@ impl<'a> Feeder<'a> {
     /// Sends `chunk` as soon as there is room, noting any request that is made meanwhile.
     fn put(&mut self, chunk: Chunk) -> Result<(), Fault> {
         loop {
-            let within_proof = chunk.kind == Kind::Barrier && chunk.moves == 0
+            let within_proof = chunk.kind == ChunkKind::Barrier && chunk.moves == 0
                 || self.flight.has_room(&chunk)
                 || self.flight.seconds() < self.machine.protocol.seconds_ahead()
                 || !self.machine.gives_proof();
@@ -107,14 +108,14 @@ impl<'a> Feeder<'a> {
                 break;
             }
             let sign = self.listen()?;
-            if self.wanted == Request::Quit && !self.flight.is_mid_flight() {
+            if self.wanted == Wanted::Quit && !self.flight.is_mid_flight() {
                 return Err(Fault::Interrupted);
             }
             if sign == PollResult::NeedsBarrier && !within_proof {
                 self.put_barrier()?;
             }
         }
-        let may_move = !chunk.path.is_empty() || chunk.kind == Kind::Doubtful;
+        let may_move = !chunk.path.is_empty() || chunk.kind == ChunkKind::Doubtful;
         if may_move && self.machine.anchor.rest.take().is_some() {
             self.machine.publish_origin(self.operator);
         }
@@ -132,8 +133,8 @@ impl<'a> Feeder<'a> {
         let sign = self.machine.protocol.listen(&mut self.machine.wire, &mut self.flight)?;
         self.operator.proved(self.flight.proved, self.flight.proved_seconds);
         match sign {
-            PollResult::Button if self.wanted == Request::Pause => self.want(Request::Continue),
-            PollResult::Button => self.want(Request::Pause),
+            PollResult::Button if self.wanted == Wanted::Pause => self.want(Wanted::Continue),
+            PollResult::Button => self.want(Wanted::Pause),
             _ if self.hold == Some(Hold::Paused) => {}
             PollResult::Waiting(hold) => self.tell(Some(hold)),
             _ if self.flight.proved_seconds > before => self.tell(None),
@@ -149,8 +150,8 @@ impl<'a> Feeder<'a> {
         }
     }
 
-    fn want(&mut self, request: Request) {
-        if self.wanted != Request::Quit {
+    fn want(&mut self, request: Wanted) {
+        if self.wanted != Wanted::Quit {
             self.wanted = request;
         }
     }
@@ -185,7 +186,7 @@ impl<'a> Feeder<'a> {
             if self.listen()? == PollResult::NeedsBarrier {
                 self.put_barrier()?;
             }
-            if self.wanted == Request::Quit {
+            if self.wanted == Wanted::Quit {
                 return Err(Fault::Interrupted);
             }
         }
@@ -205,7 +206,7 @@ impl<'a> Feeder<'a> {
     pub(super) fn attend(&mut self, stop: &Stop) -> Result<(), Fault> {
         self.stay_paused()?;
         while self.operator.attend(stop) {
-            if !self.run_errands()? {
+            if !self.run_pen_trials()? {
                 return Ok(());
             }
         }
@@ -213,9 +214,9 @@ impl<'a> Feeder<'a> {
     }
 
     /// Says whether there were any.
-    fn run_errands(&mut self) -> Result<bool, Fault> {
+    fn run_pen_trials(&mut self) -> Result<bool, Fault> {
         let (mut were_any, proved_seconds) = (false, self.flight.proved_seconds);
-        while let Some(Errand { profile, actions }) = self.operator.errand() {
+        while let Some(PenTrial { profile, actions }) = self.operator.pen_trial() {
             (self.tuned, were_any) = (Some(profile.clone()), true);
             self.make_moves(&profile, &actions)?;
         }
@@ -226,12 +227,12 @@ impl<'a> Feeder<'a> {
     /// With the machine at rest, waits for as long as a pause is wanted.
     pub(super) fn stay_paused(&mut self) -> Result<(), Fault> {
         self.take_request();
-        while self.wanted == Request::Pause {
+        while self.wanted == Wanted::Pause {
             self.tell(Some(Hold::Paused));
             self.listen()?;
-            self.run_errands()?;
+            self.run_pen_trials()?;
         }
-        if self.wanted == Request::Quit {
+        if self.wanted == Wanted::Quit {
             return Err(Fault::Interrupted);
         }
         self.tell(None);

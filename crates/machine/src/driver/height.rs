@@ -4,7 +4,7 @@ use penwalk_core::problem::{Warning, message};
 
 use super::axes::{Travel, is_near};
 use super::findings::warning;
-use super::saved_origin::Paper;
+use super::saved_origin::PaperHeight;
 use super::{Fault, Machine, OriginState, SavedOrigin};
 use crate::device::{Heights, Profile, ZLift};
 use crate::encode::Action;
@@ -20,7 +20,7 @@ impl Machine {
     }
 
     pub fn knows_paper(&self) -> bool {
-        self.anchor.paper != Some(Paper::Unknown)
+        self.anchor.paper != Some(PaperHeight::Unknown)
     }
 
     /// Whether the pen's height can be steered and set.
@@ -58,7 +58,8 @@ impl Machine {
         let Some([x, y, _]) = self.job_position()? else { return Ok(()) };
         self.declare([x, y, heights.paper() + above_mm * heights.upward()])?;
         let [.., z] = self.anchor.offset;
-        let paper = if self.has_homed_z() { Paper::Homed(z) } else { Paper::Counted(z) };
+        let paper =
+            if self.has_homed_z() { PaperHeight::Homed(z) } else { PaperHeight::Counted(z) };
         (self.anchor.paper, self.can_lift) = (Some(paper), true);
         self.memory.keep(&self.anchor);
         Ok(())
@@ -70,11 +71,15 @@ impl Machine {
         z: f64,
         earlier: Option<SavedOrigin>,
         state: OriginState,
-    ) -> Paper {
+    ) -> PaperHeight {
         let greeting = &self.greeting;
         if !self.has_movable_paper() {
             let is_fixed = self.z_lift() == Some(ZLift::Fixed);
-            return Paper::Counted(if is_fixed { greeting.stored[2] } else { greeting.zero[2] });
+            return PaperHeight::Counted(if is_fixed {
+                greeting.stored[2]
+            } else {
+                greeting.zero[2]
+            });
         }
         let is_overruled = earlier.is_none() && self.is_foreign(2..3);
         let recalled = match self.memory.last.or(earlier).filter(|_| !is_overruled) {
@@ -82,10 +87,13 @@ impl Machine {
             None => self.paper_by_controller(z),
         };
         // The origin is a point on the paper, so the user's word for it settles the height too.
-        let touching = || Paper::Counted(z - self.profile.z_heights().map_or(0.0, Heights::paper));
+        let touching =
+            || PaperHeight::Counted(z - self.profile.z_heights().map_or(0.0, Heights::paper));
         match recalled {
-            Paper::Unknown if state == OriginState::Given => touching(),
-            Paper::Homed(_) if state == OriginState::Given && self.awaits_homing() => touching(),
+            PaperHeight::Unknown if state == OriginState::Given => touching(),
+            PaperHeight::Homed(_) if state == OriginState::Given && self.awaits_homing() => {
+                touching()
+            }
             other => other,
         }
     }
@@ -100,44 +108,46 @@ impl Machine {
         z: f64,
         is_resumed: bool,
         state: OriginState,
-    ) -> Paper {
-        let Paper::Counted(paper) = Paper::of(record) else { return Paper::of(record) };
+    ) -> PaperHeight {
+        let PaperHeight::Counted(paper) = PaperHeight::of(record) else {
+            return PaperHeight::of(record);
+        };
         let is_as_left = record.rest.is_some_and(|rest| is_near(&[z - paper], &rest[2..]));
         let is_counted = is_resumed && matches!(state, OriginState::Counted(_));
         if !self.greeting.restarted {
             return match is_as_left || is_counted || self.unbroken().is_some() {
-                true => Paper::Counted(paper),
+                true => PaperHeight::Counted(paper),
                 false => self.paper_by_controller(z),
             };
         }
         let is_stale = !self.has_booted || self.memory.age_seconds > PRINTER_MEMORY_SECONDS;
         match (self.z_lift(), record.rest) {
-            _ if self.is_a_printer() && is_stale => Paper::Unknown,
-            (Some(ZLift::Spring), _) => Paper::Counted(paper),
-            (Some(_), Some([.., rest])) => Paper::Counted(z - rest),
-            _ if is_as_left => Paper::Counted(paper),
-            _ => Paper::Unknown,
+            _ if self.is_a_printer() && is_stale => PaperHeight::Unknown,
+            (Some(ZLift::Spring), _) => PaperHeight::Counted(paper),
+            (Some(_), Some([.., rest])) => PaperHeight::Counted(z - rest),
+            _ if is_as_left => PaperHeight::Counted(paper),
+            _ => PaperHeight::Unknown,
         }
     }
 
     /// A machine without switches is started with the pen's tip on the paper.
-    fn paper_by_controller(&self, z: f64) -> Paper {
+    fn paper_by_controller(&self, z: f64) -> PaperHeight {
         let [.., offset] = self.greeting.zero;
         match (self.greeting.has_switches, self.greeting.restarted) {
             (true, _) if offset != 0.0 && !self.is_a_printer() && self.is_foreign(2..3) => {
-                Paper::Homed(offset)
+                PaperHeight::Homed(offset)
             }
-            (true, _) => Paper::Unknown,
-            (false, true) if self.greeting.is_locked && z != 0.0 => Paper::Unknown,
-            (false, true) => Paper::Counted(z),
-            (false, false) => Paper::Counted(offset),
+            (true, _) => PaperHeight::Unknown,
+            (false, true) if self.greeting.is_locked && z != 0.0 => PaperHeight::Unknown,
+            (false, true) => PaperHeight::Counted(z),
+            (false, false) => PaperHeight::Counted(offset),
         }
     }
 
     /// Says so if the height rests on a kind of lift that nobody has confirmed.
     pub fn doubt_about_paper(&self) -> Option<Warning> {
         let is_carried_over = self.greeting.restarted
-            && matches!(self.anchor.paper, Some(Paper::Counted(z)) if z != 0.0)
+            && matches!(self.anchor.paper, Some(PaperHeight::Counted(z)) if z != 0.0)
             && self.z_lift() == Some(ZLift::Screw);
         let is_unconfirmed = self.profile.unconfirmed.iter().any(|key| key == "gcode.z_lift");
         (is_carried_over && is_unconfirmed && self.memory.last.is_some()).then(|| {
@@ -149,7 +159,7 @@ impl Machine {
     }
 
     /// What takes the pen off the paper before the carriage seeks its switches, if anything may.
-    pub(super) fn lift_before_homing(&self, paper: Paper, z: f64) -> Option<Vec<Action>> {
+    pub(super) fn lift_before_homing(&self, paper: PaperHeight, z: f64) -> Option<Vec<Action>> {
         // Without an origin of its own, a controller cannot be told where the pen is to go.
         self.profile.abilities().stores_origin.then_some(())?;
         let here = z - paper.z().unwrap_or(self.greeting.zero[2]);
@@ -157,7 +167,7 @@ impl Machine {
             _ if self.greeting.has_soft_limits && self.profile.abilities().pen_is_on_an_axis => {
                 None
             }
-            Paper::Counted(_) => Some(vec![Action::Begin]),
+            PaperHeight::Counted(_) => Some(vec![Action::Begin]),
             _ if self.is_a_printer() => {
                 Some(vec![Action::SetModes, Action::MoveZ(here + CLEARANCE_MM)])
             }
@@ -169,31 +179,33 @@ impl Machine {
     /// The controller counted `z_before` before it was homed.
     pub(super) fn paper_after_homing(
         &self,
-        paper: Paper,
+        paper: PaperHeight,
         travel: Option<Travel>,
         z_before: f64,
-    ) -> Paper {
+    ) -> PaperHeight {
         let Some(heights) = self.profile.z_heights().filter(|_| self.has_movable_paper()) else {
             return paper;
         };
         let is_fresh = self.greeting.restarted && z_before == 0.0 && self.memory.last.is_none();
         match (paper, travel.filter(Travel::has_z)) {
-            (Paper::Homed(_), Some(_)) => paper,
+            (PaperHeight::Homed(_), Some(_)) => paper,
             (_, _) if self.greeting.z_is_absolute => paper,
             // Such heights were found on the homed machine, and are its own.
             (_, Some(travel)) if heights.up < 0.0 && travel.allows_z(heights.up) => {
-                Paper::Homed(0.0)
+                PaperHeight::Homed(0.0)
             }
-            (_, Some(_)) => Paper::Unknown,
-            (Paper::Homed(offset), None) => Paper::Counted(offset),
-            (Paper::Unknown, None) if is_fresh && !self.is_a_printer() => Paper::Counted(0.0),
+            (_, Some(_)) => PaperHeight::Unknown,
+            (PaperHeight::Homed(offset), None) => PaperHeight::Counted(offset),
+            (PaperHeight::Unknown, None) if is_fresh && !self.is_a_printer() => {
+                PaperHeight::Counted(0.0)
+            }
             (_, None) => paper,
         }
     }
 
     /// Where the paper is not known, the controller's own Z0 stays as it is.
     pub(super) fn declare_with_height(&mut self, [x, y]: [f64; 2], z: f64) -> Result<(), Fault> {
-        let paper = self.anchor.paper.and_then(Paper::z);
+        let paper = self.anchor.paper.and_then(PaperHeight::z);
         self.can_lift = paper.is_some();
         self.declare([x, y, z - paper.unwrap_or(self.greeting.zero[2])])
     }
@@ -202,9 +214,9 @@ impl Machine {
     pub(super) fn forget_counted_paper(&mut self) {
         if self.has_movable_paper()
             && self.z_lift() != Some(ZLift::Spring)
-            && !matches!(self.anchor.paper, Some(Paper::Homed(_)))
+            && !matches!(self.anchor.paper, Some(PaperHeight::Homed(_)))
         {
-            self.anchor.paper = Some(Paper::Unknown);
+            self.anchor.paper = Some(PaperHeight::Unknown);
         }
     }
 

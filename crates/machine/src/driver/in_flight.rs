@@ -6,7 +6,7 @@ use penwalk_core::geom;
 
 use super::Fault;
 use crate::device::{BedPoint, JobPosition};
-use crate::encode::{Chunk, Kind};
+use crate::encode::{Chunk, ChunkKind};
 
 /// No more than this is sent beyond the proof, so no more than this is ever drawn twice.
 pub const MAX_MOVES_AHEAD: usize = 48;
@@ -107,7 +107,7 @@ impl InFlight {
     }
 
     pub(super) fn is_mid_flight(&self) -> bool {
-        self.chunks.back().is_some_and(|chunk| chunk.kind == Kind::MidFlight)
+        self.chunks.back().is_some_and(|chunk| chunk.kind == ChunkKind::MidFlight)
     }
 
     /// How long all of it should take.

@@ -7,7 +7,7 @@ use super::axes::{Axes, difference, is_at_zero};
 use super::family::protocol_for;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, Protocol};
-use super::saved_origin::{Keeper, Memory};
+use super::saved_origin::{Memory, SaveOrigin};
 use super::{Fault, Link, Operator, SavedOrigin};
 use crate::device::{BedPoint, Firmware, Job, Profile};
 
@@ -110,9 +110,9 @@ impl Machine {
             .map(|position| difference(position, self.anchor.offset)))
     }
 
-    /// Takes in how the last command left the machine, and how long ago. `keeper` gets the news.
-    pub fn remember(&mut self, last: Option<SavedOrigin>, age_seconds: f64, keeper: Keeper) {
-        self.memory = Memory::new(last, age_seconds, keeper);
+    /// Takes in how the last command left the machine, and how long ago. `save` gets the news.
+    pub fn remember(&mut self, last: Option<SavedOrigin>, age_seconds: f64, save: SaveOrigin) {
+        self.memory = Memory::new(last, age_seconds, save);
     }
 
     /// What was last done on this port says nothing about a plot that began on another.

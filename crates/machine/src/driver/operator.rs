@@ -8,7 +8,7 @@ use crate::encode::Action;
 
 /// What the operator wants. It holds until the next request, so repeating one does no harm.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Request {
+pub enum Wanted {
     Pause,
     Continue,
     /// Nothing takes this one back.
@@ -39,19 +39,19 @@ impl fmt::Display for Hold {
 }
 
 /// Something to do with the pen while a plot stands still.
-pub struct Errand {
+pub struct PenTrial {
     /// It counts for the rest of the plot too.
     pub profile: Profile,
     pub actions: Vec<Action>,
 }
 
 pub trait Operator {
-    /// Polled during a pause, and after `attend`, which is called again once the errand is done.
-    fn errand(&mut self) -> Option<Errand> {
+    /// Polled during a pause, and after `attend`, which is called again once the trial is done.
+    fn pen_trial(&mut self) -> Option<PenTrial> {
         None
     }
     /// Polled many times a second, also while the plot is held.
-    fn request(&mut self) -> Option<Request> {
+    fn request(&mut self) -> Option<Wanted> {
         None
     }
     /// Called before anything more is sent. `seconds` is the modeled time of all that is proved.

@@ -2,7 +2,7 @@
 
 use super::axes::{Axes, across, difference, is_near};
 use super::operator::Unattended;
-use super::saved_origin::Paper;
+use super::saved_origin::PaperHeight;
 use super::{Fault, Machine, OriginState, SavedOrigin};
 
 impl Machine {
@@ -46,7 +46,7 @@ impl Machine {
         }
         let paper = self.recall_paper(position[2], None, state);
         let needs_switch = self.profile.abilities().pen_is_on_an_axis
-            && !matches!(paper, Paper::Counted(_))
+            && !matches!(paper, PaperHeight::Counted(_))
             && !self.is_a_printer();
         if state == OriginState::ByHoming && needs_switch {
             return self.settle_origin(state, None);
@@ -55,7 +55,7 @@ impl Machine {
     }
 
     /// Lets the machine move, with no claim to know where its carriage is.
-    fn unlock(&mut self, position: Axes, paper: Paper) -> Result<(), Fault> {
+    fn unlock(&mut self, position: Axes, paper: PaperHeight) -> Result<(), Fault> {
         let homed = self.memory.last.filter(|last| last.homed && !self.is_foreign(0..2));
         self.anchor = SavedOrigin {
             homed: homed.is_some(),
@@ -69,7 +69,7 @@ impl Machine {
     }
 
     fn home(&mut self, position: Axes, earlier: Option<SavedOrigin>) -> Result<(), Fault> {
-        let paper = self.anchor.paper.unwrap_or(Paper::Unknown);
+        let paper = self.anchor.paper.unwrap_or(PaperHeight::Unknown);
         if let Some(lift) = self.lift_before_homing(paper, position[2]) {
             match self.unlock(position, paper) {
                 // Some controllers allow nothing before they are homed.

@@ -17,7 +17,7 @@ pub struct SavedOrigin {
     /// Whether the count may be wrong, although the controller goes on with it.
     pub is_lost: bool,
     /// `None` in the journals of the first release.
-    pub(super) paper: Option<Paper>,
+    pub(super) paper: Option<PaperHeight>,
     pub(super) travel: Option<Travel>,
     /// Where in the job the carriage stood at first, which is a place that it surely reaches.
     pub(super) start: [f64; 2],
@@ -37,7 +37,7 @@ impl SavedOrigin {
 /// The controller's Z of the job's Z0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Paper {
+pub(super) enum PaperHeight {
     Unknown,
     /// True while the controller keeps its count.
     Counted(f64),
@@ -45,7 +45,7 @@ pub(super) enum Paper {
     Homed(f64),
 }
 
-impl Paper {
+impl PaperHeight {
     pub(super) fn z(self) -> Option<f64> {
         match self {
             Self::Unknown => None,
@@ -63,27 +63,27 @@ impl Paper {
     }
 }
 
-pub(super) type Keeper = Box<dyn FnMut(&SavedOrigin)>;
+pub(super) type SaveOrigin = Box<dyn FnMut(&SavedOrigin)>;
 
 /// How the last command left this machine, and the way to tell the next.
 #[derive(Default)]
 pub(super) struct Memory {
     pub(super) last: Option<SavedOrigin>,
     pub(super) age_seconds: f64,
-    keeper: Option<Keeper>,
+    save: Option<SaveOrigin>,
     kept: Option<SavedOrigin>,
 }
 
 impl Memory {
-    pub(super) fn new(last: Option<SavedOrigin>, age_seconds: f64, keeper: Keeper) -> Self {
-        Self { last, age_seconds, keeper: Some(keeper), kept: None }
+    pub(super) fn new(last: Option<SavedOrigin>, age_seconds: f64, save: SaveOrigin) -> Self {
+        Self { last, age_seconds, save: Some(save), kept: None }
     }
 
     pub(super) fn keep(&mut self, origin: &SavedOrigin) {
-        if let Some(keeper) = &mut self.keeper
+        if let Some(save) = &mut self.save
             && self.kept.replace(*origin) != Some(*origin)
         {
-            keeper(origin);
+            save(origin);
         }
     }
 }

@@ -14,13 +14,13 @@ pub struct Chunk {
     /// How many of the job's moves this completes.
     pub moves: usize,
     pub seconds: f64,
-    pub kind: Kind,
+    pub kind: ChunkKind,
     /// The line of the file that this came from, if it was not encoded here.
     pub line: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Kind {
+pub enum ChunkKind {
     #[default]
     Plain,
     /// The device answers it only when all before it is done.
@@ -41,7 +41,7 @@ impl Chunk {
     }
 
     pub fn barrier(text: impl Into<String>) -> Self {
-        Self { kind: Kind::Barrier, ..Self::new(text) }
+        Self { kind: ChunkKind::Barrier, ..Self::new(text) }
     }
 
     pub fn ends_a_stroke(&self) -> bool {
@@ -54,7 +54,7 @@ impl Chunk {
         let moves_aside =
             || self.bytes.starts_with(b"G") && self.bytes.iter().any(|byte| b"XY".contains(byte));
         match self.path.last() {
-            _ if self.line.is_some() || self.kind == Kind::Doubtful => None,
+            _ if self.line.is_some() || self.kind == ChunkKind::Doubtful => None,
             Some(&end) => Some(end),
             None => before.filter(|_| !moves_aside()),
         }

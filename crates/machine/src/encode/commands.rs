@@ -1,6 +1,6 @@
 //! The owner's own commands, as chunks.
 
-use super::{Chunk, Kind};
+use super::{Chunk, ChunkKind};
 use crate::device::{Firmware, Language, Profile};
 
 pub(super) fn chunks(profile: &Profile, commands: Vec<String>) -> impl Iterator<Item = Chunk> {
@@ -10,7 +10,7 @@ pub(super) fn chunks(profile: &Profile, commands: Vec<String>) -> impl Iterator<
             Language::Hpgl(_) => ";",
             Language::Gcode(_) | Language::Ebb(_) => "",
         };
-        Chunk { kind: Kind::Doubtful, seconds, ..Chunk::new(command + ending) }
+        Chunk { kind: ChunkKind::Doubtful, seconds, ..Chunk::new(command + ending) }
     })
 }
 

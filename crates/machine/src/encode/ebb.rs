@@ -3,10 +3,10 @@
 use penwalk_core::geom::point;
 use penwalk_core::motion::{Lift, Model, Trapezoid};
 
-use super::encoder::{self, Part};
+use super::encoder::{Encoder, StrokePart};
 use super::slices::{Slice, slices};
-use super::{Chunk, Extras, Kind};
-use crate::device::{BedPoint, Ebb, Pen, Profile, Servo};
+use super::{Chunk, ChunkKind, Extras};
+use crate::device::{BedPoint, Ebb, JobPen, Profile, Servo};
 
 const TICKS_PER_MS: u64 = 25;
 /// A motor steps each time that its accumulator passes this.
@@ -16,7 +16,7 @@ const LONGEST_STEADY_MS: u64 = 15;
 /// A full queue blocks the board's parser, so no move is longer than a stop should take.
 const LONGEST_ACCELERATED_MS: u64 = 100;
 
-pub(super) struct Encoder<'a> {
+pub(super) struct EbbEncoder<'a> {
     profile: &'a Profile,
     ebb: &'a Ebb,
     model: Model,
@@ -27,7 +27,7 @@ pub(super) struct Encoder<'a> {
     lift: Option<Lift>,
 }
 
-impl<'a> Encoder<'a> {
+impl<'a> EbbEncoder<'a> {
     pub(super) fn new(profile: &'a Profile, ebb: &'a Ebb, at: BedPoint, extras: Extras) -> Self {
         let motors = motor_steps(at, profile.bed.units_per_mm);
         Self {
@@ -55,7 +55,7 @@ impl<'a> Encoder<'a> {
         Chunk { seconds: wait_seconds, ..Chunk::new(text) }
     }
 
-    fn run(&mut self, slices: &[Slice], stroke: Option<&Part<'_>>, out: &mut Vec<Chunk>) {
+    fn run(&mut self, slices: &[Slice], stroke: Option<&StrokePart<'_>>, out: &mut Vec<Chunk>) {
         let top_speed = stroke.map_or(self.model.travel_speed, |part| part.model.draw_speed);
         let (mut start_ms, mut entry_speed, mut passed) = (0, 0.0, 0);
         for slice in slices {
@@ -85,7 +85,7 @@ impl<'a> Encoder<'a> {
                 Some(part) => {
                     chunk = chunk.reaching(part.start.step, part.start.point + slice.point)
                 }
-                None if slice.exit_speed > 0.0 => chunk.kind = Kind::MidFlight,
+                None if slice.exit_speed > 0.0 => chunk.kind = ChunkKind::MidFlight,
                 None => {}
             }
             out.push(chunk);
@@ -125,7 +125,7 @@ impl<'a> Encoder<'a> {
     fn run_and_order(
         &mut self,
         slices: &[Slice],
-        stroke: Option<&Part<'_>>,
+        stroke: Option<&StrokePart<'_>>,
         (early, seconds): (f64, f64),
         order: impl Fn(&Self, f64) -> Chunk,
         out: &mut Vec<Chunk>,
@@ -138,13 +138,13 @@ impl<'a> Encoder<'a> {
         let Some(after) = after.filter(|after| after + 1 < slices.len()) else {
             return out.push(order(self, seconds.max(0.0)));
         };
-        out.insert(start + after + 1, Chunk { kind: Kind::MidFlight, ..order(self, 0.0) });
+        out.insert(start + after + 1, Chunk { kind: ChunkKind::MidFlight, ..order(self, 0.0) });
         let wait_ms = (seconds * 1000.0 - left_ms(&slices[after])).max(1.0);
         out.push(Chunk { seconds: wait_ms / 1000.0, ..Chunk::new(format!("SM,{wait_ms:.0},0,0")) });
     }
 }
 
-impl encoder::Encoder for Encoder<'_> {
+impl Encoder for EbbEncoder<'_> {
     fn begin(&mut self, out: &mut Vec<Chunk>) {
         let Ebb { servo, up_percent, down_percent, raise_rate, lower_rate, .. } = *self.ebb;
         let (up, down) = (self.pulse(up_percent, raise_rate), self.pulse(down_percent, lower_rate));
@@ -156,7 +156,7 @@ impl encoder::Encoder for Encoder<'_> {
         out.push(self.move_pen(true, 2.0 * self.profile.pen.raise_seconds));
     }
 
-    fn take_pen(&mut self, _pen: &Pen, _out: &mut Vec<Chunk>) {}
+    fn take_pen(&mut self, _pen: &JobPen, _out: &mut Vec<Chunk>) {}
 
     fn stand_still(&mut self, seconds: f64, out: &mut Vec<Chunk>) {
         // A full queue blocks the board's parser, so the pieces are no longer than a move.
@@ -183,10 +183,10 @@ impl encoder::Encoder for Encoder<'_> {
     fn park(&mut self, out: &mut Vec<Chunk>) {
         let first = out.len();
         self.travel(BedPoint::zero(), out);
-        out.insert(first, Chunk { kind: Kind::Homeward, ..self.move_pen(true, 0.0) });
+        out.insert(first, Chunk { kind: ChunkKind::Homeward, ..self.move_pen(true, 0.0) });
     }
 
-    fn stroke(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>) {
+    fn stroke(&mut self, part: &StrokePart<'_>, out: &mut Vec<Chunk>) {
         let model = part.model;
         let before = self.lift.take().unwrap_or_else(|| model.lift::<()>(None));
         let after = model.lift(part.hop);

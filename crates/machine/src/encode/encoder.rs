@@ -4,7 +4,7 @@ use penwalk_core::geom::{BedFrame, Vector};
 use penwalk_core::motion::Model;
 
 use super::Chunk;
-use crate::device::{BedPoint, JobPosition, Pen};
+use crate::device::{BedPoint, JobPen, JobPosition};
 
 /// What the device at hand can do, beyond what its profile says.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,7 +16,7 @@ pub struct Extras {
 }
 
 /// A stroke, or the rest of one: `points[0]` is point `start.point` of step `start.step`.
-pub(super) struct Part<'a> {
+pub(super) struct StrokePart<'a> {
     pub(super) points: &'a [BedPoint],
     pub(super) start: JobPosition,
     pub(super) model: &'a Model,
@@ -33,12 +33,12 @@ pub(super) trait Encoder {
         self.begin(out);
     }
     fn move_z(&mut self, _z: f64, _out: &mut Vec<Chunk>) {}
-    fn take_pen(&mut self, pen: &Pen, out: &mut Vec<Chunk>);
+    fn take_pen(&mut self, pen: &JobPen, out: &mut Vec<Chunk>);
     fn raise(&mut self, out: &mut Vec<Chunk>);
     fn lower(&mut self, out: &mut Vec<Chunk>);
     fn travel(&mut self, to: BedPoint, out: &mut Vec<Chunk>);
     /// Travels to the stroke, lowers the pen, draws, and lifts it as far as the next hop needs.
-    fn stroke(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>);
+    fn stroke(&mut self, part: &StrokePart<'_>, out: &mut Vec<Chunk>);
     /// Stands still for at most a second, if the language can say that.
     fn stand_still(&mut self, _seconds: f64, _out: &mut Vec<Chunk>) {}
     /// Gets the pen out of the user's way.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use penwalk_core::geom::rounded;
 
 use super::{Action, Extras, Program};
-use crate::device::{BedPoint, FileKind, Job, JobPosition, Pen, Stop};
+use crate::device::{BedPoint, FileKind, Job, JobPen, JobPosition, Stop};
 
 const GCODE_TITLE: &str = "; penwalk page ";
 const GCODE_TURNED: &str = ", turned";
@@ -49,7 +49,7 @@ pub fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     }
 }
 
-fn name_pen(pen: &Pen, out: &mut dyn Write) -> io::Result<()> {
+fn name_pen(pen: &JobPen, out: &mut dyn Write) -> io::Result<()> {
     // GRBL obeys `!`, `?`, `~` and bytes above 127 even in a comment.
     let harmless =
         |c: char| if c.is_ascii_alphanumeric() || " .,-_#".contains(c) { c } else { '_' };

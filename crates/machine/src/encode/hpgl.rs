@@ -7,9 +7,9 @@
 use penwalk_core::geom::rounded;
 use penwalk_core::motion::Model;
 
-use super::encoder::{self, Part};
-use super::{Chunk, Extras, Kind};
-use crate::device::{BedPoint, Hpgl, Pen, Profile};
+use super::encoder::{Encoder, StrokePart};
+use super::{Chunk, ChunkKind, Extras};
+use crate::device::{BedPoint, Hpgl, JobPen, Profile};
 
 /// After a longer move, the plotter is asked at once. The answer takes less time than the move.
 const LONGEST_UNPROBED_MM: f64 = 3.0;
@@ -18,7 +18,7 @@ const MAX_UNPROBED_MOVES: usize = 12;
 /// About what a short relative move takes.
 const BYTES_TO_A_MOVE: usize = 8;
 
-pub(super) struct Encoder {
+pub(super) struct HpglEncoder {
     units_per_mm: f64,
     model: Model,
     at: BedPoint,
@@ -34,7 +34,7 @@ pub(super) struct Encoder {
     is_relative: bool,
 }
 
-impl Encoder {
+impl HpglEncoder {
     pub(super) fn new(profile: &Profile, hpgl: &Hpgl, at: BedPoint, extras: Extras) -> Self {
         let asks = extras.tells_position;
         // The answers also make room, so a small buffer must hold two of the questions.
@@ -71,7 +71,7 @@ impl Encoder {
         let is_due = self.moves_between_probes.is_some_and(|most| self.unprobed_moves >= most);
         if self.is_relative && (is_long || is_due) {
             self.unprobed_moves = 0;
-            return Chunk { kind: Kind::Probe, ..Chunk::moving(text + "OC;", path, seconds) };
+            return Chunk { kind: ChunkKind::Probe, ..Chunk::moving(text + "OC;", path, seconds) };
         }
         Chunk::moving(text, path, seconds)
     }
@@ -88,14 +88,14 @@ pub fn plotter_units(point: BedPoint, units_per_mm: f64) -> [i64; 2] {
     (point * units_per_mm).round().to_array().map(|units| units as i64)
 }
 
-impl encoder::Encoder for Encoder {
+impl Encoder for HpglEncoder {
     fn begin(&mut self, out: &mut Vec<Chunk>) {
         // The driver sends `IN`, because it watches the flag that `IN` sets for a restart.
         self.raise(out);
         out.push(Chunk::new("PA;"));
     }
 
-    fn take_pen(&mut self, pen: &Pen, out: &mut Vec<Chunk>) {
+    fn take_pen(&mut self, pen: &JobPen, out: &mut Vec<Chunk>) {
         let held = self.stall.replace(pen.stall);
         if held != Some(pen.stall) {
             self.end_relative_moves(out);
@@ -125,7 +125,7 @@ impl encoder::Encoder for Encoder {
         out.push(self.follow("PU", vec![from, to], self.model.travel(to - from).seconds()));
     }
 
-    fn stroke(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>) {
+    fn stroke(&mut self, part: &StrokePart<'_>, out: &mut Vec<Chunk>) {
         self.travel(part.points[0], out);
         if self.moves_between_probes.is_some() && !self.is_relative {
             // Nothing is drawn until the plotter is known to be there, and to have understood this.

@@ -10,7 +10,7 @@ mod hpgl;
 mod program;
 mod slices;
 
-pub use chunk::{Chunk, Kind};
+pub use chunk::{Chunk, ChunkKind};
 pub use ebb::{motor_position, motor_steps};
 pub use encoder::Extras;
 pub use file::{PageHint, page_of_file, write_file};

@@ -4,7 +4,7 @@ use std::vec;
 
 use penwalk_core::motion::Model;
 
-use super::encoder::{Encoder, Part};
+use super::encoder::{Encoder, StrokePart};
 use super::{Chunk, Extras, commands, ebb, gcode, hpgl};
 use crate::device::{BedPoint, Job, JobPosition, Language, Profile, Step, Stop};
 
@@ -106,7 +106,7 @@ impl<'a> Program<'a> {
                         _ => None,
                     };
                     let hop = next.zip(points.last()).map(|(&next, &end)| next - end);
-                    let part = Part { points, start: place, model: &self.model, hop };
+                    let part = StrokePart { points, start: place, model: &self.model, hop };
                     self.encoder.stroke(&part, &mut out);
                 }
                 out.last_mut().into_iter().for_each(|lift| lift.place = self.next);
@@ -118,8 +118,12 @@ impl<'a> Program<'a> {
                 out.last_mut().into_iter().for_each(|last| last.place = self.next);
             }
             Some(&Step::Dip(well)) => {
-                let part =
-                    Part { points: &[well.into()], start: place, model: &self.model, hop: None };
+                let part = StrokePart {
+                    points: &[well.into()],
+                    start: place,
+                    model: &self.model,
+                    hop: None,
+                };
                 self.encoder.stroke(&part, &mut out);
                 out.last_mut().into_iter().for_each(|lift| lift.place = self.next);
             }
@@ -162,8 +166,8 @@ fn encoder_for<'a>(
     extras: Extras,
 ) -> Box<dyn Encoder + 'a> {
     match &profile.language {
-        Language::Hpgl(hpgl) => Box::new(hpgl::Encoder::new(profile, hpgl, pen_at, extras)),
-        Language::Gcode(gcode) => Box::new(gcode::Encoder::new(profile, gcode, pen_at)),
-        Language::Ebb(ebb) => Box::new(ebb::Encoder::new(profile, ebb, pen_at, extras)),
+        Language::Hpgl(hpgl) => Box::new(hpgl::HpglEncoder::new(profile, hpgl, pen_at, extras)),
+        Language::Gcode(gcode) => Box::new(gcode::GcodeEncoder::new(profile, gcode, pen_at)),
+        Language::Ebb(ebb) => Box::new(ebb::EbbEncoder::new(profile, ebb, pen_at, extras)),
     }
 }

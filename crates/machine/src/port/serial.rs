@@ -10,7 +10,7 @@ use super::{ListedPort, port_error};
 use crate::device::{Firmware, Handshake, Profile};
 use crate::driver::Link;
 
-struct Port {
+struct OpenPort {
     port: Box<dyn SerialPort>,
     opened: Instant,
 }
@@ -42,7 +42,7 @@ pub fn open(path: &str, profile: &Profile) -> Result<Box<dyn Link>, Error> {
     }
     // What is already there was meant for a former sender.
     port.clear(ClearBuffer::Input).ok();
-    Ok(Box::new(Port { port, opened: Instant::now() }))
+    Ok(Box::new(OpenPort { port, opened: Instant::now() }))
 }
 
 fn explain(path: &str, error: &serialport::Error) -> Error {
@@ -69,7 +69,7 @@ fn explain(path: &str, error: &serialport::Error) -> Error {
     }
 }
 
-impl Link for Port {
+impl Link for OpenPort {
     fn now(&self) -> Duration {
         self.opened.elapsed()
     }

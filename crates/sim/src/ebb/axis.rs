@@ -4,7 +4,7 @@
 pub(super) const STEP: i64 = 1 << 31;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Axis {
+pub(super) struct Stepper {
     pub(super) accumulator: i64,
     pub(super) rate: i64,
     pub(super) acceleration: i64,
@@ -17,7 +17,7 @@ pub(super) struct Axis {
     pub(super) position: i64,
 }
 
-impl Axis {
+impl Stepper {
     pub(super) fn is_active(&self) -> bool {
         self.steps_left > 0
     }
@@ -94,7 +94,7 @@ mod tests {
             ticks in 0_u32..5000,
         ) {
             let mut leaping =
-                Axis { accumulator, rate, acceleration, steps_left, direction: 1, is_signed, position: 0 };
+                Stepper { accumulator, rate, acceleration, steps_left, direction: 1, is_signed, position: 0 };
             let mut ticking = leaping;
             let ticked: u32 = (0..ticks).map(|_| ticking.advance(1)).sum();
             prop_assert_eq!((leaping.advance(ticks), leaping), (ticked, ticking));

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::motors::{Drive, Motors};
-use super::servo::{Order, Servo, ServoSettings};
-use super::switch::Switch;
-use super::syntax::Wording;
+use super::servo::{EbbServo, ServoOrder, ServoSettings};
+use super::switch::HomeSwitch;
+use super::syntax::ReplyMode;
 use crate::models::ebb::Version;
 use crate::setup::Setup;
 
@@ -15,10 +15,10 @@ pub(super) const DEAD_SUPPLY: u16 = 100;
 const UNPLUGGED: u16 = 21;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Task {
+pub(super) enum QueuedTask {
     Move([Drive; 2]),
     Delay(Duration),
-    Pen(Order, Duration),
+    Pen(ServoOrder, Duration),
     Enable([i64; 2]),
     /// Waits until all else is done, since it starts from the counters.
     Home {
@@ -34,17 +34,17 @@ pub(super) enum Task {
 
 /// A task that the parser holds, and the reply that follows once it is rid of it.
 pub(super) struct Parsed {
-    pub(super) task: Task,
+    pub(super) task: QueuedTask,
     pub(super) reply: String,
     pub(super) ready: Duration,
 }
 
-pub(crate) struct Ebb {
+pub(crate) struct EbbBoard {
     pub(super) version: Version,
-    pub(super) wording: Wording,
+    pub(super) wording: ReplyMode,
     pub(super) line: Vec<u8>,
     pub(super) parsed: Option<Parsed>,
-    pub(super) queue: VecDeque<Task>,
+    pub(super) queue: VecDeque<QueuedTask>,
     pub(super) depth: usize,
     pub(super) busy_until: Duration,
     pub(super) deaf_until: Duration,
@@ -55,15 +55,15 @@ pub(crate) struct Ebb {
     pub(super) supply: u16,
     pub(super) least_supply: u16,
     pub(super) lost_power: bool,
-    pub(super) switch: Switch,
-    pub(super) servo: Servo,
+    pub(super) switch: HomeSwitch,
+    pub(super) servo: EbbServo,
     pub(super) servo_settings: ServoSettings,
     pub(super) button: bool,
     pub(super) variables: [u8; 32],
     pub(super) nickname: String,
 }
 
-impl Ebb {
+impl EbbBoard {
     pub(crate) fn new(version: Version, setup: &Setup) -> Self {
         let supply = if setup.motor_power { setup.supply } else { UNPLUGGED };
         let mut board = Self::at_power_on(version, supply, false);
@@ -73,13 +73,13 @@ impl Ebb {
 
     /// It has a home switch on pin B1, and its pen lift on B2.
     pub(crate) fn in_nextdraw(setup: &Setup) -> Self {
-        Self { switch: Switch::new(true), ..Self::new(Version::V3, setup) }
+        Self { switch: HomeSwitch::new(true), ..Self::new(Version::V3, setup) }
     }
 
     pub(super) fn at_power_on(version: Version, supply: u16, has_switch: bool) -> Self {
         Self {
             version,
-            wording: Wording { is_newer: false, says_ok: true },
+            wording: ReplyMode { is_newer: false, says_ok: true },
             line: Vec::new(),
             parsed: None,
             queue: VecDeque::new(),
@@ -92,8 +92,8 @@ impl Ebb {
             supply,
             least_supply: 0,
             lost_power: false,
-            switch: Switch::new(has_switch),
-            servo: Servo::default(),
+            switch: HomeSwitch::new(has_switch),
+            servo: EbbServo::default(),
             servo_settings: ServoSettings::default(),
             button: false,
             variables: [0; 32],

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::axis::STEP;
-use super::board::{Ebb, Task};
+use super::board::{EbbBoard, QueuedTask};
 use super::motors::Drive;
-use super::syntax::{Parameters, Refusal, Reply};
+use super::syntax::{EbbError, EbbReply, Parameters};
 use crate::models::ebb::Version;
 use crate::world::World;
 
@@ -18,9 +18,13 @@ const TICKS_PER_MS: i64 = 25;
 const LONGEST_MS: i64 = 0xff_ffff;
 const DEEPEST_QUEUE: i64 = 32;
 
-impl Ebb {
+impl EbbBoard {
     /// Reads a command that joins the motion queue. `None` if it is of another kind.
-    pub(super) fn task(&self, name: &str, rest: &mut Parameters) -> Result<Option<Task>, Refusal> {
+    pub(super) fn task(
+        &self,
+        name: &str,
+        rest: &mut Parameters,
+    ) -> Result<Option<QueuedTask>, EbbError> {
         Ok(Some(match name {
             "SM" | "XM" => {
                 let ms = rest.required(1..=LONGEST_MS)?;
@@ -32,9 +36,9 @@ impl Ebb {
             "HM" => {
                 let rate = rest.required(2..=25_000)?;
                 let target = [rest.optional(SIGNED)?, rest.optional(SIGNED)?];
-                Task::Home { rate, target: target.map(Option::unwrap_or_default) }
+                QueuedTask::Home { rate, target: target.map(Option::unwrap_or_default) }
             }
-            "EM" => Task::Enable([rest.required(BYTE)?, rest.optional(BYTE)?.unwrap_or(0)]),
+            "EM" => QueuedTask::Enable([rest.required(BYTE)?, rest.optional(BYTE)?.unwrap_or(0)]),
             "SP" | "TP" => {
                 let state = match name {
                     "SP" => rest.required(BYTE)?,
@@ -43,8 +47,8 @@ impl Ebb {
                 let wait = Duration::from_millis(rest.optional(WORD)?.unwrap_or(0) as u64);
                 let pin = rest.optional(BYTE)?.unwrap_or(1);
                 match (self.version, state) {
-                    (Version::V3, 2 | 3) => Task::LiftAtOnce { pin, stays_up: state == 3 },
-                    _ => Task::Pen(self.servo_settings.order(state != 0, pin), wait),
+                    (Version::V3, 2 | 3) => QueuedTask::LiftAtOnce { pin, stays_up: state == 3 },
+                    _ => QueuedTask::Pen(self.servo_settings.order(state != 0, pin), wait),
                 }
             }
             "S2" => {
@@ -53,18 +57,18 @@ impl Ebb {
                 let wait = Duration::from_millis(rest.optional(WORD)?.unwrap_or(0) as u64);
                 // Pins 4 and 5 are those that `SP` calls 1 and 2. No width ends the pulses.
                 if width == 0 || !(4..=5).contains(&pin) {
-                    return Ok(Some(Task::Delay(wait)));
+                    return Ok(Some(QueuedTask::Delay(wait)));
                 }
                 let order = self.servo_settings.order_to(width as f64, rate as f64, pin - 3);
-                Task::Pen(order, wait)
+                QueuedTask::Pen(order, wait)
             }
             _ => return Ok(None),
         }))
     }
 
-    fn timed_move(&self, ms: i64, steps: [i64; 2], clear: i64) -> Result<Task, Refusal> {
+    fn timed_move(&self, ms: i64, steps: [i64; 2], clear: i64) -> Result<QueuedTask, EbbError> {
         if steps == [0, 0] {
-            return Ok(Task::Delay(Duration::from_millis(ms as u64)));
+            return Ok(QueuedTask::Delay(Duration::from_millis(ms as u64)));
         }
         let mut drives = [Drive::default(); 2];
         for (index, steps) in steps.into_iter().enumerate() {
@@ -72,9 +76,9 @@ impl Ebb {
             let mut rate = (count * STEP / (ms * TICKS_PER_MS)).min(STEP - 1);
             if self.version < Version::V3 {
                 if count / ms > TICKS_PER_MS {
-                    return Err(Refusal::TooFast(index + 1));
+                    return Err(EbbError::TooFast(index + 1));
                 } else if count != 0 && ms / 1311 >= count {
-                    return Err(Refusal::TooSlow(index + 1));
+                    return Err(EbbError::TooSlow(index + 1));
                 } else if ms <= 30 {
                     // The firmware skips half of the division to save time.
                     rate &= !0xffff;
@@ -83,10 +87,10 @@ impl Ebb {
             let clears = clear >> index & 1 == 1;
             drives[index] = Drive { rate, steps, acceleration: 0, clears, is_signed: false };
         }
-        Ok(Task::Move(drives))
+        Ok(QueuedTask::Move(drives))
     }
 
-    fn low_level_move(&self, rest: &mut Parameters) -> Result<Task, Refusal> {
+    fn low_level_move(&self, rest: &mut Parameters) -> Result<QueuedTask, EbbError> {
         let is_signed = self.version == Version::V3;
         let mut drives = [Drive::default(); 2];
         for drive in &mut drives {
@@ -99,7 +103,7 @@ impl Ebb {
         let moves = |drive: &Drive| drive.steps != 0 && (drive.rate, drive.acceleration) != (0, 0);
         let has_two_signs = |drive: &Drive| drive.steps < 0 && drive.rate < 0;
         let is_valid = drives.iter().any(moves) && !drives.iter().any(has_two_signs);
-        is_valid.then_some(Task::Move(drives)).ok_or(Refusal::Invalid)
+        is_valid.then_some(QueuedTask::Move(drives)).ok_or(EbbError::Invalid)
     }
 
     /// Carries out a command that does not wait its turn.
@@ -108,7 +112,7 @@ impl Ebb {
         name: &str,
         rest: &mut Parameters,
         world: &mut World,
-    ) -> Result<Reply, Refusal> {
+    ) -> Result<EbbReply, EbbError> {
         match name {
             "SC" => self.configure_servo(rest.required(BYTE)?, rest.required(WORD)? as f64),
             "CU" => match (rest.required(BYTE)?, rest.required(SIGNED)?, self.version) {
@@ -140,11 +144,11 @@ impl Ebb {
             "ES" => return self.emergency_stop(rest, world),
             _ => return self.query(name, rest, world),
         }
-        Ok(Reply::Done)
+        Ok(EbbReply::Done)
     }
 
     /// Before firmware 3 there is only one variable.
-    fn variable_index(&self, rest: &mut Parameters) -> Result<usize, Refusal> {
+    fn variable_index(&self, rest: &mut Parameters) -> Result<usize, EbbError> {
         let index = if self.version == Version::V3 { rest.optional(0..=31)? } else { None };
         Ok(index.unwrap_or(0) as usize)
     }
@@ -167,12 +171,12 @@ impl Ebb {
         &mut self,
         rest: &mut Parameters,
         world: &mut World,
-    ) -> Result<Reply, Refusal> {
+    ) -> Result<EbbReply, EbbError> {
         if self.version > Version::V2_4 && rest.optional(BYTE)? == Some(1) {
             self.enabled = [false; 2];
         }
         let waiting = match self.queue.front() {
-            Some(Task::Move(drives)) => drives.map(|drive| drive.steps.abs()),
+            Some(QueuedTask::Move(drives)) => drives.map(|drive| drive.steps.abs()),
             _ => [0; 2],
         };
         let owed = self.motors.stop(world);
@@ -180,12 +184,12 @@ impl Ebb {
         if self.version == Version::V3 {
             self.queue.clear();
             self.busy_until = world.now;
-            return Ok(Reply::Data(interrupted.to_string(), "\n\r"));
+            return Ok(EbbReply::Data(interrupted.to_string(), "\n\r"));
         }
         // Older firmware drops only moves: a waiting pen command still runs.
-        self.queue.retain(|task| !matches!(task, Task::Move(_)));
+        self.queue.retain(|task| !matches!(task, QueuedTask::Move(_)));
         let ([a, b], [c, d]) = (waiting, owed);
-        Ok(Reply::Data(format!("{interrupted},{a},{b},{c},{d}"), "\n\r"))
+        Ok(EbbReply::Data(format!("{interrupted},{a},{b},{c},{d}"), "\n\r"))
     }
 
     fn query(
@@ -193,7 +197,7 @@ impl Ebb {
         name: &str,
         rest: &mut Parameters,
         world: &World,
-    ) -> Result<Reply, Refusal> {
+    ) -> Result<EbbReply, EbbError> {
         let axes = self.motors.axes_at(world.now);
         let [busy, first, second, waiting] = [
             self.is_busy(world.now),
@@ -203,23 +207,23 @@ impl Ebb {
         ]
         .map(u8::from);
         let pen_up = u8::from(self.servo.is_ordered_up());
-        let data = |text: String| Reply::Data(text, "\r\n");
+        let data = |text: String| EbbReply::Data(text, "\r\n");
         Ok(match name {
             "V" => {
                 let number = self.version.number();
-                Reply::Bare(format!("EBBv13_and_above EB Firmware Version {number}"), "\r\n")
+                EbbReply::Bare(format!("EBBv13_and_above EB Firmware Version {number}"), "\r\n")
             }
-            "QM" => Reply::Bare(format!("{busy},{first},{second},{waiting}"), "\n\r"),
+            "QM" => EbbReply::Bare(format!("{busy},{first},{second},{waiting}"), "\n\r"),
             "QG" => {
                 let button = u8::from(std::mem::take(&mut self.button));
                 let [tripped, lost_power] = [&mut self.switch.has_tripped, &mut self.lost_power]
                     .map(|flag| u8::from(std::mem::take(flag)));
                 let bits = [tripped, lost_power, button, pen_up, busy, first, second, waiting];
                 let status = bits.iter().fold(0, |status, bit| status << 1 | bit);
-                Reply::Bare(format!("{status:02X}"), "\r\n")
+                EbbReply::Bare(format!("{status:02X}"), "\r\n")
             }
-            "QS" => Reply::Data(format!("{},{}", axes[0].position, axes[1].position), "\n\r"),
-            "QP" => Reply::Data(pen_up.to_string(), "\n\r"),
+            "QS" => EbbReply::Data(format!("{},{}", axes[0].position, axes[1].position), "\n\r"),
+            "QP" => EbbReply::Data(pen_up.to_string(), "\n\r"),
             "QB" => data(u8::from(std::mem::take(&mut self.button)).to_string()),
             "QC" => data(format!("0394,{:04}", self.supply)),
             "QE" => {
@@ -231,11 +235,11 @@ impl Ebb {
                 2 => DEEPEST_QUEUE.to_string(),
                 3 => self.depth.to_string(),
                 6 => format!("{:02}", self.queue.len()),
-                _ => return Err(Refusal::Invalid),
+                _ => return Err(EbbError::Invalid),
             }),
             "QT" => data(self.nickname.clone()),
-            "PI" => Reply::Bare(self.pin(&rest.text(), world).to_string(), "\r\n"),
-            _ => return Err(Refusal::Unknown(name.into())),
+            "PI" => EbbReply::Bare(self.pin(&rest.text(), world).to_string(), "\r\n"),
+            _ => return Err(EbbError::Unknown(name.into())),
         })
     }
 

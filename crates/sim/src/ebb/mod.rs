@@ -10,29 +10,29 @@ mod syntax;
 
 use std::time::Duration;
 
-pub(super) use board::Ebb;
+pub(super) use board::EbbBoard;
 use penwalk_core::geom::Point;
 
 use super::clock::earliest;
 use super::gauges::Gauges;
 use super::models::ebb::Version;
-use super::world::{Complaint, Firmware, World};
-use board::{Parsed, Task};
+use super::world::{Complaint, Controller, World};
+use board::{Parsed, QueuedTask};
 use motors::{Drive, TICK};
-use syntax::{Refusal, Reply};
+use syntax::{EbbError, EbbReply};
 
 const BOOT: Duration = Duration::from_secs(1);
 /// The time to read a move. Shorter moves leave gaps.
 const PARSING: Duration = Duration::from_millis(1);
 
-impl Ebb {
+impl EbbBoard {
     fn execute(&mut self, line: &[u8], world: &mut World) {
         let text = String::from_utf8_lossy(line);
         let (name, mut rest) = syntax::split(&text);
         let outcome = if line.len() > self.version.longest_command() {
-            Err(Refusal::TooLong)
+            Err(EbbError::TooLong)
         } else if !self.version.knows(&name) {
-            Err(Refusal::Unknown(name.clone()))
+            Err(EbbError::Unknown(name.clone()))
         } else if name == "RB" {
             return self.reboot(world);
         } else {
@@ -42,7 +42,7 @@ impl Ebb {
             world.reply(match (self.version, &refusal) {
                 _ if self.wording.is_newer => format!("{name},{refusal}\n"),
                 (Version::V3, _) => format!("{refusal}\r\nOK\r\n"),
-                (_, Refusal::TooFast(_) | Refusal::TooSlow(_)) => format!("{refusal}\n\r"),
+                (_, EbbError::TooFast(_) | EbbError::TooSlow(_)) => format!("{refusal}\n\r"),
                 _ => format!("{refusal}\r\n"),
             });
             world.refuse(line, refusal.to_string());
@@ -54,10 +54,10 @@ impl Ebb {
         name: &str,
         rest: &mut syntax::Parameters,
         world: &mut World,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), EbbError> {
         if let Some(task) = self.task(name, rest)? {
             rest.end()?;
-            let reply = self.wording.reply(name, &Reply::Done);
+            let reply = self.wording.reply(name, &EbbReply::Done);
             self.parsed = Some(Parsed { task, reply, ready: world.now + PARSING });
         } else {
             let reply = self.at_once(name, rest, world)?;
@@ -72,25 +72,25 @@ impl Ebb {
         let is_idle = self.queue.is_empty() && !self.is_busy(world.now);
         let may_pass = |parsed: &mut Parsed| match parsed.task {
             _ if world.now < parsed.ready => false,
-            Task::LiftAtOnce { .. } => true,
-            Task::Home { .. } => is_idle,
+            QueuedTask::LiftAtOnce { .. } => true,
+            QueuedTask::Home { .. } => is_idle,
             _ => self.queue.len() < self.depth,
         };
         let Some(Parsed { task, reply, .. }) = self.parsed.take_if(may_pass) else {
             return false;
         };
         match task {
-            Task::LiftAtOnce { .. } => self.start(task, world),
+            QueuedTask::LiftAtOnce { .. } => self.start(task, world),
             _ => self.queue.push_back(task),
         }
         world.reply(reply);
         true
     }
 
-    fn start(&mut self, task: Task, world: &mut World) {
+    fn start(&mut self, task: QueuedTask, world: &mut World) {
         match task {
-            Task::Move(_) if self.switch.has_stopped => {}
-            Task::Move(drives) => {
+            QueuedTask::Move(_) if self.switch.has_stopped => {}
+            QueuedTask::Move(drives) => {
                 self.enabled = self.enabled.map(|is_on| is_on || self.enables_itself);
                 self.motors.engage(self.enabled, self.switch.is_armed(), world);
                 self.motors.start(drives, world);
@@ -98,13 +98,13 @@ impl Ebb {
                     world.refuse(b"LM", "a motor has steps to take but no rate, so it never ends");
                 }
             }
-            Task::Delay(span) => self.busy_until = world.now + span,
-            Task::Pen(order, wait) => {
+            QueuedTask::Delay(span) => self.busy_until = world.now + span,
+            QueuedTask::Pen(order, wait) => {
                 let is_wired = !self.switch.is_fitted || order.pin == servo::BRUSHLESS_PIN;
                 self.servo.obey(order, is_wired, world.now);
                 self.busy_until = world.now + wait.max(TICK);
             }
-            Task::Enable(modes) => {
+            QueuedTask::Enable(modes) => {
                 self.enabled = modes.map(|mode| mode != 0);
                 self.switch.has_stopped = false;
                 let size = if matches!(modes[0], 1..=5) {
@@ -116,7 +116,7 @@ impl Ebb {
                     self.motors.clear(size, world.now);
                 }
             }
-            Task::Home { rate, target } => {
+            QueuedTask::Home { rate, target } => {
                 let axes = self.motors.axes_at(world.now);
                 let steps = [0, 1].map(|index| target[index] - axes[index].position);
                 let most = steps[0].abs().max(steps[1].abs()).max(1);
@@ -126,14 +126,14 @@ impl Ebb {
                     steps,
                     ..Drive::default()
                 };
-                self.start(Task::Move(steps.map(drive)), world);
+                self.start(QueuedTask::Move(steps.map(drive)), world);
             }
-            Task::LiftAtOnce { pin, stays_up } => {
+            QueuedTask::LiftAtOnce { pin, stays_up } => {
                 self.servo.obey(self.servo_settings.order(true, pin), true, world.now);
                 if stays_up {
                     self.servo_settings.down = self.servo_settings.up;
                     for task in &mut self.queue {
-                        if let Task::Pen(order, _) = task {
+                        if let QueuedTask::Pen(order, _) = task {
                             *order = self.servo_settings.order(true, order.pin);
                         }
                     }
@@ -143,7 +143,7 @@ impl Ebb {
     }
 }
 
-impl Firmware for Ebb {
+impl Controller for EbbBoard {
     fn receive(&mut self, byte: u8, world: &mut World) {
         match byte {
             _ if world.now < self.deaf_until => world.complain(Complaint::Deaf),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use penwalk_core::geom::{self, BedFrame, Point, Vector, vector};
 
-use super::axis::{Axis, STEP};
+use super::axis::{STEP, Stepper};
 use crate::gauges::Gauges;
 use crate::world::World;
 
@@ -28,16 +28,16 @@ pub(super) struct Drive {
 }
 
 /// The motors at the next look.
-struct Look {
-    axes: [Axis; 2],
+struct NextSample {
+    axes: [Stepper; 2],
     ticks: u32,
 }
 
 pub(super) struct Motors {
     /// The motors as they were at `since`.
-    axes: [Axis; 2],
+    axes: [Stepper; 2],
     since: Duration,
-    look: Option<Look>,
+    look: Option<NextSample>,
     /// When and where the move began, and where it aims.
     began: Duration,
     line: [Point<BedFrame>; 2],
@@ -71,14 +71,14 @@ impl Motors {
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.axes.iter().any(Axis::is_active)
+        self.axes.iter().any(Stepper::is_active)
     }
 
     pub(super) fn is_stuck(&self) -> bool {
-        self.axes.iter().any(Axis::is_stuck)
+        self.axes.iter().any(Stepper::is_stuck)
     }
 
-    pub(super) fn axes_at(&self, now: Duration) -> [Axis; 2] {
+    pub(super) fn axes_at(&self, now: Duration) -> [Stepper; 2] {
         let ticks = now.saturating_sub(self.since).as_nanos() / TICK.as_nanos();
         self.axes.map(|mut axis| {
             axis.advance(
@@ -119,7 +119,7 @@ impl Motors {
             let acceleration = drive.acceleration * factor;
             let rate = drive.rate * factor - acceleration / 2;
             let (steps_left, is_signed) = (drive.steps.abs(), drive.is_signed);
-            *axis = Axis { rate, acceleration, steps_left, direction, is_signed, ..*axis };
+            *axis = Stepper { rate, acceleration, steps_left, direction, is_signed, ..*axis };
             if drive.clears {
                 let goes_back = is_signed && (rate + acceleration, acceleration) < (0, 0);
                 axis.accumulator = if goes_back { STEP - 1 } else { 0 };
@@ -168,7 +168,7 @@ impl Motors {
     pub(super) fn clear(&mut self, step_size: u8, now: Duration) {
         let axes = self.axes_at(now);
         self.zero = self.place(&axes);
-        self.axes = axes.map(|axis| Axis { position: 0, accumulator: 0, ..axis });
+        self.axes = axes.map(|axis| Stepper { position: 0, accumulator: 0, ..axis });
         (self.step_size, self.since) = (step_size, now);
         self.look_ahead();
     }
@@ -184,15 +184,15 @@ impl Motors {
         let mut axes = self.axes;
         let [first, second] = axes.each_mut().map(|axis| axis.advance(ticks));
         let can_move = self.axes.iter().any(|axis| axis.is_active() && !axis.is_stuck());
-        self.look = can_move.then_some(Look { axes, ticks: first.max(second) });
+        self.look = can_move.then_some(NextSample { axes, ticks: first.max(second) });
     }
 
-    fn place(&self, axes: &[Axis; 2]) -> Point<BedFrame> {
+    fn place(&self, axes: &[Stepper; 2]) -> Point<BedFrame> {
         self.zero + self.belt(axes.map(|axis| axis.position as f64))
     }
 
     /// Turns something that each motor has for each tick into millimeters a second.
-    fn per_second(&self, value: impl Fn(&Axis) -> i64) -> Vector<BedFrame> {
+    fn per_second(&self, value: impl Fn(&Stepper) -> i64) -> Vector<BedFrame> {
         let each = self.axes.map(|axis| value(&axis) * axis.direction);
         self.belt(each.map(|value| value as f64 / STEP as f64 * TICKS_PER_SECOND))
     }

@@ -33,60 +33,60 @@ impl Default for ServoSettings {
 }
 
 impl ServoSettings {
-    pub(super) fn order(&self, is_up: bool, pin: i64) -> Order {
+    pub(super) fn order(&self, is_up: bool, pin: i64) -> ServoOrder {
         let (target, rate) =
             if is_up { (self.up, self.up_rate) } else { (self.down, self.down_rate) };
-        let paper = (!is_up && self.up != self.down).then(|| Paper {
+        let paper = (!is_up && self.up != self.down).then(|| PaperLevel {
             level: self.down + (self.up - self.down) * TOUCHING_SHARE,
             upward: (self.up - self.down).signum(),
         });
-        Order { is_up: Some(target == self.up), paper, ..self.order_to(target, rate, pin) }
+        ServoOrder { is_up: Some(target == self.up), paper, ..self.order_to(target, rate, pin) }
     }
 
     /// An order to any position. The paper stays where it is, and so does the board's pen state.
-    pub(super) fn order_to(&self, target: f64, rate: f64, pin: i64) -> Order {
+    pub(super) fn order_to(&self, target: f64, rate: f64, pin: i64) -> ServoOrder {
         let top_speed = if pin == BRUSHLESS_PIN { BRUSHLESS_TOP_SPEED } else { STANDARD_TOP_SPEED };
         let signal_speed = rate * 1000.0 / (self.channels * self.channel_ms);
         let speed = if rate == 0.0 { top_speed } else { signal_speed.min(top_speed) };
-        Order { is_up: None, pin, target, speed, top: self.up, paper: None }
+        ServoOrder { is_up: None, pin, target, speed, top: self.up, paper: None }
     }
 }
 
 /// The user is taken to have set the pen so that it meets the paper near its down position.
 #[derive(Clone, Copy, Debug)]
-struct Paper {
+struct PaperLevel {
     level: f64,
     upward: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Order {
+pub(super) struct ServoOrder {
     is_up: Option<bool>,
     pub(super) pin: i64,
     target: f64,
     speed: f64,
     top: f64,
-    paper: Option<Paper>,
+    paper: Option<PaperLevel>,
 }
 
 #[derive(Default)]
-pub(super) struct Servo {
+pub(super) struct EbbServo {
     is_ordered_down: bool,
     /// The last order, when it was given, and where the lift was then.
-    motion: Option<(Order, Duration, f64)>,
-    paper: Option<Paper>,
+    motion: Option<(ServoOrder, Duration, f64)>,
+    paper: Option<PaperLevel>,
     /// When the pen will touch or leave the paper.
     crossing: Option<(Duration, bool)>,
 }
 
-impl Servo {
+impl EbbServo {
     /// What was last ordered, not where the pen is.
     pub(super) fn is_ordered_up(&self) -> bool {
         !self.is_ordered_down
     }
 
     /// `is_wired` is false if the order goes to a pin on which there is no lift.
-    pub(super) fn obey(&mut self, order: Order, is_wired: bool, now: Duration) {
+    pub(super) fn obey(&mut self, order: ServoOrder, is_wired: bool, now: Duration) {
         self.is_ordered_down = order.is_up.map_or(self.is_ordered_down, |is_up| !is_up);
         if !is_wired {
             return;
@@ -98,7 +98,7 @@ impl Servo {
         });
         self.motion = Some((order, now, here));
         self.paper = order.paper.or(self.paper);
-        self.crossing = self.paper.map(|Paper { level, upward }| {
+        self.crossing = self.paper.map(|PaperLevel { level, upward }| {
             let touches = |position: f64| (position - level) * upward <= 0.0;
             let crosses = touches(here) != touches(order.target);
             let distance = if crosses { (level - here).abs() } else { 0.0 };

@@ -4,7 +4,7 @@ use crate::world::World;
 
 const PIN_BIT: u8 = 1 << 1;
 
-pub(super) struct Switch {
+pub(super) struct HomeSwitch {
     pub(super) is_fitted: bool,
     /// The board starts with the pin as an output, for the servo.
     pub(super) is_input: bool,
@@ -17,7 +17,7 @@ pub(super) struct Switch {
     pub(super) has_tripped: bool,
 }
 
-impl Switch {
+impl HomeSwitch {
     pub(super) fn new(is_fitted: bool) -> Self {
         Self {
             is_fitted,

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub(super) enum Refusal {
+pub(super) enum EbbError {
     #[error("!0 Err: <axis{0}> step rate > 25K steps/second.")]
     TooFast(usize),
     #[error("!0 Err: <axis{0}> step rate < 1.31Hz.")]
@@ -23,7 +23,7 @@ pub(super) enum Refusal {
 }
 
 /// What a command answers, before it is put into either reply mode.
-pub(super) enum Reply {
+pub(super) enum EbbReply {
     Done,
     /// Data and its line ending, followed by `OK`.
     Data(String, &'static str),
@@ -33,25 +33,25 @@ pub(super) enum Reply {
 
 /// How replies are worded.
 #[derive(Clone, Copy)]
-pub(super) struct Wording {
+pub(super) struct ReplyMode {
     pub(super) is_newer: bool,
     pub(super) says_ok: bool,
 }
 
-impl Wording {
-    pub(super) fn reply(self, command: &str, reply: &Reply) -> String {
+impl ReplyMode {
+    pub(super) fn reply(self, command: &str, reply: &EbbReply) -> String {
         let ok = if self.says_ok { "OK\r\n" } else { "" };
         match reply {
-            Reply::Done if self.is_newer => format!("{command}\n"),
-            Reply::Done => ok.into(),
-            Reply::Data(data, _) | Reply::Bare(data, _) if self.is_newer => {
+            EbbReply::Done if self.is_newer => format!("{command}\n"),
+            EbbReply::Done => ok.into(),
+            EbbReply::Data(data, _) | EbbReply::Bare(data, _) if self.is_newer => {
                 format!("{command},{data}\n")
             }
-            Reply::Bare(data, end) if matches!(command, "QM" | "PI") => {
+            EbbReply::Bare(data, end) if matches!(command, "QM" | "PI") => {
                 format!("{command},{data}{end}")
             }
-            Reply::Bare(data, end) => format!("{data}{end}"),
-            Reply::Data(data, end) => format!("{data}{end}{ok}"),
+            EbbReply::Bare(data, end) => format!("{data}{end}"),
+            EbbReply::Data(data, end) => format!("{data}{end}{ok}"),
         }
     }
 }
@@ -67,11 +67,11 @@ pub(super) fn split(line: &str) -> (String, Parameters<'_>) {
 pub(super) struct Parameters<'a>(&'a str);
 
 impl Parameters<'_> {
-    pub(super) fn optional(&mut self, range: RangeInclusive<i64>) -> Result<Option<i64>, Refusal> {
+    pub(super) fn optional(&mut self, range: RangeInclusive<i64>) -> Result<Option<i64>, EbbError> {
         let rest = match self.0.chars().next() {
             None => return Ok(None),
             Some(',') => &self.0[1..],
-            Some(other) => return Err(Refusal::NoComma(other)),
+            Some(other) => return Err(EbbError::NoComma(other)),
         };
         let number;
         (number, self.0) = rest.split_at(rest.find(',').unwrap_or(rest.len()));
@@ -83,18 +83,18 @@ impl Parameters<'_> {
             .ok()
             .filter(|number| range.contains(number))
             .map(Some)
-            .ok_or(Refusal::Invalid)
+            .ok_or(EbbError::Invalid)
     }
 
-    pub(super) fn required(&mut self, range: RangeInclusive<i64>) -> Result<i64, Refusal> {
-        self.optional(range)?.ok_or(Refusal::Missing)
+    pub(super) fn required(&mut self, range: RangeInclusive<i64>) -> Result<i64, EbbError> {
+        self.optional(range)?.ok_or(EbbError::Missing)
     }
 
     pub(super) fn text(&mut self) -> String {
         std::mem::take(&mut self.0).trim_start_matches(',').into()
     }
 
-    pub(super) fn end(&self) -> Result<(), Refusal> {
-        if self.0.is_empty() { Ok(()) } else { Err(Refusal::Extra) }
+    pub(super) fn end(&self) -> Result<(), EbbError> {
+        if self.0.is_empty() { Ok(()) } else { Err(EbbError::Extra) }
     }
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use penwalk_core::interpret::gcode::{Block, Cleaner, Interpreter, Position};
 
-use super::settings::{self, Settings};
+use super::settings::{self, DollarSettings};
 use crate::boot_loader::BootLoader;
 use crate::build::Build;
 use crate::models::grbl::Flavor;
-use crate::pen::PenLift;
-use crate::planner::Planner;
+use crate::pen::LiftMechanism;
+use crate::planner::MotionQueue;
 use crate::setup::Setup;
 use crate::world::{Complaint, World};
 
@@ -24,7 +24,7 @@ pub(super) struct Countdowns {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Mode {
+pub(super) enum GrblMode {
     Ready,
     Check,
     Homing,
@@ -38,7 +38,7 @@ pub(super) enum Mode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Hold {
+pub(super) enum HoldCause {
     Feed,
     Door,
     /// A jog is braking, and will then be forgotten.
@@ -46,7 +46,7 @@ pub(super) enum Hold {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum GrblStep {
     /// A target, and millimeters a second unless it is a rapid.
     Move(Position, Option<f64>),
     /// Wait for all motion to end.
@@ -69,8 +69,8 @@ pub(crate) struct Grbl {
     pub(super) build: Build,
     pub(super) boot_loader: BootLoader,
     pub(super) button_was_pressed: bool,
-    pub(super) settings: Settings,
-    pub(super) planner: Planner,
+    pub(super) settings: DollarSettings,
+    pub(super) planner: MotionQueue,
     pub(super) modes: Interpreter,
     pub(super) block: Block,
     pub(super) received: VecDeque<u8>,
@@ -78,9 +78,9 @@ pub(crate) struct Grbl {
     pub(super) cleaner: Cleaner,
     pub(super) last_byte: u8,
     pub(super) last_error: Option<u8>,
-    pub(super) steps: VecDeque<Stage>,
-    pub(super) mode: Mode,
-    pub(super) hold: Option<Hold>,
+    pub(super) steps: VecDeque<GrblStep>,
+    pub(super) mode: GrblMode,
+    pub(super) hold: Option<HoldCause>,
     pub(super) is_jogging: bool,
     /// The spindle speed that is on the pin.
     pub(super) output: f64,
@@ -97,13 +97,17 @@ pub(crate) struct Grbl {
 
 impl Grbl {
     pub(crate) fn new(flavor: &'static Flavor, setup: &Setup) -> Self {
-        let settings = Settings::for_grbl(flavor, setup);
+        let settings = DollarSettings::for_grbl(flavor, setup);
         Self {
             flavor,
             build: setup.build,
             boot_loader: BootLoader::new(&setup.build),
             button_was_pressed: false,
-            planner: Planner::new(settings.mechanics(), flavor.planned_moves, PenLift::new(setup)),
+            planner: MotionQueue::new(
+                settings.mechanics(),
+                flavor.planned_moves,
+                LiftMechanism::new(setup),
+            ),
             mode: mode_at_power_on(&settings, &setup.build),
             settings,
             modes: Interpreter::default(),
@@ -114,7 +118,7 @@ impl Grbl {
             last_byte: 0,
             last_error: None,
             steps: VecDeque::new(),
-            hold: setup.build.door_is_open.then_some(Hold::Door),
+            hold: setup.build.door_is_open.then_some(HoldCause::Door),
             is_jogging: false,
             output: 0.0,
             feed_percent: 100,
@@ -139,8 +143,8 @@ impl Grbl {
     pub(super) fn halt_at_limit(&mut self, alarm: u8, world: &mut World) {
         self.cut_output(world);
         self.raise_alarm(alarm, world);
-        (self.mode, self.wait) = (Mode::Halted, None);
-        self.steps = [Stage::Say("Reset to continue"), Stage::Acknowledge].into();
+        (self.mode, self.wait) = (GrblMode::Halted, None);
+        self.steps = [GrblStep::Say("Reset to continue"), GrblStep::Acknowledge].into();
     }
 
     pub(super) fn raise_alarm(&mut self, code: u8, world: &mut World) {
@@ -150,10 +154,10 @@ impl Grbl {
     }
 }
 
-pub(super) fn mode_at_power_on(settings: &Settings, build: &Build) -> Mode {
+pub(super) fn mode_at_power_on(settings: &DollarSettings, build: &Build) -> GrblMode {
     if settings.is_on(settings::HOMING) || build.limit_is_engaged {
-        Mode::Alarm
+        GrblMode::Alarm
     } else {
-        Mode::Ready
+        GrblMode::Ready
     }
 }

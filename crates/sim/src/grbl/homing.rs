@@ -5,18 +5,18 @@ use std::time::Duration;
 use penwalk_core::geom::{Rect, TableFrame, vector};
 use penwalk_core::interpret::gcode::Position;
 
-use super::board::{Grbl, Mode, Stage};
-use super::settings::{self, Numbering, Settings};
-use crate::models::grbl::{Family, Flavor};
+use super::board::{Grbl, GrblMode, GrblStep};
+use super::settings::{self, DollarSettings, Numbering};
+use crate::models::grbl::{Flavor, Lineage};
 use crate::pen::Z_SWITCH_MM;
 use crate::setup::Setup;
 use crate::world::World;
 
 /// Where the carriage can go. A machine with switches is as large as its settings say.
 pub(crate) fn frame(flavor: &Flavor, setup: &Setup) -> Rect<TableFrame> {
-    let settings = Settings::for_grbl(flavor, setup);
+    let settings = DollarSettings::for_grbl(flavor, setup);
     let mut frame = setup.travel;
-    if flavor.family == Family::DrawCore {
+    if flavor.family == Lineage::DrawCore {
         // The switch of the A4 model is 5 mm short of its stated travel.
         frame.min.y += if frame.height() == 210.0 { 5.0 } else { 0.0 };
     } else if settings.is_on(settings::HOMING) {
@@ -50,7 +50,7 @@ impl Grbl {
 
     /// Z goes first, if it has a switch. Nothing else lifts the pen.
     pub(super) fn home(&mut self, world: &mut World) {
-        self.mode = Mode::Homing;
+        self.mode = GrblMode::Homing;
         let (here, travel) = (self.planner.position(world.now), world.table.travel_for_motors());
         let end = |axis| if self.homes_to_least(axis) { travel.min } else { travel.max };
         let (z, homed_z) = match self.build.homes_z {
@@ -58,19 +58,19 @@ impl Grbl {
             false => (here.z, here.z),
         };
         let stages = [
-            Stage::Move(here.xy().extend(z), None),
-            Stage::Move(Position::new(end(0).x, end(1).y, z), None),
-            Stage::Drain,
-            Stage::Wait(Duration::from_secs(1)),
-            Stage::Homed(Position::new(
+            GrblStep::Move(here.xy().extend(z), None),
+            GrblStep::Move(Position::new(end(0).x, end(1).y, z), None),
+            GrblStep::Drain,
+            GrblStep::Wait(Duration::from_secs(1)),
+            GrblStep::Homed(Position::new(
                 self.homed_coordinate(0),
                 self.homed_coordinate(1),
                 homed_z,
             )),
         ];
-        if self.flavor.family == Family::FluidNc {
-            self.steps.extend(self.build.homes_z.then_some(Stage::Say("Homed:Z")));
-            self.steps.push_back(Stage::Say("Homed:XY"));
+        if self.flavor.family == Lineage::FluidNc {
+            self.steps.extend(self.build.homes_z.then_some(GrblStep::Say("Homed:Z")));
+            self.steps.push_back(GrblStep::Say("Homed:XY"));
         }
         self.steps.extend(stages);
     }

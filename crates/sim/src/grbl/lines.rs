@@ -2,10 +2,10 @@
 
 use penwalk_core::interpret::gcode::{Action, Motion, Rules};
 
-use super::board::{Grbl, Mode, Stage};
+use super::board::{Grbl, GrblMode, GrblStep};
 use super::{check, errors, settings};
 use crate::clock::seconds;
-use crate::models::grbl::Family;
+use crate::models::grbl::Lineage;
 use crate::world::World;
 
 const PROGRAM_END: &str = "Pgm End";
@@ -13,28 +13,28 @@ const HELP: &str = "[HLP:$$ $# $G $I $N $x=val $Nx=line $J=line $SLP $C $X $H ~ 
 
 impl Grbl {
     pub(super) fn execute(&mut self, line: &[u8], world: &mut World) {
-        if line == b"V" && self.flavor.family == Family::DrawCore {
+        if line == b"V" && self.flavor.family == Lineage::DrawCore {
             return world.reply("DrawCore V2.09\r\n");
         }
         let outcome = match line {
             _ if line.len() > self.flavor.longest_line => Err(errors::LINE_TOO_LONG),
             [] => Ok(()),
             [b'$', command @ ..] => self.system_command(command, world),
-            _ if matches!(self.mode, Mode::Alarm | Mode::Asleep) || self.is_jogging => {
+            _ if matches!(self.mode, GrblMode::Alarm | GrblMode::Asleep) || self.is_jogging => {
                 Err(errors::LOCKED)
             }
             _ => self.last_error.map_or_else(|| self.gcode(line), Err),
         };
         // grblHAL repeats an error for all later G-code, until an empty line or a `$` command.
-        self.last_error = outcome.err().filter(|_| self.flavor.family == Family::GrblHal);
+        self.last_error = outcome.err().filter(|_| self.flavor.family == Lineage::GrblHal);
         if let Err(code) = outcome {
             let error = self.flavor.error(code);
             world.reply(format!("{error}\r\n"));
             world.refuse(line, error);
         } else {
-            self.steps.push_back(Stage::Acknowledge);
-            if line == b"$C" && self.mode != Mode::Check {
-                self.steps.push_back(Stage::Restart);
+            self.steps.push_back(GrblStep::Acknowledge);
+            if line == b"$C" && self.mode != GrblMode::Check {
+                self.steps.push_back(GrblStep::Restart);
             }
         }
     }
@@ -58,7 +58,7 @@ impl Grbl {
     fn gcode(&mut self, line: &[u8]) -> Result<(), u8> {
         let offset = self.modes.work_offset();
         let actions = self.interpret(line)?;
-        if self.mode == Mode::Check {
+        if self.mode == GrblMode::Check {
             return Ok(());
         }
         // In laser mode the output is on only while the motion mode is one that cuts.
@@ -69,33 +69,33 @@ impl Grbl {
         for action in actions {
             match action {
                 Action::Move { to, .. } if self.breaks_soft_limits(to) => {
-                    self.steps.extend([Stage::Drain, Stage::SoftLimit]);
+                    self.steps.extend([GrblStep::Drain, GrblStep::SoftLimit]);
                 }
                 Action::Move { to, feed } => {
                     if is_laser && power != self.output {
-                        self.steps.extend([Stage::Drain, Stage::Output(power)]);
+                        self.steps.extend([GrblStep::Drain, GrblStep::Output(power)]);
                     }
                     let scale = f64::from(self.feed_percent) / 100.0 / 60.0;
-                    self.steps.push_back(Stage::Move(to, feed.map(|feed| feed * scale)));
+                    self.steps.push_back(GrblStep::Move(to, feed.map(|feed| feed * scale)));
                 }
                 Action::Spindle(speed) => {
                     power = output(speed);
-                    self.steps.extend([Stage::Drain, Stage::Output(power)]);
+                    self.steps.extend([GrblStep::Drain, GrblStep::Output(power)]);
                 }
                 Action::Dwell { p, .. } => {
                     let ticks = (p.unwrap_or(0.0) * 20.0 - 1e-6).ceil();
-                    self.steps.extend([Stage::Drain, Stage::Wait(seconds(ticks / 20.0))]);
+                    self.steps.extend([GrblStep::Drain, GrblStep::Wait(seconds(ticks / 20.0))]);
                 }
-                Action::Store => self.steps.extend([Stage::Drain, Stage::WriteEeprom]),
+                Action::Store => self.steps.extend([GrblStep::Drain, GrblStep::WriteEeprom]),
                 Action::Pause if self.block.has(b'M', 0.0) => {
-                    self.steps.extend([Stage::Drain, Stage::Pause]);
+                    self.steps.extend([GrblStep::Drain, GrblStep::Pause]);
                 }
-                Action::End => self.steps.extend([Stage::Drain, Stage::Say(PROGRAM_END)]),
+                Action::End => self.steps.extend([GrblStep::Drain, GrblStep::Say(PROGRAM_END)]),
                 Action::Pause | Action::Servo(_) | Action::ChangeTool(_) | Action::Other(_) => {}
             }
         }
-        if self.modes.work_offset() != offset || self.steps.contains(&Stage::Say(PROGRAM_END)) {
-            self.steps.extend([Stage::Drain, Stage::ShowOffset]);
+        if self.modes.work_offset() != offset || self.steps.contains(&GrblStep::Say(PROGRAM_END)) {
+            self.steps.extend([GrblStep::Drain, GrblStep::ShowOffset]);
         }
         Ok(())
     }
@@ -104,7 +104,7 @@ impl Grbl {
         match command {
             [] => world.reply(HELP),
             b"G" => world.reply(self.modes_report()),
-            b"B" if self.flavor.family == Family::DrawCore => {
+            b"B" if self.flavor.family == Lineage::DrawCore => {
                 let was_pressed = std::mem::take(&mut self.button_was_pressed);
                 world.reply(format!("{}\r\n", u8::from(was_pressed)));
             }
@@ -112,30 +112,30 @@ impl Grbl {
                 world.reply(self.flavor.message("Check Limits"));
                 return Err(errors::LIMIT_ENGAGED);
             }
-            b"X" if self.mode == Mode::Alarm => {
-                self.mode = Mode::Ready;
+            b"X" if self.mode == GrblMode::Alarm => {
+                self.mode = GrblMode::Ready;
                 world.reply(self.flavor.message("Caution: Unlocked"));
             }
             b"X" => {}
             [b'J', b'=', jog @ ..] if !self.flavor.is_old => self.jog(jog)?,
-            b"C" if self.mode == Mode::Check => {
-                self.mode = Mode::Ready;
+            b"C" if self.mode == GrblMode::Check => {
+                self.mode = GrblMode::Ready;
                 world.reply(self.flavor.message("Disabled"));
             }
             _ if !self.planner.is_done() => return Err(errors::NOT_IDLE),
             b"$" => world.reply(self.settings.list(self.flavor.is_old)),
-            b"C" if self.mode == Mode::Ready => {
-                self.mode = Mode::Check;
+            b"C" if self.mode == GrblMode::Ready => {
+                self.mode = GrblMode::Check;
                 world.reply(self.flavor.message("Enabled"));
             }
-            _ if self.mode == Mode::Check || command == b"C" => return Err(errors::NOT_IDLE),
+            _ if self.mode == GrblMode::Check || command == b"C" => return Err(errors::NOT_IDLE),
             b"I" if self.build.forces_origin => {
                 world.reply(format!("{}\r\n", self.flavor.version.replace("OPT:V", "OPT:VZ")));
             }
             b"I" => world.reply(format!("{}\r\n", self.flavor.version)),
             b"SLP" if !self.flavor.is_old => {
-                self.mode = Mode::Asleep;
-                self.steps.push_back(Stage::Say("Sleeping"));
+                self.mode = GrblMode::Asleep;
+                self.steps.push_back(GrblStep::Say("Sleeping"));
             }
             b"N" => world.reply("$N0=\r\n$N1=\r\n"),
             b"#" => world.reply(self.offsets_report()),
@@ -145,14 +145,14 @@ impl Grbl {
                 let (number, value) = assignment(command).ok_or(errors::INVALID_STATEMENT)?;
                 self.settings.set(number, value)?;
                 self.planner.mechanics = self.settings.mechanics();
-                self.steps.push_back(Stage::WriteEeprom);
+                self.steps.push_back(GrblStep::WriteEeprom);
             }
         }
         Ok(())
     }
 
     fn jog(&mut self, line: &[u8]) -> Result<(), u8> {
-        if self.mode != Mode::Ready || !(self.is_jogging || self.planner.is_done()) {
+        if self.mode != GrblMode::Ready || !(self.is_jogging || self.planner.is_done()) {
             return Err(errors::NOT_IDLE);
         }
         // A jog leaves the modes alone, and must bring its own feed.
@@ -167,7 +167,7 @@ impl Grbl {
             return Err(errors::JOG_EXCEEDS_TRAVEL);
         }
         (self.modes.position, self.is_jogging) = (to, true);
-        self.steps.push_back(Stage::Move(to, Some(feed / 60.0)));
+        self.steps.push_back(GrblStep::Move(to, Some(feed / 60.0)));
         Ok(())
     }
 }

@@ -12,15 +12,15 @@ mod settings;
 use std::time::Duration;
 
 pub(super) use board::Grbl;
-use board::{Countdowns, Hold, Mode, Stage, mode_at_power_on};
+use board::{Countdowns, GrblMode, GrblStep, HoldCause, mode_at_power_on};
 pub(super) use homing::frame;
-pub(super) use settings::Settings;
+pub(super) use settings::DollarSettings;
 
 use penwalk_core::interpret::gcode::Cleaner;
 
 use super::clock::{earliest, seconds};
-use super::models::grbl::Family;
-use super::world::{Complaint, Firmware, World};
+use super::models::grbl::Lineage;
+use super::world::{Complaint, Controller, World};
 
 const EEPROM_WRITE: Duration = Duration::from_millis(20);
 const PLANNING_ON_AVR: Duration = Duration::from_millis(1);
@@ -34,9 +34,9 @@ impl Grbl {
         if idle_delay < 255.0 {
             self.busy_until = self.busy_until.max(world.now + seconds(idle_delay / 1000.0));
         }
-        if self.hold.take_if(|hold| *hold == Hold::Jog).is_some() {
+        if self.hold.take_if(|hold| *hold == HoldCause::Jog).is_some() {
             self.planner.abort(world);
-            self.steps.retain(|step| !matches!(step, Stage::Move(..)));
+            self.steps.retain(|step| !matches!(step, GrblStep::Move(..)));
             self.modes.position = self.planner.position(world.now);
         }
         self.is_jogging = false;
@@ -56,9 +56,9 @@ impl Grbl {
             return false;
         }
         match self.steps.front() {
-            Some(Stage::Move(..)) if self.planner.room() == 0 => return false,
-            Some(Stage::Drain) if !self.planner.is_done() => return false,
-            Some(Stage::Acknowledge) | None if self.mode == Mode::Halted => return false,
+            Some(GrblStep::Move(..)) if self.planner.room() == 0 => return false,
+            Some(GrblStep::Drain) if !self.planner.is_done() => return false,
+            Some(GrblStep::Acknowledge) | None if self.mode == GrblMode::Halted => return false,
             Some(&step) => {
                 self.steps.pop_front();
                 self.take(step, world);
@@ -85,9 +85,9 @@ impl Grbl {
         }
     }
 
-    fn take(&mut self, step: Stage, world: &mut World) {
+    fn take(&mut self, step: GrblStep, world: &mut World) {
         match step {
-            Stage::Move(to, speed) => {
+            GrblStep::Move(to, speed) => {
                 self.planner.push(to, speed);
                 self.run_motors(world);
                 self.is_jogging &= self.planner.is_moving();
@@ -95,34 +95,34 @@ impl Grbl {
                     self.busy_until = world.now + PLANNING_ON_AVR;
                 }
             }
-            Stage::Drain => {}
-            Stage::Wait(span) => self.wait = Some(world.now + span),
-            Stage::Output(speed) => self.set_output(speed, world),
-            Stage::WriteEeprom if self.flavor.is_avr => {
+            GrblStep::Drain => {}
+            GrblStep::Wait(span) => self.wait = Some(world.now + span),
+            GrblStep::Output(speed) => self.set_output(speed, world),
+            GrblStep::WriteEeprom if self.flavor.is_avr => {
                 self.busy_until = world.now + EEPROM_WRITE;
                 self.deaf_until = self.busy_until;
             }
-            Stage::WriteEeprom => {}
-            Stage::ShowOffset => {
+            GrblStep::WriteEeprom => {}
+            GrblStep::ShowOffset => {
                 (self.shown_offset, self.countdowns.offset) = (self.modes.work_offset(), 0);
             }
-            Stage::Pause => self.begin_hold(Hold::Feed),
-            Stage::SoftLimit => self.halt_at_limit(2, world),
-            Stage::Started => self.mode = mode_at_power_on(&self.settings, &self.build),
-            Stage::Homed(here) => {
+            GrblStep::Pause => self.begin_hold(HoldCause::Feed),
+            GrblStep::SoftLimit => self.halt_at_limit(2, world),
+            GrblStep::Started => self.mode = mode_at_power_on(&self.settings, &self.build),
+            GrblStep::Homed(here) => {
                 self.planner.renumber(here, world);
-                (self.modes.position, self.mode) = (here, Mode::Ready);
+                (self.modes.position, self.mode) = (here, GrblMode::Ready);
             }
-            Stage::Say(message) => world.reply(self.flavor.message(message)),
-            Stage::Acknowledge => world.reply("ok\r\n"),
-            Stage::Restart => self.restart(world),
+            GrblStep::Say(message) => world.reply(self.flavor.message(message)),
+            GrblStep::Acknowledge => world.reply("ok\r\n"),
+            GrblStep::Restart => self.restart(world),
         }
     }
 
     fn restart(&mut self, world: &mut World) {
         let shift = self.modes.shift;
         self.modes = self.modes.restarted(self.planner.position(world.now));
-        if self.flavor.family == Family::GrblHal {
+        if self.flavor.family == Lineage::GrblHal {
             // It stores `G92`, which thus outlasts a reset and a power cut alike.
             self.modes.shift = shift;
         }
@@ -134,20 +134,20 @@ impl Grbl {
         (self.shown_offset, self.countdowns) = (self.modes.work_offset(), Countdowns::default());
         world.reply(format!("\r\n{}\r\n", self.flavor.banner));
         if self.build.door_is_open {
-            self.hold = Some(Hold::Door);
+            self.hold = Some(HoldCause::Door);
             world.reply(self.flavor.message("Check Door"));
         } else if self.build.limit_is_engaged {
             world.reply(self.flavor.message("Check Limits"));
-        } else if self.mode == Mode::Alarm {
+        } else if self.mode == GrblMode::Alarm {
             world.reply(self.flavor.message("'$H'|'$X' to unlock"));
         }
     }
 }
 
-impl Firmware for Grbl {
+impl Controller for Grbl {
     fn receive(&mut self, byte: u8, world: &mut World) {
         let is_restarting =
-            self.steps.back() == Some(&Stage::Restart) && self.mode != Mode::Starting;
+            self.steps.back() == Some(&GrblStep::Restart) && self.mode != GrblMode::Starting;
         if self.boot_loader.swallows_byte(world) {
             self.busy_until = self.boot_loader.ends_at;
         } else if world.now < self.deaf_until || is_restarting {
@@ -183,15 +183,15 @@ impl Firmware for Grbl {
 
     fn reboot(&mut self, world: &mut World) {
         self.planner.lose_power(world);
-        self.steps = [Stage::Restart].into();
+        self.steps = [GrblStep::Restart].into();
         self.boot_loader.start(world);
         (self.hold, self.wait, self.report_due, self.output) = (None, None, None, 0.0);
         self.mode = mode_at_power_on(&self.settings, &self.build);
         self.busy_until = self.boot_loader.ends_at;
         if self.build.wifi_seconds > 0.0 {
-            let joining = Stage::Wait(seconds(self.build.wifi_seconds));
-            self.steps = [joining, Stage::Started, Stage::Restart].into();
-            self.mode = Mode::Starting;
+            let joining = GrblStep::Wait(seconds(self.build.wifi_seconds));
+            self.steps = [joining, GrblStep::Started, GrblStep::Restart].into();
+            self.mode = GrblMode::Starting;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::board::{Grbl, Hold, Mode, Stage};
+use super::board::{Grbl, GrblMode, GrblStep, HoldCause};
 use crate::world::World;
 
 const RESET: u8 = 0x18;
@@ -16,13 +16,13 @@ impl Grbl {
     /// Returns false for an ordinary byte.
     pub(super) fn obey_realtime(&mut self, byte: u8, world: &mut World) -> bool {
         match byte {
-            RESET if self.mode == Mode::Starting => {}
+            RESET if self.mode == GrblMode::Starting => {}
             RESET => self.soft_reset(world),
             // The original firmware does not listen while it homes.
-            b'?' if self.mode == Mode::Halted
-                || (self.mode == Mode::Homing && self.flavor.is_avr) => {}
+            b'?' if self.mode == GrblMode::Halted
+                || (self.mode == GrblMode::Homing && self.flavor.is_avr) => {}
             b'?' => self.report_due = self.report_due.or(Some(world.now + REPORT_TIME)),
-            b'!' => self.begin_hold(if self.is_jogging { Hold::Jog } else { Hold::Feed }),
+            b'!' => self.begin_hold(if self.is_jogging { HoldCause::Jog } else { HoldCause::Feed }),
             b'~' if self.planner.is_moving() || self.build.door_is_open => {}
             b'~' => {
                 self.hold = None;
@@ -31,9 +31,9 @@ impl Grbl {
             _ if byte.is_ascii() || self.flavor.is_old => return false,
             SAFETY_DOOR => {
                 world.reply(self.flavor.message("Check Door"));
-                self.begin_hold(Hold::Door);
+                self.begin_hold(HoldCause::Door);
             }
-            CANCEL_JOG if self.is_jogging => self.begin_hold(Hold::Jog),
+            CANCEL_JOG if self.is_jogging => self.begin_hold(HoldCause::Jog),
             0x90..=0x94 => {
                 let now = self.feed_percent;
                 let choices = [100, now + 10, now - 10, now + 1, now - 1];
@@ -47,8 +47,8 @@ impl Grbl {
         true
     }
 
-    pub(super) fn begin_hold(&mut self, hold: Hold) {
-        if self.mode == Mode::Ready && self.hold != Some(Hold::Door) {
+    pub(super) fn begin_hold(&mut self, hold: HoldCause) {
+        if self.mode == GrblMode::Ready && self.hold != Some(HoldCause::Door) {
             self.hold = Some(hold);
             self.planner.set_held(true);
         }
@@ -58,21 +58,21 @@ impl Grbl {
         let was_moving = self.planner.is_moving();
         self.planner.abort(world);
         self.cut_output(world);
-        if self.steps.back() == Some(&Stage::Restart) {
+        if self.steps.back() == Some(&GrblStep::Restart) {
             return;
         }
         // The line that was waiting is acknowledged, although it never ran.
-        let owes_reply = self.steps.contains(&Stage::Acknowledge);
+        let owes_reply = self.steps.contains(&GrblStep::Acknowledge);
         self.steps.clear();
         (self.hold, self.wait) = (None, None);
         if was_moving {
-            self.raise_alarm(if self.mode == Mode::Homing { 6 } else { 3 }, world);
+            self.raise_alarm(if self.mode == GrblMode::Homing { 6 } else { 3 }, world);
         }
         self.mode = match self.mode {
-            Mode::Ready | Mode::Check if !was_moving => Mode::Ready,
-            _ => Mode::Alarm,
+            GrblMode::Ready | GrblMode::Check if !was_moving => GrblMode::Ready,
+            _ => GrblMode::Alarm,
         };
-        self.steps.extend(owes_reply.then_some(Stage::Acknowledge));
-        self.steps.push_back(Stage::Restart);
+        self.steps.extend(owes_reply.then_some(GrblStep::Acknowledge));
+        self.steps.push_back(GrblStep::Restart);
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use penwalk_core::geom::MM_PER_INCH;
 use penwalk_core::interpret::gcode::Position;
 
-use super::board::{Grbl, Hold, Mode};
+use super::board::{Grbl, GrblMode, HoldCause};
 use super::settings;
 
 impl Grbl {
@@ -71,16 +71,16 @@ impl Grbl {
 
     fn state(&self) -> &'static str {
         match (self.mode, self.hold, self.planner.is_moving()) {
-            (Mode::Alarm | Mode::Halted, ..) => "Alarm",
-            (Mode::Check, ..) => "Check",
-            (Mode::Asleep, ..) => "Sleep",
-            (Mode::Starting, ..) => "Starting",
-            (_, Some(Hold::Door), false) if self.build.door_is_open => "Door:1",
-            (Mode::Homing, ..) => "Home",
-            (_, Some(Hold::Feed), true) => "Hold:1",
-            (_, Some(Hold::Feed), false) => "Hold:0",
-            (_, Some(Hold::Door), true) => "Door:2",
-            (_, Some(Hold::Door), false) => "Door:0",
+            (GrblMode::Alarm | GrblMode::Halted, ..) => "Alarm",
+            (GrblMode::Check, ..) => "Check",
+            (GrblMode::Asleep, ..) => "Sleep",
+            (GrblMode::Starting, ..) => "Starting",
+            (_, Some(HoldCause::Door), false) if self.build.door_is_open => "Door:1",
+            (GrblMode::Homing, ..) => "Home",
+            (_, Some(HoldCause::Feed), true) => "Hold:1",
+            (_, Some(HoldCause::Feed), false) => "Hold:0",
+            (_, Some(HoldCause::Door), true) => "Door:2",
+            (_, Some(HoldCause::Door), false) => "Door:0",
             (.., true) if self.is_jogging => "Jog",
             (.., true) => "Run",
             (.., false) => "Idle",

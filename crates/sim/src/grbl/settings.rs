@@ -6,7 +6,7 @@ use penwalk_core::interpret::gcode::Position;
 
 use super::errors;
 use crate::build::Build;
-use crate::models::grbl::{Family, Flavor};
+use crate::models::grbl::{Flavor, Lineage};
 use crate::planner::Mechanics;
 use crate::setup::Setup;
 
@@ -37,9 +37,9 @@ const USUAL: [(u16, f64); 22] = [
 ];
 
 #[derive(Clone)]
-pub(crate) struct Settings(BTreeMap<u16, f64>);
+pub(crate) struct DollarSettings(BTreeMap<u16, f64>);
 
-impl Settings {
+impl DollarSettings {
     pub(crate) fn new(setup: &Setup) -> Self {
         let mut values = BTreeMap::from(USUAL);
         for (axis, travel) in (0..).zip([setup.travel.width(), setup.travel.height(), 200.0]) {
@@ -58,7 +58,7 @@ impl Settings {
     pub(super) fn for_grbl(flavor: &Flavor, setup: &Setup) -> Self {
         let mut settings = Self::new(setup);
         let mut size = setup.travel.size().to_array();
-        if flavor.family == Family::DrawCore {
+        if flavor.family == Lineage::DrawCore {
             size.reverse();
             settings.0.extend([(HOMING, 1.0), (HOMING_DIRECTIONS, 1.0)]);
             for axis in 0..3 {
@@ -74,7 +74,7 @@ impl Settings {
         settings.0.retain(|number, _| match *number {
             // Version 0.9 has no spindle settings, and FluidNC a pull-off for each motor.
             30..=32 => !flavor.is_old,
-            HOMING_PULL_OFF => flavor.family != Family::FluidNc,
+            HOMING_PULL_OFF => flavor.family != Lineage::FluidNc,
             _ => true,
         });
         settings
@@ -146,10 +146,10 @@ pub(super) enum Numbering {
 }
 
 impl Numbering {
-    pub(super) fn of(flavor: &Flavor, build: &Build, settings: &Settings) -> Self {
+    pub(super) fn of(flavor: &Flavor, build: &Build, settings: &DollarSettings) -> Self {
         match flavor.family {
-            Family::FluidNc => Self::Configured,
-            Family::GrblHal if settings.get(HOMING) as u16 & FORCED_ORIGIN != 0 => {
+            Lineage::FluidNc => Self::Configured,
+            Lineage::GrblHal if settings.get(HOMING) as u16 & FORCED_ORIGIN != 0 => {
                 Self::ForcedToZero
             }
             _ if build.forces_origin => Self::ForcedToZero,
@@ -158,7 +158,7 @@ impl Numbering {
     }
 
     /// How much of the stated travel is lost by keeping off the switches.
-    pub(super) fn margin(self, settings: &Settings) -> f64 {
+    pub(super) fn margin(self, settings: &DollarSettings) -> f64 {
         let pull_offs = if self == Self::Configured { 0.0 } else { 2.0 };
         pull_offs * settings.get(HOMING_PULL_OFF)
     }

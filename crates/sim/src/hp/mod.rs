@@ -9,11 +9,11 @@ use penwalk_core::geom::{BedFrame, Point};
 use penwalk_core::interpret::hpgl::{Action, Dialect, Error, Interpreter, Lexer, Mnemonic, Token};
 
 use super::clock::seconds;
-use super::models::hp::{Model, Paper};
+use super::models::hp::{HpModel, LoadedPaper};
 use super::ramp::Ramp;
 use super::setup::Setup;
-use super::world::{Complaint, Firmware, World};
-use port::Port;
+use super::world::{Complaint, Controller, World};
+use port::HpInterface;
 
 const PEN_MOVE: Duration = Duration::from_millis(50);
 const PEN_CHANGE: Duration = Duration::from_secs(2);
@@ -23,16 +23,16 @@ const GENTLE_ACCELERATION: f64 = 4900.0;
 const MOVED_WITH_LEVER_UP: u8 = 8;
 
 /// A move under way.
-struct Vector {
+struct HpMove {
     start: Duration,
     to: Point<BedFrame>,
     ramp: Ramp,
 }
 
 pub(super) struct Hp {
-    model: &'static Model,
+    model: &'static HpModel,
     setup: Setup,
-    port: Port,
+    port: HpInterface,
     lexer: Lexer,
     interpreter: Interpreter,
     /// Whether the instruction being read is one that this model lacks.
@@ -40,7 +40,7 @@ pub(super) struct Hp {
     actions: VecDeque<Action>,
     busy_until: Duration,
     deaf_until: Duration,
-    vector: Option<Vector>,
+    vector: Option<HpMove>,
     at: Point<BedFrame>,
     speed: Option<f64>,
     error: u8,
@@ -48,7 +48,7 @@ pub(super) struct Hp {
 }
 
 impl Hp {
-    pub(super) fn new(model: &'static Model, setup: &Setup) -> Self {
+    pub(super) fn new(model: &'static HpModel, setup: &Setup) -> Self {
         let dialect = Dialect {
             sheet: model.sheet(setup.paper),
             is_machine: true,
@@ -58,7 +58,7 @@ impl Hp {
         Self {
             model,
             setup: setup.clone(),
-            port: Port::new(model),
+            port: HpInterface::new(model),
             lexer: Lexer::default(),
             interpreter: Interpreter::new(dialect),
             is_skipping: false,
@@ -112,10 +112,10 @@ impl Hp {
             Action::Initialize => (self.error, self.is_fresh) = (0, true),
             Action::PaperSize(size) => {
                 let paper = match (self.setup.paper, size < 4.0) {
-                    (Paper::A4 | Paper::A3, false) => Paper::A4,
-                    (Paper::A4 | Paper::A3, true) => Paper::A3,
-                    (_, false) => Paper::Letter,
-                    (_, true) => Paper::Tabloid,
+                    (LoadedPaper::A4 | LoadedPaper::A3, false) => LoadedPaper::A4,
+                    (LoadedPaper::A4 | LoadedPaper::A3, true) => LoadedPaper::A3,
+                    (_, false) => LoadedPaper::Letter,
+                    (_, true) => LoadedPaper::Tabloid,
                 };
                 self.interpreter.change_sheet(self.model.sheet(paper));
             }
@@ -138,7 +138,7 @@ impl Hp {
             self.speed.map_or(model.acceleration, |_| GENTLE_ACCELERATION.min(model.acceleration));
         let ramp = Ramp::new(self.at.distance_to(to), 0.0, speed, 0.0, acceleration);
         self.busy_until = world.now + seconds(ramp.duration());
-        self.vector = Some(Vector { start: world.now, to, ramp });
+        self.vector = Some(HpMove { start: world.now, to, ramp });
     }
 
     fn answer(&mut self, query: Mnemonic, world: &World) -> String {
@@ -170,7 +170,7 @@ impl Hp {
     }
 }
 
-impl Firmware for Hp {
+impl Controller for Hp {
     fn receive(&mut self, byte: u8, world: &mut World) {
         if world.now < self.deaf_until {
             world.complain(Complaint::Deaf);
@@ -206,7 +206,7 @@ impl Firmware for Hp {
     }
 
     fn show_progress(&mut self, world: &mut World) {
-        if let Some(Vector { start, to, ramp }) = &self.vector {
+        if let Some(HpMove { start, to, ramp }) = &self.vector {
             let (distance, _) = ramp.after((world.now - *start).as_secs_f64());
             world.carry(self.at + (*to - self.at).normalize() * distance, false);
         }

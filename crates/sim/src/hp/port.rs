@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use penwalk_core::interpret::hpgl::{Escape, EscapeFilter, Filtered};
 
 use crate::line::{XOFF, XON};
-use crate::models::hp::Model;
+use crate::models::hp::HpModel;
 use crate::world::{Complaint, World};
 
 const ENQ: u8 = 0x05;
@@ -22,7 +22,7 @@ enum IoError {
 }
 
 #[derive(Clone)]
-struct Handshake {
+struct FlowSettings {
     hardwire: bool,
     /// The free space at which XOFF is sent, or the size of a block after ENQ.
     level: usize,
@@ -33,12 +33,12 @@ struct Handshake {
     terminator: Vec<u8>,
 }
 
-pub(super) struct Port {
-    model: &'static Model,
+pub(super) struct HpInterface {
+    model: &'static HpModel,
     filter: EscapeFilter,
     buffer: VecDeque<u8>,
     size: usize,
-    handshake: Handshake,
+    handshake: FlowSettings,
     error: Option<IoError>,
     has_sent_xoff: bool,
     owes_size: bool,
@@ -47,8 +47,8 @@ pub(super) struct Port {
     pub(super) lever_is_up: bool,
 }
 
-impl Handshake {
-    fn at_power_on(model: &Model) -> Self {
+impl FlowSettings {
+    fn at_power_on(model: &HpModel) -> Self {
         let always_on = |byte| Vec::from_iter(model.identity.is_none().then_some(byte));
         Self {
             hardwire: true,
@@ -61,14 +61,14 @@ impl Handshake {
     }
 }
 
-impl Port {
-    pub(super) fn new(model: &'static Model) -> Self {
+impl HpInterface {
+    pub(super) fn new(model: &'static HpModel) -> Self {
         Self {
             model,
             filter: EscapeFilter::default(),
             buffer: VecDeque::new(),
             size: model.buffer,
-            handshake: Handshake::at_power_on(model),
+            handshake: FlowSettings::at_power_on(model),
             error: None,
             has_sent_xoff: false,
             owes_size: false,
@@ -112,7 +112,7 @@ impl Port {
     /// Sends whatever the buffer's level now calls for.
     pub(super) fn shake_hands(&mut self, world: &mut World) {
         let (free, level) = (self.free(), self.handshake.level);
-        let Handshake { enquiry, go, stop, .. } = &self.handshake;
+        let FlowSettings { enquiry, go, stop, .. } = &self.handshake;
         if enquiry.is_some() {
             if free >= level.min(self.size) && std::mem::take(&mut self.owes_ack) {
                 world.reply(go);
@@ -169,7 +169,7 @@ impl Port {
                 world.line.cancel_replies(world.now);
             }
             b'R' => {
-                self.handshake = Handshake::at_power_on(self.model);
+                self.handshake = FlowSettings::at_power_on(self.model);
                 (self.size, self.has_sent_xoff) = (self.model.buffer, false);
             }
             b'@' => {

@@ -8,10 +8,10 @@ use penwalk_core::interpret::gcode::{Interpreter, Position};
 use super::intake::Intake;
 use crate::boot_loader::BootLoader;
 use crate::build::Build;
-use crate::grbl::Settings;
-use crate::models::Dialect;
-use crate::pen::PenLift;
-use crate::planner::Planner;
+use crate::grbl::DollarSettings;
+use crate::models::PrinterFirmware;
+use crate::pen::LiftMechanism;
+use crate::planner::MotionQueue;
 use crate::setup::Setup;
 
 const PLANNED_MOVES: usize = 15;
@@ -19,7 +19,7 @@ const PLANNED_MOVES: usize = 15;
 pub(super) const IDLE_LIMIT: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum MarlinStep {
     /// A target, and millimeters a second.
     Move(Position, f64),
     /// Wait for all motion to end.
@@ -36,7 +36,7 @@ pub(super) enum Stage {
 }
 
 pub(crate) struct Marlin {
-    pub(super) dialect: Dialect,
+    pub(super) dialect: PrinterFirmware,
     pub(super) build: Build,
     pub(super) boot_loader: BootLoader,
     /// The software endstops run from zero to this.
@@ -49,9 +49,9 @@ pub(crate) struct Marlin {
     /// `None` while the motors are free.
     pub(super) moved_at: Option<Duration>,
     pub(super) intake: Intake,
-    pub(super) planner: Planner,
+    pub(super) planner: MotionQueue,
     pub(super) modes: Interpreter,
-    pub(super) steps: VecDeque<Stage>,
+    pub(super) steps: VecDeque<MarlinStep>,
     pub(super) wait_until: Duration,
     /// When the running command will next say that it is busy.
     pub(super) keepalive: Duration,
@@ -60,9 +60,9 @@ pub(crate) struct Marlin {
 }
 
 impl Marlin {
-    pub(crate) fn new(dialect: Dialect, setup: &Setup) -> Self {
-        let settings = Settings::new(setup);
-        let capacity = if dialect == Dialect::Marlin { PLANNED_MOVES } else { 10_000 };
+    pub(crate) fn new(dialect: PrinterFirmware, setup: &Setup) -> Self {
+        let settings = DollarSettings::new(setup);
+        let capacity = if dialect == PrinterFirmware::Marlin { PLANNED_MOVES } else { 10_000 };
         Self {
             dialect,
             build: setup.build,
@@ -70,11 +70,11 @@ impl Marlin {
             travel: settings.travel(),
             has_endstops: true,
             homed: [false; 3],
-            awaits_owner: dialect == Dialect::Klipper && !setup.build.insists_on_homing,
+            awaits_owner: dialect == PrinterFirmware::Klipper && !setup.build.insists_on_homing,
             idle_limit: Some(IDLE_LIMIT),
             moved_at: None,
             intake: Intake::new(dialect),
-            planner: Planner::new(settings.mechanics(), capacity, PenLift::new(setup)),
+            planner: MotionQueue::new(settings.mechanics(), capacity, LiftMechanism::new(setup)),
             modes: Interpreter::default(),
             steps: VecDeque::new(),
             wait_until: Duration::ZERO,

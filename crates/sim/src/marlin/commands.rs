@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use penwalk_core::interpret::gcode::{Action, Block, Cleaner, Position, Rules, Word};
 
-use super::board::{Marlin, Stage};
+use super::board::{Marlin, MarlinStep};
 use crate::clock::seconds;
-use crate::models::Dialect;
+use crate::models::PrinterFirmware;
 use crate::world::World;
 
 /// Millimeters a minute until the first F. `G0` has no speed of its own.
@@ -29,20 +29,20 @@ impl Marlin {
     pub(super) fn execute(&mut self, command: &str, world: &mut World) {
         if !self.interpret(command, world) {
             world.reply(match self.dialect {
-                Dialect::Marlin => format!("echo:Unknown command: \"{command}\"\n"),
-                Dialect::Klipper => {
+                PrinterFirmware::Marlin => format!("echo:Unknown command: \"{command}\"\n"),
+                PrinterFirmware::Klipper => {
                     let name = command.split(' ').next().unwrap_or(command);
                     format!("// Unknown command:\"{name}\"\n")
                 }
             });
             world.refuse(command.as_bytes(), "unknown command");
         }
-        self.steps.push_back(Stage::Acknowledge);
+        self.steps.push_back(MarlinStep::Acknowledge);
     }
 
     /// Returns whether the command is known. Only the first word of a line can be one.
     fn interpret(&mut self, command: &str, world: &mut World) -> bool {
-        let is_marlin = self.dialect == Dialect::Marlin;
+        let is_marlin = self.dialect == PrinterFirmware::Marlin;
         let (mut cleaner, mut block) = (Cleaner::default(), Block::default());
         let code: Vec<u8> = command.bytes().filter_map(|byte| cleaner.keep(byte)).collect();
         // Words without numbers, as in `G28 X Y`, are allowed.
@@ -61,13 +61,13 @@ impl Marlin {
             (b'G', 0.0 | 1.0 | 4.0 | 21.0 | 90.0 | 91.0) => self.plan(&block, command, world),
             (b'G', 92.0) => {
                 self.plan(&block, command, world);
-                self.steps.extend(is_marlin.then_some(Stage::Report));
+                self.steps.extend(is_marlin.then_some(MarlinStep::Report));
             }
             (b'M', 18.0 | 84.0) => self.free_motors(block.get(b'S')),
-            (b'M', 114.0) => self.steps.push_back(Stage::Report),
+            (b'M', 114.0) => self.steps.push_back(MarlinStep::Report),
             (b'M', 115.0) if is_marlin => world.reply(super::report::IDENTITY),
             (b'M', 115.0) => {}
-            (b'M', 400.0) => self.steps.push_back(Stage::Drain),
+            (b'M', 400.0) => self.steps.push_back(MarlinStep::Drain),
             (b'M', 204.0) if block.get(b'S').is_some_and(|rate| rate > 0.0) => {
                 self.planner.usual_acceleration = block.get(b'S').unwrap_or(f64::INFINITY);
             }
@@ -102,26 +102,26 @@ impl Marlin {
         let named = b"XYZ".map(|letter| letters.contains(&letter));
         let axes = named.map(|is_named| is_named || named == [false; 3]);
         let mut at = self.modes.position;
-        if self.dialect == Dialect::Marlin {
+        if self.dialect == PrinterFirmware::Marlin {
             at.z = at.z.max(CLEARANCE_MM);
-            self.steps.push_back(Stage::Move(at, 5.0));
+            self.steps.push_back(MarlinStep::Move(at, 5.0));
         }
         let corner = world.table.travel_for_motors().min;
         let switches = [corner.x, corner.y, self.planner.lift.count_at(NOZZLE_ON_BED_MM)];
         let mut target = at.to_array();
         for axis in (0..3).filter(|&axis| axes[axis]) {
             target[axis] = switches[axis];
-            self.steps.push_back(Stage::Move(target.into(), 50.0));
+            self.steps.push_back(MarlinStep::Move(target.into(), 50.0));
         }
-        self.steps.extend([Stage::Drain, Stage::Homed(axes)]);
-        self.steps.extend((self.dialect == Dialect::Marlin).then_some(Stage::Report));
+        self.steps.extend([MarlinStep::Drain, MarlinStep::Homed(axes)]);
+        self.steps.extend((self.dialect == PrinterFirmware::Marlin).then_some(MarlinStep::Report));
     }
 
     /// To Marlin, a time says when to do it, and 0 means never. Klipper does it at once.
     fn free_motors(&mut self, after_seconds: Option<f64>) {
-        match after_seconds.filter(|_| self.dialect == Dialect::Marlin) {
+        match after_seconds.filter(|_| self.dialect == PrinterFirmware::Marlin) {
             Some(limit) => self.idle_limit = (limit > 0.0).then(|| seconds(limit)),
-            None => self.steps.extend([Stage::Drain, Stage::FreeMotors]),
+            None => self.steps.extend([MarlinStep::Drain, MarlinStep::FreeMotors]),
         }
     }
 
@@ -136,7 +136,7 @@ impl Marlin {
                 Action::Move { to, .. } => match self.allowed(from, to, block) {
                     Ok(to) => {
                         self.modes.position = to;
-                        self.steps.push_back(Stage::Move(to, speed));
+                        self.steps.push_back(MarlinStep::Move(to, speed));
                     }
                     Err(words) => {
                         self.modes.position = from;
@@ -144,16 +144,17 @@ impl Marlin {
                     }
                 },
                 Action::Servo(angle) => {
-                    self.steps.extend([Stage::Servo(angle), Stage::Wait(SERVO_DELAY)]);
+                    self.steps.extend([MarlinStep::Servo(angle), MarlinStep::Wait(SERVO_DELAY)]);
                 }
                 Action::Spindle(power) => {
-                    self.steps.extend([Stage::Drain, Stage::Output(power.unwrap_or(0.0))]);
+                    self.steps
+                        .extend([MarlinStep::Drain, MarlinStep::Output(power.unwrap_or(0.0))]);
                 }
                 Action::Dwell { p, s } => {
                     let span = seconds(s.or(p.map(|ms| ms / 1000.0)).unwrap_or(0.0));
-                    self.steps.extend([Stage::Drain, Stage::Wait(span)]);
+                    self.steps.extend([MarlinStep::Drain, MarlinStep::Wait(span)]);
                 }
-                Action::Pause => self.steps.extend([Stage::Drain, Stage::AwaitButton]),
+                Action::Pause => self.steps.extend([MarlinStep::Drain, MarlinStep::AwaitButton]),
                 _ => {}
             }
         }
@@ -163,7 +164,7 @@ impl Marlin {
     fn allowed(&self, from: Position, to: Position, block: &Block) -> Result<Position, String> {
         let within = to.clamp(Position::zero(), self.travel).to_array();
         let (start, target) = (from.to_array(), to.to_array());
-        if self.dialect == Dialect::Klipper {
+        if self.dialect == PrinterFirmware::Klipper {
             let is_barred = |&axis: &usize| {
                 start[axis] != target[axis]
                     && (!self.homed[axis] || (within[axis] - target[axis]).abs() > 1e-9)

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::models::Dialect;
+use crate::models::PrinterFirmware;
 use crate::world::{Complaint, World};
 
 const RECEIVE_BUFFER: usize = 127;
@@ -12,7 +12,7 @@ const QUEUED_COMMANDS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Intake {
-    dialect: Dialect,
+    dialect: PrinterFirmware,
     received: VecDeque<u8>,
     line: Vec<u8>,
     in_comment: bool,
@@ -22,12 +22,12 @@ pub(super) struct Intake {
 }
 
 impl Intake {
-    pub(super) fn new(dialect: Dialect) -> Self {
+    pub(super) fn new(dialect: PrinterFirmware) -> Self {
         Self { dialect, ..Self::default() }
     }
 
     pub(super) fn receive(&mut self, byte: u8, world: &mut World) {
-        if self.received.len() < RECEIVE_BUFFER || self.dialect == Dialect::Klipper {
+        if self.received.len() < RECEIVE_BUFFER || self.dialect == PrinterFirmware::Klipper {
             self.received.push_back(byte);
         } else {
             world.complain(Complaint::Overflow);
@@ -43,7 +43,8 @@ impl Intake {
                     let line = std::mem::take(&mut self.line);
                     match self.check(line.trim_ascii_start()) {
                         Ok(_)
-                            if line.trim_ascii().is_empty() && self.dialect == Dialect::Marlin => {}
+                            if line.trim_ascii().is_empty()
+                                && self.dialect == PrinterFirmware::Marlin => {}
                         Ok(command) => {
                             self.renumber(&command);
                             self.commands.push_back(command);
@@ -67,7 +68,7 @@ impl Intake {
         let Some((number, command)) = text.strip_prefix('N').map(leading_number) else {
             return Ok(text.trim().into());
         };
-        if self.dialect == Dialect::Klipper {
+        if self.dialect == PrinterFirmware::Klipper {
             // It skips the number, and never looks at the checksum.
             return Ok(command.trim().into());
         }

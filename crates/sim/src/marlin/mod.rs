@@ -11,9 +11,9 @@ pub(super) use board::Marlin;
 use penwalk_core::interpret::gcode::{Interpreter, Position};
 
 use super::clock::earliest;
-use super::models::Dialect;
-use super::world::{Complaint, Firmware, World};
-use board::{IDLE_LIMIT, Stage};
+use super::models::PrinterFirmware;
+use super::world::{Complaint, Controller, World};
+use board::{IDLE_LIMIT, MarlinStep};
 use commands::NOZZLE_ON_BED_MM;
 use intake::Intake;
 
@@ -48,36 +48,37 @@ impl Marlin {
         };
         match step {
             _ if world.now < self.wait_until => return false,
-            Stage::AwaitButton => return false,
-            Stage::Move(..) if self.is_full() => return false,
-            Stage::Drain if !self.planner.is_done() => return false,
-            Stage::Drain => {}
-            Stage::Move(to, speed) => {
+            MarlinStep::AwaitButton => return false,
+            MarlinStep::Move(..) if self.is_full() => return false,
+            MarlinStep::Drain if !self.planner.is_done() => return false,
+            MarlinStep::Drain => {}
+            MarlinStep::Move(to, speed) => {
                 self.moved_at = Some(world.now);
                 self.planner.push(to, Some(speed));
                 self.planner.run(world);
             }
-            Stage::Wait(span) => self.wait_until = world.now + span,
-            Stage::Output(power) => {
+            MarlinStep::Wait(span) => self.wait_until = world.now + span,
+            MarlinStep::Output(power) => {
                 self.planner.lift.spindle(std::mem::replace(&mut self.output, power), power, world);
             }
-            Stage::Servo(angle) => {
+            MarlinStep::Servo(angle) => {
                 self.planner.show_progress(world);
                 self.planner.lift.servo(angle, world);
             }
-            Stage::Homed(axes) => self.mark_homed(axes, world),
-            Stage::FreeMotors => {
+            MarlinStep::Homed(axes) => self.mark_homed(axes, world),
+            MarlinStep::FreeMotors => {
                 self.moved_at = None;
-                self.homed = self.homed.map(|is_homed| is_homed && self.dialect == Dialect::Marlin);
+                self.homed =
+                    self.homed.map(|is_homed| is_homed && self.dialect == PrinterFirmware::Marlin);
             }
-            Stage::Report => world.reply(self.position_report(world.now)),
-            Stage::Acknowledge => {
+            MarlinStep::Report => world.reply(self.position_report(world.now)),
+            MarlinStep::Acknowledge => {
                 let command = self.intake.commands.pop_front().unwrap_or_default();
                 world.reply(self.acknowledgment(&command));
             }
-            Stage::Start => world.reply(match self.dialect {
-                Dialect::Marlin => "start\necho:Marlin 2.1.2\n",
-                Dialect::Klipper => "// Klipper state: Ready\n",
+            MarlinStep::Start => world.reply(match self.dialect {
+                PrinterFirmware::Marlin => "start\necho:Marlin 2.1.2\n",
+                PrinterFirmware::Klipper => "// Klipper state: Ready\n",
             }),
         }
         self.steps.pop_front();
@@ -86,7 +87,8 @@ impl Marlin {
 
     fn is_full(&self) -> bool {
         self.planner.room() == 0
-            || self.dialect == Dialect::Klipper && self.planner.seconds_queued() > PLANNED_SECONDS
+            || self.dialect == PrinterFirmware::Klipper
+                && self.planner.seconds_queued() > PLANNED_SECONDS
     }
 
     fn mark_homed(&mut self, axes: [bool; 3], world: &mut World) {
@@ -112,17 +114,18 @@ impl Marlin {
 
     fn quick_stop(&mut self, world: &mut World) {
         self.planner.abort(world);
-        self.steps.retain(|step| !matches!(step, Stage::Move(..)));
+        self.steps.retain(|step| !matches!(step, MarlinStep::Move(..)));
         self.modes.position = self.planner.position(world.now);
     }
 
     fn is_busy(&self) -> bool {
         // Klipper does not say that it is busy.
-        self.dialect == Dialect::Marlin && self.steps.back() == Some(&Stage::Acknowledge)
+        self.dialect == PrinterFirmware::Marlin
+            && self.steps.back() == Some(&MarlinStep::Acknowledge)
     }
 }
 
-impl Firmware for Marlin {
+impl Controller for Marlin {
     fn receive(&mut self, byte: u8, world: &mut World) {
         if self.is_halted {
             world.complain(Complaint::Deaf);
@@ -141,7 +144,7 @@ impl Firmware for Marlin {
         while !self.is_halted && self.work(world) {}
         if !self.is_halted && self.is_busy() && self.keepalive <= world.now {
             self.keepalive = world.now + KEEPALIVE;
-            let is_paused = self.steps.front() == Some(&Stage::AwaitButton);
+            let is_paused = self.steps.front() == Some(&MarlinStep::AwaitButton);
             world.reply(if is_paused {
                 "echo:busy: paused for user\n"
             } else {
@@ -152,7 +155,7 @@ impl Firmware for Marlin {
 
     /// Waiting for the button counts as rest, so it says so only when the line wakes it.
     fn next_event(&self, now: Duration) -> Option<Duration> {
-        let is_working = self.is_busy() && self.steps.front() != Some(&Stage::AwaitButton);
+        let is_working = self.is_busy() && self.steps.front() != Some(&MarlinStep::AwaitButton);
         let timers = [
             Some(self.wait_until).filter(|&time| time > now),
             is_working.then_some(self.keepalive),
@@ -171,13 +174,13 @@ impl Firmware for Marlin {
         (self.homed, self.has_endstops) = ([false; 3], true);
         (self.idle_limit, self.moved_at) = (Some(IDLE_LIMIT), None);
         (self.output, self.is_halted) = (0.0, false);
-        (self.steps, self.wait_until) = ([Stage::Start].into(), self.boot_loader.ends_at);
+        (self.steps, self.wait_until) = ([MarlinStep::Start].into(), self.boot_loader.ends_at);
     }
 
     fn pushed_by_hand(&mut self, world: &mut World) {
         self.planner.lift.set_by_hand(0.0);
         world.table.push_to_origin();
-        if self.dialect == Dialect::Klipper {
+        if self.dialect == PrinterFirmware::Klipper {
             self.home_by_owner(world);
         }
     }
@@ -194,6 +197,6 @@ impl Firmware for Marlin {
     }
 
     fn press_button(&mut self) {
-        self.steps.pop_front_if(|step| *step == Stage::AwaitButton);
+        self.steps.pop_front_if(|step| *step == MarlinStep::AwaitButton);
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use penwalk_core::interpret::gcode::Position;
 
 use super::board::Marlin;
-use crate::models::Dialect;
+use crate::models::PrinterFirmware;
 
 pub(super) const IDENTITY: &str = "FIRMWARE_NAME:Marlin 2.1.2 PROTOCOL_VERSION:1.0 \
     MACHINE_TYPE:Plotter EXTRUDER_COUNT:0\nCap:EMERGENCY_PARSER:0\n";
@@ -21,7 +21,9 @@ impl Marlin {
     pub(super) fn acknowledgment(&self, command: &str) -> &'static str {
         match (command, self.dialect) {
             ("M105", _) => "ok T:0\n",
-            ("M115", Dialect::Klipper) => "ok FIRMWARE_NAME:Klipper FIRMWARE_VERSION:v0.13.0\n",
+            ("M115", PrinterFirmware::Klipper) => {
+                "ok FIRMWARE_NAME:Klipper FIRMWARE_VERSION:v0.13.0\n"
+            }
             _ => "ok\n",
         }
     }
@@ -29,7 +31,7 @@ impl Marlin {
     /// `M114`. The planned position comes first, then Marlin's count of steps.
     pub(super) fn position_report(&self, now: Duration) -> String {
         let planned = self.modes.position - self.modes.work_offset();
-        if self.dialect == Dialect::Klipper {
+        if self.dialect == PrinterFirmware::Klipper {
             return format!("{} E:0.000\n", axes(planned, ":", 3));
         }
         let steps = self.planner.position(now).component_mul(self.planner.mechanics.steps_per_mm);

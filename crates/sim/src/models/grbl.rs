@@ -1,7 +1,7 @@
 //! How GRBL's relatives differ.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Family {
+pub(crate) enum Lineage {
     Grbl,
     GrblHal,
     FluidNc,
@@ -10,7 +10,7 @@ pub(crate) enum Family {
 
 #[derive(Debug)]
 pub(crate) struct Flavor {
-    pub(crate) family: Family,
+    pub(crate) family: Lineage,
     pub(crate) banner: &'static str,
     pub(crate) version: &'static str,
     pub(crate) receive_buffer: usize,
@@ -30,7 +30,7 @@ pub(super) const GRBL_1_1: Flavor = Flavor {
     planned_moves: 15,
     is_old: false,
     is_avr: true,
-    family: Family::Grbl,
+    family: Lineage::Grbl,
 };
 
 pub(super) const GRBL_0_9: Flavor = Flavor {
@@ -50,7 +50,7 @@ pub(super) const GRBL_HAL: Flavor = Flavor {
     planned_moves: 100,
     is_old: false,
     is_avr: false,
-    family: Family::GrblHal,
+    family: Lineage::GrblHal,
 };
 
 pub(super) const FLUID_NC: Flavor = Flavor {
@@ -59,14 +59,14 @@ pub(super) const FLUID_NC: Flavor = Flavor {
     receive_buffer: 256,
     longest_line: 254,
     planned_moves: 15,
-    family: Family::FluidNc,
+    family: Lineage::FluidNc,
     ..GRBL_HAL
 };
 
 /// Only its banner and its commands are known. The rest is taken to be GRBL's.
 pub(super) const DRAW_CORE: Flavor = Flavor {
     banner: "Grbl 1.1h DrawCore V2.09 ['$' for help]",
-    family: Family::DrawCore,
+    family: Lineage::DrawCore,
     ..GRBL_1_1
 };
 

@@ -5,7 +5,7 @@ use penwalk_core::interpret::hpgl::PaperLimits;
 
 /// The paper in an HP plotter. `PS` changes its size, but not between metric and US.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Paper {
+pub enum LoadedPaper {
     #[default]
     A4,
     A3,
@@ -13,7 +13,7 @@ pub enum Paper {
     Tabloid,
 }
 
-impl Paper {
+impl LoadedPaper {
     /// The paper whose longer side is about this long.
     pub fn for_length(mm: f64) -> Self {
         match mm.round() as u32 {
@@ -26,7 +26,7 @@ impl Paper {
 }
 
 #[derive(Debug)]
-pub(crate) struct Model {
+pub(crate) struct HpModel {
     /// The answer to `OI`. A machine without one answers nothing at all.
     pub(crate) identity: Option<&'static str>,
     pub(crate) pens: u32,
@@ -44,7 +44,7 @@ pub(crate) struct Model {
     pub(crate) reports_last_error: bool,
 }
 
-pub(super) const HP7475A: Model = Model {
+pub(super) const HP7475A: HpModel = HpModel {
     identity: Some("7475A"),
     pens: 6,
     buffer: 1024,
@@ -62,7 +62,7 @@ const SMALL_SHEETS: [[i32; 4]; 4] =
     [[0, 0, 10900, 7650], [0, 0, 10900, 7650], [0, 0, 10300, 7650], [0, 0, 10300, 7650]];
 
 /// Its travel speed is a guess.
-pub(super) const HP7470A: Model = Model {
+pub(super) const HP7470A: HpModel = HpModel {
     identity: Some("7470A"),
     pens: 2,
     buffer: 255,
@@ -73,7 +73,7 @@ pub(super) const HP7470A: Model = Model {
     ..HP7475A
 };
 
-pub(super) const HP7440A: Model = Model {
+pub(super) const HP7440A: HpModel = HpModel {
     identity: Some("7440A"),
     pens: 8,
     buffer: 60,
@@ -86,7 +86,7 @@ pub(super) const HP7440A: Model = Model {
 };
 
 /// It reaches 6 g. Its buffer and top speeds are guesses.
-pub(super) const HP7550A: Model = Model {
+pub(super) const HP7550A: HpModel = HpModel {
     identity: Some("7550A"),
     pens: 8,
     largest_number: 8_388_607.0,
@@ -99,7 +99,7 @@ pub(super) const HP7550A: Model = Model {
 };
 
 /// Zero is the center of the sheet. Its pens, buffer, speeds and margins are guesses.
-pub(super) const DRAFTMASTER: Model = Model {
+pub(super) const DRAFTMASTER: HpModel = HpModel {
     identity: Some("7595A"),
     draw_speed: 400.0,
     travel_speed: 600.0,
@@ -115,7 +115,7 @@ pub(super) const DRAFTMASTER: Model = Model {
 };
 
 /// Its answer to `OI` and its speeds are guesses.
-pub(super) const DXY: Model = Model {
+pub(super) const DXY: HpModel = HpModel {
     identity: Some("DXY-1300"),
     draw_speed: 300.0,
     travel_speed: 420.0,
@@ -127,7 +127,7 @@ pub(super) const DXY: Model = Model {
 };
 
 /// No model in particular: a roll 600 mm wide, and XON/XOFF that is always on.
-pub(super) const CUTTER: Model = Model {
+pub(super) const CUTTER: HpModel = HpModel {
     identity: None,
     pens: 1,
     largest_number: 8_388_607.0,
@@ -136,13 +136,13 @@ pub(super) const CUTTER: Model = Model {
     ..HP7475A
 };
 
-impl Model {
+impl HpModel {
     /// A carousel's holder starts empty.
     pub(crate) fn first_pen(&self) -> u32 {
         u32::from(self.pens == 1)
     }
 
-    pub(crate) fn sheet(&self, paper: Paper) -> PaperLimits {
+    pub(crate) fn sheet(&self, paper: LoadedPaper) -> PaperLimits {
         const SCALING_POINTS_7475A: [[i32; 4]; 4] = [
             [603, 521, 10603, 7721],
             [170, 602, 15370, 10602],

@@ -5,40 +5,40 @@ pub(super) mod grbl;
 pub(super) mod hp;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Model {
-    Hp(&'static hp::Model),
+pub(super) enum Product {
+    Hp(&'static hp::HpModel),
     Grbl(&'static grbl::Flavor),
-    Marlin(Dialect),
+    Marlin(PrinterFirmware),
     Ebb(ebb::Version),
     NextDraw,
 }
 
 /// Which firmware a 3D printer runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Dialect {
+pub(super) enum PrinterFirmware {
     #[default]
     Marlin,
     Klipper,
 }
 
-pub(super) const MODELS: [(&str, Model); 19] = [
-    ("hp7475a", Model::Hp(&hp::HP7475A)),
-    ("hp7470a", Model::Hp(&hp::HP7470A)),
-    ("hp7440a", Model::Hp(&hp::HP7440A)),
-    ("hp7550a", Model::Hp(&hp::HP7550A)),
-    ("draftmaster", Model::Hp(&hp::DRAFTMASTER)),
-    ("dxy", Model::Hp(&hp::DXY)),
-    ("cutter", Model::Hp(&hp::CUTTER)),
-    ("grbl", Model::Grbl(&grbl::GRBL_1_1)),
-    ("grbl-0.9", Model::Grbl(&grbl::GRBL_0_9)),
-    ("grblhal", Model::Grbl(&grbl::GRBL_HAL)),
-    ("fluidnc", Model::Grbl(&grbl::FLUID_NC)),
-    ("drawcore", Model::Grbl(&grbl::DRAW_CORE)),
-    ("marlin", Model::Marlin(Dialect::Marlin)),
-    ("ender3", Model::Marlin(Dialect::Marlin)),
-    ("klipper", Model::Marlin(Dialect::Klipper)),
-    ("ebb-2.4", Model::Ebb(ebb::Version::V2_4)),
-    ("ebb-2.8", Model::Ebb(ebb::Version::V2_8)),
-    ("ebb-3", Model::Ebb(ebb::Version::V3)),
-    ("nextdraw", Model::NextDraw),
+pub(super) const MODELS: [(&str, Product); 19] = [
+    ("hp7475a", Product::Hp(&hp::HP7475A)),
+    ("hp7470a", Product::Hp(&hp::HP7470A)),
+    ("hp7440a", Product::Hp(&hp::HP7440A)),
+    ("hp7550a", Product::Hp(&hp::HP7550A)),
+    ("draftmaster", Product::Hp(&hp::DRAFTMASTER)),
+    ("dxy", Product::Hp(&hp::DXY)),
+    ("cutter", Product::Hp(&hp::CUTTER)),
+    ("grbl", Product::Grbl(&grbl::GRBL_1_1)),
+    ("grbl-0.9", Product::Grbl(&grbl::GRBL_0_9)),
+    ("grblhal", Product::Grbl(&grbl::GRBL_HAL)),
+    ("fluidnc", Product::Grbl(&grbl::FLUID_NC)),
+    ("drawcore", Product::Grbl(&grbl::DRAW_CORE)),
+    ("marlin", Product::Marlin(PrinterFirmware::Marlin)),
+    ("ender3", Product::Marlin(PrinterFirmware::Marlin)),
+    ("klipper", Product::Marlin(PrinterFirmware::Klipper)),
+    ("ebb-2.4", Product::Ebb(ebb::Version::V2_4)),
+    ("ebb-2.8", Product::Ebb(ebb::Version::V2_8)),
+    ("ebb-3", Product::Ebb(ebb::Version::V3)),
+    ("nextdraw", Product::NextDraw),
 ];

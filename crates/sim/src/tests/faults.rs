@@ -6,13 +6,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::{machine, machine_with};
-use crate::{Fault, Setup};
+use crate::{Glitch, Setup};
 
 #[test]
 fn ink_stays_true_across_a_reboot_until_a_hand_moves_the_pen() {
     let mut plotter = machine("grbl");
     plotter.blurt("G0X20\n");
-    plotter.inject(Fault::Reboot);
+    plotter.inject(Glitch::Reboot);
     assert!(!plotter.blurt("G0X5\n").contains("ok"), "it is deaf while it starts");
     let line = "G0X0\nM3S1\nG1X10F3000\nM5\n";
     plotter.blurt(line);
@@ -25,23 +25,23 @@ fn ink_stays_true_across_a_reboot_until_a_hand_moves_the_pen() {
 #[test]
 fn faults_of_the_line_strike_once() {
     let mut plotter = machine("grbl");
-    plotter.inject(Fault::LoseByte);
+    plotter.inject(Glitch::LoseByte);
     assert_eq!(plotter.blurt("G21\nG21\n"), "error:1\r\nok\r\n");
-    plotter.inject(Fault::LoseReply);
+    plotter.inject(Glitch::LoseReply);
     assert_eq!(plotter.blurt("G21\nM6\n"), "error:20\r\n");
-    plotter.inject(Fault::CorruptByte);
+    plotter.inject(Glitch::CorruptByte);
     assert_eq!(plotter.blurt("\n"), "");
 }
 
 #[test]
 fn a_stall_delays_and_a_disconnect_loses_what_is_in_the_line() {
     let mut plotter = machine("grbl");
-    plotter.inject(Fault::Stall(Duration::from_secs(30)));
+    plotter.inject(Glitch::Stall(Duration::from_secs(30)));
     assert_eq!(plotter.blurt("G21\n"), "ok\r\n");
     assert_eq!(plotter.now().as_secs(), 30);
     plotter.write(b"G0X10\nG0X20\n");
     plotter.wait(0.0007);
-    plotter.inject(Fault::Disconnect);
+    plotter.inject(Glitch::Disconnect);
     plotter.run_until_rest();
     assert_eq!(plotter.position().x, 10.0);
 }
@@ -53,7 +53,7 @@ fn a_wrong_baud_rate_gives_garbage_except_over_usb() {
     {
         let mut plotter = machine_with(name, |setup| setup.host_baud = Some(57_600));
         assert_eq!(plotter.blurt(question).contains(answer), name == "ebb-3");
-        plotter.inject(Fault::Reboot);
+        plotter.inject(Glitch::Reboot);
         assert!(!plotter.blurt("").contains("Grbl"));
     }
 }
@@ -65,7 +65,7 @@ fn no_jumble_of_commands_and_faults_breaks_a_machine() {
         \rLM, \rSM, \rHM, \rSP, \rSC, \rEM, \rES\r \rCS\r 0 0, 1 1, 5, 90, - . 2147483647, 32767, , ; \n \r é"
         .split(' ')
         .collect();
-    let faults = [Fault::Reboot, Fault::LoseByte, Fault::CorruptByte, Fault::Disconnect];
+    let faults = [Glitch::Reboot, Glitch::LoseByte, Glitch::CorruptByte, Glitch::Disconnect];
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut pick = |count: usize| chance.next_u64() as usize % count;
     for name in Setup::names().iter().cycle().take(150) {

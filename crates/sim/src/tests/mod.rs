@@ -7,19 +7,19 @@ mod transcripts;
 
 use std::time::Duration;
 
-use super::{Setup, Simulator};
+use super::{Setup, SimulatedMachine};
 
-fn machine(name: &str) -> Simulator {
+fn machine(name: &str) -> SimulatedMachine {
     machine_with(name, |_| {})
 }
 
-fn machine_with(name: &str, change: impl FnOnce(&mut Setup)) -> Simulator {
+fn machine_with(name: &str, change: impl FnOnce(&mut Setup)) -> SimulatedMachine {
     let mut setup = Setup::named(name).unwrap();
     change(&mut setup);
-    Simulator::new(setup)
+    SimulatedMachine::new(setup)
 }
 
-impl Simulator {
+impl SimulatedMachine {
     fn wait(&mut self, seconds: f64) {
         self.advance_to(self.now() + Duration::from_secs_f64(seconds));
     }

@@ -1,7 +1,7 @@
 //! Replays the conversations in `tests/data/transcripts`, whose README explains their form.
 
 use super::{machine, machine_with};
-use crate::{Fault, Setup};
+use crate::{Glitch, Setup};
 
 fn unescape(text: &str) -> Vec<u8> {
     let mut pieces = text.split('\\');
@@ -54,7 +54,7 @@ fn replay(transcript: &str) {
             }
             (">", text) => plotter.write(&unescape(text)),
             ("!", "reboot") => {
-                plotter.inject(Fault::Reboot);
+                plotter.inject(Glitch::Reboot);
                 plotter.wait(0.1);
                 assert!(plotter.read().iter().all(|byte| !byte.is_ascii_graphic()), "only noise");
             }

@@ -5,7 +5,7 @@ use penwalk_core::interpret::gcode::{Block, Cleaner};
 use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
 use penwalk_import::plot_file::{self, PlotFile};
 use penwalk_machine::device::{Firmware, Gcode};
-use penwalk_machine::encode::{Chunk, Kind};
+use penwalk_machine::encode::{Chunk, ChunkKind};
 
 use super::script::Script;
 use crate::pipeline::work::Work;
@@ -54,12 +54,12 @@ pub(super) fn write(
             (stops && !block.has_any(b"XYZ")) || (is_marlin && has(b'M', &[2.0, 30.0, 110.0]));
         if !is_dropped {
             let (kind, seconds) = match (homes, dwell_seconds(&block, is_marlin)) {
-                (true, _) => (Kind::Doubtful, HOMING_SECONDS),
-                _ if stores => (Kind::Doubtful, 0.0),
+                (true, _) => (ChunkKind::Doubtful, HOMING_SECONDS),
+                _ if stores => (ChunkKind::Doubtful, 0.0),
                 // A dwell comes before the move on its line, so it proves nothing about that.
-                (_, Some(seconds)) if block.has_any(b"XYZ") => (Kind::Plain, seconds),
-                (_, Some(seconds)) => (Kind::Barrier, seconds),
-                _ => (Kind::Plain, 0.0),
+                (_, Some(seconds)) if block.has_any(b"XYZ") => (ChunkKind::Plain, seconds),
+                (_, Some(seconds)) => (ChunkKind::Barrier, seconds),
+                _ => (ChunkKind::Plain, 0.0),
             };
             if block.has_any(b"XY") {
                 script.speed = block

@@ -4,7 +4,7 @@ use anyhow::Result;
 use penwalk_core::interpret::hpgl::{EscapeFilter, Filtered, Lexer, Mnemonic, Token};
 use penwalk_core::problem::{Warning, WarningKind};
 use penwalk_import::plot_file::{self, Language, Options};
-use penwalk_machine::encode::{Chunk, Kind};
+use penwalk_machine::encode::{Chunk, ChunkKind};
 
 use super::script::Script;
 use crate::pipeline::work::Work;
@@ -96,7 +96,7 @@ fn cut(name: Mnemonic, mut text: Vec<u8>) -> Vec<Chunk> {
     }
     let piece = |bytes: &[u8]| Chunk { bytes: bytes.into(), ..Chunk::default() };
     let mut pieces: Vec<_> = text.chunks(LONGEST_CHUNK).map(piece).collect();
-    pieces.last_mut().into_iter().for_each(|last| last.kind = Kind::Doubtful);
+    pieces.last_mut().into_iter().for_each(|last| last.kind = ChunkKind::Doubtful);
     pieces
 }
 
@@ -114,7 +114,7 @@ fn moves(name: Mnemonic, numbers: &[f64]) -> Vec<Chunk> {
         chunk.bytes.extend(text.bytes());
         pairs += 1;
         if pair.len() < 2 || pair.iter().any(|number| number.abs() > SAFE_COORDINATE) {
-            chunk.kind = Kind::Doubtful;
+            chunk.kind = ChunkKind::Doubtful;
         }
     }
     chunks.push(chunk);

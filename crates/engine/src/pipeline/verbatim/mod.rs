@@ -15,13 +15,13 @@ use penwalk_machine::encode::{Action, Extras, Program, page_of_file};
 use super::limits::usage;
 use super::work::Work;
 use super::{Input, papers};
-use crate::plot::Part;
+use crate::plot::TapePart;
 pub(super) use language::load;
 use language::{cannot_send, language_of};
 use script::Script;
 
 /// The plot's title, the job that a journal can resume, and the chunks to send.
-pub(super) fn prepare(input: &Input, work: &Work) -> Result<(String, Job, Vec<Part>), Error> {
+pub(super) fn prepare(input: &Input, work: &Work) -> Result<(String, Job, Vec<TapePart>), Error> {
     let (Input::Bytes { bytes, .. }, Some(profile)) = (input, work.profile.clone()) else {
         let cause = "it is not known which plotter the file is for";
         return Err(usage(cause, message!("say so with [device]")));
@@ -38,7 +38,7 @@ fn translate(
     language: plot_file::Language,
     profile: Profile,
     work: &Work,
-) -> Result<(Job, Vec<Part>)> {
+) -> Result<(Job, Vec<TapePart>)> {
     let pen = profile.gcode().and_then(|it| plot_file::pen_rule_of(&it.pen_down, &it.pen_up));
     let options = Options { hpgl_units_per_mm: profile.bed.units_per_mm, pen };
     let mut file = plot_file::trace(bytes, language, &options)?;

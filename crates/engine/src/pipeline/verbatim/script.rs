@@ -5,10 +5,10 @@ use penwalk_core::motion::Model;
 use penwalk_core::problem::Error;
 use penwalk_core::sheet::{Color, DEFAULT_PEN_WIDTH_MM};
 use penwalk_import::plot_file::Waypoint;
-use penwalk_machine::device::{BedPoint, JobPosition, Pen, Step, Stop};
+use penwalk_machine::device::{BedPoint, JobPen, JobPosition, Step, Stop};
 use penwalk_machine::encode::Chunk;
 
-use crate::plot::{Part, Tape};
+use crate::plot::{Tape, TapePart};
 
 /// A chunk with more moves than this is one figure, such as an arc, and counts as one.
 const MAX_MOVES: usize = 8;
@@ -24,7 +24,7 @@ pub(super) struct Script {
     pub(super) has_carousel: bool,
     model: Model,
     steps: Vec<Step>,
-    parts: Vec<Part>,
+    parts: Vec<TapePart>,
     chunks: Tape,
     chunks_in_all: usize,
     at: BedPoint,
@@ -108,7 +108,7 @@ impl Script {
     }
 
     /// The job's steps, and the parts to send. `lift` follows them if they leave the pen down.
-    pub(super) fn finish(mut self, lift: &[Chunk]) -> (Vec<Step>, Vec<Part>) {
+    pub(super) fn finish(mut self, lift: &[Chunk]) -> (Vec<Step>, Vec<TapePart>) {
         if !self.stroke.is_empty() {
             self.end_stroke();
             lift.iter().for_each(|chunk| self.chunks.push(chunk));
@@ -119,7 +119,7 @@ impl Script {
 
     fn take_pen(&mut self, number: u32) {
         if self.pen.replace(number) != Some(number) {
-            self.steps.push(Step::Pen(Pen {
+            self.steps.push(Step::Pen(JobPen {
                 number,
                 stall: if self.has_carousel { number } else { 1 },
                 layer: format!("Pen {number}"),

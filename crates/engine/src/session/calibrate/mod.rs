@@ -1,6 +1,6 @@
 //! Corrects a profile by moving the machine and asking what the user sees.
 
-mod bench;
+mod calibrator;
 mod clearance;
 mod pen;
 mod sheet;
@@ -12,7 +12,7 @@ use penwalk_machine::driver::IfBusy;
 
 use super::direct::DirectSession;
 use super::{Calibrated, Failure, Outcome};
-use bench::Bench;
+use calibrator::Calibrator;
 
 impl DirectSession {
     pub(super) fn calibrate(&mut self, name: &str) -> Result<Outcome, Failure> {
@@ -31,16 +31,16 @@ impl DirectSession {
         let gentle = Job::from_steps(profile.clone(), Page::A4, Vec::new())?;
         self.find_origin(&mut machine, &gentle, None, None)?;
 
-        let mut bench = Bench { session: self, machine, profile };
-        pen::heights(&mut bench)?;
-        pen::z_lift(&mut bench)?;
-        sheet::directions(&mut bench)?;
-        sheet::reach(&mut bench)?;
-        pen::delays(&mut bench)?;
-        sheet::size(&mut bench)?;
-        clearance::find(&mut bench)?;
+        let mut calibrator = Calibrator { session: self, machine, profile };
+        pen::heights(&mut calibrator)?;
+        pen::z_lift(&mut calibrator)?;
+        sheet::directions(&mut calibrator)?;
+        sheet::reach(&mut calibrator)?;
+        pen::delays(&mut calibrator)?;
+        sheet::size(&mut calibrator)?;
+        clearance::find(&mut calibrator)?;
 
-        let mut profile = bench.profile;
+        let mut profile = calibrator.profile;
         (profile.name, profile.description) =
             (name.into(), format!("Calibrated from {}", base.name));
         Ok(Outcome::Calibrated(self.save_calibrated(profile)?.into()))

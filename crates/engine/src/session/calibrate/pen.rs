@@ -6,7 +6,7 @@ use penwalk_core::geom::rounded;
 use penwalk_machine::device::{Ebb, Language, Profile, Servo, ZLift, built_in_names};
 use penwalk_machine::encode::Action;
 
-use super::bench::{Bench, Result, number};
+use super::calibrator::{Calibrator, Result, number};
 
 /// The built-in commands swing a servo from end to end, which can strip its gears on a lift that
 /// has less room. So the search starts from two values near the middle of its `range`.
@@ -23,23 +23,23 @@ pub(super) fn start_gently(profile: &mut Profile, range: Option<f64>) {
 }
 
 /// Asked only at a terminal, so that answers which are piped in keep their order.
-pub(super) fn z_lift(bench: &mut Bench) -> Result<()> {
-    if !bench.machine.has_movable_paper() || !bench.session.is_watched() {
+pub(super) fn z_lift(calibrator: &mut Calibrator) -> Result<()> {
+    if !calibrator.machine.has_movable_paper() || !calibrator.session.is_watched() {
         return Ok(());
     }
-    let springs = bench.profile.gcode().is_some_and(|it| it.z_lift == Some(ZLift::Spring));
+    let springs = calibrator.profile.gcode().is_some_and(|it| it.z_lift == Some(ZLift::Spring));
     let set = |profile: &mut Profile, lift| {
         if let Some(gcode) = profile.gcode_mut() {
             gcode.z_lift = Some(lift);
         }
     };
-    set(&mut bench.profile, if springs { ZLift::Spring } else { ZLift::Screw });
-    bench.profile.unconfirmed.retain(|key| key != "gcode.z_lift");
+    set(&mut calibrator.profile, if springs { ZLift::Spring } else { ZLift::Screw });
+    calibrator.profile.unconfirmed.retain(|key| key != "gcode.z_lift");
     let question = format!(
         "Without power, does the pen stay at its height, as on a screw, or spring back or drop? [{}]",
         if springs { "spring" } else { "stay" }
     );
-    bench.ask(&question, &|profile, answer| {
+    calibrator.ask(&question, &|profile, answer| {
         let lift = match answer {
             "stay" | "screw" => ZLift::Screw,
             "spring" | "spring back" | "drop" => ZLift::Spring,
@@ -51,22 +51,23 @@ pub(super) fn z_lift(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn heights(bench: &mut Bench) -> Result<()> {
-    if let Some(ebb) = bench.profile.ebb_mut() {
+pub(super) fn heights(calibrator: &mut Calibrator) -> Result<()> {
+    if let Some(ebb) = calibrator.profile.ebb_mut() {
         let kind = if ebb.servo == Servo::Standard { "standard" } else { "brushless" };
-        bench.ask(&format!("Is the pen's servo standard or brushless? [{kind}]"), &set_servo)?;
+        calibrator
+            .ask(&format!("Is the pen's servo standard or brushless? [{kind}]"), &set_servo)?;
     }
     for (is_up, goal) in [
         (true, "raised: is it well clear of the paper?"),
         (false, "lowered: does it rest on the paper?"),
     ] {
-        while let Some(value) = height(&bench.profile, is_up) {
-            bench.perform(if is_up {
+        while let Some(value) = height(&calibrator.profile, is_up) {
+            calibrator.perform(if is_up {
                 &[Action::Begin]
             } else {
                 &[Action::Begin, Action::Lower]
             })?;
-            if !bench.ask(
+            if !calibrator.ask(
                 &format!("The pen is {goal} If not, try another number. [{value}]"),
                 &|profile, answer| set_height(profile, is_up, answer),
             )? {
@@ -128,8 +129,8 @@ fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), St
 }
 
 /// Draws rows of dashes, which show a wait that is too short as a late start or a tail.
-pub(super) fn delays(bench: &mut Bench) -> Result<()> {
-    let abilities = bench.profile.abilities();
+pub(super) fn delays(calibrator: &mut Calibrator) -> Result<()> {
+    let abilities = calibrator.profile.abilities();
     if abilities.handles_own_pens || abilities.pen_is_on_an_axis {
         return Ok(());
     }
@@ -139,16 +140,16 @@ pub(super) fn delays(bench: &mut Bench) -> Result<()> {
                 .map(|end| [30.0 + 10.0 * f64::from(index) + end, 10.0 + 2.0 * f64::from(row)])
                 .to_vec()
         };
-        bench.draw((0..5).map(dash).collect())?;
-        let pen = bench.profile.pen.clone();
-        let mut changed = bench.ask(&format!("Five dashes should be 5 mm each. If they start late, wait longer for the pen to fall. [{} s]", pen.lower_seconds), &|profile, answer| {
+        calibrator.draw((0..5).map(dash).collect())?;
+        let pen = calibrator.profile.pen.clone();
+        let mut changed = calibrator.ask(&format!("Five dashes should be 5 mm each. If they start late, wait longer for the pen to fall. [{} s]", pen.lower_seconds), &|profile, answer| {
             seconds(answer).map(|seconds| profile.pen.lower_seconds = seconds)
         })?;
-        changed |= bench.ask(
+        changed |= calibrator.ask(
             &format!("If they have tails, wait longer for it to rise. [{} s]", pen.raise_seconds),
             &|profile, answer| seconds(answer).map(|seconds| profile.pen.raise_seconds = seconds),
         )?;
-        changed |= rates(bench)?;
+        changed |= rates(calibrator)?;
         if !changed {
             break;
         }
@@ -163,15 +164,15 @@ fn seconds(answer: &str) -> Result<f64, String> {
     }
 }
 
-fn rates(bench: &mut Bench) -> Result<bool> {
-    let Some(ebb) = bench.profile.ebb_mut().cloned() else { return Ok(false) };
+fn rates(calibrator: &mut Calibrator) -> Result<bool> {
+    let Some(ebb) = calibrator.profile.ebb_mut().cloned() else { return Ok(false) };
     let mut changed = false;
     for (is_up, hint, rate) in [
         (false, "If it bounces, let it fall more slowly.", ebb.lower_rate),
         (true, "If it flicks ink, let it rise more slowly.", ebb.raise_rate),
     ] {
         changed |=
-            bench.ask(&format!("{hint} [{rate} percent a second]"), &|profile, answer| {
+            calibrator.ask(&format!("{hint} [{rate} percent a second]"), &|profile, answer| {
                 let Some(ebb) = profile.ebb_mut() else { return Ok(()) };
                 let (stroke, rate) = ((ebb.up_percent - ebb.down_percent).abs(), number(answer)?);
                 let (before, wait) = match is_up {

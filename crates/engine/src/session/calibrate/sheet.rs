@@ -6,7 +6,7 @@ use penwalk_machine::device::{BedPoint, Corner, Direction, Firmware, Profile};
 use penwalk_machine::driver::warning;
 use penwalk_machine::encode::Action;
 
-use super::bench::{Bench, Result};
+use super::calibrator::{Calibrator, Result};
 
 const RULER_MM: f64 = 80.0;
 const DIRECTIONS: [(Direction, &str); 4] = [
@@ -16,13 +16,14 @@ const DIRECTIONS: [(Direction, &str); 4] = [
     (Direction::Down, "front"),
 ];
 
-pub(super) fn directions(bench: &mut Bench) -> Result<()> {
-    if !bench.profile.abilities().is_home_built {
+pub(super) fn directions(calibrator: &mut Calibrator) -> Result<()> {
+    if !calibrator.profile.abilities().is_home_built {
         return Ok(());
     }
     for (is_x, to) in [(true, point(10.0, 0.0)), (false, point(10.0, 10.0))] {
-        bench.perform(&[Action::Begin, Action::Travel(to)])?;
-        let present = if is_x { bench.profile.bed.x_axis } else { bench.profile.bed.y_axis };
+        calibrator.perform(&[Action::Begin, Action::Travel(to)])?;
+        let present =
+            if is_x { calibrator.profile.bed.x_axis } else { calibrator.profile.bed.y_axis };
         let name = DIRECTIONS
             .iter()
             .find(|(direction, _)| *direction == present)
@@ -30,10 +31,10 @@ pub(super) fn directions(bench: &mut Bench) -> Result<()> {
         let question = format!(
             "Seen from the front, did the pen just move right, left, back or front? [{name}]"
         );
-        bench.ask(&question, &|profile, answer| set_direction(profile, is_x, answer))?;
+        calibrator.ask(&question, &|profile, answer| set_direction(profile, is_x, answer))?;
     }
-    bench.perform(&[Action::Travel(BedPoint::zero())])?;
-    bench.say(format!("Plots start at the page's {}.", bench.profile.bed.origin.name()));
+    calibrator.perform(&[Action::Travel(BedPoint::zero())])?;
+    calibrator.say(format!("Plots start at the page's {}.", calibrator.profile.bed.origin.name()));
     Ok(())
 }
 
@@ -60,14 +61,14 @@ fn set_direction(profile: &mut Profile, is_x: bool, answer: &str) -> Result<(), 
     Ok(())
 }
 
-pub(super) fn reach(bench: &mut Bench) -> Result<()> {
+pub(super) fn reach(calibrator: &mut Calibrator) -> Result<()> {
     let Some([_, _, x, y]) =
-        bench.profile.bed.reach.filter(|_| bench.profile.abilities().is_home_built)
+        calibrator.profile.bed.reach.filter(|_| calibrator.profile.abilities().is_home_built)
     else {
         return Ok(());
     };
     let question = format!("How far can the pen go from there, along X and Y? [{x}x{y} mm]");
-    bench.ask(&question, &|profile, answer| {
+    calibrator.ask(&question, &|profile, answer| {
         let size = answer
             .parse::<Page>()
             .ok()
@@ -80,26 +81,26 @@ pub(super) fn reach(bench: &mut Bench) -> Result<()> {
 }
 
 /// Draws two rulers and a letter F. Gives advice on what only the controller can correct.
-pub(super) fn size(bench: &mut Bench) -> Result<()> {
+pub(super) fn size(calibrator: &mut Calibrator) -> Result<()> {
     let far = 5.0 + RULER_MM;
-    let wiring = bench.profile.bed.wiring();
-    let inward = bench.inward();
+    let wiring = calibrator.profile.bed.wiring();
+    let inward = calibrator.inward();
     let upright = |[right, back]: [f64; 2]| {
         (point(45.0, 55.0) + wiring.transform_vector([right, back].into()) * inward).to_array()
     };
     let letter = [&[[-8.0, -15.0], [-8.0, 15.0], [10.0, 15.0]][..], &[[-8.0, 2.0], [5.0, 2.0]]]
         .map(|line| line.iter().copied().map(upright).collect());
-    bench.draw(
+    calibrator.draw(
         [vec![vec![[far, 8.0], [far, 5.0], [5.0, 5.0], [5.0, far], [8.0, far]]], letter.to_vec()]
             .concat(),
     )?;
-    bench.say("The F should read the right way round. If it is mirrored, an axis in the profile runs the wrong way.");
-    let units_per_mm = bench.profile.bed.units_per_mm;
+    calibrator.say("The F should read the right way round. If it is mirrored, an axis in the profile runs the wrong way.");
+    let units_per_mm = calibrator.profile.bed.units_per_mm;
     for (axis, name, setting) in
-        [(bench.profile.bed.x_axis, 'X', 100), (bench.profile.bed.y_axis, 'Y', 101)]
+        [(calibrator.profile.bed.x_axis, 'X', 100), (calibrator.profile.bed.y_axis, 'Y', 101)]
     {
         let side = if axis.runs_across() { "from left to right" } else { "from front to back" };
-        let measured = bench.ask(
+        let measured = calibrator.ask(
             &format!("How long is the long line that runs {side}? [{RULER_MM} mm]"),
             &|profile, answer| {
                 let length = answer.parse::<Length>()?.mm();
@@ -108,8 +109,8 @@ pub(super) fn size(bench: &mut Bench) -> Result<()> {
             },
         )?;
         // A G-code controller turns millimeters into steps itself, each axis on its own.
-        let Some(firmware) = bench.profile.firmware() else { break };
-        let steps = bench.profile.bed.units_per_mm;
+        let Some(firmware) = calibrator.profile.firmware() else { break };
+        let steps = calibrator.profile.bed.units_per_mm;
         if measured && (steps / units_per_mm - 1.0).abs() > 0.002 {
             let command = if firmware != Firmware::Marlin {
                 format!("${setting}={steps}")
@@ -119,7 +120,10 @@ pub(super) fn size(bench: &mut Bench) -> Result<()> {
             let remedy = format!(
                 "if the controller has {units_per_mm} steps to the millimeter there, send it `{command}`"
             );
-            bench.session.dialog.warn([warning(format!("{name} is not true to size"), remedy)]);
+            calibrator
+                .session
+                .dialog
+                .warn([warning(format!("{name} is not true to size"), remedy)]);
         }
     }
     Ok(())

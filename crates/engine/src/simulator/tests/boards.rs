@@ -12,7 +12,7 @@ fn board(base: &str, simulator: &str, drawing: &Sheet) -> (VirtualPlotter, Job) 
 /// Leaves a NextDraw's carriage at `x` and `y`, and switches it off and on.
 fn abandon_at(rig: &VirtualPlotter, x: i32, y: i32) {
     rig.tell(&format!("SM,3000,{},{}\r", 80 * (x + y), 80 * (x - y)));
-    rig.machine().inject(sim::Fault::Reboot);
+    rig.machine().inject(sim::Glitch::Reboot);
     rig.tell("");
 }
 
@@ -105,7 +105,7 @@ fn firmware_3_rides_out_a_busy_computer() {
     let mut script = Script::new(|| {
         if rig.seconds() > next {
             next += 0.7;
-            rig.machine().inject(sim::Fault::Stall(Duration::from_millis(60)));
+            rig.machine().inject(sim::Glitch::Stall(Duration::from_millis(60)));
         }
         None
     });

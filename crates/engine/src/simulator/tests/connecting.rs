@@ -55,8 +55,8 @@ fn trouble_that_can_be_seen_beforehand_is_reported_beforehand() {
 
     let (mut rig, job) = rig_with("hp7475a", &wide, |_| {});
     let mut set_for_letter = setup(job.profile()).unwrap();
-    set_for_letter.paper = sim::Paper::Letter;
-    rig.simulator = std::rc::Rc::new(Simulator::new(set_for_letter).into());
+    set_for_letter.paper = sim::LoadedPaper::Letter;
+    rig.simulator = std::rc::Rc::new(SimulatedMachine::new(set_for_letter).into());
     assert!(rig.connect(&job).err().unwrap().to_string().contains("`paper`"));
 }
 
@@ -82,7 +82,7 @@ fn quirks_of_a_controller_s_settings_do_not_move_the_ink() {
     ];
     for (name, quirk) in quirks {
         let (rig, job) = rig_with(name, &drawing, quirk);
-        rig.machine().inject(sim::Fault::Reboot);
+        rig.machine().inject(sim::Glitch::Reboot);
         let mut machine = Machine::connect(rig.link(), job.profile(), IfBusy::Refuse).unwrap();
         let homes = machine.origin_state(None) == OriginState::ByHoming;
         assert_eq!(homes, ["grbl-servo", "nextdraw-8511"].contains(&name));

@@ -35,7 +35,7 @@ fn every_machine_is_named_at_any_usual_rate_and_nothing_moves() {
         for (baud, has_just_started) in [(115_200, true), (19_200, false), (250_000, true)] {
             let (rig, _) = rig_with(name, &scribble(50, 1), |setup| setup.baud = baud);
             if has_just_started {
-                rig.machine().inject(sim::Fault::Reboot);
+                rig.machine().inject(sim::Glitch::Reboot);
             }
             let found =
                 examine(&rig, None).map(|it| (it.suggested_device, it.baud.unwrap_or(baud)));

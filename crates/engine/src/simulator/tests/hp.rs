@@ -54,7 +54,7 @@ fn a_cutter_whose_line_stands_still_is_not_flooded_afterward() {
     for handshake in ["poll", "xonxoff", "hardware"] {
         let (rig, job) =
             rig_for(&changed("cutter", &format!("[serial]\nhandshake = '{handshake}'")), &drawing);
-        let mut stall = Some(sim::Fault::Stall(Duration::from_secs(40)));
+        let mut stall = Some(sim::Glitch::Stall(Duration::from_secs(40)));
         let mut script = Script::new(|| {
             let stall = stall.take_if(|_| rig.seconds() > 2.0)?;
             rig.machine().inject(stall);

@@ -93,7 +93,7 @@ fn a_plot_with_quick_lifts_can_be_paused_anywhere() {
             is_paused = !is_paused;
             pauses += usize::from(is_paused);
             next = rig.seconds() + if is_paused { 3.0 } else { 1.37 };
-            Some(if is_paused { Request::Pause } else { Request::Continue })
+            Some(if is_paused { Wanted::Pause } else { Wanted::Continue })
         });
         rig.plot_under(&job, &mut operator).unwrap();
         drop(operator);

@@ -21,10 +21,10 @@ use penwalk_machine::device::{
     BedPoint, Handshake, Job, JobPosition, Language, Profile, Step, built_in_names,
 };
 use penwalk_machine::driver::{
-    Fault, Hold, IfBusy, Link, Machine, Operator, OriginState, Request, Stopped,
+    Fault, Hold, IfBusy, Link, Machine, Operator, OriginState, Stopped, Wanted,
 };
 use penwalk_machine::encode::{Extras, Program};
-use penwalk_sim::{self as sim, Setup, Simulator};
+use penwalk_sim::{self as sim, Setup, SimulatedMachine};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -141,11 +141,11 @@ impl VirtualPlotter {
         self.seen().now().as_secs_f64()
     }
 
-    fn machine(&self) -> RefMut<'_, Simulator> {
+    fn machine(&self) -> RefMut<'_, SimulatedMachine> {
         self.simulator.borrow_mut()
     }
 
-    fn seen(&self) -> Ref<'_, Simulator> {
+    fn seen(&self) -> Ref<'_, SimulatedMachine> {
         self.simulator.borrow()
     }
 
@@ -214,18 +214,18 @@ impl<F: FnMut(&mut Vec<u8>)> Link for Tampered<F> {
 /// An operator who acts each time that it is consulted.
 #[derive(Default)]
 struct Script<'a> {
-    act: Option<Box<dyn FnMut() -> Option<Request> + 'a>>,
+    act: Option<Box<dyn FnMut() -> Option<Wanted> + 'a>>,
     reasons: Vec<Hold>,
 }
 
 impl<'a> Script<'a> {
-    fn new(act: impl FnMut() -> Option<Request> + 'a) -> Self {
+    fn new(act: impl FnMut() -> Option<Wanted> + 'a) -> Self {
         Self { act: Some(Box::new(act)), reasons: Vec::new() }
     }
 }
 
 impl Operator for Script<'_> {
-    fn request(&mut self) -> Option<Request> {
+    fn request(&mut self) -> Option<Wanted> {
         self.act.as_mut()?()
     }
 

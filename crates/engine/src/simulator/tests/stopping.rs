@@ -10,7 +10,7 @@ fn a_pause_lifts_the_pen_and_loses_nothing() {
         let (mut pressed_at, mut rested) = (None, false);
         let mut script = Script::new(|| match pressed_at {
             None if rig.seen().ink().len() > 3 => {
-                pressed_at.replace(rig.seconds()).is_none().then_some(Request::Pause)
+                pressed_at.replace(rig.seconds()).is_none().then_some(Wanted::Pause)
             }
             Some(time) if !rested && rig.seconds() > time + 40.0 => {
                 assert!(
@@ -19,7 +19,7 @@ fn a_pause_lifts_the_pen_and_loses_nothing() {
                     profile.name
                 );
                 rested = true;
-                Some(Request::Continue)
+                Some(Wanted::Continue)
             }
             _ => None,
         });
@@ -33,13 +33,13 @@ fn a_pause_lifts_the_pen_and_loses_nothing() {
 /// Repeats its request, and notes at which stop it was held.
 struct Insistent {
     polls_until_pause: u32,
-    request: Option<Request>,
+    request: Option<Wanted>,
     stops: u32,
     held_at_stop: Vec<u32>,
 }
 
 impl Operator for Insistent {
-    fn request(&mut self) -> Option<Request> {
+    fn request(&mut self) -> Option<Wanted> {
         self.polls_until_pause = self.polls_until_pause.saturating_sub(1);
         self.request.filter(|_| self.polls_until_pause == 0)
     }
@@ -47,7 +47,7 @@ impl Operator for Insistent {
     fn waiting(&mut self, hold: Option<Hold>) {
         if hold == Some(Hold::Paused) {
             self.held_at_stop.push(self.stops);
-            self.request = Some(Request::Continue);
+            self.request = Some(Wanted::Continue);
         }
     }
 
@@ -67,7 +67,7 @@ fn a_pause_holds_once_whenever_and_however_often_it_is_asked_for() {
     let mut before_the_stop = 0;
     for polls_until_pause in 1..60 {
         let (rig, job) = rig_with("grbl-servo", &drawing, |_| {});
-        let request = Some(Request::Pause);
+        let request = Some(Wanted::Pause);
         let mut operator = Insistent { polls_until_pause, request, stops: 0, held_at_stop: vec![] };
         rig.plot_under(&job, &mut operator).unwrap();
         assert!(operator.held_at_stop.len() <= 1);

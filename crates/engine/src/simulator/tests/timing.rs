@@ -5,7 +5,7 @@ use penwalk_machine::device::{Placement, built_in_names};
 use super::*;
 
 /// The time between the first ink and the start of the last stroke.
-fn inking_seconds(simulator: &Simulator) -> f64 {
+fn inking_seconds(simulator: &SimulatedMachine) -> f64 {
     (simulator.ink().last().unwrap().start - simulator.ink()[0].start).as_secs_f64()
 }
 
@@ -22,7 +22,7 @@ fn seconds_with_a_perfect_host(job: &Job) -> f64 {
     setup.host_flow = if has_handshakes { sim::Flow::Hardware } else { sim::Flow::None };
     // This host neither homes nor asks for the paper.
     setup.settings.push((22, 0.0));
-    let mut simulator = Simulator::new(setup);
+    let mut simulator = SimulatedMachine::new(setup);
     if job.profile().simulator == "klipper" {
         simulator.write(b"G92 Z0\n");
         simulator.run_until_rest();

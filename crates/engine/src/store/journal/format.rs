@@ -29,7 +29,7 @@ pub(super) enum Record {
     #[serde(rename = "anchor")]
     Origin(SavedOrigin),
     Port(String),
-    Run(Run),
+    Run(RunRecord),
     /// The profile has been changed, as by setting the pen.
     Profile(Box<Profile>),
     /// Another plot began on this one's port.
@@ -40,7 +40,7 @@ pub(super) enum Record {
 
 /// The plot began, or went on, on the right sheet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Run {
+pub(super) struct RunRecord {
     pub(super) unix_ms: u64,
     /// The port as it can be found from any folder.
     pub(super) port: String,
@@ -55,7 +55,7 @@ pub(super) struct Records {
     pub(super) position: JobPosition,
     /// `None` until the job has been tied to a machine.
     pub(super) origin: Option<SavedOrigin>,
-    pub(super) run: Option<Run>,
+    pub(super) run: Option<RunRecord>,
     pub(super) profile: Option<Profile>,
     pub(super) displaced_unix_ms: Option<u64>,
     pub(super) damaged: usize,
@@ -105,7 +105,7 @@ impl Records {
         [
             Some(Record::Port(self.port.clone())),
             self.profile.clone().map(|profile| Record::Profile(profile.into())),
-            self.run.clone().map(|run| Record::Run(Run { damaged: 0, ..run })),
+            self.run.clone().map(|run| Record::Run(RunRecord { damaged: 0, ..run })),
             self.displaced_unix_ms.map(|unix_ms| Record::Displaced { unix_ms }),
             self.origin.map(Record::Origin),
             Some(Record::At(self.position.step, self.position.point)),

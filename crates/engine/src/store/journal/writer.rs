@@ -8,7 +8,9 @@ use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind};
 use penwalk_machine::device::{Job, JobPosition, Profile};
 use penwalk_machine::driver::SavedOrigin;
 
-use super::format::{self, EXTENSION, FORMAT_VERSION, Header, MAGIC, Record, Records, Run, sealed};
+use super::format::{
+    self, EXTENSION, FORMAT_VERSION, Header, MAGIC, Record, Records, RunRecord, sealed,
+};
 use super::saved::{self, PlotState, SavedPlot};
 use crate::store::Store;
 use crate::store::backend::LockedFile;
@@ -22,12 +24,12 @@ pub(crate) struct Journal {
     file: Box<dyn LockedFile>,
     records: Records,
     /// The worst that has gone wrong, and what of it has yet to be told.
-    trouble: Option<Trouble>,
+    trouble: Option<WriteTrouble>,
     untold: Option<Warning>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Trouble {
+enum WriteTrouble {
     CannotGrow,
     CannotChange,
 }
@@ -132,7 +134,7 @@ impl Journal {
         // A plotter that is plugged in again may get another name.
         self.append(Record::Port(port.into()));
         let (port, damaged) = (format::full_port_name(port), self.records.damaged);
-        self.append(Record::Run(Run { unix_ms: self.store.now_unix_ms(), port, damaged }));
+        self.append(Record::Run(RunRecord { unix_ms: self.store.now_unix_ms(), port, damaged }));
     }
 
     pub(crate) fn note_profile(&mut self, profile: &Profile) {
@@ -190,9 +192,9 @@ impl Journal {
         }
         self.file.set_len(self.records.span.end).ok();
         let (trouble, effect) = match is_kept {
-            true => (Trouble::CannotGrow, "for now it reuses its own room"),
+            true => (WriteTrouble::CannotGrow, "for now it reuses its own room"),
             false => {
-                (Trouble::CannotChange, "a resumed plot will repeat what is drawn from now on")
+                (WriteTrouble::CannotChange, "a resumed plot will repeat what is drawn from now on")
             }
         };
         if self.trouble < Some(trouble) {

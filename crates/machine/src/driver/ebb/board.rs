@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use super::talk::{Dialect, command};
+use super::talk::{EbbFirmware, command};
 use crate::device::{Ebb, JobPosition, Profile};
 use crate::driver::Fault;
 use crate::driver::axes::Axes;
 use crate::driver::link::Wire;
 use crate::encode::{Action, Extras, Program};
 
-pub(crate) struct Board {
+pub(crate) struct EbbDriver {
     pub(super) profile: Profile,
     pub(super) ebb: Ebb,
-    pub(super) dialect: Dialect,
+    pub(super) dialect: EbbFirmware,
     pub(super) count: Count,
     /// Sixteenths to a step, as the motors are set now.
     pub(super) step: i64,
@@ -38,12 +38,12 @@ pub(super) enum Count {
     FromHome,
 }
 
-impl Board {
+impl EbbDriver {
     pub(crate) fn new(profile: &Profile, ebb: &Ebb) -> Self {
         Self {
             profile: profile.clone(),
             ebb: ebb.clone(),
-            dialect: Dialect::default(),
+            dialect: EbbFirmware::default(),
             count: Count::Void,
             step: 1,
             zero: Axes::default(),

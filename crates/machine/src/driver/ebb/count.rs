@@ -5,7 +5,7 @@
 
 use penwalk_core::geom::point;
 
-use super::board::{Board, Count};
+use super::board::{Count, EbbDriver};
 use super::talk::{command, commands};
 use crate::driver::Fault;
 use crate::driver::axes::Axes;
@@ -21,7 +21,7 @@ const ORIGIN: [u8; 2] = [24, 28];
 /// Slow enough to need no ramp.
 pub(super) const STEADY_MM_PER_SECOND: f64 = 50.0;
 
-impl Board {
+impl EbbDriver {
     /// Reads how the motors were left. A count that is void is marked so, since a flag is read once.
     pub(super) fn survey(&mut self, wire: &mut Wire) -> Result<(), Fault> {
         let step = self.sixteenths_to_a_step(wire)?;

@@ -6,7 +6,7 @@
 
 use penwalk_core::problem::message;
 
-use super::board::{Board, Count};
+use super::board::{Count, EbbDriver};
 use super::count::STEADY_MM_PER_SECOND;
 use super::talk::{REPLY_SECONDS, command, commands};
 use crate::device::Servo;
@@ -33,7 +33,7 @@ fn failure(cause: &str) -> Fault {
     )
 }
 
-impl Board {
+impl EbbDriver {
     /// The pin is pulled up, and the switch grounds it for as long as it is not pressed.
     fn switch_is_free(&self, wire: &mut Wire) -> Result<bool, Fault> {
         for _ in 0..3 {

@@ -7,7 +7,7 @@ mod count;
 mod homing;
 mod talk;
 
-pub(super) use board::Board;
+pub(super) use board::EbbDriver;
 
 use penwalk_core::geom::point;
 use penwalk_core::problem::Warning;
@@ -19,9 +19,9 @@ use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
 use crate::device::Profile;
-use crate::encode::{Chunk, Extras, Kind, motor_position};
+use crate::encode::{Chunk, ChunkKind, Extras, motor_position};
 use board::Count;
-use talk::{Dialect, REPLY_SECONDS, command, commands};
+use talk::{EbbFirmware, REPLY_SECONDS, command, commands};
 
 /// Firmware 3 can let this many moves wait, as the maker's software has it do. Older, only one.
 const DEEP_QUEUE: usize = 16;
@@ -34,7 +34,7 @@ const SUPPLY_POLL_SECONDS: f64 = 2.0;
 const LEAST_SUPPLY: i64 = 135;
 const WEAK_SUPPLY: i64 = 200;
 
-impl Board {
+impl EbbDriver {
     fn check_generation(&self) -> Result<(), Fault> {
         if self.homes() && !self.dialect.is_third_generation() {
             return Err(Fault::answers_like("an AxiDraw", "a NextDraw", "axidraw"));
@@ -150,14 +150,14 @@ fn prove_beyond(flight: &mut InFlight, waiting: usize) {
     flight.prove_beyond_queue(waiting + 1, |chunk| (chunk.seconds > 0.0).into());
 }
 
-impl Protocol for Board {
+impl Protocol for EbbDriver {
     fn connect(
         &mut self,
         wire: &mut Wire,
         _profile: &Profile,
         if_busy: IfBusy,
     ) -> Result<Greeting, Fault> {
-        let Some(dialect) = Dialect::find(wire)? else {
+        let Some(dialect) = EbbFirmware::find(wire)? else {
             return Err(wire.diagnose("an EiBotBoard"));
         };
         self.dialect = dialect;
@@ -193,7 +193,7 @@ impl Protocol for Board {
     }
 
     fn inspect(&mut self, wire: &mut Wire, _profile: &Profile) -> Result<Inspection, Fault> {
-        self.dialect = Dialect::find(wire)?.ok_or(Fault::Silent)?;
+        self.dialect = EbbFirmware::find(wire)?.ok_or(Fault::Silent)?;
         let mut found =
             Inspection { identity: self.dialect.identity.clone(), ..Inspection::default() };
         found.warnings.extend(self.check_generation().err().map(finding));
@@ -247,7 +247,7 @@ impl Protocol for Board {
 
     fn has_room(&self, wire: &Wire, flight: &InFlight, chunk: &Chunk) -> bool {
         let is_far_ahead = self.dialect.is_third_generation()
-            && chunk.kind != Kind::Barrier
+            && chunk.kind != ChunkKind::Barrier
             && flight
                 .chunks()
                 .filter(|chunk| chunk.seconds > 0.0)
@@ -268,7 +268,7 @@ impl Protocol for Board {
             self.pen_is_up = Some(!state.starts_with(b"0"));
         }
         self.sent_at = wire.now();
-        if chunk.kind == Kind::Barrier {
+        if chunk.kind == ChunkKind::Barrier {
             Ok(())
         } else {
             wire.write([&chunk.bytes[..], b"\r"].concat())
@@ -285,7 +285,7 @@ impl Protocol for Board {
             }
             return sign;
         };
-        if waiting.kind == Kind::Barrier {
+        if waiting.kind == ChunkKind::Barrier {
             self.dialect.wait_for_rest(wire, flight.seconds())?;
             self.check_arrival(wire, flight)?;
             flight.prove_all();
@@ -311,7 +311,7 @@ impl Protocol for Board {
 
     fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
         // The queue holds a fraction of a second, and `ES` would stop dead and might lose steps.
-        self.dialect = Dialect::find(wire)?.ok_or(Fault::Silent)?;
+        self.dialect = EbbFirmware::find(wire)?.ok_or(Fault::Silent)?;
         if !self.dialect.comes_to_rest(wire, REPLY_SECONDS)? {
             self.dialect.stop_dead(wire)?;
         }

@@ -11,14 +11,14 @@ const BARE_QUERIES: [&str; 3] = ["QM", "QG", "PI"];
 
 /// A board's firmware, and the way in which it answers.
 #[derive(Default)]
-pub(super) struct Dialect {
+pub(super) struct EbbFirmware {
     pub(super) identity: String,
     pub(super) version: [u32; 2],
     /// In the newer mode, replies begin with the command's name and there is no `OK`.
     names_its_replies: bool,
 }
 
-impl Dialect {
+impl EbbFirmware {
     /// Asks for the version until it comes, which also brings questions and replies into step.
     pub(super) fn find(wire: &mut Wire) -> Result<Option<Self>, Fault> {
         for _ in 0..4 {
@@ -71,10 +71,10 @@ impl Dialect {
     }
 
     /// Reading it clears the flags.
-    pub(super) fn status(&self, wire: &mut Wire) -> Result<Status, Fault> {
+    pub(super) fn status(&self, wire: &mut Wire) -> Result<StatusBits, Fault> {
         let bits = u8::from_str_radix(&self.answer(wire, "QG")?, 16).map_err(|_| GARBLED)?;
         let is_set = |mask: u8| bits & mask != 0;
-        Ok(Status {
+        Ok(StatusBits {
             met_switch: is_set(0x80),
             lost_power: is_set(0x40),
             button: is_set(0x20),
@@ -109,7 +109,7 @@ impl Dialect {
     }
 }
 
-pub(super) struct Status {
+pub(super) struct StatusBits {
     pub(super) met_switch: bool,
     pub(super) lost_power: bool,
     pub(super) button: bool,

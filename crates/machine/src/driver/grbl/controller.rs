@@ -5,14 +5,14 @@ use std::time::Duration;
 use penwalk_core::problem::message;
 
 use super::button::Button;
-use super::settings::{Family, Settings};
+use super::settings::{GrblKind, GrblSettings};
 use crate::device::{Firmware, Gcode};
 use crate::driver::Fault;
 use crate::driver::axes::{Axes, Travel};
 
-pub(crate) struct Grbl {
+pub(crate) struct GrblDriver {
     pub(super) gcode: Gcode,
-    pub(super) settings: Settings,
+    pub(super) settings: GrblSettings,
     pub(super) step_mm: f64,
     /// The work offset as last reported, in the controller's units.
     pub(super) offset: Option<Axes>,
@@ -30,11 +30,11 @@ pub(crate) struct Grbl {
     pub(super) busy_at: Duration,
 }
 
-impl Grbl {
+impl GrblDriver {
     pub(crate) fn new(gcode: &Gcode, step_mm: f64) -> Self {
         Self {
             gcode: gcode.clone(),
-            settings: Settings::default(),
+            settings: GrblSettings::default(),
             step_mm,
             offset: None,
             zero: Axes::default(),
@@ -51,7 +51,7 @@ impl Grbl {
 
     /// A DrawCore's Z grows downward, so GRBL's usual profiles would lift its pen to draw.
     pub(super) fn check_family(&self) -> Result<(), Fault> {
-        let is_draw_core = self.settings.family == Family::DrawCore;
+        let is_draw_core = self.settings.family == GrblKind::DrawCore;
         let lowers_by_raising_z = self.gcode.heights().is_some_and(|it| it.down > it.up);
         let (cause, remedy) = match self.gcode.firmware == Firmware::DrawCore {
             false if is_draw_core && !lowers_by_raising_z => (

@@ -1,14 +1,14 @@
 //! Asks GRBL about itself without the reset that connecting takes, which may move a servo.
 
-use super::Grbl;
-use super::reply::{Reply, State};
-use super::settings::Family;
+use super::GrblDriver;
+use super::reply::{GrblReply, GrblState};
+use super::settings::GrblKind;
 use crate::device::Profile;
 use crate::driver::Fault;
 use crate::driver::findings::{Inspection, counted_at, finding, printable};
 use crate::driver::link::Wire;
 
-impl Grbl {
+impl GrblDriver {
     pub(super) fn look_over(
         &mut self,
         wire: &mut Wire,
@@ -18,28 +18,28 @@ impl Grbl {
         let status = self.status_with_offset(wire)?;
         let mut found = Inspection::default();
         // In any other state, a line would wait in the buffer or be refused.
-        if matches!(status.state, State::Idle | State::Alarm | State::Inert) {
+        if matches!(status.state, GrblState::Idle | GrblState::Alarm | GrblState::Inert) {
             // The first of these ends whatever was in its line buffer, and is refused for that.
             ["$I", "$I", "$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
-            if self.settings.identity.is_empty() && self.settings.family == Family::Grbl {
+            if self.settings.identity.is_empty() && self.settings.family == GrblKind::Grbl {
                 self.ask_if_draw_core(wire)?;
             }
             found.warnings.extend(self.check_family().err().map(finding));
             found.warnings.extend(self.settings.contradictions(profile, &self.gcode));
         }
-        if status.state == State::DoorOpen {
+        if status.state == GrblState::DoorOpen {
             found.warnings.push(finding(self.open_door()));
         }
         found.identity = self.identity_without_banner(wire);
         let state = match status.state {
-            State::Idle => "idle",
-            State::Moving => "moving",
-            State::Holding | State::Held => "on hold",
-            State::DoorOpen => "held by its door",
-            State::Starting => "still starting",
-            State::Alarm if self.settings.has_homing() => "locked until it is homed",
-            State::Alarm => "locked by an alarm",
-            State::Inert => "asleep or in check mode",
+            GrblState::Idle => "idle",
+            GrblState::Moving => "moving",
+            GrblState::Holding | GrblState::Held => "on hold",
+            GrblState::DoorOpen => "held by its door",
+            GrblState::Starting => "still starting",
+            GrblState::Alarm if self.settings.has_homing() => "locked until it is homed",
+            GrblState::Alarm => "locked by an alarm",
+            GrblState::Inert => "asleep or in check mode",
         };
         found.state.push(state.into());
         found.state.extend(self.machine_position(status).map(|[x, y, _]| counted_at([x, y])));
@@ -51,7 +51,8 @@ impl Grbl {
         wire.write("v\r")?;
         wire.wait_for(1.0, |line| {
             self.settings.learn(line);
-            (Reply::parse(line) != Reply::Other || self.settings.family == Family::DrawCore)
+            (GrblReply::parse(line) != GrblReply::Other
+                || self.settings.family == GrblKind::DrawCore)
                 .then_some(())
         })?;
         Ok(())
@@ -68,10 +69,10 @@ impl Grbl {
                 .then(|| printable(rest.trim_end_matches([']', ':'])))
         });
         let name = match self.settings.family {
-            Family::Grbl => "Grbl",
-            Family::GrblHal => "grblHAL",
-            Family::FluidNc => "FluidNC",
-            Family::DrawCore => "DrawCore",
+            GrblKind::Grbl => "Grbl",
+            GrblKind::GrblHal => "grblHAL",
+            GrblKind::FluidNc => "FluidNC",
+            GrblKind::DrawCore => "DrawCore",
         };
         format!("{name} {}", version.unwrap_or_default()).trim().to_owned()
     }

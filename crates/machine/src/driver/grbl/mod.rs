@@ -11,7 +11,7 @@ mod travel;
 
 use std::time::Duration;
 
-pub(super) use controller::Grbl;
+pub(super) use controller::GrblDriver;
 
 use penwalk_core::geom::{point, rounded};
 use penwalk_core::problem::Warning;
@@ -25,9 +25,9 @@ use super::protocol::{
 };
 use super::{Fault, Hold};
 use crate::device::{Job, Profile};
-use crate::encode::{Chunk, Kind};
-use reply::{Reply, State, Status};
-use settings::Family;
+use crate::encode::{Chunk, ChunkKind};
+use reply::{GrblReply, GrblState, StatusReport};
+use settings::GrblKind;
 use travel::travel_by_profile;
 
 /// One less than the receive buffer of 1.1, and all that 0.9 has.
@@ -37,7 +37,7 @@ const POLL_SECONDS: f64 = 0.2;
 /// For planners so deep that only the position proves anything. Those boards are fast.
 const EAGER_POLL_SECONDS: f64 = 0.02;
 
-impl Grbl {
+impl GrblDriver {
     fn shift_origin(&mut self, wire: &mut Wire, pen_at: Axes, with_z: bool) -> Result<(), Fault> {
         let [x, y, z] = pen_at.map(rounded);
         let height = if with_z { format!("Z{z}") } else { String::new() };
@@ -48,7 +48,7 @@ impl Grbl {
 
     /// The bytes of the receive buffer that the stream may fill.
     fn room(&self) -> usize {
-        let has_button = self.settings.family == Family::DrawCore;
+        let has_button = self.settings.family == GrblKind::DrawCore;
         let buffer = self
             .settings
             .receive_bytes
@@ -56,7 +56,7 @@ impl Grbl {
         buffer.saturating_sub(if has_button { button::QUESTION.len() + 1 } else { 0 })
     }
 
-    fn prove_by_position(&self, status: Status, flight: &mut InFlight) {
+    fn prove_by_position(&self, status: StatusReport, flight: &mut InFlight) {
         if let Some([x, y, _]) =
             self.machine_position(status).map(|position| difference(position, self.zero))
         {
@@ -66,7 +66,7 @@ impl Grbl {
 
     fn take_report(
         &mut self,
-        status: Status,
+        status: StatusReport,
         wire: &Wire,
         flight: &mut InFlight,
     ) -> Result<PollResult, Fault> {
@@ -77,16 +77,18 @@ impl Grbl {
         self.prove_by_position(status, flight);
         let waited = wire.seconds_since(self.busy_at);
         match (status.state, flight.unaccepted().next()) {
-            (State::Moving, _) => self.busy_at = wire.now(),
-            (State::Idle, None) if waited > POLL_SECONDS => return Ok(PollResult::NeedsBarrier),
+            (GrblState::Moving, _) => self.busy_at = wire.now(),
+            (GrblState::Idle, None) if waited > POLL_SECONDS => {
+                return Ok(PollResult::NeedsBarrier);
+            }
             // A dwell also reports Idle.
-            (State::Idle, Some(chunk)) if waited > 3.0 + 2.0 * chunk.seconds => {
+            (GrblState::Idle, Some(chunk)) if waited > 3.0 + 2.0 * chunk.seconds => {
                 return Err(Fault::Line(
                     "the plotter is idle but has not answered every line, so a line or a reply was lost",
                 ));
             }
-            (State::Idle, _) => {}
-            (State::Held | State::Holding | State::DoorOpen, _)
+            (GrblState::Idle, _) => {}
+            (GrblState::Held | GrblState::Holding | GrblState::DoorOpen, _)
                 if waited > LONGEST_HOLD_SECONDS =>
             {
                 return Err(Fault::halted(
@@ -94,14 +96,14 @@ impl Grbl {
                     "look at its hold button and its door switch",
                 ));
             }
-            (State::Held | State::Holding | State::DoorOpen, _) => {
+            (GrblState::Held | GrblState::Holding | GrblState::DoorOpen, _) => {
                 return Ok(PollResult::Waiting(Hold::Controller));
             }
-            (State::Alarm, _) => {
+            (GrblState::Alarm, _) => {
                 return Err(Fault::Alarm { reason: "it is locked".into(), position_kept: false });
             }
-            (State::Starting, _) => return Err(Fault::Restarted),
-            (State::Inert, _) => {
+            (GrblState::Starting, _) => return Err(Fault::Restarted),
+            (GrblState::Inert, _) => {
                 return Err(Fault::halted(
                     "the controller went into check mode or to sleep",
                     "switch it off and on",
@@ -112,7 +114,7 @@ impl Grbl {
     }
 }
 
-impl Protocol for Grbl {
+impl Protocol for GrblDriver {
     fn connect(
         &mut self,
         wire: &mut Wire,
@@ -126,21 +128,24 @@ impl Protocol for Grbl {
         let offset = self.offset.unwrap_or_default();
         self.hold(wire)?;
         self.reset(wire)?;
-        if matches!(self.status(wire)?.state, State::DoorOpen | State::Holding | State::Held) {
+        if matches!(
+            self.status(wire)?.state,
+            GrblState::DoorOpen | GrblState::Holding | GrblState::Held
+        ) {
             return Err(self.open_door());
         }
         ["$I", "$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
         self.check_family()?;
         self.step_mm = self.settings.longest_step_mm().unwrap_or(self.step_mm);
         let status = self.status_with_offset(wire)?;
-        let is_locked = status.state == State::Alarm;
+        let is_locked = status.state == GrblState::Alarm;
         let (position, zero) =
             (self.machine_position(status).unwrap_or_default(), self.in_mm(offset));
         if !is_locked && self.offset.is_some_and(|now| !is_near(&self.in_mm(now), &zero)) {
             // Merely connecting must not cost the machine its origin.
             self.shift_origin(wire, difference(position, zero), true)?;
         }
-        if self.settings.family == Family::DrawCore {
+        if self.settings.family == GrblKind::DrawCore {
             // A press from before does not count.
             self.inquire(wire, button::QUESTION)?;
         }
@@ -203,7 +208,7 @@ impl Protocol for Grbl {
 
     fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes, Fault> {
         self.close_question(wire)?;
-        if self.status(wire)?.state == State::Alarm {
+        if self.status(wire)?.state == GrblState::Alarm {
             self.is_declared = false;
             self.command(wire, "$X", 3.0)?;
         }
@@ -220,7 +225,7 @@ impl Protocol for Grbl {
 
     fn leave(&mut self, wire: &mut Wire) -> Result<(), Fault> {
         // grblHAL would keep our origin for good, and shift the jobs of other senders by it.
-        if self.settings.family == Family::GrblHal && self.has_shifted_origin {
+        if self.settings.family == GrblKind::GrblHal && self.has_shifted_origin {
             self.command(wire, "G92.1", 0.5)?;
         }
         Ok(())
@@ -228,7 +233,7 @@ impl Protocol for Grbl {
 
     fn free_motors(&mut self, wire: &mut Wire) -> Result<(), Fault> {
         match self.settings.family {
-            Family::DrawCore => self.command(wire, "$SLP", 3.0),
+            GrblKind::DrawCore => self.command(wire, "$SLP", 3.0),
             _ if self.settings.get(1) != Some(255.0) => Ok(()),
             _ => Err(Fault::not_ready(
                 "this controller holds its motors all the time ($1=255)",
@@ -244,7 +249,7 @@ impl Protocol for Grbl {
             || waiting
                 .chain([chunk])
                 .map(|chunk| {
-                    if chunk.kind == Kind::Doubtful {
+                    if chunk.kind == ChunkKind::Doubtful {
                         BUFFER_BYTES
                     } else {
                         packed(chunk).count() + 1
@@ -256,7 +261,7 @@ impl Protocol for Grbl {
 
     fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
         self.busy_at = wire.now();
-        self.is_declared &= chunk.line.is_none() && chunk.kind != Kind::Doubtful;
+        self.is_declared &= chunk.line.is_none() && chunk.kind != ChunkKind::Doubtful;
         wire.write(packed(chunk).chain([self.line_end()]).collect::<Vec<_>>())
     }
 
@@ -276,8 +281,8 @@ impl Protocol for Grbl {
             return Ok(PollResult::Button);
         }
         // A line that writes the EEPROM must be left alone.
-        if self.settings.family == Family::DrawCore
-            && flight.unaccepted().all(|chunk| chunk.kind != Kind::Doubtful)
+        if self.settings.family == GrblKind::DrawCore
+            && flight.unaccepted().all(|chunk| chunk.kind != ChunkKind::Doubtful)
             && self.button.asks(wire, flight.unaccepted().count())
         {
             wire.write([button::QUESTION.as_bytes(), &[self.line_end()]].concat())?;
@@ -288,9 +293,9 @@ impl Protocol for Grbl {
                     + flight.unaccepted().next().map_or(0.0, |chunk| chunk.seconds);
             return if gone { Err(Fault::Silent) } else { Ok(PollResult::None) };
         };
-        match Reply::parse(&line) {
-            Reply::Ok if self.button.takes_ok() => {}
-            Reply::Ok => {
+        match GrblReply::parse(&line) {
+            GrblReply::Ok if self.button.takes_ok() => {}
+            GrblReply::Ok => {
                 self.busy_at = wire.now();
                 match flight.accept().map(|chunk| chunk.kind) {
                     None => {
@@ -299,24 +304,28 @@ impl Protocol for Grbl {
                             "the plotter answered more lines than were sent, so one was damaged on the way",
                         ));
                     }
-                    Some(Kind::Barrier) => flight.prove_accepted(),
+                    Some(ChunkKind::Barrier) => flight.prove_accepted(),
                     Some(_) => flight.prove_beyond_queue(depth, |chunk| {
                         takes_a_place(chunk, 1.1 * self.step_mm)
                     }),
                 }
             }
-            Reply::Status(status) => return self.take_report(status, wire, flight),
-            Reply::Error(refusal) => return Err(self.refused(flight.unaccepted().next(), refusal)),
-            Reply::Alarm { reason, position_kept } => {
+            GrblReply::Status(status) => return self.take_report(status, wire, flight),
+            GrblReply::Error(refusal) => {
+                return Err(self.refused(flight.unaccepted().next(), refusal));
+            }
+            GrblReply::Alarm { reason, position_kept } => {
                 return Err(Fault::Alarm { reason, position_kept });
             }
-            Reply::Banner => {
+            GrblReply::Banner => {
                 // A reset acknowledges the line that it cuts short.
                 flight.retract();
                 return Err(Fault::Restarted);
             }
-            Reply::Other if line == "1" && self.button.is_open() => return Ok(PollResult::Button),
-            Reply::Other => self.settings.learn(&line),
+            GrblReply::Other if line == "1" && self.button.is_open() => {
+                return Ok(PollResult::Button);
+            }
+            GrblReply::Other => self.settings.learn(&line),
         }
         Ok(PollResult::None)
     }
@@ -327,7 +336,7 @@ impl Protocol for Grbl {
 
     fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
         match self.hold(wire) {
-            Ok(status) if matches!(status.state, State::Held | State::DoorOpen) => {
+            Ok(status) if matches!(status.state, GrblState::Held | GrblState::DoorOpen) => {
                 self.prove_by_position(status, flight)
             }
             // After a limit alarm it answers nothing but a reset.

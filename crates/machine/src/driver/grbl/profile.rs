@@ -2,12 +2,12 @@
 
 use penwalk_core::problem::{Warning, message};
 
-use super::settings::{Family, Settings};
+use super::settings::{GrblKind, GrblSettings};
 use crate::device::{Gcode, Job, Profile};
 use crate::driver::findings::warning;
-use crate::driver::stated::{self, Stated};
+use crate::driver::stated_limits::{self, StatedLimits};
 
-impl Settings {
+impl GrblSettings {
     /// Without switches the travel is often left at its default, so it proves nothing.
     pub(super) fn travel_warnings(&self, job: &Job) -> Vec<Warning> {
         if self.has_homing() {
@@ -36,7 +36,7 @@ impl Settings {
                 "set $32=0",
             ));
         }
-        let greatest = self.get(30).filter(|_| self.family != Family::FluidNc);
+        let greatest = self.get(30).filter(|_| self.family != GrblKind::FluidNc);
         if let Some((power, greatest)) = gcode.spindle_power().zip(greatest)
             && power > greatest
         {
@@ -45,7 +45,7 @@ impl Settings {
                 message!("<calibrate> finds the pen's heights"),
             ));
         }
-        if gcode.homing && !self.has_homing() && self.family != Family::FluidNc {
+        if gcode.homing && !self.has_homing() && self.family != GrblKind::FluidNc {
             warnings.push(warning(
                 "the profile homes the machine, but GRBL's homing is off ($22=0)",
                 "set $22=1, or `gcode.homing` to false",
@@ -55,14 +55,14 @@ impl Settings {
         if let Some(size) = short.size {
             warnings.push(warning(
                 format!("GRBL's travel leaves {:.0} × {:.0} mm ($130, $131, $27), less than the profile's reach", size[0], size[1]),
-                stated::remedy(),
+                stated_limits::remedy(),
             ));
         }
         if let Some(speed) = short.top_speed {
-            warnings.push(warning(format!("GRBL's top speed is {speed:.0} mm/s ($110, $111), below the profile's, so the plot will take longer than estimated"), stated::remedy()));
+            warnings.push(warning(format!("GRBL's top speed is {speed:.0} mm/s ($110, $111), below the profile's, so the plot will take longer than estimated"), stated_limits::remedy()));
         }
         if let Some(acceleration) = short.acceleration {
-            warnings.push(warning(format!("GRBL's acceleration is {acceleration} mm/s² ($120, $121), below the profile's, so the plot will take longer than estimated"), stated::remedy()));
+            warnings.push(warning(format!("GRBL's acceleration is {acceleration} mm/s² ($120, $121), below the profile's, so the plot will take longer than estimated"), stated_limits::remedy()));
         }
         warnings
     }
@@ -71,11 +71,11 @@ impl Settings {
     pub(super) fn as_profile(&self, given: &Profile, gcode: &Gcode) -> Profile {
         let top_speed =
             self.lesser_of_x_and_y(110).map(|per_minute| (per_minute / 6.0).floor() / 10.0);
-        Stated { top_speed, ..self.stated(gcode) }.as_profile(given)
+        StatedLimits { top_speed, ..self.stated(gcode) }.as_profile(given)
     }
 
-    fn stated(&self, gcode: &Gcode) -> Stated {
-        Stated {
+    fn stated(&self, gcode: &Gcode) -> StatedLimits {
+        StatedLimits {
             size: self.homed_size(gcode),
             top_speed: self.lesser_of_x_and_y(110).map(|per_minute| per_minute / 60.0),
             acceleration: self.lesser_of_x_and_y(120),

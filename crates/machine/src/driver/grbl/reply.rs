@@ -5,17 +5,17 @@ use penwalk_core::problem::{Message, message};
 use crate::driver::axes::Axes;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Reply {
+pub(super) enum GrblReply {
     Ok,
-    Error(Refusal),
+    Error(GrblError),
     Alarm { reason: String, position_kept: bool },
     Banner,
-    Status(Status),
+    Status(StatusReport),
     Other,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Refusal {
+pub(super) struct GrblError {
     pub(super) reason: String,
     /// `None` for a line that is wrong in itself.
     pub(super) remedy: Option<Message>,
@@ -23,15 +23,15 @@ pub(super) struct Refusal {
 
 /// A report gives one of the two positions, and now and then the offset between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Status {
-    pub(super) state: State,
+pub(super) struct StatusReport {
+    pub(super) state: GrblState,
     pub(super) machine: Option<Axes>,
     pub(super) work: Option<Axes>,
     pub(super) offset: Option<Axes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum State {
+pub(super) enum GrblState {
     Idle,
     Moving,
     /// Still braking, or a firmware that does not say.
@@ -45,20 +45,20 @@ pub(super) enum State {
     Inert,
 }
 
-impl Reply {
+impl GrblReply {
     pub(super) fn parse(line: &str) -> Self {
         let lower = line.to_ascii_lowercase();
         if lower == "ok" {
             Self::Ok
         } else if let Some(code) = lower.strip_prefix("error:") {
             let reason = format!("error {}{}", code.trim(), meaning(&ERRORS, code));
-            Self::Error(Refusal { reason, remedy: remedy(code.trim()) })
+            Self::Error(GrblError { reason, remedy: remedy(code.trim()) })
         } else if let Some(code) = lower.strip_prefix("alarm:") {
             Self::Alarm {
                 reason: format!("alarm {}{}", code.trim(), meaning(&ALARMS, code)),
                 position_kept: matches!(code.trim(), "2" | "soft limit"),
             }
-        } else if let Some(status) = Status::parse(&lower) {
+        } else if let Some(status) = StatusReport::parse(&lower) {
             Self::Status(status)
         } else if ["grbl ", "grblhal "].iter().any(|name| lower.contains(name))
             && !lower.starts_with('[')
@@ -70,23 +70,23 @@ impl Reply {
     }
 }
 
-impl Status {
+impl StatusReport {
     fn parse(line: &str) -> Option<Self> {
         let fields = line.rsplit_once('<')?.1.strip_suffix('>')?;
         let state = match fields.split(['|', ',']).next()? {
-            "idle" => State::Idle,
-            "run" | "jog" | "home" => State::Moving,
-            "hold:0" | "door:0" | "tool" => State::Held,
-            "door:1" => State::DoorOpen,
-            "starting" => State::Starting,
-            "check" | "sleep" => State::Inert,
+            "idle" => GrblState::Idle,
+            "run" | "jog" | "home" => GrblState::Moving,
+            "hold:0" | "door:0" | "tool" => GrblState::Held,
+            "door:1" => GrblState::DoorOpen,
+            "starting" => GrblState::Starting,
+            "check" | "sleep" => GrblState::Inert,
             state
                 if state.starts_with("alarm") || state == "critical" || state == "configalarm" =>
             {
-                State::Alarm
+                GrblState::Alarm
             }
             state if ["hold", "door", "queue"].iter().any(|name| state.starts_with(name)) => {
-                State::Holding
+                GrblState::Holding
             }
             _ => return None,
         };
@@ -173,16 +173,16 @@ mod tests {
 
     #[test]
     fn reads_reports_of_both_generations() {
-        let status = |line| match Reply::parse(line) {
-            Reply::Status(status) => status,
+        let status = |line| match GrblReply::parse(line) {
+            GrblReply::Status(status) => status,
             other => panic!("{other:?}"),
         };
         let new =
             status("<Hold:0|MPos:46.500,10.000,0.000|Bf:14,128|FS:0,500|WCO:10.000,10.000,0.000>");
         assert_eq!(
             new,
-            Status {
-                state: State::Held,
+            StatusReport {
+                state: GrblState::Held,
                 machine: Some([46.5, 10.0, 0.0]),
                 work: None,
                 offset: Some([10.0, 10.0, 0.0])
@@ -191,8 +191,8 @@ mod tests {
         let old = status("<Hold,MPos:1.000,2.000,3.000,WPos:0.000,-2.000,3.000>");
         assert_eq!(
             old,
-            Status {
-                state: State::Holding,
+            StatusReport {
+                state: GrblState::Holding,
                 machine: Some([1.0, 2.0, 3.0]),
                 work: Some([0.0, -2.0, 3.0]),
                 offset: None
@@ -202,7 +202,10 @@ mod tests {
 
     #[test]
     fn tells_a_banner_from_a_message_about_grbl() {
-        assert_eq!(Reply::parse("\u{fffd}GrblHAL 1.1f ['$' or '$HELP' for help]"), Reply::Banner);
-        assert_eq!(Reply::parse("[MSG:Grbl is fine]"), Reply::Other);
+        assert_eq!(
+            GrblReply::parse("\u{fffd}GrblHAL 1.1f ['$' or '$HELP' for help]"),
+            GrblReply::Banner
+        );
+        assert_eq!(GrblReply::parse("[MSG:Grbl is fine]"), GrblReply::Other);
     }
 }

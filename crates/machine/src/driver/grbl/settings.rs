@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use penwalk_core::geom::MM_PER_INCH;
 
-use super::reply::Reply;
+use super::reply::GrblReply;
 use crate::device::Gcode;
 use crate::driver::axes::Axes;
 use crate::driver::findings::printable;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Family {
+pub(super) enum GrblKind {
     #[default]
     Grbl,
     GrblHal,
@@ -19,11 +19,11 @@ pub(super) enum Family {
 }
 
 #[derive(Default)]
-pub(super) struct Settings {
+pub(super) struct GrblSettings {
     numbered: BTreeMap<u32, f64>,
     planner_moves: Option<usize>,
     pub(super) receive_bytes: Option<usize>,
-    pub(super) family: Family,
+    pub(super) family: GrblKind,
     pub(super) identity: String,
     /// Whether it was built to call the homed place zero.
     is_built_with_forced_origin: bool,
@@ -35,18 +35,20 @@ pub(super) struct Settings {
     pub(super) homed_axes: String,
 }
 
-impl Settings {
+impl GrblSettings {
     /// Takes in a line of the banner or of the answer to `$I` or `$$`.
     pub(super) fn learn(&mut self, line: &str) {
         let lower = line.to_ascii_lowercase();
         let names = [
-            ("grblhal", Family::GrblHal),
-            ("fluidnc", Family::FluidNc),
-            ("drawcore", Family::DrawCore),
+            ("grblhal", GrblKind::GrblHal),
+            ("fluidnc", GrblKind::FluidNc),
+            ("drawcore", GrblKind::DrawCore),
         ];
         let named = names.iter().find(|(name, _)| lower.contains(name));
         self.family = named.map_or(self.family, |&(_, family)| family);
-        if let Some(start) = lower.find("grbl").filter(|_| Reply::parse(line) == Reply::Banner) {
+        if let Some(start) =
+            lower.find("grbl").filter(|_| GrblReply::parse(line) == GrblReply::Banner)
+        {
             self.identity = printable(line[start..].split(" ['$'").next().unwrap_or_default());
         }
         if let Some(remark) = line.strip_prefix("[MSG:").and_then(|rest| rest.strip_suffix(']')) {
@@ -97,7 +99,7 @@ impl Settings {
 
     pub(super) fn forces_origin(&self) -> bool {
         match self.family {
-            Family::GrblHal => self.has_bit(22, 3),
+            GrblKind::GrblHal => self.has_bit(22, 3),
             _ => self.is_built_with_forced_origin,
         }
     }
@@ -112,7 +114,7 @@ impl Settings {
 
     /// The most moves that can be acknowledged and unfinished: the planner and the step queue.
     pub(super) fn queue_depth(&self, gcode: &Gcode) -> usize {
-        let is_successor = matches!(self.family, Family::GrblHal | Family::FluidNc);
+        let is_successor = matches!(self.family, GrblKind::GrblHal | GrblKind::FluidNc);
         let assumed = gcode.planner_moves.max(if is_successor { 100 } else { 17 });
         self.planner_moves.unwrap_or(assumed) + if is_successor { 13 } else { 6 }
     }

@@ -1,8 +1,8 @@
 //! Talking to GRBL outside a stream: finding it, asking it things, and stopping it cleanly.
 
-use super::Grbl;
-use super::reply::{Refusal, Reply, State, Status};
-use super::settings::Family;
+use super::GrblDriver;
+use super::reply::{GrblError, GrblReply, GrblState, StatusReport};
+use super::settings::GrblKind;
 use crate::driver::Fault;
 use crate::driver::axes::{Axes, difference};
 use crate::driver::link::Wire;
@@ -13,7 +13,7 @@ const SOFT_RESET: [u8; 1] = [0x18];
 /// FluidNC may try for a network several times.
 const LONGEST_START_SECONDS: f64 = 60.0;
 
-impl Grbl {
+impl GrblDriver {
     /// Waits for the controller, which opening the port may have restarted. Says whether it did.
     pub(super) fn find(&mut self, wire: &mut Wire) -> Result<bool, Fault> {
         let (mut restarted, started) = (false, wire.now());
@@ -38,24 +38,24 @@ impl Grbl {
                 self.settings.learn(line);
                 // FluidNC tells of each step as it starts.
                 is_starting |= line.starts_with("[MSG:INFO");
-                match Reply::parse(line) {
-                    Reply::Status(Status { state: State::Starting, .. }) => {
+                match GrblReply::parse(line) {
+                    GrblReply::Status(StatusReport { state: GrblState::Starting, .. }) => {
                         (is_starting, restarted) = (true, true);
                         None
                     }
-                    reply => {
-                        Some(reply).filter(|it| matches!(it, Reply::Status(_) | Reply::Banner))
-                    }
+                    reply => Some(reply)
+                        .filter(|it| matches!(it, GrblReply::Status(_) | GrblReply::Banner)),
                 }
             })?;
             match news {
                 // After a stall, an old question's answer comes before the banner of the reset.
-                Some(Reply::Status(_)) if is_banner_owed => {
-                    let is_banner =
-                        |line: &str| matches!(Reply::parse(line), Reply::Banner).then_some(());
+                Some(GrblReply::Status(_)) if is_banner_owed => {
+                    let is_banner = |line: &str| {
+                        matches!(GrblReply::parse(line), GrblReply::Banner).then_some(())
+                    };
                     return Ok(wire.wait_for(1.0, is_banner)?.is_some() || restarted);
                 }
-                Some(Reply::Status(_)) => return Ok(restarted),
+                Some(GrblReply::Status(_)) => return Ok(restarted),
                 // It is awake now, so it may be asked until it answers.
                 Some(_) => (is_starting, restarted, is_banner_owed) = (true, true, false),
                 None => {}
@@ -64,7 +64,7 @@ impl Grbl {
     }
 
     /// An error that comes of the machine's state is no fault of the line, nor of the cable.
-    pub(super) fn refused(&mut self, chunk: Option<&Chunk>, refusal: Refusal) -> Fault {
+    pub(super) fn refused(&mut self, chunk: Option<&Chunk>, refusal: GrblError) -> Fault {
         let remark = self.settings.remark.take().filter(|_| refusal.remedy.is_some());
         Fault::refused(chunk, with_remark(refusal.reason, remark)).with_remedy(refusal.remedy)
     }
@@ -76,18 +76,18 @@ impl Grbl {
         )
     }
 
-    pub(super) fn status(&mut self, wire: &mut Wire) -> Result<Status, Fault> {
+    pub(super) fn status(&mut self, wire: &mut Wire) -> Result<StatusReport, Fault> {
         for _ in 0..6 {
             wire.write("?")?;
             let news = wire.wait_for(0.5, |line| {
                 if line == "ok" {
                     self.button.takes_ok();
                 }
-                Some(Reply::parse(line))
-                    .filter(|reply| matches!(reply, Reply::Status(_) | Reply::Banner))
+                Some(GrblReply::parse(line))
+                    .filter(|reply| matches!(reply, GrblReply::Status(_) | GrblReply::Banner))
             })?;
             match news {
-                Some(Reply::Status(status)) => return Ok(self.remember_offset(status)),
+                Some(GrblReply::Status(status)) => return Ok(self.remember_offset(status)),
                 Some(_) => return Err(Fault::Restarted),
                 None => {}
             }
@@ -95,7 +95,7 @@ impl Grbl {
         Err(Fault::Silent)
     }
 
-    pub(super) fn remember_offset(&mut self, status: Status) -> Status {
+    pub(super) fn remember_offset(&mut self, status: StatusReport) -> StatusReport {
         let between =
             status.machine.zip(status.work).map(|(machine, work)| difference(machine, work));
         self.offset = status.offset.or(between).or(self.offset);
@@ -103,7 +103,7 @@ impl Grbl {
     }
 
     /// Polls until a report has carried the work offset, as every tenth one does.
-    pub(super) fn status_with_offset(&mut self, wire: &mut Wire) -> Result<Status, Fault> {
+    pub(super) fn status_with_offset(&mut self, wire: &mut Wire) -> Result<StatusReport, Fault> {
         self.offset = None;
         let mut status = self.status(wire)?;
         for _ in 0..32 {
@@ -119,7 +119,7 @@ impl Grbl {
         reported.map(|value| value * self.settings.mm_per_reported_unit())
     }
 
-    pub(super) fn machine_position(&self, status: Status) -> Option<Axes> {
+    pub(super) fn machine_position(&self, status: StatusReport) -> Option<Axes> {
         let from_work =
             || Some(difference(status.work?, self.offset.unwrap_or_default().map(|mm| -mm)));
         status.machine.or_else(from_work).map(|reported| self.in_mm(reported))
@@ -131,7 +131,7 @@ impl Grbl {
         if_busy: IfBusy,
     ) -> Result<(), Fault> {
         let deadline = wire.after(if if_busy == IfBusy::Wait { LONGEST_HOLD_SECONDS } else { 3.0 });
-        while self.status(wire)?.state == State::Moving {
+        while self.status(wire)?.state == GrblState::Moving {
             if wire.now() > deadline {
                 return Err(Fault::not_ready(
                     "the plotter is busy with another job",
@@ -144,8 +144,8 @@ impl Grbl {
     }
 
     /// Brakes to a halt, so that a reset keeps the position. Gives the last report.
-    pub(super) fn hold(&mut self, wire: &mut Wire) -> Result<Status, Fault> {
-        let mut last: Option<Status> = None;
+    pub(super) fn hold(&mut self, wire: &mut Wire) -> Result<StatusReport, Fault> {
+        let mut last: Option<StatusReport> = None;
         for _ in 0..100 {
             wire.write("!")?;
             let status = self.status(wire)?;
@@ -153,8 +153,8 @@ impl Grbl {
                 (last.state, last.machine, last.work) == (status.state, status.machine, status.work)
             });
             match status.state {
-                State::Moving => {}
-                State::Holding if !still => {}
+                GrblState::Moving => {}
+                GrblState::Holding if !still => {}
                 _ => return Ok(status),
             }
             last = Some(status);
@@ -171,7 +171,7 @@ impl Grbl {
         // FluidNC's banner may be changed or missing, so its absence is no fault.
         wire.wait_for(2.0, |line| {
             self.settings.learn(line);
-            (Reply::parse(line) == Reply::Banner).then_some(())
+            (GrblReply::parse(line) == GrblReply::Banner).then_some(())
         })?;
         // Startup lines are answered too.
         wire.wait_for(0.1, |line| {
@@ -183,7 +183,7 @@ impl Grbl {
 
     /// A DrawCore's maker ends lines with a carriage return.
     pub(super) fn line_end(&self) -> u8 {
-        if self.settings.family == Family::DrawCore { b'\r' } else { b'\n' }
+        if self.settings.family == GrblKind::DrawCore { b'\r' } else { b'\n' }
     }
 
     /// Takes in the answer about the button, if one is on its way.
@@ -209,14 +209,16 @@ impl Grbl {
         wire.write([text.as_bytes(), &[self.line_end()]].concat())?;
         let answer = wire.wait_for(seconds, |line| {
             self.settings.learn(line);
-            match Reply::parse(line) {
-                Reply::Ok => Some(Ok(())),
-                Reply::Error(refusal) => Some(Err(self.refused(Some(&Chunk::new(text)), refusal))),
-                Reply::Alarm { reason, position_kept } => {
+            match GrblReply::parse(line) {
+                GrblReply::Ok => Some(Ok(())),
+                GrblReply::Error(refusal) => {
+                    Some(Err(self.refused(Some(&Chunk::new(text)), refusal)))
+                }
+                GrblReply::Alarm { reason, position_kept } => {
                     Some(Err(Fault::Alarm { reason, position_kept }))
                 }
-                Reply::Banner => Some(Err(Fault::Restarted)),
-                Reply::Status(_) | Reply::Other => None,
+                GrblReply::Banner => Some(Err(Fault::Restarted)),
+                GrblReply::Status(_) | GrblReply::Other => None,
             }
         })?;
         answer.unwrap_or(Err(Fault::Silent))

@@ -1,6 +1,6 @@
 //! Where a homed machine can go, by its settings, and where the page's origin then lies.
 
-use super::settings::{Family, Settings};
+use super::settings::{GrblKind, GrblSettings};
 use crate::device::Gcode;
 use crate::driver::axes::{Axes, Travel, is_near};
 
@@ -14,7 +14,7 @@ const HOMING_PHASES: [u32; 6] = [44, 45, 46, 47, 48, 49];
 /// A soft limit is checked to the last digit, and positions are reported with three.
 const ROUNDING_MM: f64 = 0.005;
 
-impl Settings {
+impl GrblSettings {
     fn pull_off(&self) -> f64 {
         self.get(PULL_OFF).unwrap_or(0.0)
     }
@@ -22,7 +22,7 @@ impl Settings {
     /// How far an axis can go from its homed place. The far end is kept clear as the near one is.
     fn length(&self, axis: usize) -> Option<f64> {
         // FluidNC measures its travel from the homed place, and the others from the switch.
-        let pull_offs = if self.family == Family::FluidNc { 0.0 } else { 2.0 };
+        let pull_offs = if self.family == GrblKind::FluidNc { 0.0 } else { 2.0 };
         Some((self.get(TRAVEL + axis as u32)? - pull_offs * self.pull_off()).max(0.0))
     }
 
@@ -40,7 +40,7 @@ impl Settings {
             true => self.pull_off() - self.get(TRAVEL + axis as u32).unwrap_or(0.0),
             false => -self.pull_off(),
         };
-        (self.has_homing() && self.family != Family::FluidNc).then(|| [0, 1, 2].map(place))
+        (self.has_homing() && self.family != GrblKind::FluidNc).then(|| [0, 1, 2].map(place))
     }
 
     /// Whether homing, which began at Z `before` and ended at `after`, took Z along.
@@ -48,8 +48,8 @@ impl Settings {
         let phases = HOMING_PHASES.iter().filter(|&&phase| self.get(phase).is_some());
         match self.family {
             _ if !is_near(&[before], &[after]) => true,
-            Family::FluidNc => self.homed_axes.is_empty() || self.homed_axes.contains('Z'),
-            Family::GrblHal if phases.clone().count() > 0 => {
+            GrblKind::FluidNc => self.homed_axes.is_empty() || self.homed_axes.contains('Z'),
+            GrblKind::GrblHal if phases.clone().count() > 0 => {
                 phases.clone().any(|&phase| self.has_bit(phase, 2))
             }
             _ => self.homed_position().is_some_and(|[.., z]| is_near(&[z], &[after])),

@@ -21,7 +21,7 @@ use super::protocol::{
 };
 use super::{Fault, Hold};
 use crate::device::{Handshake, Hpgl, Job, JobPosition, Profile};
-use crate::encode::{Chunk, Kind, plotter_units};
+use crate::encode::{Chunk, ChunkKind, plotter_units};
 use control::{ABORT, LEVER_UP, VIEW_PRESSED, ask, ask_number, number, rouse};
 
 /// Moves that may have left the buffer and not be drawn yet. No manual gives it; this is generous.
@@ -30,7 +30,7 @@ const MOVES_IN_HAND: usize = 12;
 const QUESTIONS_IN_A_ROUND: u32 = 16;
 
 #[derive(Clone, Copy)]
-enum Question {
+enum Query {
     /// `sent` is how many bytes had gone before it.
     Room {
         sent: usize,
@@ -47,7 +47,7 @@ struct Probe {
 }
 
 #[derive(Default)]
-pub(super) struct Plotter {
+pub(super) struct HpglDriver {
     hpgl: Hpgl,
     /// `None` if the plotter is not asked for its position.
     units_per_mm: Option<f64>,
@@ -61,7 +61,7 @@ pub(super) struct Plotter {
     taken: usize,
     /// The bytes of all the chunks that are accepted.
     accepted: usize,
-    open: Option<Question>,
+    open: Option<Query>,
     asked_at: Duration,
     questions: u32,
     moved_at: Duration,
@@ -78,7 +78,7 @@ pub(super) struct Plotter {
     view_pressed: bool,
 }
 
-impl Plotter {
+impl HpglDriver {
     pub(super) fn new(hpgl: &Hpgl) -> Self {
         Self { hpgl: hpgl.clone(), ..Self::default() }
     }
@@ -87,9 +87,9 @@ impl Plotter {
         self.questions += 1;
         let stalled = wire.seconds_since(self.moved_at) > 1.0 && self.questions % 4 == 1;
         let (question, text) = match self.questions % QUESTIONS_IN_A_ROUND {
-            0 => (Question::LineError, "\x1b.E"),
-            turn if stalled || turn == QUESTIONS_IN_A_ROUND / 2 => (Question::Panel, "\x1b.O"),
-            _ => (Question::Room { sent: self.sent }, "\x1b.B"),
+            0 => (Query::LineError, "\x1b.E"),
+            turn if stalled || turn == QUESTIONS_IN_A_ROUND / 2 => (Query::Panel, "\x1b.O"),
+            _ => (Query::Room { sent: self.sent }, "\x1b.B"),
         };
         (self.open, self.asked_at, self.asked_after) = (Some(question), wire.now(), self.sent);
         wire.write(text)
@@ -97,13 +97,13 @@ impl Plotter {
 
     fn take_answer(
         &mut self,
-        question: Question,
+        question: Query,
         answer: usize,
         wire: &mut Wire,
         flight: &mut InFlight,
     ) -> Result<(), Fault> {
         match question {
-            Question::Room { sent } => {
+            Query::Room { sent } => {
                 let taken = sent.saturating_sub(self.buffer_bytes.saturating_sub(answer));
                 let seconds_of_work: f64 = flight.unaccepted().map(|chunk| chunk.seconds).sum();
                 if std::mem::replace(&mut self.had_backlog, taken < sent)
@@ -122,15 +122,15 @@ impl Plotter {
                 }
                 self.note_taken(taken, wire, flight);
             }
-            Question::LineError => {
+            Query::LineError => {
                 control::check_line(answer).inspect_err(|_| flight.rewind(self.line_good))?;
                 self.line_good = Some(flight.proved);
             }
-            Question::Panel if answer & LEVER_UP != 0 => {
+            Query::Panel if answer & LEVER_UP != 0 => {
                 flight.rewind(self.lever_good);
                 return Err(control::lever_raised());
             }
-            Question::Panel => {
+            Query::Panel => {
                 (self.lever_good, self.view_pressed) =
                     (Some(flight.proved), answer & VIEW_PRESSED != 0)
             }
@@ -197,7 +197,7 @@ impl Plotter {
 
     /// Whether the next answer to `OC` is later than the moves before it explain.
     fn probe_is_late(&self, wire: &Wire, flight: &InFlight) -> bool {
-        let until_probe = flight.unaccepted().position(|chunk| chunk.kind == Kind::Probe);
+        let until_probe = flight.unaccepted().position(|chunk| chunk.kind == ChunkKind::Probe);
         let moves = flight.unaccepted().take(until_probe.map_or(0, |index| index + 1));
         wire.seconds_since(self.moved_at)
             > 1.0 + 2.0 * moves.map(|chunk| chunk.seconds).sum::<f64>()
@@ -206,13 +206,13 @@ impl Plotter {
     /// `OA` is answered only when the pen has got there. Then the flags say whether all was well.
     fn audit(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
         let panel = ask_number(wire, "\x1b.O")?;
-        self.take_answer(Question::Panel, panel, wire, flight)?;
+        self.take_answer(Query::Panel, panel, wire, flight)?;
         if self.view_pressed {
             return Ok(());
         }
         ask(wire, "OA;", 2.0 * (LONGEST_SILENCE_SECONDS + flight.seconds()))?;
         let suspect =
-            flight.chunks().next_back().filter(|chunk| chunk.kind == Kind::Doubtful).cloned();
+            flight.chunks().next_back().filter(|chunk| chunk.kind == ChunkKind::Doubtful).cloned();
         let initializes = suspect
             .as_ref()
             .is_some_and(|chunk| chunk.bytes.to_ascii_uppercase().starts_with(b"IN"));
@@ -223,7 +223,7 @@ impl Plotter {
             return Err(Fault::Restarted);
         }
         let line_error = ask_number(wire, "\x1b.E")?;
-        self.take_answer(Question::LineError, line_error, wire, flight)?;
+        self.take_answer(Query::LineError, line_error, wire, flight)?;
         // An instruction that was refused left out ink, at some point since the last audit.
         if let Err(fault) = control::check_instructions(wire, suspect.as_ref()) {
             let is_unplaced = suspect.is_none() && matches!(fault, Fault::Refused { .. });
@@ -248,7 +248,7 @@ impl Plotter {
     }
 }
 
-impl Protocol for Plotter {
+impl Protocol for HpglDriver {
     fn connect(
         &mut self,
         wire: &mut Wire,
@@ -297,7 +297,7 @@ impl Protocol for Plotter {
         // Filling the buffer to the last byte has overflowed real plotters.
         let usable = self.buffer_bytes - self.buffer_bytes / 8;
         // A plotter drops a question that it reads while it is answering another.
-        let would_collide = chunk.kind == Kind::Probe && self.open.is_some();
+        let would_collide = chunk.kind == ChunkKind::Probe && self.open.is_some();
         !self.audit_due
             && !would_collide
             && !wire.held
@@ -323,11 +323,11 @@ impl Protocol for Plotter {
             .zip(self.units_per_mm)
             .map(|(to, scale)| plotter_units(to, scale));
         self.unverified =
-            units.or(self.unverified.filter(|_| is_own && chunk.kind != Kind::Doubtful));
-        if let Some(units) = units.filter(|_| chunk.kind == Kind::Probe) {
+            units.or(self.unverified.filter(|_| is_own && chunk.kind != ChunkKind::Doubtful));
+        if let Some(units) = units.filter(|_| chunk.kind == ChunkKind::Probe) {
             self.probes.push_back(Probe { sent: self.sent, units });
         }
-        self.audit_due = matches!(chunk.kind, Kind::Barrier | Kind::Doubtful);
+        self.audit_due = matches!(chunk.kind, ChunkKind::Barrier | ChunkKind::Doubtful);
         wire.write(&chunk.bytes)
     }
 

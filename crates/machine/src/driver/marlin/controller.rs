@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use super::settings::Settings;
+use super::settings::MarlinSettings;
 use crate::device::Gcode;
 use crate::driver::axes::Axes;
 
-pub(crate) struct Marlin {
+pub(crate) struct MarlinDriver {
     pub(super) gcode: Gcode,
-    pub(super) settings: Settings,
+    pub(super) settings: MarlinSettings,
     pub(super) step_mm: f64,
     pub(super) reach: [f64; 4],
     pub(super) number: u64,
-    pub(super) unanswered: Option<Line>,
+    pub(super) unanswered: Option<SentLine>,
     /// Once a line has gone out twice, an `ok` may belong to the line before.
     pub(super) replies_in_doubt: bool,
     /// The answer to `M114`, if it came after the last move.
@@ -21,17 +21,17 @@ pub(crate) struct Marlin {
     pub(super) reaches_paper: bool,
 }
 
-pub(super) struct Line {
+pub(super) struct SentLine {
     pub(super) framed: Vec<u8>,
     pub(super) sent_at: Duration,
     pub(super) tries: u32,
 }
 
-impl Marlin {
+impl MarlinDriver {
     pub(crate) fn new(gcode: &Gcode, step_mm: f64) -> Self {
         Self {
             gcode: gcode.clone(),
-            settings: Settings::default(),
+            settings: MarlinSettings::default(),
             step_mm,
             reach: [0.0; 4],
             number: 0,

@@ -1,6 +1,6 @@
 //! One numbered and checksummed line at a time, sent again when Marlin asks for it.
 
-use super::controller::{Line, Marlin};
+use super::controller::{MarlinDriver, SentLine};
 use super::reply::{self, is_boot_message, position_in};
 use crate::driver::Fault;
 use crate::driver::findings::printable;
@@ -10,7 +10,7 @@ use crate::encode::Chunk;
 
 const MAX_TRIES: u32 = 8;
 
-impl Marlin {
+impl MarlinDriver {
     pub(super) fn send_line(&mut self, wire: &mut Wire, command: &[u8]) -> Result<(), Fault> {
         if !command.starts_with(b"M114") && !command.starts_with(b"M400") {
             self.reported = None;
@@ -18,7 +18,7 @@ impl Marlin {
         self.number += 1;
         let framed = framed(self.number, command);
         wire.write(&framed)?;
-        self.unanswered = Some(Line { framed, sent_at: wire.now(), tries: 1 });
+        self.unanswered = Some(SentLine { framed, sent_at: wire.now(), tries: 1 });
         Ok(())
     }
 
@@ -41,7 +41,7 @@ impl Marlin {
         motion_seconds: f64,
     ) -> Result<bool, Fault> {
         let Some(line) = wire.line(wire.after(0.1))? else {
-            let quiet = |line: &Line| wire.seconds_since(line.sent_at.max(wire.heard_at));
+            let quiet = |line: &SentLine| wire.seconds_since(line.sent_at.max(wire.heard_at));
             let late = self.unanswered.as_ref().map_or(0.0, quiet) - 2.0 * motion_seconds;
             // Klipper would carry a repeated line out twice.
             if self.settings.is_klipper() && late > LONGEST_SILENCE_SECONDS {

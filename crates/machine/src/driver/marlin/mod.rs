@@ -5,7 +5,7 @@ mod lines;
 mod reply;
 mod settings;
 
-pub(super) use controller::Marlin;
+pub(super) use controller::MarlinDriver;
 
 use penwalk_core::geom::{point, rounded};
 
@@ -15,7 +15,7 @@ use super::in_flight::{InFlight, takes_a_place};
 use super::link::Wire;
 use super::protocol::{BOOT_LOADER_SECONDS, Greeting, IfBusy, PollResult, Protocol};
 use crate::device::Profile;
-use crate::encode::{Chunk, Kind};
+use crate::encode::{Chunk, ChunkKind};
 use reply::{is_boot_message, position_in};
 
 /// The commands that can be acknowledged while they wait in front of the planner, and a margin.
@@ -25,7 +25,7 @@ const FEWEST_STEPS: f64 = 7.0;
 /// Klipper takes in about two seconds of motion. It may be quicker than the profile says.
 const KLIPPER_QUEUE_SECONDS: f64 = 6.0;
 
-impl Marlin {
+impl MarlinDriver {
     /// Waits for the controller, which opening the port may have restarted. Says whether it did.
     fn find(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<bool, Fault> {
         let started = wire.now();
@@ -106,7 +106,7 @@ impl Marlin {
     }
 }
 
-impl Protocol for Marlin {
+impl Protocol for MarlinDriver {
     fn connect(
         &mut self,
         wire: &mut Wire,
@@ -208,7 +208,7 @@ impl Protocol for Marlin {
         let arrived = self.reported.is_some_and(|[x, y, _]| pen_at.distance_to(point(x, y)) < 0.1);
         let Some(chunk) = flight.accept() else { return Ok(PollResult::None) };
         let is_answered = chunk.bytes == b"M114" && self.reported.is_some();
-        if chunk.kind == Kind::Barrier && (!self.replies_in_doubt || arrived || is_answered) {
+        if chunk.kind == ChunkKind::Barrier && (!self.replies_in_doubt || arrived || is_answered) {
             flight.prove_accepted();
             return Ok(PollResult::None);
         }

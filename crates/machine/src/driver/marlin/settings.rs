@@ -6,13 +6,13 @@ use super::reply::{axes_in, value_in};
 use crate::device::Profile;
 use crate::driver::axes::{Axes, difference};
 use crate::driver::findings::{printable, warning};
-use crate::driver::stated::{self, Stated};
+use crate::driver::stated_limits::{self, StatedLimits};
 
 /// Printers often state a top speed that they are never driven at.
 const MAX_TRAVEL_SPEED: f64 = 300.0;
 
 #[derive(Default)]
-pub(super) struct Settings {
+pub(super) struct MarlinSettings {
     pub(super) identity: String,
     /// Where its present zero lies in a frame that `G92` does not move: from the least corner of
     /// Marlin's software endstops, or from Klipper's own zero.
@@ -28,7 +28,7 @@ pub(super) struct Settings {
     junction_deviation: Option<f64>,
 }
 
-impl Settings {
+impl MarlinSettings {
     pub(super) fn is_klipper(&self) -> bool {
         self.identity.starts_with("Klipper")
     }
@@ -88,7 +88,7 @@ impl Settings {
                 format!("Marlin's acceleration is {it} mm/s² (M201, M204), below the profile's, {slower}")
             }),
         ];
-        causes.into_iter().flatten().map(|cause| warning(cause, stated::remedy())).collect()
+        causes.into_iter().flatten().map(|cause| warning(cause, stated_limits::remedy())).collect()
     }
 
     /// `given`, with the figures that the controller states.
@@ -101,12 +101,12 @@ impl Settings {
         let size = self.enforced_size().zip(self.shift);
         let size = size.map(|([x, y], [x0, y0, _])| [on_bed(x, x0), on_bed(y, y0)]);
         let speed = self.top_speed.unwrap_or(given.motion.travel_speed).min(MAX_TRAVEL_SPEED);
-        Stated { size, top_speed: Some(speed), ..self.stated() }.as_profile(given)
+        StatedLimits { size, top_speed: Some(speed), ..self.stated() }.as_profile(given)
     }
 
-    fn stated(&self) -> Stated {
+    fn stated(&self) -> StatedLimits {
         let accelerations = self.top_acceleration.into_iter().chain(self.travel_acceleration);
-        Stated {
+        StatedLimits {
             size: self.enforced_size(),
             top_speed: self.top_speed,
             acceleration: accelerations.reduce(f64::min),

@@ -3,14 +3,14 @@
 use penwalk_core::geom::{BedFrame, Vector, rounded};
 use penwalk_core::motion::{EDGE_MM, Mechanism, Waypoint};
 
-use super::moves::Encoder;
+use super::moves::GcodeEncoder;
 use crate::device::{BedPoint, PenStroke};
 use crate::encode::Chunk;
-use crate::encode::encoder::Part;
+use crate::encode::encoder::StrokePart;
 
-impl Encoder<'_> {
+impl GcodeEncoder<'_> {
     /// Travels to the stroke and lowers the pen.
-    pub(super) fn approach(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>) {
+    pub(super) fn approach(&mut self, part: &StrokePart<'_>, out: &mut Vec<Chunk>) {
         let start = part.points[0];
         let Some((hop, stroke)) = self.hop.take().zip(self.gcode.pen_stroke()) else {
             out.push(self.travel_to(start));
@@ -30,7 +30,7 @@ impl Encoder<'_> {
     }
 
     /// Lifts the pen at the end of the stroke.
-    pub(super) fn leave(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>) {
+    pub(super) fn leave(&mut self, part: &StrokePart<'_>, out: &mut Vec<Chunk>) {
         let lifting = self.model.lifting;
         self.hop = part.hop.filter(|_| lifting.overlap || lifting.low);
         let Some((hop, stroke)) = self.hop.zip(self.gcode.pen_stroke()) else {

@@ -3,19 +3,19 @@
 mod lift;
 mod moves;
 
-pub(super) use moves::Encoder;
+pub(super) use moves::GcodeEncoder;
 
 use penwalk_core::geom::rounded;
 
-use super::encoder::{self, Part};
-use super::{Chunk, Kind};
-use crate::device::{BedPoint, Firmware, Pen};
+use super::encoder::{Encoder, StrokePart};
+use super::{Chunk, ChunkKind};
+use crate::device::{BedPoint, Firmware, JobPen};
 
 /// Millimeters a minute for Z when it is moved by hand: slow enough to watch and to stop.
 const STEERING_FEED: f64 = 600.0;
 const LONGEST_STEERING_SECONDS: f64 = 10.0;
 
-impl encoder::Encoder for Encoder<'_> {
+impl Encoder for GcodeEncoder<'_> {
     fn begin(&mut self, out: &mut Vec<Chunk>) {
         self.set_modes(out);
         if self.gcode.firmware != Firmware::Marlin && self.gcode.lifts_by_m5() {
@@ -34,7 +34,7 @@ impl encoder::Encoder for Encoder<'_> {
         out.push(Chunk { seconds: LONGEST_STEERING_SECONDS, ..Chunk::new(text) });
     }
 
-    fn take_pen(&mut self, _pen: &Pen, _out: &mut Vec<Chunk>) {}
+    fn take_pen(&mut self, _pen: &JobPen, _out: &mut Vec<Chunk>) {}
 
     fn stand_still(&mut self, seconds: f64, out: &mut Vec<Chunk>) {
         out.push(self.dwell(seconds));
@@ -53,10 +53,10 @@ impl encoder::Encoder for Encoder<'_> {
     }
 
     fn park(&mut self, out: &mut Vec<Chunk>) {
-        out.push(Chunk { kind: Kind::Homeward, ..self.travel_to(BedPoint::zero()) });
+        out.push(Chunk { kind: ChunkKind::Homeward, ..self.travel_to(BedPoint::zero()) });
     }
 
-    fn stroke(&mut self, part: &Part<'_>, out: &mut Vec<Chunk>) {
+    fn stroke(&mut self, part: &StrokePart<'_>, out: &mut Vec<Chunk>) {
         self.approach(part, out);
         let mut speed = Some(part.model.draw_speed);
         let mut seconds = 0.0;

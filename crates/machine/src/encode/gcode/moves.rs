@@ -6,7 +6,7 @@ use penwalk_core::motion::Model;
 use crate::device::{BedPoint, Firmware, Gcode, Profile};
 use crate::encode::Chunk;
 
-pub(crate) struct Encoder<'a> {
+pub(crate) struct GcodeEncoder<'a> {
     pub(super) gcode: &'a Gcode,
     pub(super) model: Model,
     pub(super) at: BedPoint,
@@ -14,7 +14,7 @@ pub(crate) struct Encoder<'a> {
     pub(super) hop: Option<Vector<BedFrame>>,
 }
 
-impl<'a> Encoder<'a> {
+impl<'a> GcodeEncoder<'a> {
     pub(crate) fn new(profile: &Profile, gcode: &'a Gcode, at: BedPoint) -> Self {
         Self { gcode, model: profile.model(), at, hop: None }
     }

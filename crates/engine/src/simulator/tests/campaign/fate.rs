@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use penwalk_core::problem::Warning;
 use penwalk_machine::driver::Link;
-use penwalk_sim::{self as sim, Simulator};
+use penwalk_sim::{self as sim, SimulatedMachine};
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -62,7 +62,7 @@ pub(super) struct Blow {
 pub(super) struct Killed;
 
 pub(super) struct Fate {
-    pub(super) simulator: Rc<RefCell<Simulator>>,
+    pub(super) simulator: Rc<RefCell<SimulatedMachine>>,
     pub(super) random: Xoshiro256PlusPlus,
     pub(super) pending: Vec<(Duration, Mishap)>,
     pub(super) blows: Vec<Blow>,
@@ -126,12 +126,12 @@ impl FaultyLine {
                 fate.strike(&[Disconnect, Kill, KillAndReboot, Reboot, Stall, LostReply])
         {
             let fault = match mishap {
-                Disconnect => sim::Fault::Disconnect,
-                Reboot => sim::Fault::Reboot,
+                Disconnect => sim::Glitch::Disconnect,
+                Reboot => sim::Glitch::Reboot,
                 Stall => {
-                    sim::Fault::Stall(Duration::from_millis(100 << (fate.random.next_u64() % 10)))
+                    sim::Glitch::Stall(Duration::from_millis(100 << (fate.random.next_u64() % 10)))
                 }
-                LostReply => sim::Fault::LoseReply,
+                LostReply => sim::Glitch::LoseReply,
                 _ => std::panic::resume_unwind(Box::new(Killed)),
             };
             self.is_cut = mishap == Disconnect;

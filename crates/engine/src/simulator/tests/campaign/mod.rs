@@ -158,7 +158,7 @@ impl Run {
             matches!(blow.mishap, Mishap::KillAndReboot | Mishap::CtrlCAndReboot)
         };
         if fate.blows[earlier_blows..].iter().any(restarts) {
-            simulator.inject(sim::Fault::Reboot);
+            simulator.inject(sim::Glitch::Reboot);
         }
         let has_restarted = |blow: &fate::Blow| restarts(blow) || blow.mishap == Mishap::Reboot;
         if self.group == Group::Klipper && fate.blows[earlier_blows..].iter().any(has_restarted) {

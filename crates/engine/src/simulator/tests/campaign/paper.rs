@@ -48,13 +48,13 @@ pub(super) fn drawing(random: &mut Xoshiro256PlusPlus, strokes: usize) -> Sheet 
 }
 
 /// A stroke on the page, and the number of its pen.
-struct Line {
+struct InkedLine {
     pen: u32,
     points: Vec<Point>,
     bounds: Rect,
 }
 
-impl Line {
+impl InkedLine {
     fn new(pen: u32, points: Vec<Point>) -> Self {
         Self { pen, bounds: Rect::from_points(&points).inflate(0.1, 0.1), points }
     }
@@ -66,14 +66,14 @@ impl Line {
     }
 }
 
-fn covers(lines: &[Line], pen: u32, at: Point) -> bool {
+fn covers(lines: &[InkedLine], pen: u32, at: Point) -> bool {
     let mut near = lines.iter().filter(|line| line.pen == pen && line.bounds.contains(at));
     near.any(|line| {
         line.moves().any(|[from, to]| geom::distance_to_segment(at, from, to) <= TOLERANCE_MM)
     })
 }
 
-fn covers_move(lines: &[Line], pen: u32, [from, to]: [Point; 2]) -> bool {
+fn covers_move(lines: &[InkedLine], pen: u32, [from, to]: [Point; 2]) -> bool {
     let pieces = (from.distance_to(to) / 0.5).ceil().max(1.0);
     (0..=pieces as usize).all(|index| covers(lines, pen, from.lerp(to, index as f64 / pieces)))
 }
@@ -89,9 +89,9 @@ pub(super) struct Damage {
 
 pub(super) struct InkedPaper {
     /// The job's strokes, and the step of each.
-    wanted: Vec<Line>,
+    wanted: Vec<InkedLine>,
     steps: Vec<usize>,
-    ink: Vec<Line>,
+    ink: Vec<InkedLine>,
     touches: usize,
 }
 
@@ -103,7 +103,7 @@ impl InkedPaper {
             let Step::Stroke(points) = step else { return None };
             let points = points.iter().map(|&point| from_bed.transform_point(point));
             Some((
-                Line::new(job.pen_at(JobPosition::start_of(index))?.number, points.collect()),
+                InkedLine::new(job.pen_at(JobPosition::start_of(index))?.number, points.collect()),
                 index,
             ))
         });
@@ -113,12 +113,12 @@ impl InkedPaper {
             let put_in =
                 fate.pens.iter().rfind(|(time, stall, _)| *time <= ink.start && *stall == ink.pen);
             let points = ink.points.iter().map(|&point| from_table.transform_point(point));
-            Line::new(put_in.map_or(ink.pen, |pen| pen.2), points.collect())
+            InkedLine::new(put_in.map_or(ink.pen, |pen| pen.2), points.collect())
         });
         Self { wanted, steps, ink: ink.collect(), touches: fate.touches }
     }
 
-    fn is_drawn(&self, line: &Line) -> bool {
+    fn is_drawn(&self, line: &InkedLine) -> bool {
         line.moves().all(|pair| covers_move(&self.ink, line.pen, pair))
     }
 

@@ -18,7 +18,7 @@ fn a_homed_z_draws_nothing_until_it_is_shown_the_paper_and_then_remembers() {
         owner.run([rise(-20.0), Command::SetPaper]).unwrap();
         assert_eq!(owner.machine().take_ink().len(), 1, "the tip has touched");
         owner.assert_plots();
-        owner.machine().inject(sim::Fault::Reboot);
+        owner.machine().inject(sim::Glitch::Reboot);
         owner.assert_plots();
     }
 }
@@ -120,7 +120,7 @@ fn a_servo_that_was_left_without_pulses_is_really_lifted() {
         owner.run([Command::Pen(PenPosition::Down)]).unwrap();
         owner.send("\x18");
         if changes == HOMING {
-            owner.machine().inject(sim::Fault::Reboot);
+            owner.machine().inject(sim::Glitch::Reboot);
         }
         assert!(owner.machine().pen_is_down());
         owner.resume().unwrap();

@@ -20,7 +20,7 @@ use crate::store::Store;
 
 const PORT: &str = "COM9";
 
-type Mishap = fn(&mut Simulator) -> Option<Command>;
+type Mishap = fn(&mut SimulatedMachine) -> Option<Command>;
 
 /// What the owner does and sees during a command.
 #[derive(Default)]
@@ -33,7 +33,7 @@ struct Presence {
     events: Vec<Event>,
 }
 
-struct Hands(Rc<RefCell<Presence>>, Rc<RefCell<Simulator>>);
+struct Hands(Rc<RefCell<Presence>>, Rc<RefCell<SimulatedMachine>>);
 
 impl Client for Hands {
     fn tell(&mut self, event: Event) {
@@ -88,7 +88,7 @@ impl Owner {
         Store::new(self.folder.path(), self.folder.path())
     }
 
-    fn machine(&self) -> RefMut<'_, Simulator> {
+    fn machine(&self) -> RefMut<'_, SimulatedMachine> {
         self.rig.machine()
     }
 
@@ -108,7 +108,7 @@ impl Owner {
         self.machine().run_until_rest();
         self.machine().read();
         if self.restarts_on_open {
-            self.machine().inject(sim::Fault::Reboot);
+            self.machine().inject(sim::Glitch::Reboot);
         }
         let asking = if replies.is_empty() { Asking::Never } else { Asking::Always };
         self.presence.borrow_mut().replies = replies.into();
@@ -200,6 +200,6 @@ fn rise(up_mm: f64) -> Command {
     Command::Rise { up_mm }
 }
 
-fn stop(_: &mut Simulator) -> Option<Command> {
+fn stop(_: &mut SimulatedMachine) -> Option<Command> {
     Some(Command::Stop)
 }

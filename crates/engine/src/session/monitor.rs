@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use penwalk_core::geom::rounded;
 use penwalk_machine::device::{Job, JobPosition, Stop};
-use penwalk_machine::driver::{Errand, Hold, Operator, Request, SavedOrigin, ZReach};
+use penwalk_machine::driver::{Hold, Operator, PenTrial, SavedOrigin, Wanted, ZReach};
 
 use super::awake::Awake;
 use super::command::PenCommand;
-use super::dialog::{Dialog, Reply};
-use super::line::Line;
+use super::dialog::{ClientDialog, ClientReply};
+use super::line::PlotterLine;
 use super::pace::Pace;
-use super::tuning::Tuning;
+use super::pen_tuning::PenTuning;
 use super::{Asking, Event, PenPosition, Topic};
 use crate::plot::Proved;
 use crate::store::Journal;
@@ -22,14 +22,14 @@ const LONGEST_PROGRESS_STEP_SECONDS: f64 = 1.0;
 /// A simulator's clock would race through a pause, and take a whole core to do it.
 const PAUSED_SIMULATOR_NAP: Duration = Duration::from_millis(20);
 
-pub(super) struct Watch<'a> {
+pub(super) struct Monitor<'a> {
     job: &'a Job,
     /// Where the stretch between two stops began.
     from: JobPosition,
     position: JobPosition,
     journal: Option<Journal>,
-    line: &'a mut Line,
-    dialog: &'a mut Dialog,
+    line: &'a mut PlotterLine,
+    dialog: &'a mut ClientDialog,
     awake: Option<Awake>,
     whole_seconds: f64,
     /// How long the job should take from where this run began.
@@ -39,22 +39,22 @@ pub(super) struct Watch<'a> {
     pace: Option<Pace>,
     is_held: bool,
     /// `None` for a file that is sent as it is, whose modes must not be disturbed.
-    pub(super) tuning: Option<Tuning>,
-    /// The stop whose question is still open, and the errand that the driver is to run first.
+    pub(super) tuning: Option<PenTuning>,
+    /// The stop whose question is still open, and the trial that the driver is to run first.
     open_topic: Option<Topic>,
-    errand: Option<Errand>,
+    pen_trial: Option<PenTrial>,
     /// The task that nobody was there to do.
     unanswered: Option<String>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Monitor<'a> {
     pub(super) fn begin(
         job: &'a Job,
         from: JobPosition,
         z_reach: ZReach,
         journal: Option<Journal>,
-        line: &'a mut Line,
-        dialog: &'a mut Dialog,
+        line: &'a mut PlotterLine,
+        dialog: &'a mut ClientDialog,
     ) -> Self {
         let (whole_seconds, run_seconds) = job.seconds_in_all_and_from(from);
         let awake = (line.is_real() && journal.is_some()).then(|| Awake::for_seconds(run_seconds));
@@ -74,9 +74,13 @@ impl<'a> Watch<'a> {
             proved: Proved::default(),
             pace,
             is_held: false,
-            tuning: Some(Tuning { profile: job.profile().clone(), pen: PenPosition::Up, z_reach }),
+            tuning: Some(PenTuning {
+                profile: job.profile().clone(),
+                pen: PenPosition::Up,
+                z_reach,
+            }),
             open_topic: None,
-            errand: None,
+            pen_trial: None,
             unanswered: None,
         }
     }
@@ -94,12 +98,12 @@ impl<'a> Watch<'a> {
     }
 
     /// Notes a change before it is tried, so that the journal keeps it whatever happens then.
-    fn prepare(&mut self, command: PenCommand) -> Option<Errand> {
+    fn prepare(&mut self, command: PenCommand) -> Option<PenTrial> {
         let no_tuning = || "a file that is sent as it is keeps its own pen".to_owned();
-        let errand = self.tuning.as_mut().ok_or_else(no_tuning).and_then(|it| it.apply(command));
-        match &errand {
-            Ok(errand) if matches!(command, PenCommand::Adjust(_)) => {
-                self.note(|journal| journal.note_profile(&errand.profile));
+        let pen_trial = self.tuning.as_mut().ok_or_else(no_tuning).and_then(|it| it.apply(command));
+        match &pen_trial {
+            Ok(pen_trial) if matches!(command, PenCommand::Adjust(_)) => {
+                self.note(|journal| journal.note_profile(&pen_trial.profile));
                 if self
                     .job
                     .pen_at(self.position)
@@ -113,10 +117,10 @@ impl<'a> Watch<'a> {
         }
         self.tuning
             .as_ref()
-            .map(Tuning::event)
+            .map(PenTuning::event)
             .into_iter()
             .for_each(|event| self.dialog.tell(event));
-        errand.ok()
+        pen_trial.ok()
     }
 
     /// The plot goes on, and lifts the pen first.
@@ -126,19 +130,19 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Waits out a stop's question, but returns early with an errand.
-    fn await_word(&mut self, mut reply: Reply, topic: Topic, stop: &Stop) -> bool {
-        while let Reply::Pen(command) = reply {
-            self.errand = self.prepare(command);
-            if self.errand.is_some() {
+    /// Waits out a stop's question, but returns early with a trial of the pen.
+    fn await_word(&mut self, mut reply: ClientReply, topic: Topic, stop: &Stop) -> bool {
+        while let ClientReply::Pen(command) = reply {
+            self.pen_trial = self.prepare(command);
+            if self.pen_trial.is_some() {
                 self.open_topic = Some(topic);
                 return true;
             }
             reply = self.dialog.reply(topic);
         }
         self.go_on();
-        self.unanswered = (reply == Reply::Nobody).then(|| stop.task(self.job.profile()));
-        reply == Reply::Yes
+        self.unanswered = (reply == ClientReply::Nobody).then(|| stop.task(self.job.profile()));
+        reply == ClientReply::Yes
     }
 
     fn note(&mut self, write: impl FnOnce(&mut Journal)) {
@@ -149,16 +153,16 @@ impl<'a> Watch<'a> {
     }
 }
 
-impl Operator for Watch<'_> {
-    fn errand(&mut self) -> Option<Errand> {
-        while self.errand.is_none() {
+impl Operator for Monitor<'_> {
+    fn pen_trial(&mut self) -> Option<PenTrial> {
+        while self.pen_trial.is_none() {
             let command = self.dialog.pen_commands.as_mut()?.pop_front()?;
-            self.errand = self.prepare(command);
+            self.pen_trial = self.prepare(command);
         }
-        self.errand.take()
+        self.pen_trial.take()
     }
 
-    fn request(&mut self) -> Option<Request> {
+    fn request(&mut self) -> Option<Wanted> {
         if self.is_held && self.line.simulated.is_some() && self.line.uses_system {
             std::thread::sleep(PAUSED_SIMULATOR_NAP);
         }

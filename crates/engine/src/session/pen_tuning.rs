@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::rounded;
 use penwalk_machine::device::Profile;
-use penwalk_machine::driver::{Errand, ZReach};
+use penwalk_machine::driver::{PenTrial, ZReach};
 use penwalk_machine::encode::Action;
 
 use super::command::PenCommand;
@@ -12,15 +12,15 @@ use super::{Adjustment, Event, PenPosition};
 const SPEED_STEP: f64 = 1.1;
 
 /// A plot's profile as it has been changed so far, and where the user has put the pen.
-pub(super) struct Tuning {
+pub(super) struct PenTuning {
     pub(super) profile: Profile,
     pub(super) pen: PenPosition,
     pub(super) z_reach: ZReach,
 }
 
-impl Tuning {
+impl PenTuning {
     /// Gives the moves that show the result, or why nothing was changed.
-    pub(super) fn apply(&mut self, command: PenCommand) -> Result<Errand, String> {
+    pub(super) fn apply(&mut self, command: PenCommand) -> Result<PenTrial, String> {
         match command {
             PenCommand::Move(position) => self.pen = position,
             PenCommand::Adjust(adjustment) => self.profile = self.adjusted(adjustment)?,
@@ -32,7 +32,7 @@ impl Tuning {
         {
             actions.clear();
         }
-        Ok(Errand { profile: self.profile.clone(), actions })
+        Ok(PenTrial { profile: self.profile.clone(), actions })
     }
 
     fn adjusted(&self, adjustment: Adjustment) -> Result<Profile, String> {

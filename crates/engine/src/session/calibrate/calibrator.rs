@@ -2,23 +2,23 @@
 
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::{DEFAULT_PEN_WIDTH_MM, Page};
-use penwalk_machine::device::{BedPoint, Job, JobPosition, Pen, Profile, Step};
+use penwalk_machine::device::{BedPoint, Job, JobPen, JobPosition, Profile, Step};
 use penwalk_machine::driver::Machine;
 use penwalk_machine::encode::Action;
 
-use crate::session::dialog::Reply;
+use crate::session::dialog::ClientReply;
 use crate::session::direct::DirectSession;
 use crate::session::{Asking, Failure, Topic};
 
 pub(super) type Result<T, E = Failure> = std::result::Result<T, E>;
 
-pub(super) struct Bench<'a> {
+pub(super) struct Calibrator<'a> {
     pub(super) session: &'a mut DirectSession,
     pub(super) machine: Machine,
     pub(super) profile: Profile,
 }
 
-impl Bench<'_> {
+impl Calibrator<'_> {
     pub(super) fn perform(&mut self, actions: &[Action]) -> Result<()> {
         self.session.perform(&mut self.machine, &self.profile, actions)
     }
@@ -36,7 +36,7 @@ impl Bench<'_> {
     pub(super) fn draw(&mut self, lines: Vec<Vec<[f64; 2]>>) -> Result<()> {
         let (layer, width_mm) = ("Test".into(), DEFAULT_PEN_WIDTH_MM);
         let pen =
-            Pen { number: 1, stall: 1, layer, color: [0; 3], width_mm, speed: None, down: None };
+            JobPen { number: 1, stall: 1, layer, color: [0; 3], width_mm, speed: None, down: None };
         let inward = self.inward();
         let place = |at: [f64; 2]| BedPoint::from(at) * inward;
         let stroke = |line: Vec<_>| Step::Stroke(line.into_iter().map(place).collect());
@@ -44,8 +44,8 @@ impl Bench<'_> {
         let (job, from) =
             (Job::from_steps(self.profile.clone(), Page::A4, steps)?, JobPosition::default());
         self.machine.check_reach(&job)?;
-        self.session.watched(&mut self.machine, &job, from, |machine, watch| {
-            machine.plot(&job, from, watch)
+        self.session.watched(&mut self.machine, &job, from, |machine, monitor| {
+            machine.plot(&job, from, monitor)
         })
     }
 
@@ -62,9 +62,11 @@ impl Bench<'_> {
     ) -> Result<bool> {
         while self.session.dialog.asking != Asking::Never {
             let answer = match self.session.dialog.ask(Topic::Value, question) {
-                Reply::Value(answer) if !answer.trim().is_empty() => answer.trim().to_lowercase(),
-                Reply::Value(_) | Reply::Yes => break,
-                Reply::Nobody => {
+                ClientReply::Value(answer) if !answer.trim().is_empty() => {
+                    answer.trim().to_lowercase()
+                }
+                ClientReply::Value(_) | ClientReply::Yes => break,
+                ClientReply::Nobody => {
                     let error = Error::new(
                         ErrorKind::NeedsAnswer,
                         "the answers ended, so nothing was saved",

@@ -9,7 +9,7 @@ const AGREEMENT: f64 = 0.98;
 
 /// Each but `size` is the lesser of X and Y. Speeds are in mm/s.
 #[derive(Clone, Copy)]
-pub(super) struct Stated {
+pub(super) struct StatedLimits {
     pub(super) size: Option<[f64; 2]>,
     pub(super) top_speed: Option<f64>,
     pub(super) acceleration: Option<f64>,
@@ -17,7 +17,7 @@ pub(super) struct Stated {
     pub(super) steps_per_mm: Option<f64>,
 }
 
-impl Stated {
+impl StatedLimits {
     /// The size, the speed and the acceleration are kept only if they are less than the profile's.
     pub(super) fn short_of(self, profile: &Profile) -> Self {
         let motion = &profile.motion;
