@@ -19,6 +19,7 @@ pub struct InkStroke {
     pub points: Vec<Point<TableFrame>>,
 }
 
+#[derive(Default)]
 pub(super) struct Flatbed {
     axes: Transform<BedFrame, TableFrame>,
     frame: Option<Rect<TableFrame>>,
@@ -42,12 +43,8 @@ impl Flatbed {
         Self {
             axes,
             frame: travel.map(|travel| travel.inflate(CLEARANCE_MM, CLEARANCE_MM)),
-            zero: Vector::zero(),
-            position: Point::zero(),
-            is_down: false,
             pen,
-            ink: Vec::new(),
-            is_mid_line: false,
+            ..Self::default()
         }
     }
 

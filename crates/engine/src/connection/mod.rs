@@ -22,8 +22,9 @@ pub(crate) struct SettledDevice {
 }
 
 /// Where a plotter is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Endpoint {
+    #[default]
     Simulator,
     Port(String),
 }
@@ -73,10 +74,13 @@ impl Connection {
 
     /// The serial port, or `None` for the simulator.
     pub fn port(&self) -> Option<&str> {
-        match &self.endpoint {
-            Endpoint::Simulator => None,
-            Endpoint::Port(path) => Some(path),
-        }
+        self.endpoint.port()
+    }
+}
+
+impl Endpoint {
+    pub(crate) fn port(&self) -> Option<&str> {
+        if let Self::Port(path) = self { Some(path) } else { None }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What can be asked of a session.
 
+use penwalk_machine::encode::Action;
 use serde::{Deserialize, Serialize};
 
 use crate::plot::Plot;
@@ -90,6 +91,12 @@ pub enum Adjustment {
     PenUp(f64),
     /// Sets the lowered pen's height.
     PenDown(f64),
+}
+
+impl PenPosition {
+    pub(super) fn actions(self) -> &'static [Action] {
+        if self == Self::Up { &[Action::Begin] } else { &[Action::Begin, Action::Lower] }
+    }
 }
 
 impl Command {

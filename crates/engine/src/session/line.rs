@@ -16,6 +16,7 @@ use crate::connection::Endpoint;
 use crate::simulator::VirtualPlotter;
 use crate::store::Store;
 
+#[derive(Default)]
 pub(super) struct PlotterLine {
     endpoint: Endpoint,
     link: Option<Rc<RefCell<Box<dyn Link>>>>,
@@ -34,17 +35,7 @@ pub(super) struct PlotterLine {
 
 impl PlotterLine {
     pub(super) fn new(endpoint: Endpoint, log: WireLog) -> Self {
-        Self {
-            endpoint,
-            link: None,
-            opened_for: None,
-            simulated: None,
-            uses_system: false,
-            simulated_plot: None,
-            last_simulated: Rc::default(),
-            unremembered: Rc::default(),
-            log,
-        }
+        Self { endpoint, log, ..Self::default() }
     }
 
     pub(super) fn over(name: &str, link: Box<dyn Link>) -> Self {
@@ -59,10 +50,7 @@ impl PlotterLine {
 
     /// The serial port, or `None` for the simulator.
     pub(super) fn port(&self) -> Option<String> {
-        match &self.endpoint {
-            Endpoint::Simulator => None,
-            Endpoint::Port(path) => Some(path.clone()),
-        }
+        self.endpoint.port().map(str::to_owned)
     }
 
     /// Whether a plot on it takes real time.

@@ -4,7 +4,6 @@ use penwalk_core::geom::rounded;
 use penwalk_core::problem::message;
 use penwalk_machine::device::Profile;
 use penwalk_machine::driver::{IfBusy, Machine, OriginState, warning};
-use penwalk_machine::encode::Action;
 
 use super::direct::{DirectSession, Readiness};
 use super::moves::check_z_is_steered;
@@ -44,13 +43,9 @@ impl DirectSession {
     }
 
     pub(super) fn move_pen(&mut self, position: PenPosition) -> Result<Outcome, Failure> {
-        let actions = match position {
-            PenPosition::Up => &[Action::Begin][..],
-            PenPosition::Down => &[Action::Begin, Action::Lower],
-        };
         self.in_place(&|session, machine, profile| {
             session.find_paper(machine, profile, &mut None)?;
-            session.perform(machine, profile, actions)
+            session.perform(machine, profile, position.actions())
         })?;
         Ok(Outcome::Done)
     }

@@ -104,22 +104,15 @@ impl<'a> Monitor<'a> {
         match &pen_trial {
             Ok(pen_trial) if matches!(command, PenCommand::Adjust(_)) => {
                 self.note(|journal| journal.note_profile(&pen_trial.profile));
-                if self
-                    .job
-                    .pen_at(self.position)
-                    .is_some_and(|pen| pen.speed.or(pen.down).is_some())
-                {
+                let pen = self.job.pen_at(self.position);
+                if pen.is_some_and(|pen| pen.speed.or(pen.down).is_some()) {
                     self.dialog.say("This layer's own speed or height counts for more.");
                 }
             }
             Ok(_) => {}
             Err(reason) => self.dialog.say(format!("Nothing is changed: {reason}.")),
         }
-        self.tuning
-            .as_ref()
-            .map(PenTuning::event)
-            .into_iter()
-            .for_each(|event| self.dialog.tell(event));
+        self.tuning.iter().for_each(|tuning| self.dialog.tell(tuning.event()));
         pen_trial.ok()
     }
 

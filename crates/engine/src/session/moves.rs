@@ -33,9 +33,7 @@ impl DirectSession {
         check_z_is_steered(machine, profile)?;
         if !(-MAX_RISE_MM..=MAX_RISE_MM).contains(&up_mm) {
             let cause = format!("Z moves by at most {MAX_RISE_MM} mm at a time");
-            return Err(Error::new(ErrorKind::OutOfReach, cause)
-                .with_remedy("give a shorter distance")
-                .into());
+            return Err(too_far(cause));
         }
         let actions = Vec::from_iter([Action::SetModes].into_iter().chain(machine.rise(up_mm)));
         self.perform(machine, profile, &actions)
@@ -56,9 +54,7 @@ impl DirectSession {
             let (name, width, height) = (&profile.name, reach.width, reach.height);
             let cause =
                 format!("that is farther than the {name} reaches, {width:.0} × {height:.0} mm");
-            return Err(Error::new(ErrorKind::OutOfReach, cause)
-                .with_remedy("give a shorter distance")
-                .into());
+            return Err(too_far(cause));
         }
         let actions = [Action::Begin, Action::Travel(machine.pen_at() + hop)];
         self.perform(machine, profile, &actions[usize::from(!lifts)..])
@@ -89,6 +85,10 @@ impl DirectSession {
         let outcome = machine.perform(profile, actions, &mut Stoppable(&mut self.dialog));
         outcome.map_err(|stopped| self.failure(stopped))
     }
+}
+
+fn too_far(cause: String) -> Failure {
+    Error::new(ErrorKind::OutOfReach, cause).with_remedy("give a shorter distance").into()
 }
 
 pub(super) fn check_z_is_steered(machine: &Machine, profile: &Profile) -> Result<(), Error> {

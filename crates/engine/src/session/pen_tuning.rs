@@ -3,7 +3,6 @@
 use penwalk_core::geom::rounded;
 use penwalk_machine::device::Profile;
 use penwalk_machine::driver::{PenTrial, ZReach};
-use penwalk_machine::encode::Action;
 
 use super::command::PenCommand;
 use super::{Adjustment, Event, PenPosition};
@@ -25,14 +24,13 @@ impl PenTuning {
             PenCommand::Move(position) => self.pen = position,
             PenCommand::Adjust(adjustment) => self.profile = self.adjusted(adjustment)?,
         }
-        let mut actions = vec![Action::Begin];
-        actions.extend((self.pen == PenPosition::Down).then_some(Action::Lower));
-        if let PenCommand::Adjust(Adjustment::Faster | Adjustment::Slower | Adjustment::Speed(_)) =
-            command
-        {
-            actions.clear();
-        }
-        Ok(PenTrial { profile: self.profile.clone(), actions })
+        let actions = match command {
+            PenCommand::Adjust(Adjustment::Faster | Adjustment::Slower | Adjustment::Speed(_)) => {
+                &[]
+            }
+            _ => self.pen.actions(),
+        };
+        Ok(PenTrial { profile: self.profile.clone(), actions: actions.into() })
     }
 
     fn adjusted(&self, adjustment: Adjustment) -> Result<Profile, String> {

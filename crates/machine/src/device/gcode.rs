@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Marlin answers `M280` only after this long.
 const SERVO_DELAY_SECONDS: f64 = 0.3;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Gcode {
     pub firmware: Firmware,
@@ -32,9 +32,10 @@ pub struct Gcode {
     pub pen_offset: [f64; 2],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Firmware {
+    #[default]
     Grbl,
     /// The GRBL of the iDraw 2 and H, and of UUNA TEK's plotters.
     DrawCore,

@@ -4,7 +4,6 @@ use std::f64::consts::SQRT_2;
 
 use penwalk_core::motion::{Axis, Lifting, Mechanism, Model, SerialLine, Sweep, Wording};
 
-use super::profile::{Motion, PenLift};
 use super::{Ebb, Firmware, Gcode, Handshake, Hpgl, Language, Profile, Servo};
 
 /// The driver sends only so far past what is proved drawn, however large the planner is.
@@ -29,23 +28,15 @@ impl Profile {
     }
 
     pub fn model(&self) -> Model {
-        let Motion {
-            draw_speed,
-            travel_speed,
-            draw_acceleration,
-            travel_acceleration,
-            junction_deviation,
-            ..
-        } = self.motion;
-        let PenLift { lower_seconds, raise_seconds, .. } = self.pen;
+        let (motion, pen) = (&self.motion, &self.pen);
         let model = Model {
-            draw_speed,
-            travel_speed,
-            draw_acceleration,
-            travel_acceleration,
-            junction_deviation,
-            lower_seconds,
-            raise_seconds,
+            draw_speed: motion.draw_speed,
+            travel_speed: motion.travel_speed,
+            draw_acceleration: motion.draw_acceleration,
+            travel_acceleration: motion.travel_acceleration,
+            junction_deviation: motion.junction_deviation,
+            lower_seconds: pen.lower_seconds,
+            raise_seconds: pen.raise_seconds,
             step_mm: 1.0 / self.bed.units_per_mm,
             ..Model::REFERENCE
         };

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::Fault;
 use super::findings::warning;
 use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
+use super::{Fault, Result};
 use crate::device::{Handshake, MUTE_CAUTION, Profile};
 use crate::encode::{Chunk, ChunkKind};
 
@@ -14,6 +14,7 @@ use crate::encode::{Chunk, ChunkKind};
 /// pile up bytes that overflow the cutter when it flows again, and join their digits into wild cuts.
 const MAX_BACKLOG_BYTES: usize = 4;
 
+#[derive(Default)]
 pub(super) struct Cutter {
     buffer_bytes: usize,
     has_handshake: bool,
@@ -26,13 +27,7 @@ pub(super) struct Cutter {
 
 impl Cutter {
     pub(super) fn new(buffer_bytes: usize, handshake: Handshake) -> Self {
-        Self {
-            buffer_bytes,
-            has_handshake: handshake != Handshake::Poll,
-            line_free_at: Duration::ZERO,
-            started_at: Duration::ZERO,
-            draining: false,
-        }
+        Self { buffer_bytes, has_handshake: handshake != Handshake::Poll, ..Self::default() }
     }
 
     fn is_held(&self, wire: &Wire) -> bool {
@@ -72,7 +67,7 @@ impl Protocol for Cutter {
         wire: &mut Wire,
         _profile: &Profile,
         if_busy: IfBusy,
-    ) -> Result<Greeting, Fault> {
+    ) -> Result<Greeting> {
         if if_busy == IfBusy::Wait {
             // The XOFF that stopped the last sender was not heard here, so the buffer may be full.
             let started = wire.now();
@@ -99,7 +94,7 @@ impl Protocol for Cutter {
         wire.now() >= self.line_free_at && !self.is_held(wire) && (self.has_handshake || fits())
     }
 
-    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
         self.draining = chunk.kind == ChunkKind::Barrier;
         // Some cutters act on an instruction only once a newline follows it.
         let newline: &[u8] = if chunk.bytes.ends_with(b";") { b"\n" } else { b"" };
@@ -108,7 +103,7 @@ impl Protocol for Cutter {
         wire.write([&chunk.bytes, newline].concat())
     }
 
-    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult, Fault> {
+    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         wire.receive(if self.line_free_at > wire.now() {
             self.line_free_at
         } else {
@@ -130,7 +125,7 @@ impl Protocol for Cutter {
         Ok(PollResult::None)
     }
 
-    fn halt(&mut self, _wire: &mut Wire, _flight: &mut InFlight) -> Result<(), Fault> {
+    fn halt(&mut self, _wire: &mut Wire, _flight: &mut InFlight) -> Result<()> {
         // Nothing empties its buffer; the lift that follows waits its turn.
         Ok(())
     }

@@ -1,28 +1,16 @@
 //! Finds out what is on a line, and in what state. Nothing moves, and no job is disturbed.
 
-use penwalk_core::problem::Warning;
-
 use super::family::{Family, protocol_for};
 use super::findings::{Inspection, printable};
 use super::link::Wire;
 use super::protocol::BOOT_LOADER_SECONDS;
-use super::{Fault, Link};
+use super::{Link, Result};
 use crate::device::Profile;
 
 /// The likeliest first.
 pub const USUAL_BAUD_RATES: [u32; 9] =
     [115_200, 9600, 250_000, 57_600, 38_400, 19_200, 4800, 2400, 1200];
 const ANSWER_SECONDS: f64 = 0.25;
-
-/// What a device has said of itself.
-pub struct Examination {
-    pub identity: String,
-    pub state: Vec<String>,
-    /// Its own lines about its build and its settings.
-    pub settings: Vec<String>,
-    /// What stands in the way of a plot with the profile, or contradicts it.
-    pub warnings: Vec<Warning>,
-}
 
 pub struct Examiner {
     wire: Wire,
@@ -34,7 +22,7 @@ impl Examiner {
     }
 
     /// Tries the rate at which the line is open, and then the usual ones.
-    pub fn find(&mut self) -> Result<Option<(Family, u32)>, Fault> {
+    pub fn find(&mut self) -> Result<Option<(Family, u32)>> {
         let first = self.wire.baud();
         if self.wire.wait_for(BOOT_LOADER_SECONDS + 1.0, Family::that_says)?.is_some() {
             self.wire.discard(0.3)?;
@@ -56,7 +44,7 @@ impl Examiner {
     /// Each question is harmless to those who did not answer the ones before it. The first two
     /// also spoil any half command that a line ending would otherwise run. `ESC.Y` wakes an HP
     /// plotter as `ESC.(` does, but to GRBL that would begin a comment, and spoil nothing.
-    fn probe(&mut self) -> Result<Option<Family>, Fault> {
+    fn probe(&mut self) -> Result<Option<Family>> {
         self.wire.discard(0.02)?;
         for question in ["\x1b.Y\x1b.B", "?", "\rV\r", "\n"] {
             self.wire.write(question)?;
@@ -73,9 +61,8 @@ impl Examiner {
     }
 
     /// `profile` must be of the family that was found.
-    pub fn examine(&mut self, profile: &Profile) -> Result<Examination, Fault> {
-        let Inspection { identity, state, warnings } =
-            protocol_for(profile).inspect(&mut self.wire, profile)?;
+    pub fn examine(&mut self, profile: &Profile) -> Result<Inspection> {
+        let found = protocol_for(profile).inspect(&mut self.wire, profile)?;
         let mut settings = Vec::new();
         for line in self.wire.first_lines() {
             let line = line.trim_start_matches("echo:").trim();
@@ -89,6 +76,6 @@ impl Examiner {
                 settings.push(setting);
             }
         }
-        Ok(Examination { identity, state, settings, warnings })
+        Ok(Inspection { settings, ..found })
     }
 }

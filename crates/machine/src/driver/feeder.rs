@@ -5,7 +5,7 @@ use penwalk_core::geom::point;
 use super::axes::Axes;
 use super::in_flight::InFlight;
 use super::protocol::PollResult;
-use super::{Fault, Hold, Machine, Operator, PenTrial, Wanted};
+use super::{Fault, Hold, Machine, Operator, PenTrial, Result, Wanted};
 use crate::device::{JobPosition, Profile, Stop};
 use crate::encode::{Action, Chunk, ChunkKind, Program};
 
@@ -43,7 +43,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// Runs the profile's start commands, with the pen up.
-    pub(super) fn start(&mut self, profile: &Profile) -> Result<(), Fault> {
+    pub(super) fn start(&mut self, profile: &Profile) -> Result<()> {
         let commands = Program::start(profile);
         if commands.is_empty() {
             return Ok(());
@@ -59,11 +59,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// Sends `actions` with no pause between them, and waits until they are done.
-    pub(super) fn make_moves(
-        &mut self,
-        profile: &Profile,
-        actions: &[Action],
-    ) -> Result<(), Fault> {
+    pub(super) fn make_moves(&mut self, profile: &Profile, actions: &[Action]) -> Result<()> {
         let chunks =
             Program::by_hand(profile, actions, self.flight.pen_at, self.machine.greeting.extras);
         self.feed(&mut chunks.into_iter(), |_| false)?;
@@ -74,7 +70,7 @@ impl<'a> Feeder<'a> {
         &mut self,
         chunks: &mut dyn Iterator<Item = Chunk>,
         may_pause_after: fn(&Chunk) -> bool,
-    ) -> Result<Fed, Fault> {
+    ) -> Result<Fed> {
         for chunk in chunks {
             if chunk.kind == ChunkKind::Homeward {
                 self.come_to_rest()?;
@@ -96,7 +92,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// Sends `chunk` as soon as there is room, noting any request that is made meanwhile.
-    fn put(&mut self, chunk: Chunk) -> Result<(), Fault> {
+    fn put(&mut self, chunk: Chunk) -> Result<()> {
         loop {
             let within_proof = chunk.kind == ChunkKind::Barrier && chunk.moves == 0
                 || self.flight.has_room(&chunk)
@@ -124,11 +120,11 @@ impl<'a> Feeder<'a> {
         Ok(())
     }
 
-    fn put_barrier(&mut self) -> Result<(), Fault> {
+    fn put_barrier(&mut self) -> Result<()> {
         self.machine.protocol.barrier().into_iter().try_for_each(|chunk| self.put(chunk))
     }
 
-    fn listen(&mut self) -> Result<PollResult, Fault> {
+    fn listen(&mut self) -> Result<PollResult> {
         let before = self.flight.proved_seconds;
         let sign = self.machine.protocol.listen(&mut self.machine.wire, &mut self.flight)?;
         self.operator.proved(self.flight.proved, self.flight.proved_seconds);
@@ -163,7 +159,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// Waits for proof that all is drawn, and notes where the pen stands.
-    pub(super) fn come_to_rest(&mut self) -> Result<(), Fault> {
+    pub(super) fn come_to_rest(&mut self) -> Result<()> {
         self.machine.anchor.rest = self.confirm(self.machine.protocol.barrier())?;
         if let Some([x, y, _]) = self.machine.anchor.rest.filter(|_| self.flight.expected.is_none())
         {
@@ -180,7 +176,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// Waits for `barrier`, and gives the controller's position, which must be the expected one.
-    fn confirm(&mut self, barrier: Vec<Chunk>) -> Result<Option<Axes>, Fault> {
+    fn confirm(&mut self, barrier: Vec<Chunk>) -> Result<Option<Axes>> {
         barrier.into_iter().try_for_each(|chunk| self.put(chunk))?;
         while !self.flight.is_empty() {
             if self.listen()? == PollResult::NeedsBarrier {
@@ -203,7 +199,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// A pause that was asked for on the way to `stop` comes first.
-    pub(super) fn attend(&mut self, stop: &Stop) -> Result<(), Fault> {
+    pub(super) fn attend(&mut self, stop: &Stop) -> Result<()> {
         self.stay_paused()?;
         while self.operator.attend(stop) {
             if !self.run_pen_trials()? {
@@ -214,7 +210,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// Says whether there were any.
-    fn run_pen_trials(&mut self) -> Result<bool, Fault> {
+    fn run_pen_trials(&mut self) -> Result<bool> {
         let (mut were_any, proved_seconds) = (false, self.flight.proved_seconds);
         while let Some(PenTrial { profile, actions }) = self.operator.pen_trial() {
             (self.tuned, were_any) = (Some(profile.clone()), true);
@@ -225,7 +221,7 @@ impl<'a> Feeder<'a> {
     }
 
     /// With the machine at rest, waits for as long as a pause is wanted.
-    pub(super) fn stay_paused(&mut self) -> Result<(), Fault> {
+    pub(super) fn stay_paused(&mut self) -> Result<()> {
         self.take_request();
         while self.wanted == Wanted::Pause {
             self.tell(Some(Hold::Paused));

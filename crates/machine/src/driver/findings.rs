@@ -6,11 +6,20 @@ use super::Fault;
 
 /// What was learned by only asking.
 #[derive(Default)]
-pub(super) struct Inspection {
-    pub(super) identity: String,
+pub struct Inspection {
+    pub identity: String,
     /// Short phrases, such as "idle".
-    pub(super) state: Vec<String>,
-    pub(super) warnings: Vec<Warning>,
+    pub state: Vec<String>,
+    /// Its own lines about its build and its settings.
+    pub settings: Vec<String>,
+    /// What stands in the way of a plot with the profile, or contradicts it.
+    pub warnings: Vec<Warning>,
+}
+
+impl Inspection {
+    pub(super) fn not_ready(fault: Fault) -> Self {
+        Self { state: vec!["not ready".into()], warnings: vec![finding(fault)], ..Self::default() }
+    }
 }
 
 /// Something in the controller's settings or state that contradicts the profile.

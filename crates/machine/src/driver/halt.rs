@@ -4,12 +4,12 @@ use penwalk_core::geom::point;
 
 use super::axes::{Axes, difference, is_at_zero};
 use super::in_flight::InFlight;
-use super::{Fault, Machine};
+use super::{Fault, Machine, Result};
 use crate::device::Firmware;
 
 impl Machine {
     /// Stops the machine after a fault, and finds out whether it still knows where it is.
-    pub(super) fn halt(&mut self, fault: &Fault, flight: &mut InFlight) -> Result<(), Fault> {
+    pub(super) fn halt(&mut self, fault: &Fault, flight: &mut InFlight) -> Result<()> {
         let proved = flight.proved;
         let halted = self.protocol.halt(&mut self.wire, flight);
         let position = halted.and_then(|()| self.protocol.position(&mut self.wire));

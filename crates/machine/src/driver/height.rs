@@ -5,7 +5,7 @@ use penwalk_core::problem::{Warning, message};
 use super::axes::{Travel, is_near};
 use super::findings::warning;
 use super::saved_origin::PaperHeight;
-use super::{Fault, Machine, OriginState, SavedOrigin};
+use super::{Fault, Machine, OriginState, Result, SavedOrigin};
 use crate::device::{Heights, Profile, ZLift};
 use crate::encode::Action;
 
@@ -51,7 +51,7 @@ impl Machine {
     }
 
     /// Takes the user's word that the pen's tip is `above_mm` from touching the paper.
-    pub fn set_paper_below(&mut self, above_mm: f64) -> Result<(), Fault> {
+    pub fn set_paper_below(&mut self, above_mm: f64) -> Result<()> {
         let Some(heights) = self.profile.z_heights().filter(|_| self.has_movable_paper()) else {
             return Ok(());
         };
@@ -204,7 +204,7 @@ impl Machine {
     }
 
     /// Where the paper is not known, the controller's own Z0 stays as it is.
-    pub(super) fn declare_with_height(&mut self, [x, y]: [f64; 2], z: f64) -> Result<(), Fault> {
+    pub(super) fn declare_with_height(&mut self, [x, y]: [f64; 2], z: f64) -> Result<()> {
         let paper = self.anchor.paper.and_then(PaperHeight::z);
         self.can_lift = paper.is_some();
         self.declare([x, y, z - paper.unwrap_or(self.greeting.zero[2])])
@@ -242,11 +242,7 @@ impl Machine {
     }
 
     /// Checks that Z has arrived where the last of `actions` sent it. The machine is at rest.
-    pub(super) fn confirm_height(
-        &self,
-        profile: &Profile,
-        actions: &[Action],
-    ) -> Result<(), Fault> {
+    pub(super) fn confirm_height(&self, profile: &Profile, actions: &[Action]) -> Result<()> {
         let heights = profile.z_heights();
         let target = self.safe_actions(actions).iter().rev().find_map(|action| match action {
             Action::Begin | Action::Raise => Some(heights?.up),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use penwalk_core::geom;
 
-use super::Fault;
+use super::{Fault, Result};
 use crate::device::{BedPoint, JobPosition};
 use crate::encode::{Chunk, ChunkKind};
 
@@ -17,6 +17,7 @@ const FEWEST_CHUNKS: usize = 4;
 /// Far more than a report can be off, so that a real machine is never stopped for nothing.
 const OFF_COURSE_MM: f64 = 2.0;
 
+#[derive(Default)]
 pub(super) struct InFlight {
     chunks: VecDeque<Chunk>,
     /// How many of them, from the oldest, the device has taken from its input buffer.
@@ -40,18 +41,12 @@ pub(super) struct InFlight {
 impl InFlight {
     pub(super) fn new(place: JobPosition, pen_at: BedPoint) -> Self {
         Self {
-            chunks: VecDeque::new(),
-            accepted: 0,
-            moves: 0,
-            was_off_course: false,
             proved_at: pen_at,
             proved: place,
             proved_before: place,
-            proved_seconds: 0.0,
             pen_at,
-            expected: None,
             confirmed: place,
-            unconfirmed_seconds: 0.0,
+            ..Self::default()
         }
     }
 
@@ -95,7 +90,7 @@ impl InFlight {
     }
 
     /// Takes a report from a moving machine. One may be stale, but two off course in a row are not.
-    pub(super) fn check_course(&mut self, at: BedPoint) -> Result<(), Fault> {
+    pub(super) fn check_course(&mut self, at: BedPoint) -> Result<()> {
         let is_all_own = self.expected.is_some()
             && self.chunks.iter().all(|it| it.destination(Some(at)).is_some());
         let is_off = is_all_own && !self.passes(at, OFF_COURSE_MM);

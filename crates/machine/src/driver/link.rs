@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
 
-use super::Fault;
+use super::{Fault, Result};
 
 /// Bytes and time: a serial port with the real clock, or a simulator with a virtual one.
 pub trait Link {
@@ -90,12 +90,12 @@ impl Wire {
         self.link.backlog()
     }
 
-    pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Fault> {
+    pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         self.link.write(bytes.as_ref()).map_err(Fault::Disconnected)
     }
 
     /// The next line that is not blank, or `None` once the deadline has passed.
-    pub(super) fn line(&mut self, deadline: Duration) -> Result<Option<String>, Fault> {
+    pub(super) fn line(&mut self, deadline: Duration) -> Result<Option<String>> {
         while self.lines.is_empty() {
             self.receive(deadline)?;
             if self.now() >= deadline {
@@ -110,7 +110,7 @@ impl Wire {
         &mut self,
         seconds: f64,
         mut pick: impl FnMut(&str) -> Option<T>,
-    ) -> Result<Option<T>, Fault> {
+    ) -> Result<Option<T>> {
         let mut picked = None;
         self.read_until(seconds, &mut |line| {
             picked = pick(line);
@@ -119,11 +119,7 @@ impl Wire {
         Ok(picked)
     }
 
-    fn read_until(
-        &mut self,
-        seconds: f64,
-        is_last: &mut dyn FnMut(&str) -> bool,
-    ) -> Result<(), Fault> {
+    fn read_until(&mut self, seconds: f64, is_last: &mut dyn FnMut(&str) -> bool) -> Result<()> {
         let deadline = self.after(seconds);
         while let Some(line) = self.line(deadline)? {
             if is_last(&line) || self.now() >= deadline && self.lines.is_empty() {
@@ -134,14 +130,14 @@ impl Wire {
     }
 
     /// Throws away all that arrives in the next `seconds`.
-    pub(super) fn discard(&mut self, seconds: f64) -> Result<(), Fault> {
+    pub(super) fn discard(&mut self, seconds: f64) -> Result<()> {
         self.read_until(seconds, &mut |_| false)?;
         self.partial.clear();
         Ok(())
     }
 
     /// Takes in whatever comes first, a handshake byte included.
-    pub(super) fn receive(&mut self, deadline: Duration) -> Result<(), Fault> {
+    pub(super) fn receive(&mut self, deadline: Duration) -> Result<()> {
         for byte in self.link.read(deadline).map_err(Fault::Disconnected)? {
             self.heard_at = self.now();
             if self.first_heard.len() < FIRST_HEARD_BYTES {

@@ -8,7 +8,7 @@ use super::family::protocol_for;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, Protocol};
 use super::saved_origin::{Memory, SaveOrigin};
-use super::{Fault, Link, Operator, SavedOrigin};
+use super::{Link, Operator, Result, SavedOrigin};
 use crate::device::{BedPoint, Firmware, Job, Profile};
 
 pub struct Machine {
@@ -27,7 +27,7 @@ pub struct Machine {
 
 impl Machine {
     /// Checks that the device suits `profile`. Nothing moves.
-    pub fn connect(link: Box<dyn Link>, profile: &Profile, if_busy: IfBusy) -> Result<Self, Fault> {
+    pub fn connect(link: Box<dyn Link>, profile: &Profile, if_busy: IfBusy) -> Result<Self> {
         let mut protocol = protocol_for(profile);
         let mut wire = Wire::new(link, profile.serial.baud);
         let mut greeting = protocol.connect(&mut wire, profile, if_busy)?;
@@ -49,7 +49,7 @@ impl Machine {
     }
 
     /// Makes the device ready for `job`, and checks that it can draw it. Nothing moves.
-    pub fn check(&mut self, job: &Job) -> Result<Vec<Warning>, Fault> {
+    pub fn check(&mut self, job: &Job) -> Result<Vec<Warning>> {
         self.protocol.check(&mut self.wire, job)
     }
 
@@ -85,7 +85,7 @@ impl Machine {
     }
 
     /// Lets the carriage be pushed. The user is told to push it to the origin.
-    pub fn free_motors(&mut self) -> Result<(), Fault> {
+    pub fn free_motors(&mut self) -> Result<()> {
         if self.profile.abilities().stores_origin && !self.greeting.has_switches {
             self.set_origin_here()?;
         }
@@ -95,7 +95,7 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn declare(&mut self, pen_at: Axes) -> Result<(), Fault> {
+    pub(super) fn declare(&mut self, pen_at: Axes) -> Result<()> {
         self.anchor.offset = self.protocol.declare(&mut self.wire, pen_at)?;
         (self.anchor.zero, self.anchor.rest) = (Some(self.anchor.offset), Some(pen_at));
         self.pen_at = point(pen_at[0], pen_at[1]);
@@ -103,7 +103,7 @@ impl Machine {
         Ok(())
     }
 
-    pub(super) fn job_position(&mut self) -> Result<Option<Axes>, Fault> {
+    pub(super) fn job_position(&mut self) -> Result<Option<Axes>> {
         Ok(self
             .protocol
             .position(&mut self.wire)?
@@ -135,7 +135,7 @@ impl Machine {
     }
 
     /// Makes the point under the pen the origin. The pen's height keeps its meaning.
-    pub fn set_origin_here(&mut self) -> Result<(), Fault> {
+    pub fn set_origin_here(&mut self) -> Result<()> {
         let Some([x, y, z]) = self.job_position()? else { return Ok(()) };
         let anchor = &mut self.anchor;
         anchor.start =

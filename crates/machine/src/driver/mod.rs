@@ -30,7 +30,7 @@ mod stated_limits;
 pub use examine::{Examiner, USUAL_BAUD_RATES};
 pub use family::Family;
 pub use fault::Fault;
-pub use findings::warning;
+pub use findings::{Inspection, warning};
 pub use link::Link;
 pub use machine::Machine;
 pub use operator::{Hold, Operator, PenTrial, Wanted};
@@ -40,3 +40,5 @@ pub use protocol::IfBusy;
 pub use reach::ZReach;
 pub use saved_origin::SavedOrigin;
 pub use {feeder::CHECKPOINT_SECONDS, in_flight::MAX_MOVES_AHEAD};
+
+type Result<T, E = Fault> = std::result::Result<T, E>;

@@ -3,7 +3,7 @@
 use super::axes::{Axes, across, difference, is_near};
 use super::operator::Unattended;
 use super::saved_origin::PaperHeight;
-use super::{Fault, Machine, OriginState, SavedOrigin};
+use super::{Fault, Machine, OriginState, Result, SavedOrigin};
 
 impl Machine {
     /// Ties the job to the machine by what is known. Where nothing is, the pen counts as at zero.
@@ -11,7 +11,7 @@ impl Machine {
         &mut self,
         state: OriginState,
         earlier: Option<&SavedOrigin>,
-    ) -> Result<(), Fault> {
+    ) -> Result<()> {
         let Some(position) = self.greeting.position else { return Ok(()) };
         let earlier = earlier.map(|earlier| self.adopt(earlier));
         let before = earlier.or(self.unbroken());
@@ -39,7 +39,7 @@ impl Machine {
     }
 
     /// Gets ready to move only the pen. The origin stays as it is, known or not.
-    pub fn stay_put(&mut self, state: OriginState) -> Result<(), Fault> {
+    pub fn stay_put(&mut self, state: OriginState) -> Result<()> {
         let Some(position) = self.greeting.position else { return Ok(()) };
         if !matches!(state, OriginState::ByHoming | OriginState::Unknown) {
             return self.settle_origin(state, None);
@@ -55,7 +55,7 @@ impl Machine {
     }
 
     /// Lets the machine move, with no claim to know where its carriage is.
-    fn unlock(&mut self, position: Axes, paper: PaperHeight) -> Result<(), Fault> {
+    fn unlock(&mut self, position: Axes, paper: PaperHeight) -> Result<()> {
         let homed = self.memory.last.filter(|last| last.homed && !self.is_foreign(0..2));
         self.anchor = SavedOrigin {
             homed: homed.is_some(),
@@ -68,7 +68,7 @@ impl Machine {
         self.declare_with_height(across(difference(position, zero)), position[2])
     }
 
-    fn home(&mut self, position: Axes, earlier: Option<SavedOrigin>) -> Result<(), Fault> {
+    fn home(&mut self, position: Axes, earlier: Option<SavedOrigin>) -> Result<()> {
         let paper = self.anchor.paper.unwrap_or(PaperHeight::Unknown);
         if let Some(lift) = self.lift_before_homing(paper, position[2]) {
             match self.unlock(position, paper) {

@@ -2,7 +2,7 @@
 
 use super::feeder::{Fed, Feeder};
 use super::operator::Unattended;
-use super::{Fault, Machine, Operator};
+use super::{Fault, Machine, Operator, Result};
 use crate::device::{Job, JobPosition, Profile, Stop};
 use crate::encode::{Action, Chunk, Program};
 
@@ -109,7 +109,7 @@ impl Machine {
         profile: &Profile,
         place: JobPosition,
         operator: &mut dyn Operator,
-        work: impl FnOnce(&mut Feeder) -> Result<(), Fault>,
+        work: impl FnOnce(&mut Feeder) -> Result<()>,
     ) -> Result<(), Stopped> {
         self.publish_origin(operator);
         let mut feeder = Feeder::new(self, place, operator);

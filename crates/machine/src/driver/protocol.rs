@@ -3,10 +3,10 @@
 use penwalk_core::problem::{Warning, message};
 
 use super::axes::{Axes, Travel};
-use super::findings::{Inspection, counted_at, finding};
+use super::findings::{Inspection, counted_at};
 use super::in_flight::InFlight;
 use super::link::Wire;
-use super::{Fault, Hold};
+use super::{Fault, Hold, Result};
 use crate::device::{BedPoint, Job, Profile};
 use crate::encode::{Chunk, Extras};
 
@@ -79,40 +79,28 @@ pub(super) enum PollResult {
 pub(super) trait Protocol {
     /// Makes sure that the right kind of device is there and clears what a former sender left.
     /// Nothing moves.
-    fn connect(
-        &mut self,
-        wire: &mut Wire,
-        profile: &Profile,
-        if_busy: IfBusy,
-    ) -> Result<Greeting, Fault>;
+    fn connect(&mut self, wire: &mut Wire, profile: &Profile, if_busy: IfBusy) -> Result<Greeting>;
 
     /// Asks what `connect` would, but changes nothing. Where connecting changes nothing, it will do.
-    fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection, Fault> {
+    fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection> {
         Ok(match self.connect(wire, profile, IfBusy::Refuse) {
             Ok(Greeting { identity, position, warnings, .. }) => {
                 let place = position.map(|[x, y, _]| counted_at([x, y]));
-                Inspection {
-                    identity,
-                    state: ["idle".into()].into_iter().chain(place).collect(),
-                    warnings,
-                }
+                let state = ["idle".into()].into_iter().chain(place).collect();
+                Inspection { identity, state, warnings, ..Inspection::default() }
             }
             Err(fault @ Fault::Disconnected(_)) => return Err(fault),
-            Err(fault) => Inspection {
-                state: vec!["not ready".into()],
-                warnings: vec![finding(fault)],
-                ..Inspection::default()
-            },
+            Err(fault) => Inspection::not_ready(fault),
         })
     }
 
     /// Makes the device ready for `job`, and checks that it can draw it. Nothing moves.
-    fn check(&mut self, _wire: &mut Wire, _job: &Job) -> Result<Vec<Warning>, Fault> {
+    fn check(&mut self, _wire: &mut Wire, _job: &Job) -> Result<Vec<Warning>> {
         Ok(Vec::new())
     }
 
     /// Runs to the switches. Gives the position, and the origin that the controller then has.
-    fn home(&mut self, _wire: &mut Wire) -> Result<(Axes, Axes), Fault> {
+    fn home(&mut self, _wire: &mut Wire) -> Result<(Axes, Axes)> {
         Err(Fault::not_ready(
             "this machine has no switches to find its origin",
             message!("move the pen there, and add [at_origin]"),
@@ -125,7 +113,7 @@ pub(super) trait Protocol {
     }
 
     /// Undoes what would disturb the next sender.
-    fn leave(&mut self, _wire: &mut Wire) -> Result<(), Fault> {
+    fn leave(&mut self, _wire: &mut Wire) -> Result<()> {
         Ok(())
     }
 
@@ -135,17 +123,17 @@ pub(super) trait Protocol {
     }
 
     /// Makes the pen's present position count as `pen_at`. Gives the controller's position of zero.
-    fn declare(&mut self, _wire: &mut Wire, _pen_at: Axes) -> Result<Axes, Fault> {
+    fn declare(&mut self, _wire: &mut Wire, _pen_at: Axes) -> Result<Axes> {
         Ok(Axes::default())
     }
 
     /// Whether `chunk` can be sent now without overrunning the device.
     fn has_room(&self, wire: &Wire, flight: &InFlight, chunk: &Chunk) -> bool;
 
-    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault>;
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()>;
 
     /// Waits a moment for news, and moves the proof on by it.
-    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult, Fault>;
+    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult>;
 
     /// Chunks whose completion proves that everything before them is done.
     fn barrier(&self) -> Vec<Chunk> {
@@ -158,15 +146,15 @@ pub(super) trait Protocol {
     }
 
     /// Stops the machine as soon as that keeps its position, and empties its buffers.
-    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault>;
+    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()>;
 
     /// The controller's position, with the machine at rest.
-    fn position(&mut self, _wire: &mut Wire) -> Result<Option<Axes>, Fault> {
+    fn position(&mut self, _wire: &mut Wire) -> Result<Option<Axes>> {
         Ok(None)
     }
 
     /// Lets the carriage be pushed by hand.
-    fn free_motors(&mut self, _wire: &mut Wire) -> Result<(), Fault> {
+    fn free_motors(&mut self, _wire: &mut Wire) -> Result<()> {
         Err(Fault::not_ready(
             "this kind of machine has no command to free its motors",
             "switch it off instead",

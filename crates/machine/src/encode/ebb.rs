@@ -6,7 +6,7 @@ use penwalk_core::motion::{Lift, Model, Trapezoid};
 use super::encoder::{Encoder, StrokePart};
 use super::slices::{Slice, slices};
 use super::{Chunk, ChunkKind, Extras};
-use crate::device::{BedPoint, Ebb, JobPen, Profile, Servo};
+use crate::device::{BedPoint, Ebb, Profile, Servo};
 
 const TICKS_PER_MS: u64 = 25;
 /// A motor steps each time that its accumulator passes this.
@@ -155,8 +155,6 @@ impl Encoder for EbbEncoder<'_> {
         // The servo may be anywhere in its range.
         out.push(self.move_pen(true, 2.0 * self.profile.pen.raise_seconds));
     }
-
-    fn take_pen(&mut self, _pen: &JobPen, _out: &mut Vec<Chunk>) {}
 
     fn stand_still(&mut self, seconds: f64, out: &mut Vec<Chunk>) {
         // A full queue blocks the board's parser, so the pieces are no longer than a move.

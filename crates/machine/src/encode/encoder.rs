@@ -33,7 +33,7 @@ pub(super) trait Encoder {
         self.begin(out);
     }
     fn move_z(&mut self, _z: f64, _out: &mut Vec<Chunk>) {}
-    fn take_pen(&mut self, pen: &JobPen, out: &mut Vec<Chunk>);
+    fn take_pen(&mut self, _pen: &JobPen, _out: &mut Vec<Chunk>) {}
     fn raise(&mut self, out: &mut Vec<Chunk>);
     fn lower(&mut self, out: &mut Vec<Chunk>);
     fn travel(&mut self, to: BedPoint, out: &mut Vec<Chunk>);

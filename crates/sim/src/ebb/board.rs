@@ -39,6 +39,7 @@ pub(super) struct Parsed {
     pub(super) ready: Duration,
 }
 
+#[derive(Default)]
 pub(crate) struct EbbBoard {
     pub(super) version: Version,
     pub(super) wording: ReplyMode,
@@ -80,24 +81,12 @@ impl EbbBoard {
         Self {
             version,
             wording: ReplyMode { is_newer: false, says_ok: true },
-            line: Vec::new(),
-            parsed: None,
-            queue: VecDeque::new(),
             depth: 1,
-            busy_until: Duration::ZERO,
-            deaf_until: Duration::ZERO,
             motors: Motors::new(supply > DEAD_SUPPLY),
-            enabled: [false; 2],
             enables_itself: true,
             supply,
-            least_supply: 0,
-            lost_power: false,
             switch: HomeSwitch::new(has_switch),
-            servo: EbbServo::default(),
-            servo_settings: ServoSettings::default(),
-            button: false,
-            variables: [0; 32],
-            nickname: String::new(),
+            ..Self::default()
         }
     }
 

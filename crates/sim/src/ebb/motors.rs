@@ -33,6 +33,7 @@ struct NextSample {
     ticks: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Motors {
     /// The motors as they were at `since`.
     axes: [Stepper; 2],
@@ -55,19 +56,7 @@ pub(super) struct Motors {
 
 impl Motors {
     pub(super) fn new(has_power: bool) -> Self {
-        Self {
-            axes: Default::default(),
-            since: Duration::ZERO,
-            look: None,
-            began: Duration::ZERO,
-            line: [Point::zero(); 2],
-            zero: Point::zero(),
-            step_size: 1,
-            has_power,
-            enabled: [true; 2],
-            home: None,
-            gauges: Gauges::default(),
-        }
+        Self { step_size: 1, has_power, enabled: [true; 2], ..Self::default() }
     }
 
     pub(super) fn is_moving(&self) -> bool {

@@ -4,6 +4,7 @@ use crate::world::World;
 
 const PIN_BIT: u8 = 1 << 1;
 
+#[derive(Default)]
 pub(super) struct HomeSwitch {
     pub(super) is_fitted: bool,
     /// The board starts with the pin as an output, for the servo.
@@ -19,14 +20,7 @@ pub(super) struct HomeSwitch {
 
 impl HomeSwitch {
     pub(super) fn new(is_fitted: bool) -> Self {
-        Self {
-            is_fitted,
-            is_input: false,
-            mask: 0,
-            target: 0,
-            has_stopped: false,
-            has_tripped: false,
-        }
+        Self { is_fitted, ..Self::default() }
     }
 
     /// An input is pulled up. The switch grounds it, except while the carriage presses it at X = 0.

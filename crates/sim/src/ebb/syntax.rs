@@ -32,7 +32,7 @@ pub(super) enum EbbReply {
 }
 
 /// How replies are worded.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct ReplyMode {
     pub(super) is_newer: bool,
     pub(super) says_ok: bool,

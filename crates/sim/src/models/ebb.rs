@@ -1,9 +1,10 @@
 //! How the EiBotBoard's firmwares differ.
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) enum Version {
     V2_4,
     V2_8,
+    #[default]
     V3,
 }
 

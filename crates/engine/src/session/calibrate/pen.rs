@@ -4,9 +4,9 @@ use std::mem::replace;
 
 use penwalk_core::geom::rounded;
 use penwalk_machine::device::{Ebb, Language, Profile, Servo, ZLift, built_in_names};
-use penwalk_machine::encode::Action;
 
 use super::calibrator::{Calibrator, Result, number};
+use crate::session::PenPosition;
 
 /// The built-in commands swing a servo from end to end, which can strip its gears on a lift that
 /// has less room. So the search starts from two values near the middle of its `range`.
@@ -62,11 +62,8 @@ pub(super) fn heights(calibrator: &mut Calibrator) -> Result<()> {
         (false, "lowered: does it rest on the paper?"),
     ] {
         while let Some(value) = height(&calibrator.profile, is_up) {
-            calibrator.perform(if is_up {
-                &[Action::Begin]
-            } else {
-                &[Action::Begin, Action::Lower]
-            })?;
+            calibrator
+                .perform(if is_up { PenPosition::Up } else { PenPosition::Down }.actions())?;
             if !calibrator.ask(
                 &format!("The pen is {goal} If not, try another number. [{value}]"),
                 &|profile, answer| set_height(profile, is_up, answer),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::talk::{EbbFirmware, command};
 use crate::device::{Ebb, JobPosition, Profile};
-use crate::driver::Fault;
+use crate::driver::Result;
 use crate::driver::axes::Axes;
 use crate::driver::link::Wire;
 use crate::encode::{Action, Extras, Program};
@@ -66,7 +66,7 @@ impl EbbDriver {
         self.ebb.homing == Some(true)
     }
 
-    pub(super) fn lift_pen(&self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn lift_pen(&self, wire: &mut Wire) -> Result<()> {
         for chunk in
             Program::by_hand(&self.profile, &[Action::Begin], Default::default(), Extras::default())
         {
@@ -76,7 +76,7 @@ impl EbbDriver {
     }
 
     /// Whether the supply has failed, however briefly, since this was last asked.
-    pub(super) fn lost_power(&mut self, wire: &mut Wire) -> Result<bool, Fault> {
+    pub(super) fn lost_power(&mut self, wire: &mut Wire) -> Result<bool> {
         if !self.dialect.is_third_generation() {
             return Ok(false);
         }

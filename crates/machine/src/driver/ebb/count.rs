@@ -7,7 +7,7 @@ use penwalk_core::geom::point;
 
 use super::board::{Count, EbbDriver};
 use super::talk::{command, commands};
-use crate::driver::Fault;
+use crate::driver::Result;
 use crate::driver::axes::Axes;
 use crate::driver::link::Wire;
 use crate::encode::{motor_position, motor_steps};
@@ -23,7 +23,7 @@ pub(super) const STEADY_MM_PER_SECOND: f64 = 50.0;
 
 impl EbbDriver {
     /// Reads how the motors were left. A count that is void is marked so, since a flag is read once.
-    pub(super) fn survey(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn survey(&mut self, wire: &mut Wire) -> Result<()> {
         let step = self.sixteenths_to_a_step(wire)?;
         let lost_power = self.lost_power(wire)?;
         self.step = step.unwrap_or(1);
@@ -39,7 +39,7 @@ impl EbbDriver {
     }
 
     /// `None` if a motor is off.
-    pub(super) fn sixteenths_to_a_step(&self, wire: &mut Wire) -> Result<Option<i64>, Fault> {
+    pub(super) fn sixteenths_to_a_step(&self, wire: &mut Wire) -> Result<Option<i64>> {
         if self.dialect.version >= [2, 8] {
             let [first, second] = self.dialect.numbers(wire, "QE")?;
             return Ok(((1..=16).contains(&first) && second == first).then(|| 16 / first));
@@ -59,15 +59,15 @@ impl EbbDriver {
         })
     }
 
-    pub(super) fn variable(&self, wire: &mut Wire, index: u8) -> Result<u8, Fault> {
+    pub(super) fn variable(&self, wire: &mut Wire, index: u8) -> Result<u8> {
         Ok(self.dialect.number(wire, &format!("QL,{index}"))? as u8)
     }
 
-    fn set_variable(wire: &mut Wire, index: u8, value: u8) -> Result<(), Fault> {
+    fn set_variable(wire: &mut Wire, index: u8, value: u8) -> Result<()> {
         command(wire, &format!("SL,{value},{index}")).map(drop)
     }
 
-    pub(super) fn set_count(&mut self, wire: &mut Wire, count: Count) -> Result<(), Fault> {
+    pub(super) fn set_count(&mut self, wire: &mut Wire, count: Count) -> Result<()> {
         self.count = count;
         if self.dialect.is_third_generation() {
             Self::set_variable(wire, HOMED, (count == Count::FromHome).into())?;
@@ -76,20 +76,20 @@ impl EbbDriver {
         Ok(())
     }
 
-    pub(super) fn void_count(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn void_count(&mut self, wire: &mut Wire) -> Result<()> {
         self.set_count(wire, Count::Void)?;
         command(wire, "CS").map(drop)
     }
 
     /// Switches both motors on in sixteenth steps, and clears the counters.
-    pub(super) fn count_from_here(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn count_from_here(&mut self, wire: &mut Wire) -> Result<()> {
         command(wire, "EM,1,1")?;
         self.dialect.wait_for_rest(wire, 0.0)?;
         self.step = 1;
         command(wire, "CS").map(drop)
     }
 
-    pub(super) fn counted_position(&self, wire: &mut Wire) -> Result<Axes, Fault> {
+    pub(super) fn counted_position(&self, wire: &mut Wire) -> Result<Axes> {
         if self.count == Count::Void {
             return Ok(Axes::default());
         }
@@ -98,7 +98,7 @@ impl EbbDriver {
         Ok([at.x, at.y, 0.0])
     }
 
-    pub(super) fn stored_origin(&self, wire: &mut Wire) -> Result<Axes, Fault> {
+    pub(super) fn stored_origin(&self, wire: &mut Wire) -> Result<Axes> {
         if self.count != Count::FromHome {
             return Ok(Axes::default());
         }
@@ -114,7 +114,7 @@ impl EbbDriver {
         Ok([at.x, at.y, 0.0])
     }
 
-    pub(super) fn store_origin(&self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn store_origin(&self, wire: &mut Wire) -> Result<()> {
         let steps = motor_steps(point(self.zero[0], self.zero[1]), self.steps_per_mm());
         for (steps, first) in steps.into_iter().zip(ORIGIN) {
             let bytes = ((steps * 1000 / self.step) as i32).to_be_bytes();
@@ -128,11 +128,7 @@ impl EbbDriver {
 
     /// Changes to sixteenth steps, with the pen up. That clears the counters, so it is done at
     /// their zero, and they go on meaning to the next command what they meant before.
-    pub(super) fn refine_steps(
-        &mut self,
-        wire: &mut Wire,
-        queued_seconds: f64,
-    ) -> Result<(), Fault> {
+    pub(super) fn refine_steps(&mut self, wire: &mut Wire, queued_seconds: f64) -> Result<()> {
         self.dialect.wait_for_rest(wire, queued_seconds)?;
         let (coarse, step): ([i64; 2], _) = (self.dialect.numbers(wire, "QS")?, self.step);
         let fine = coarse.map(|steps| steps * step);
@@ -149,11 +145,7 @@ impl EbbDriver {
         steps[0].abs().max(steps[1].abs()) as f64 / self.steps_per_mm() / mm_per_second
     }
 
-    pub(super) fn start_motors(
-        wire: &mut Wire,
-        steps: [i64; 2],
-        seconds: f64,
-    ) -> Result<(), Fault> {
+    pub(super) fn start_motors(wire: &mut Wire, steps: [i64; 2], seconds: f64) -> Result<()> {
         let ms = (seconds * 1000.0).ceil().max(1.0);
         // Firmware 2 refuses a motor that is to make less than 1.31 steps a second.
         let is_slow = |steps: i64| steps != 0 && (steps.abs() as f64) < 2.0 * seconds;
@@ -168,7 +160,7 @@ impl EbbDriver {
         commands(wire, &Vec::from_iter(moves.iter().map(String::as_str)))
     }
 
-    fn run_motors(&self, wire: &mut Wire, steps: [i64; 2], seconds: f64) -> Result<(), Fault> {
+    fn run_motors(&self, wire: &mut Wire, steps: [i64; 2], seconds: f64) -> Result<()> {
         Self::start_motors(wire, steps, seconds)?;
         self.dialect.wait_for_rest(wire, seconds)
     }

@@ -10,8 +10,8 @@ use super::board::{Count, EbbDriver};
 use super::count::STEADY_MM_PER_SECOND;
 use super::talk::{REPLY_SECONDS, command, commands};
 use crate::device::Servo;
-use crate::driver::Fault;
 use crate::driver::link::Wire;
+use crate::driver::{Fault, Result};
 
 /// These three distances and the speed are the maker's.
 pub(super) const CLEAR_OF_SWITCH_MM: f64 = 6.0;
@@ -35,7 +35,7 @@ fn failure(cause: &str) -> Fault {
 
 impl EbbDriver {
     /// The pin is pulled up, and the switch grounds it for as long as it is not pressed.
-    fn switch_is_free(&self, wire: &mut Wire) -> Result<bool, Fault> {
+    fn switch_is_free(&self, wire: &mut Wire) -> Result<bool> {
         for _ in 0..3 {
             if self.dialect.number(wire, "PI,B,1")? != 0 {
                 return Ok(false);
@@ -53,10 +53,7 @@ impl EbbDriver {
     }
 
     /// A switch that is pressed looks like none, so `None` settles it only away from X = 0.
-    pub(super) fn sign_of_a_nextdraw(
-        &self,
-        wire: &mut Wire,
-    ) -> Result<Option<&'static str>, Fault> {
+    pub(super) fn sign_of_a_nextdraw(&self, wire: &mut Wire) -> Result<Option<&'static str>> {
         // As an output the pin is low too, so one damaged command must not be enough.
         let is_low =
             |wire: &mut Wire| command(wire, "PD,B,1,1").and_then(|_| self.switch_is_free(wire));
@@ -69,7 +66,7 @@ impl EbbDriver {
             .then_some("the board was last set up for a brushless pen lift, such as a NextDraw's"))
     }
 
-    pub(super) fn refuse_a_nextdraw(&self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn refuse_a_nextdraw(&self, wire: &mut Wire) -> Result<()> {
         let Some(sign) = self.sign_of_a_nextdraw(wire)? else { return Ok(()) };
         Err(Fault::wrong_device(
             format!("{sign}, and an AxiDraw's commands would not move that pen"),
@@ -79,7 +76,7 @@ impl EbbDriver {
         ))
     }
 
-    pub(super) fn find_home(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn find_home(&mut self, wire: &mut Wire) -> Result<()> {
         self.set_count(wire, Count::Void)?;
         self.lift_pen(wire)?;
         commands(wire, &["PD,B,1,1", "CU,50,0", "CU,52,2"])?;
@@ -96,7 +93,7 @@ impl EbbDriver {
         self.set_count(wire, Count::FromHome)
     }
 
-    fn find_corner(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn find_corner(&mut self, wire: &mut Wire) -> Result<()> {
         let [.., width, depth] = self.profile.bed.reach.unwrap_or_default();
         let (mut longest, mut most_depth) = (width + depth + MARGIN_MM, depth);
         for _ in 0..LONG_PULLS {
@@ -120,7 +117,7 @@ impl EbbDriver {
     }
 
     /// The free motor has stopped anywhere. This sets it by the switch too, and returns to the corner.
-    fn square_up(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn square_up(&mut self, wire: &mut Wire) -> Result<()> {
         let aside = 2.0 * CLEAR_OF_SWITCH_MM;
         self.count_from_here(wire)?;
         self.turn(wire, [aside, 0.0], STEADY_MM_PER_SECOND)?;
@@ -130,7 +127,7 @@ impl EbbDriver {
     }
 
     /// With both motors, to a place where the switch must be free.
-    fn go_right(&mut self, wire: &mut Wire, mm: f64) -> Result<(), Fault> {
+    fn go_right(&mut self, wire: &mut Wire, mm: f64) -> Result<()> {
         self.count_from_here(wire)?;
         self.turn(wire, [mm, mm], STEADY_MM_PER_SECOND)?;
         self.switch_is_free(wire)?
@@ -139,7 +136,7 @@ impl EbbDriver {
     }
 
     /// Gives the length of belt that it took.
-    fn pull_to_switch(&mut self, wire: &mut Wire, most_mm: f64, speed: f64) -> Result<f64, Fault> {
+    fn pull_to_switch(&mut self, wire: &mut Wire, most_mm: f64, speed: f64) -> Result<f64> {
         command(wire, "EM,1,0")?;
         self.dialect.wait_for_rest(wire, 0.0)?;
         self.turn_to_switch(wire, [-most_mm, 0.0], speed)?;
@@ -148,12 +145,7 @@ impl EbbDriver {
     }
 
     /// The board itself stops at the switch, so this is safe even if the computer fails meanwhile.
-    fn turn_to_switch(
-        &mut self,
-        wire: &mut Wire,
-        belt_mm: [f64; 2],
-        speed: f64,
-    ) -> Result<(), Fault> {
+    fn turn_to_switch(&mut self, wire: &mut Wire, belt_mm: [f64; 2], speed: f64) -> Result<()> {
         command(wire, "CU,51,2")?;
         let met_switch = self.turn(wire, belt_mm, speed)?;
         command(wire, "CU,51,0")?;
@@ -161,7 +153,7 @@ impl EbbDriver {
     }
 
     /// Turns each motor by a length of belt. Says whether the switch stopped them.
-    fn turn(&mut self, wire: &mut Wire, belt_mm: [f64; 2], speed: f64) -> Result<bool, Fault> {
+    fn turn(&mut self, wire: &mut Wire, belt_mm: [f64; 2], speed: f64) -> Result<bool> {
         let steps = belt_mm.map(|mm| (mm * self.steps_per_mm()).round() as i64);
         let seconds = self.seconds_for(steps, speed);
         Self::start_motors(wire, steps, seconds)?;

@@ -12,12 +12,12 @@ pub(super) use board::EbbDriver;
 use penwalk_core::geom::point;
 use penwalk_core::problem::Warning;
 
-use super::Fault;
 use super::axes::{Axes, difference};
 use super::findings::{Inspection, counted_at, finding, warning};
 use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
+use super::{Fault, Result};
 use crate::device::Profile;
 use crate::encode::{Chunk, ChunkKind, Extras, motor_position};
 use board::Count;
@@ -35,7 +35,7 @@ const LEAST_SUPPLY: i64 = 135;
 const WEAK_SUPPLY: i64 = 200;
 
 impl EbbDriver {
-    fn check_generation(&self) -> Result<(), Fault> {
+    fn check_generation(&self) -> Result<()> {
         if self.homes() && !self.dialect.is_third_generation() {
             return Err(Fault::answers_like("an AxiDraw", "a NextDraw", "axidraw"));
         }
@@ -43,7 +43,7 @@ impl EbbDriver {
     }
 
     /// Undoes whatever other software, or homing that was cut short, may have left.
-    fn configure(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn configure(&mut self, wire: &mut Wire) -> Result<()> {
         if self.dialect.is_third_generation() {
             let (depth, supply) = (format!("CU,4,{DEEP_QUEUE}"), format!("CU,60,{LEAST_SUPPLY}"));
             commands(wire, &[&depth, "CU,51,0", "CU,50,1", &supply])?;
@@ -52,12 +52,12 @@ impl EbbDriver {
         self.survey(wire)
     }
 
-    fn supply(&mut self, wire: &mut Wire) -> Result<i64, Fault> {
+    fn supply(&mut self, wire: &mut Wire) -> Result<i64> {
         self.supply_read_at = wire.now();
         self.dialect.numbers(wire, "QC").map(|[_, supply]| supply)
     }
 
-    fn check_supply(&mut self, wire: &mut Wire) -> Result<Option<Warning>, Fault> {
+    fn check_supply(&mut self, wire: &mut Wire) -> Result<Option<Warning>> {
         match self.supply(wire)? {
             ..LEAST_SUPPLY => Err(Fault::not_ready(
                 "the motors have no power",
@@ -71,7 +71,7 @@ impl EbbDriver {
         }
     }
 
-    fn watch_supply(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
+    fn watch_supply(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
         if self.supply(wire)? < LEAST_SUPPLY || self.lost_power(wire)? {
             flight.rewind(self.supply_good);
             return Err(self.lose_count(wire, "its motors lost their power"));
@@ -86,7 +86,7 @@ impl EbbDriver {
     }
 
     /// At rest, the step counters show whether every command since the last check arrived whole.
-    fn check_arrival(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
+    fn check_arrival(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
         let [x, y, _] = difference(self.counted_position(wire)?, self.zero);
         // A pen can be lifted without the motors' supply, and must be if that has failed.
         if flight.expected.is_some() {
@@ -116,7 +116,7 @@ impl EbbDriver {
     }
 
     /// Just after a reply the parser is free, and a question costs the motion nothing.
-    fn poll(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult, Fault> {
+    fn poll(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         if wire.seconds_since(self.button_read_at) >= BUTTON_POLL_SECONDS {
             if !flight.is_empty()
                 && flight.expected.is_some()
@@ -156,7 +156,7 @@ impl Protocol for EbbDriver {
         wire: &mut Wire,
         _profile: &Profile,
         if_busy: IfBusy,
-    ) -> Result<Greeting, Fault> {
+    ) -> Result<Greeting> {
         let Some(dialect) = EbbFirmware::find(wire)? else {
             return Err(wire.diagnose("an EiBotBoard"));
         };
@@ -192,7 +192,7 @@ impl Protocol for EbbDriver {
         })
     }
 
-    fn inspect(&mut self, wire: &mut Wire, _profile: &Profile) -> Result<Inspection, Fault> {
+    fn inspect(&mut self, wire: &mut Wire, _profile: &Profile) -> Result<Inspection> {
         self.dialect = EbbFirmware::find(wire)?.ok_or(Fault::Silent)?;
         let mut found =
             Inspection { identity: self.dialect.identity.clone(), ..Inspection::default() };
@@ -222,11 +222,11 @@ impl Protocol for EbbDriver {
         Ok(found)
     }
 
-    fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes), Fault> {
+    fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes)> {
         self.find_home(wire).map(|()| Default::default())
     }
 
-    fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes, Fault> {
+    fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes> {
         // Without a home, the next command will take the counters' zero for the origin.
         if self.count == Count::Void || self.count == Count::FromAnywhere && pen_at[..2] == [0.0; 2]
         {
@@ -260,7 +260,7 @@ impl Protocol for EbbDriver {
             && !is_far_ahead
     }
 
-    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
         if self.step != 1 && !chunk.path.is_empty() {
             self.refine_steps(wire, 2.0 * self.profile.pen.raise_seconds)?;
         }
@@ -275,7 +275,7 @@ impl Protocol for EbbDriver {
         }
     }
 
-    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult, Fault> {
+    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         self.counters_good.get_or_insert(flight.proved);
         self.supply_good.get_or_insert(flight.proved);
         let Some(waiting) = flight.unaccepted().next() else {
@@ -309,7 +309,7 @@ impl Protocol for EbbDriver {
         Ok(PollResult::None)
     }
 
-    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
+    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
         // The queue holds a fraction of a second, and `ES` would stop dead and might lose steps.
         self.dialect = EbbFirmware::find(wire)?.ok_or(Fault::Silent)?;
         if !self.dialect.comes_to_rest(wire, REPLY_SECONDS)? {
@@ -332,11 +332,11 @@ impl Protocol for EbbDriver {
         Ok(())
     }
 
-    fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>, Fault> {
+    fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>> {
         self.counted_position(wire).map(Some)
     }
 
-    fn free_motors(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn free_motors(&mut self, wire: &mut Wire) -> Result<()> {
         command(wire, "EM,0,0")?;
         self.void_count(wire)
     }

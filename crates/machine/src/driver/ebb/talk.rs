@@ -1,7 +1,7 @@
 //! Commands and queries to an EiBotBoard, one at a time, in either of its reply modes.
 
-use crate::driver::Fault;
 use crate::driver::link::Wire;
+use crate::driver::{Fault, Result};
 use crate::encode::Chunk;
 
 pub(super) const REPLY_SECONDS: f64 = 3.0;
@@ -20,7 +20,7 @@ pub(super) struct EbbFirmware {
 
 impl EbbFirmware {
     /// Asks for the version until it comes, which also brings questions and replies into step.
-    pub(super) fn find(wire: &mut Wire) -> Result<Option<Self>, Fault> {
+    pub(super) fn find(wire: &mut Wire) -> Result<Option<Self>> {
         for _ in 0..4 {
             wire.write("V\r")?;
             if let Some(reply) =
@@ -44,7 +44,7 @@ impl EbbFirmware {
         self.version >= [3, 0]
     }
 
-    fn answer(&self, wire: &mut Wire, query: &str) -> Result<String, Fault> {
+    fn answer(&self, wire: &mut Wire, query: &str) -> Result<String> {
         let name = query.split(',').next().unwrap_or(query);
         let answer = command(wire, query)?;
         if !self.names_its_replies && !BARE_QUERIES.contains(&name) {
@@ -53,11 +53,7 @@ impl EbbFirmware {
         Ok(answer.trim_start_matches(name).trim_start_matches(',').to_owned())
     }
 
-    pub(super) fn numbers<const N: usize>(
-        &self,
-        wire: &mut Wire,
-        query: &str,
-    ) -> Result<[i64; N], Fault> {
+    pub(super) fn numbers<const N: usize>(&self, wire: &mut Wire, query: &str) -> Result<[i64; N]> {
         let answer = self.answer(wire, query)?;
         let numbers: Option<Vec<i64>> = answer
             .split(',')
@@ -66,12 +62,12 @@ impl EbbFirmware {
         numbers.and_then(|numbers| numbers.try_into().ok()).ok_or(GARBLED)
     }
 
-    pub(super) fn number(&self, wire: &mut Wire, query: &str) -> Result<i64, Fault> {
+    pub(super) fn number(&self, wire: &mut Wire, query: &str) -> Result<i64> {
         self.numbers(wire, query).map(|[number]| number)
     }
 
     /// Reading it clears the flags.
-    pub(super) fn status(&self, wire: &mut Wire) -> Result<StatusBits, Fault> {
+    pub(super) fn status(&self, wire: &mut Wire) -> Result<StatusBits> {
         let bits = u8::from_str_radix(&self.answer(wire, "QG")?, 16).map_err(|_| GARBLED)?;
         let is_set = |mask: u8| bits & mask != 0;
         Ok(StatusBits {
@@ -83,7 +79,7 @@ impl EbbFirmware {
     }
 
     /// Says whether it came to rest within `seconds`.
-    pub(super) fn comes_to_rest(&self, wire: &mut Wire, seconds: f64) -> Result<bool, Fault> {
+    pub(super) fn comes_to_rest(&self, wire: &mut Wire, seconds: f64) -> Result<bool> {
         let deadline = wire.after(seconds);
         // The number of fields depends on the version.
         while self.answer(wire, "QM")?.split(',').any(|busy| busy != "0") {
@@ -96,7 +92,7 @@ impl EbbFirmware {
     }
 
     /// Waits for moves of our own, which should take `seconds`.
-    pub(super) fn wait_for_rest(&self, wire: &mut Wire, seconds: f64) -> Result<(), Fault> {
+    pub(super) fn wait_for_rest(&self, wire: &mut Wire, seconds: f64) -> Result<()> {
         if self.comes_to_rest(wire, REPLY_SECONDS + seconds)? {
             return Ok(());
         }
@@ -104,7 +100,7 @@ impl EbbFirmware {
         Err(Fault::Alarm { reason: "a move did not end in its time".into(), position_kept: false })
     }
 
-    pub(super) fn stop_dead(&self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn stop_dead(&self, wire: &mut Wire) -> Result<()> {
         self.answer(wire, "ES").map(drop)
     }
 }
@@ -116,16 +112,16 @@ pub(super) struct StatusBits {
     pub(super) is_busy: bool,
 }
 
-pub(super) fn command(wire: &mut Wire, text: &str) -> Result<String, Fault> {
+pub(super) fn command(wire: &mut Wire, text: &str) -> Result<String> {
     wire.write(format!("{text}\r"))?;
     reply(wire, text)
 }
 
-pub(super) fn commands(wire: &mut Wire, texts: &[&str]) -> Result<(), Fault> {
+pub(super) fn commands(wire: &mut Wire, texts: &[&str]) -> Result<()> {
     texts.iter().try_for_each(|text| command(wire, text).map(drop))
 }
 
-fn reply(wire: &mut Wire, command: &str) -> Result<String, Fault> {
+fn reply(wire: &mut Wire, command: &str) -> Result<String> {
     match wire.line(wire.after(REPLY_SECONDS))? {
         Some(line) if line.contains("Err") => Err(Fault::refused(Some(&Chunk::new(command)), line)),
         reply => reply.ok_or(Fault::Silent),

@@ -7,9 +7,10 @@ use penwalk_core::problem::message;
 use super::button::Button;
 use super::settings::{GrblKind, GrblSettings};
 use crate::device::{Firmware, Gcode};
-use crate::driver::Fault;
 use crate::driver::axes::{Axes, Travel};
+use crate::driver::{Fault, Result};
 
+#[derive(Default)]
 pub(crate) struct GrblDriver {
     pub(super) gcode: Gcode,
     pub(super) settings: GrblSettings,
@@ -32,25 +33,11 @@ pub(crate) struct GrblDriver {
 
 impl GrblDriver {
     pub(crate) fn new(gcode: &Gcode, step_mm: f64) -> Self {
-        Self {
-            gcode: gcode.clone(),
-            settings: GrblSettings::default(),
-            step_mm,
-            offset: None,
-            zero: Axes::default(),
-            is_declared: false,
-            has_shifted_origin: false,
-            reach: [0.0; 4],
-            travel: None,
-            button: Button::default(),
-            was_pressed: false,
-            polled_at: Duration::ZERO,
-            busy_at: Duration::ZERO,
-        }
+        Self { gcode: gcode.clone(), step_mm, ..Self::default() }
     }
 
     /// A DrawCore's Z grows downward, so GRBL's usual profiles would lift its pen to draw.
-    pub(super) fn check_family(&self) -> Result<(), Fault> {
+    pub(super) fn check_family(&self) -> Result<()> {
         let is_draw_core = self.settings.family == GrblKind::DrawCore;
         let lowers_by_raising_z = self.gcode.heights().is_some_and(|it| it.down > it.up);
         let (cause, remedy) = match self.gcode.firmware == Firmware::DrawCore {

@@ -4,16 +4,12 @@ use super::GrblDriver;
 use super::reply::{GrblReply, GrblState};
 use super::settings::GrblKind;
 use crate::device::Profile;
-use crate::driver::Fault;
+use crate::driver::Result;
 use crate::driver::findings::{Inspection, counted_at, finding, printable};
 use crate::driver::link::Wire;
 
 impl GrblDriver {
-    pub(super) fn look_over(
-        &mut self,
-        wire: &mut Wire,
-        profile: &Profile,
-    ) -> Result<Inspection, Fault> {
+    pub(super) fn look_over(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection> {
         wire.first_lines().iter().for_each(|line| self.settings.learn(line.trim()));
         let status = self.status_with_offset(wire)?;
         let mut found = Inspection::default();
@@ -47,7 +43,7 @@ impl GrblDriver {
     }
 
     /// A DrawCore answers with its banner and no `ok`. Any other refuses the line.
-    fn ask_if_draw_core(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn ask_if_draw_core(&mut self, wire: &mut Wire) -> Result<()> {
         wire.write("v\r")?;
         wire.wait_for(1.0, |line| {
             self.settings.learn(line);

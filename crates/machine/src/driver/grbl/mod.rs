@@ -23,7 +23,7 @@ use super::link::Wire;
 use super::protocol::{
     Greeting, IfBusy, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult, Protocol,
 };
-use super::{Fault, Hold};
+use super::{Fault, Hold, Result};
 use crate::device::{Job, Profile};
 use crate::encode::{Chunk, ChunkKind};
 use reply::{GrblReply, GrblState, StatusReport};
@@ -38,7 +38,7 @@ const POLL_SECONDS: f64 = 0.2;
 const EAGER_POLL_SECONDS: f64 = 0.02;
 
 impl GrblDriver {
-    fn shift_origin(&mut self, wire: &mut Wire, pen_at: Axes, with_z: bool) -> Result<(), Fault> {
+    fn shift_origin(&mut self, wire: &mut Wire, pen_at: Axes, with_z: bool) -> Result<()> {
         let [x, y, z] = pen_at.map(rounded);
         let height = if with_z { format!("Z{z}") } else { String::new() };
         self.command(wire, "G21", 3.0)?;
@@ -69,7 +69,7 @@ impl GrblDriver {
         status: StatusReport,
         wire: &Wire,
         flight: &mut InFlight,
-    ) -> Result<PollResult, Fault> {
+    ) -> Result<PollResult> {
         self.remember_offset(status);
         if let Some([x, y, _]) = self.machine_position(status).map(|it| difference(it, self.zero)) {
             flight.check_course(point(x, y))?;
@@ -115,12 +115,7 @@ impl GrblDriver {
 }
 
 impl Protocol for GrblDriver {
-    fn connect(
-        &mut self,
-        wire: &mut Wire,
-        profile: &Profile,
-        if_busy: IfBusy,
-    ) -> Result<Greeting, Fault> {
+    fn connect(&mut self, wire: &mut Wire, profile: &Profile, if_busy: IfBusy) -> Result<Greeting> {
         let restarted = self.find(wire)?;
         self.wait_while_moving(wire, if_busy)?;
         // The reset will drop a G92 offset, so it is read first.
@@ -174,15 +169,15 @@ impl Protocol for GrblDriver {
         })
     }
 
-    fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection, Fault> {
+    fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection> {
         self.look_over(wire, profile)
     }
 
-    fn check(&mut self, _wire: &mut Wire, job: &Job) -> Result<Vec<Warning>, Fault> {
+    fn check(&mut self, _wire: &mut Wire, job: &Job) -> Result<Vec<Warning>> {
         Ok(self.settings.travel_warnings(job))
     }
 
-    fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes), Fault> {
+    fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes)> {
         let [.., z_before] = self.position(wire)?.unwrap_or_default();
         self.is_declared = false;
         self.command(wire, "$H", 180.0)?;
@@ -206,7 +201,7 @@ impl Protocol for GrblDriver {
         self.travel
     }
 
-    fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes, Fault> {
+    fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes> {
         self.close_question(wire)?;
         if self.status(wire)?.state == GrblState::Alarm {
             self.is_declared = false;
@@ -223,7 +218,7 @@ impl Protocol for GrblDriver {
         Ok(self.zero)
     }
 
-    fn leave(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn leave(&mut self, wire: &mut Wire) -> Result<()> {
         // grblHAL would keep our origin for good, and shift the jobs of other senders by it.
         if self.settings.family == GrblKind::GrblHal && self.has_shifted_origin {
             self.command(wire, "G92.1", 0.5)?;
@@ -231,7 +226,7 @@ impl Protocol for GrblDriver {
         Ok(())
     }
 
-    fn free_motors(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn free_motors(&mut self, wire: &mut Wire) -> Result<()> {
         match self.settings.family {
             GrblKind::DrawCore => self.command(wire, "$SLP", 3.0),
             _ if self.settings.get(1) != Some(255.0) => Ok(()),
@@ -259,13 +254,13 @@ impl Protocol for GrblDriver {
                 <= self.room()
     }
 
-    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
         self.busy_at = wire.now();
         self.is_declared &= chunk.line.is_none() && chunk.kind != ChunkKind::Doubtful;
         wire.write(packed(chunk).chain([self.line_end()]).collect::<Vec<_>>())
     }
 
-    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult, Fault> {
+    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         let depth = self.settings.queue_depth(&self.gcode);
         let eager = (flight.seconds() / 10.0).clamp(EAGER_POLL_SECONDS, POLL_SECONDS);
         let interval = Duration::from_secs_f64(if depth > 40 { eager } else { POLL_SECONDS });
@@ -334,7 +329,7 @@ impl Protocol for GrblDriver {
         vec![Chunk::barrier("G4 P0")]
     }
 
-    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
+    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
         match self.hold(wire) {
             Ok(status) if matches!(status.state, GrblState::Held | GrblState::DoorOpen) => {
                 self.prove_by_position(status, flight)
@@ -346,7 +341,7 @@ impl Protocol for GrblDriver {
         self.reset(wire)
     }
 
-    fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>, Fault> {
+    fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>> {
         self.close_question(wire)?;
         // A report that was asked for during the stream may still be on its way.
         wire.discard(0.03)?;

@@ -3,10 +3,10 @@
 use super::GrblDriver;
 use super::reply::{GrblError, GrblReply, GrblState, StatusReport};
 use super::settings::GrblKind;
-use crate::driver::Fault;
 use crate::driver::axes::{Axes, difference};
 use crate::driver::link::Wire;
 use crate::driver::protocol::{BOOT_LOADER_SECONDS, IfBusy, LONGEST_HOLD_SECONDS};
+use crate::driver::{Fault, Result};
 use crate::encode::Chunk;
 
 const SOFT_RESET: [u8; 1] = [0x18];
@@ -15,7 +15,7 @@ const LONGEST_START_SECONDS: f64 = 60.0;
 
 impl GrblDriver {
     /// Waits for the controller, which opening the port may have restarted. Says whether it did.
-    pub(super) fn find(&mut self, wire: &mut Wire) -> Result<bool, Fault> {
+    pub(super) fn find(&mut self, wire: &mut Wire) -> Result<bool> {
         let (mut restarted, started) = (false, wire.now());
         // Only a controller that is locked by a limit alarm ignores `?` for so long. The long
         // silences let a boot loader that was disturbed run out.
@@ -76,7 +76,7 @@ impl GrblDriver {
         )
     }
 
-    pub(super) fn status(&mut self, wire: &mut Wire) -> Result<StatusReport, Fault> {
+    pub(super) fn status(&mut self, wire: &mut Wire) -> Result<StatusReport> {
         for _ in 0..6 {
             wire.write("?")?;
             let news = wire.wait_for(0.5, |line| {
@@ -103,7 +103,7 @@ impl GrblDriver {
     }
 
     /// Polls until a report has carried the work offset, as every tenth one does.
-    pub(super) fn status_with_offset(&mut self, wire: &mut Wire) -> Result<StatusReport, Fault> {
+    pub(super) fn status_with_offset(&mut self, wire: &mut Wire) -> Result<StatusReport> {
         self.offset = None;
         let mut status = self.status(wire)?;
         for _ in 0..32 {
@@ -125,11 +125,7 @@ impl GrblDriver {
         status.machine.or_else(from_work).map(|reported| self.in_mm(reported))
     }
 
-    pub(super) fn wait_while_moving(
-        &mut self,
-        wire: &mut Wire,
-        if_busy: IfBusy,
-    ) -> Result<(), Fault> {
+    pub(super) fn wait_while_moving(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<()> {
         let deadline = wire.after(if if_busy == IfBusy::Wait { LONGEST_HOLD_SECONDS } else { 3.0 });
         while self.status(wire)?.state == GrblState::Moving {
             if wire.now() > deadline {
@@ -144,7 +140,7 @@ impl GrblDriver {
     }
 
     /// Brakes to a halt, so that a reset keeps the position. Gives the last report.
-    pub(super) fn hold(&mut self, wire: &mut Wire) -> Result<StatusReport, Fault> {
+    pub(super) fn hold(&mut self, wire: &mut Wire) -> Result<StatusReport> {
         let mut last: Option<StatusReport> = None;
         for _ in 0..100 {
             wire.write("!")?;
@@ -164,7 +160,7 @@ impl GrblDriver {
     }
 
     /// Empties every buffer, a half line included, which a newline would have run.
-    pub(super) fn reset(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn reset(&mut self, wire: &mut Wire) -> Result<()> {
         wire.write(SOFT_RESET)?;
         self.button.forget();
         self.is_declared = false;
@@ -187,7 +183,7 @@ impl GrblDriver {
     }
 
     /// Takes in the answer about the button, if one is on its way.
-    pub(super) fn close_question(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    pub(super) fn close_question(&mut self, wire: &mut Wire) -> Result<()> {
         if self.button.is_open() {
             wire.wait_for(0.3, |line| {
                 self.was_pressed |= line == "1";
@@ -199,12 +195,7 @@ impl GrblDriver {
     }
 
     /// Sends one line and waits for its answer.
-    pub(super) fn command(
-        &mut self,
-        wire: &mut Wire,
-        text: &str,
-        seconds: f64,
-    ) -> Result<(), Fault> {
+    pub(super) fn command(&mut self, wire: &mut Wire, text: &str, seconds: f64) -> Result<()> {
         self.close_question(wire)?;
         wire.write([text.as_bytes(), &[self.line_end()]].concat())?;
         let answer = wire.wait_for(seconds, |line| {
@@ -225,7 +216,7 @@ impl GrblDriver {
     }
 
     /// Sends a query that not every firmware knows.
-    pub(super) fn inquire(&mut self, wire: &mut Wire, query: &str) -> Result<(), Fault> {
+    pub(super) fn inquire(&mut self, wire: &mut Wire, query: &str) -> Result<()> {
         match self.command(wire, query, 3.0) {
             // grblHAL repeats an error until it gets an empty line.
             Err(Fault::Refused { .. }) => self.command(wire, "", 3.0),

@@ -3,10 +3,10 @@
 use penwalk_core::problem::{Warning, message};
 
 use crate::device::{BedPoint, Hpgl, Job, Profile};
-use crate::driver::Fault;
-use crate::driver::findings::{Inspection, counted_at, finding, printable, warning};
+use crate::driver::findings::{Inspection, counted_at, printable, warning};
 use crate::driver::link::Wire;
 use crate::driver::protocol::LONGEST_SILENCE_SECONDS;
+use crate::driver::{Fault, Result};
 use crate::encode::Chunk;
 
 /// Abandons a half-received escape sequence, then everything in the buffer.
@@ -17,21 +17,21 @@ const BUFFER_EMPTY: usize = 8;
 const INITIALIZED: usize = 8;
 
 /// Replies carry no label, so only one question is ever open.
-pub(super) fn ask(wire: &mut Wire, question: &str, seconds: f64) -> Result<String, Fault> {
+pub(super) fn ask(wire: &mut Wire, question: &str, seconds: f64) -> Result<String> {
     wire.write(question)?;
     wire.line(wire.after(seconds))?.ok_or(Fault::Silent)
 }
 
-pub(super) fn number(reply: &str) -> Result<usize, Fault> {
+pub(super) fn number(reply: &str) -> Result<usize> {
     reply.parse().map_err(|_| Fault::Line("the plotter's answer was garbled"))
 }
 
-pub(super) fn ask_number(wire: &mut Wire, question: &str) -> Result<usize, Fault> {
+pub(super) fn ask_number(wire: &mut Wire, question: &str) -> Result<usize> {
     number(&ask(wire, question, LONGEST_SILENCE_SECONDS)?)
 }
 
 /// Asks until any number comes back, and leaves the line quiet. Says whether one came.
-pub(super) fn rouse(wire: &mut Wire, question: &str, tries: u32) -> Result<bool, Fault> {
+pub(super) fn rouse(wire: &mut Wire, question: &str, tries: u32) -> Result<bool> {
     for _ in 0..tries {
         wire.write(question)?;
         if wire.wait_for(1.0, |line| number(line).ok())?.is_some() {
@@ -42,17 +42,17 @@ pub(super) fn rouse(wire: &mut Wire, question: &str, tries: u32) -> Result<bool,
 }
 
 /// Whether the plotter was switched on or initialized since this was last asked.
-pub(super) fn was_initialized(wire: &mut Wire) -> Result<bool, Fault> {
+pub(super) fn was_initialized(wire: &mut Wire) -> Result<bool> {
     Ok(ask_number(wire, "OS;")? & INITIALIZED != 0)
 }
 
 /// Reading a flag clears it.
-pub(super) fn clear_flags(wire: &mut Wire) -> Result<(), Fault> {
+pub(super) fn clear_flags(wire: &mut Wire) -> Result<()> {
     was_initialized(wire)?;
     ask_number(wire, "OE;").map(drop)
 }
 
-pub(super) fn check_panel(wire: &mut Wire) -> Result<(), Fault> {
+pub(super) fn check_panel(wire: &mut Wire) -> Result<()> {
     match ask_number(wire, "\x1b.O")? {
         panel if panel & LEVER_UP != 0 => {
             Err(Fault::not_ready("the plotter's paper lever is up", "load a sheet and lower it"))
@@ -64,7 +64,7 @@ pub(super) fn check_panel(wire: &mut Wire) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn check_line(error: usize) -> Result<(), Fault> {
+pub(super) fn check_line(error: usize) -> Result<()> {
     match error {
         15 => Err(Fault::Line("the plotter received a damaged byte")),
         16 => Err(Fault::Line("the plotter's buffer overflowed")),
@@ -72,7 +72,7 @@ pub(super) fn check_line(error: usize) -> Result<(), Fault> {
     }
 }
 
-pub(super) fn check_instructions(wire: &mut Wire, suspect: Option<&Chunk>) -> Result<(), Fault> {
+pub(super) fn check_instructions(wire: &mut Wire, suspect: Option<&Chunk>) -> Result<()> {
     let reason = match ask_number(wire, "OE;")? {
         0 => return Ok(()),
         1 => "error 1 (an unknown instruction)".into(),
@@ -94,7 +94,7 @@ pub(super) fn lever_raised() -> Fault {
 }
 
 /// With its lever up or VIEW pressed, a plotter answers nothing that goes through its buffer.
-pub(super) fn check_panel_in_plot(wire: &mut Wire) -> Result<(), Fault> {
+pub(super) fn check_panel_in_plot(wire: &mut Wire) -> Result<()> {
     match ask_number(wire, "\x1b.O")? {
         panel if panel & LEVER_UP != 0 => Err(lever_raised()),
         panel if panel & VIEW_PRESSED != 0 => {
@@ -113,12 +113,12 @@ pub(super) fn position(reply: &str) -> Option<[i64; 2]> {
 }
 
 /// Unlike `OA`, this is exact, and does not depend on how far the pen has got.
-pub(super) fn commanded_position(wire: &mut Wire, seconds: f64) -> Result<Option<[i64; 2]>, Fault> {
+pub(super) fn commanded_position(wire: &mut Wire, seconds: f64) -> Result<Option<[i64; 2]>> {
     wire.write("OC;")?;
     wire.wait_for(seconds, position)
 }
 
-pub(super) fn model(wire: &mut Wire) -> Result<String, Fault> {
+pub(super) fn model(wire: &mut Wire) -> Result<String> {
     Ok(printable(&ask(wire, "OI;", LONGEST_SILENCE_SECONDS)?))
 }
 
@@ -132,7 +132,7 @@ pub(super) fn check_model(model: &str, hpgl: &Hpgl) -> Option<Warning> {
     })
 }
 
-fn ask_numbers(wire: &mut Wire, query: &str) -> Result<Vec<f64>, Fault> {
+fn ask_numbers(wire: &mut Wire, query: &str) -> Result<Vec<f64>> {
     let reply = ask(wire, &format!("{query};"), LONGEST_SILENCE_SECONDS)?;
     Ok(reply
         .split(',')
@@ -141,7 +141,7 @@ fn ask_numbers(wire: &mut Wire, query: &str) -> Result<Vec<f64>, Fault> {
         .collect())
 }
 
-pub(super) fn pen_position(wire: &mut Wire, profile: &Profile) -> Result<BedPoint, Fault> {
+pub(super) fn pen_position(wire: &mut Wire, profile: &Profile) -> Result<BedPoint> {
     Ok(match ask_numbers(wire, "OA")?[..] {
         [x, y, ..] => BedPoint::new(x, y) / profile.bed.units_per_mm,
         _ => BedPoint::zero(),
@@ -149,7 +149,7 @@ pub(super) fn pen_position(wire: &mut Wire, profile: &Profile) -> Result<BedPoin
 }
 
 /// The plotter cannot sense its paper, but it knows for which size its switches are set.
-pub(super) fn check_limits(wire: &mut Wire, query: &str, job: &Job) -> Result<(), Fault> {
+pub(super) fn check_limits(wire: &mut Wire, query: &str, job: &Job) -> Result<()> {
     let limits = ask_numbers(wire, query)?;
     let units_per_mm = job.profile().bed.units_per_mm;
     let (&[x0, y0, x1, y1], Some(ink)) = (&limits[..], job.bounds()) else { return Ok(()) };
@@ -173,18 +173,10 @@ pub(super) fn check_limits(wire: &mut Wire, query: &str, job: &Job) -> Result<()
 }
 
 /// Instructions wait behind whatever is being drawn, so a busy plotter is asked none.
-pub(super) fn inspect(
-    wire: &mut Wire,
-    profile: &Profile,
-    hpgl: &Hpgl,
-) -> Result<Inspection, Fault> {
+pub(super) fn inspect(wire: &mut Wire, profile: &Profile, hpgl: &Hpgl) -> Result<Inspection> {
     let mut found = Inspection::default();
     if let Err(fault) = check_panel(wire) {
-        return Ok(Inspection {
-            state: vec!["not ready".into()],
-            warnings: vec![finding(fault)],
-            ..found
-        });
+        return Ok(Inspection::not_ready(fault));
     } else if ask_number(wire, "\x1b.O")? & BUFFER_EMPTY == 0 {
         return Ok(Inspection { state: vec!["drawing".into()], ..found });
     }

@@ -19,7 +19,7 @@ use super::link::Wire;
 use super::protocol::{
     Greeting, IfBusy, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult, Protocol,
 };
-use super::{Fault, Hold};
+use super::{Fault, Hold, Result};
 use crate::device::{Handshake, Hpgl, Job, JobPosition, Profile};
 use crate::encode::{Chunk, ChunkKind, plotter_units};
 use control::{ABORT, LEVER_UP, VIEW_PRESSED, ask, ask_number, number, rouse};
@@ -83,7 +83,7 @@ impl HpglDriver {
         Self { hpgl: hpgl.clone(), ..Self::default() }
     }
 
-    fn pose_question(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn pose_question(&mut self, wire: &mut Wire) -> Result<()> {
         self.questions += 1;
         let stalled = wire.seconds_since(self.moved_at) > 1.0 && self.questions % 4 == 1;
         let (question, text) = match self.questions % QUESTIONS_IN_A_ROUND {
@@ -101,7 +101,7 @@ impl HpglDriver {
         answer: usize,
         wire: &mut Wire,
         flight: &mut InFlight,
-    ) -> Result<(), Fault> {
+    ) -> Result<()> {
         match question {
             Query::Room { sent } => {
                 let taken = sent.saturating_sub(self.buffer_bytes.saturating_sub(answer));
@@ -166,7 +166,7 @@ impl HpglDriver {
         units: [i64; 2],
         wire: &mut Wire,
         flight: &mut InFlight,
-    ) -> Result<(), Fault> {
+    ) -> Result<()> {
         let Some(index) = self.probes.iter().position(|probe| probe.units == units) else {
             return Err(self.astray(wire, flight));
         };
@@ -204,7 +204,7 @@ impl HpglDriver {
     }
 
     /// `OA` is answered only when the pen has got there. Then the flags say whether all was well.
-    fn audit(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
+    fn audit(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
         let panel = ask_number(wire, "\x1b.O")?;
         self.take_answer(Query::Panel, panel, wire, flight)?;
         if self.view_pressed {
@@ -254,7 +254,7 @@ impl Protocol for HpglDriver {
         wire: &mut Wire,
         profile: &Profile,
         _if_busy: IfBusy,
-    ) -> Result<Greeting, Fault> {
+    ) -> Result<Greeting> {
         if !rouse(wire, &format!("\x1b.({ABORT}\x1b.R\x1b.E"), 3)? {
             return Err(wire.diagnose("an HP-GL plotter"));
         }
@@ -276,11 +276,11 @@ impl Protocol for HpglDriver {
         Ok(greeting)
     }
 
-    fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection, Fault> {
+    fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection> {
         control::inspect(wire, profile, &self.hpgl)
     }
 
-    fn check(&mut self, wire: &mut Wire, job: &Job) -> Result<Vec<Warning>, Fault> {
+    fn check(&mut self, wire: &mut Wire, job: &Job) -> Result<Vec<Warning>> {
         control::check_panel(wire)?;
         // A file that was sent before may have left a scale or a window behind.
         let setup = job.placement().setup();
@@ -304,7 +304,7 @@ impl Protocol for HpglDriver {
             && (self.sent == self.taken || self.sent - self.taken + chunk.bytes.len() <= usable)
     }
 
-    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
         // Asking while there is still more to send keeps the line busy during the answer.
         let is_own = self.units_per_mm.is_some() && chunk.line.is_none();
         if !is_own
@@ -331,7 +331,7 @@ impl Protocol for HpglDriver {
         wire.write(&chunk.bytes)
     }
 
-    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult, Fault> {
+    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         for good in [
             &mut self.position_good,
             &mut self.line_good,
@@ -392,7 +392,7 @@ impl Protocol for HpglDriver {
         vec![Chunk::barrier("PU;")]
     }
 
-    fn halt(&mut self, wire: &mut Wire, _flight: &mut InFlight) -> Result<(), Fault> {
+    fn halt(&mut self, wire: &mut Wire, _flight: &mut InFlight) -> Result<()> {
         // An answer that is still owed must not be taken for the next one.
         if self.open.is_some() {
             wire.line(wire.after(1.0))?;

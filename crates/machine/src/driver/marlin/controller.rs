@@ -6,6 +6,7 @@ use super::settings::MarlinSettings;
 use crate::device::Gcode;
 use crate::driver::axes::Axes;
 
+#[derive(Default)]
 pub(crate) struct MarlinDriver {
     pub(super) gcode: Gcode,
     pub(super) settings: MarlinSettings,
@@ -29,16 +30,6 @@ pub(super) struct SentLine {
 
 impl MarlinDriver {
     pub(crate) fn new(gcode: &Gcode, step_mm: f64) -> Self {
-        Self {
-            gcode: gcode.clone(),
-            settings: MarlinSettings::default(),
-            step_mm,
-            reach: [0.0; 4],
-            number: 0,
-            unanswered: None,
-            replies_in_doubt: false,
-            reported: None,
-            reaches_paper: false,
-        }
+        Self { gcode: gcode.clone(), step_mm, ..Self::default() }
     }
 }

@@ -2,16 +2,16 @@
 
 use super::controller::{MarlinDriver, SentLine};
 use super::reply::{self, is_boot_message, position_in};
-use crate::driver::Fault;
 use crate::driver::findings::printable;
 use crate::driver::link::Wire;
 use crate::driver::protocol::LONGEST_SILENCE_SECONDS;
+use crate::driver::{Fault, Result};
 use crate::encode::Chunk;
 
 const MAX_TRIES: u32 = 8;
 
 impl MarlinDriver {
-    pub(super) fn send_line(&mut self, wire: &mut Wire, command: &[u8]) -> Result<(), Fault> {
+    pub(super) fn send_line(&mut self, wire: &mut Wire, command: &[u8]) -> Result<()> {
         if !command.starts_with(b"M114") && !command.starts_with(b"M400") {
             self.reported = None;
         }
@@ -22,7 +22,7 @@ impl MarlinDriver {
         Ok(())
     }
 
-    fn send_again(&mut self, wire: &mut Wire, fault: Fault) -> Result<(), Fault> {
+    fn send_again(&mut self, wire: &mut Wire, fault: Fault) -> Result<()> {
         let Some(line) = &mut self.unanswered else { return Ok(()) };
         line.tries += 1;
         if line.tries > MAX_TRIES {
@@ -39,7 +39,7 @@ impl MarlinDriver {
         wire: &mut Wire,
         chunk: Option<&Chunk>,
         motion_seconds: f64,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool> {
         let Some(line) = wire.line(wire.after(0.1))? else {
             let quiet = |line: &SentLine| wire.seconds_since(line.sent_at.max(wire.heard_at));
             let late = self.unanswered.as_ref().map_or(0.0, quiet) - 2.0 * motion_seconds;
@@ -92,12 +92,7 @@ impl MarlinDriver {
         Ok(false)
     }
 
-    pub(super) fn command(
-        &mut self,
-        wire: &mut Wire,
-        text: &str,
-        seconds: f64,
-    ) -> Result<(), Fault> {
+    pub(super) fn command(&mut self, wire: &mut Wire, text: &str, seconds: f64) -> Result<()> {
         let chunk = Chunk::new(text);
         self.send_line(wire, &chunk.bytes)?;
         let mut outcome = Ok(());
@@ -117,7 +112,7 @@ impl MarlinDriver {
         wire: &mut Wire,
         query: &str,
         is_answered: fn(&Self) -> bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<()> {
         for _ in 0..2 {
             match self.command(wire, query, 0.0) {
                 Ok(()) if !is_answered(self) => {}
@@ -129,11 +124,7 @@ impl MarlinDriver {
     }
 
     /// Starts the numbering afresh. Says whether the controller answered, and whether it booted.
-    pub(super) fn renumber(
-        &mut self,
-        wire: &mut Wire,
-        seconds: f64,
-    ) -> Result<(bool, bool), Fault> {
+    pub(super) fn renumber(&mut self, wire: &mut Wire, seconds: f64) -> Result<(bool, bool)> {
         (self.number, self.unanswered) = (0, None);
         wire.write([b"\n", &framed(0, b"M110 N0")[..]].concat())?;
         let (mut refused, mut booted) = (false, false);

@@ -9,11 +9,11 @@ pub(super) use controller::MarlinDriver;
 
 use penwalk_core::geom::{point, rounded};
 
-use super::Fault;
 use super::axes::{Axes, Travel, difference, is_near};
 use super::in_flight::{InFlight, takes_a_place};
 use super::link::Wire;
 use super::protocol::{BOOT_LOADER_SECONDS, Greeting, IfBusy, PollResult, Protocol};
+use super::{Fault, Result};
 use crate::device::Profile;
 use crate::encode::{Chunk, ChunkKind};
 use reply::{is_boot_message, position_in};
@@ -27,7 +27,7 @@ const KLIPPER_QUEUE_SECONDS: f64 = 6.0;
 
 impl MarlinDriver {
     /// Waits for the controller, which opening the port may have restarted. Says whether it did.
-    fn find(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<bool, Fault> {
+    fn find(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<bool> {
         let started = wire.now();
         let boots = |line: &str| is_boot_message(&line.to_ascii_lowercase()).then_some(());
         let mut restarted = wire.wait_for(BOOT_LOADER_SECONDS, boots)?.is_some();
@@ -47,7 +47,7 @@ impl MarlinDriver {
     }
 
     /// Finds out where the controller's present zero lies, as homing and `G92` move it.
-    fn read_shift(&mut self, wire: &mut Wire) -> Result<Axes, Fault> {
+    fn read_shift(&mut self, wire: &mut Wire) -> Result<Axes> {
         self.settings.shift = None;
         let query = if self.settings.is_klipper() { "GET_POSITION" } else { "M211" };
         self.inquire(wire, query, |marlin| marlin.settings.shift.is_some())?;
@@ -55,7 +55,7 @@ impl MarlinDriver {
     }
 
     /// The position from the controller's present zero, with the machine at rest.
-    fn report(&mut self, wire: &mut Wire) -> Result<Axes, Fault> {
+    fn report(&mut self, wire: &mut Wire) -> Result<Axes> {
         self.reported = None;
         for _ in 0..3 {
             self.command(wire, "M400", 10.0)?;
@@ -76,7 +76,7 @@ impl MarlinDriver {
     }
 
     /// Klipper refuses even the least move of an axis that is not homed.
-    fn is_klipper_homed(&mut self, wire: &mut Wire) -> Result<bool, Fault> {
+    fn is_klipper_homed(&mut self, wire: &mut Wire) -> Result<bool> {
         let [x, y, _] = self.report(wire)?;
         let toward_middle =
             |mm: f64, length: f64| rounded(mm + 0.01_f64.copysign(length / 2.0 - mm));
@@ -93,7 +93,7 @@ impl MarlinDriver {
     }
 
     /// Software endstops hold Z back in silence, and the whole plot would be drawn in the air.
-    fn check_depth(&mut self, wire: &mut Wire, lowered: &[u8]) -> Result<(), Fault> {
+    fn check_depth(&mut self, wire: &mut Wire, lowered: &[u8]) -> Result<()> {
         let last_line = self.gcode.pen_down.lines().map(str::trim).rfind(|line| !line.is_empty());
         let is_lowering =
             last_line.is_some_and(|line| line.as_bytes().eq_ignore_ascii_case(lowered));
@@ -107,12 +107,7 @@ impl MarlinDriver {
 }
 
 impl Protocol for MarlinDriver {
-    fn connect(
-        &mut self,
-        wire: &mut Wire,
-        profile: &Profile,
-        if_busy: IfBusy,
-    ) -> Result<Greeting, Fault> {
+    fn connect(&mut self, wire: &mut Wire, profile: &Profile, if_busy: IfBusy) -> Result<Greeting> {
         let restarted = self.find(wire, if_busy)?;
         // Late answers to the earlier tries must not be taken for later ones.
         self.report(wire)?;
@@ -146,7 +141,7 @@ impl Protocol for MarlinDriver {
     }
 
     /// Never Z, since the pen would reach the bed before the switch closes.
-    fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes), Fault> {
+    fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes)> {
         let is_klipper = self.settings.is_klipper();
         // An owner's `G28` on Klipper often homes Z whatever it is asked, so it is the last resort.
         if !(is_klipper && self.is_klipper_homed(wire)?) {
@@ -168,7 +163,7 @@ impl Protocol for MarlinDriver {
         Some(Travel([Some([0.0, x]), Some([0.0, y]), None]))
     }
 
-    fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes, Fault> {
+    fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes> {
         if !self.settings.is_klipper() {
             // Motors that were freed after two idle minutes would let a change of pens shift the carriage.
             self.command(wire, "M84 S0", 0.0)?;
@@ -192,11 +187,11 @@ impl Protocol for MarlinDriver {
         if self.settings.is_klipper() { KLIPPER_QUEUE_SECONDS + 1.0 } else { 0.0 }
     }
 
-    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<(), Fault> {
+    fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
         self.send_line(wire, &chunk.bytes)
     }
 
-    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult, Fault> {
+    fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         if self.unanswered.is_none() {
             wire.discard(0.05)?;
             return Ok(PollResult::NeedsBarrier);
@@ -233,7 +228,7 @@ impl Protocol for MarlinDriver {
         ["M400", "M114"].map(Chunk::barrier).to_vec()
     }
 
-    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<(), Fault> {
+    fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
         // A quick stop may lose steps, so the few planned moves are left to finish.
         while self.unanswered.is_some() {
             match self.poll(wire, None, flight.seconds()) {
@@ -253,12 +248,12 @@ impl Protocol for MarlinDriver {
         Ok(())
     }
 
-    fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>, Fault> {
+    fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>> {
         let shift = self.settings.shift.unwrap_or_default();
         Ok(Some(difference(self.report(wire)?, shift.map(|mm| -mm))))
     }
 
-    fn free_motors(&mut self, wire: &mut Wire) -> Result<(), Fault> {
+    fn free_motors(&mut self, wire: &mut Wire) -> Result<()> {
         self.command(wire, "M84", 0.0)
     }
 }

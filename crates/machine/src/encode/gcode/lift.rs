@@ -6,7 +6,7 @@ use penwalk_core::motion::{EDGE_MM, Mechanism, Waypoint};
 use super::moves::GcodeEncoder;
 use crate::device::{BedPoint, PenStroke};
 use crate::encode::Chunk;
-use crate::encode::encoder::StrokePart;
+use crate::encode::encoder::{Encoder, StrokePart};
 
 impl GcodeEncoder<'_> {
     /// Travels to the stroke and lowers the pen.
@@ -14,11 +14,11 @@ impl GcodeEncoder<'_> {
         let start = part.points[0];
         let Some((hop, stroke)) = self.hop.take().zip(self.gcode.pen_stroke()) else {
             out.push(self.travel_to(start));
-            return self.lower_fully(out);
+            return self.lower(out);
         };
         if let Mechanism::Axis(axis) = self.model.lifting.mechanism {
             self.follow_arch(start, &self.model.arch(axis, hop), &stroke, out);
-            return self.lower_fully(out);
+            return self.lower(out);
         }
         let lift = self.model.lift(Some(hop));
         self.creep(start, self.wait(lift.rising, lift.is_low, hop).1, out);
@@ -34,7 +34,7 @@ impl GcodeEncoder<'_> {
         let lifting = self.model.lifting;
         self.hop = part.hop.filter(|_| lifting.overlap || lifting.low);
         let Some((hop, stroke)) = self.hop.zip(self.gcode.pen_stroke()) else {
-            return self.raise_fully(out);
+            return self.raise(out);
         };
         let lift = self.model.lift(Some(hop));
         let (command, seconds) = match lifting.mechanism {

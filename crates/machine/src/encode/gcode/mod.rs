@@ -9,7 +9,7 @@ use penwalk_core::geom::rounded;
 
 use super::encoder::{Encoder, StrokePart};
 use super::{Chunk, ChunkKind};
-use crate::device::{BedPoint, Firmware, JobPen};
+use crate::device::{BedPoint, Firmware};
 
 /// Millimeters a minute for Z when it is moved by hand: slow enough to watch and to stop.
 const STEERING_FEED: f64 = 600.0;
@@ -34,18 +34,16 @@ impl Encoder for GcodeEncoder<'_> {
         out.push(Chunk { seconds: LONGEST_STEERING_SECONDS, ..Chunk::new(text) });
     }
 
-    fn take_pen(&mut self, _pen: &JobPen, _out: &mut Vec<Chunk>) {}
-
     fn stand_still(&mut self, seconds: f64, out: &mut Vec<Chunk>) {
         out.push(self.dwell(seconds));
     }
 
     fn raise(&mut self, out: &mut Vec<Chunk>) {
-        self.raise_fully(out);
+        self.move_pen(&self.gcode.pen_up, self.model.raise_seconds, out);
     }
 
     fn lower(&mut self, out: &mut Vec<Chunk>) {
-        self.lower_fully(out);
+        self.move_pen(&self.gcode.pen_down, self.model.lower_seconds, out);
     }
 
     fn travel(&mut self, to: BedPoint, out: &mut Vec<Chunk>) {

@@ -49,14 +49,6 @@ impl<'a> GcodeEncoder<'a> {
         Chunk::moving(text, vec![std::mem::replace(&mut self.at, to), to], seconds)
     }
 
-    pub(super) fn raise_fully(&self, out: &mut Vec<Chunk>) {
-        self.move_pen(&self.gcode.pen_up, self.model.raise_seconds, out);
-    }
-
-    pub(super) fn lower_fully(&self, out: &mut Vec<Chunk>) {
-        self.move_pen(&self.gcode.pen_down, self.model.lower_seconds, out);
-    }
-
     pub(super) fn dwell(&self, seconds: f64) -> Chunk {
         let text = match self.gcode.firmware {
             Firmware::Marlin => format!("G4 P{:.0}", seconds * 1000.0),

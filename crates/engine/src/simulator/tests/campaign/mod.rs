@@ -299,15 +299,8 @@ fn every_run_ends_in_true_messages_and_a_sheet_within_its_bounds() {
         "| Protocol | Runs | Several faults | Resumed | Origin set by hand | Damage, reported | Damage, silent | Most stray ink, mm | Most moves twice |"
     );
     for (group, tally) in &tallies {
-        let Tally {
-            runs,
-            with_several,
-            stopped,
-            helped,
-            damaged: [reported, silent],
-            most_stray_mm,
-            most_twice,
-        } = tally;
+        let Tally { runs, with_several, stopped, helped, most_stray_mm, most_twice, .. } = tally;
+        let [reported, silent] = tally.damaged;
         println!(
             "| {group:?} | {runs} | {with_several} | {stopped} | {helped} | {reported} | {silent} | {most_stray_mm:.0} | {most_twice} |"
         );
