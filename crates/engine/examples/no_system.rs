@@ -57,7 +57,7 @@ fn figures() -> Result<String, Box<dyn Error>> {
     };
 
     let doodle = pipeline(from_value(json!({ "doodle": { "seed": 7 } }))?, "sim")?;
-    let svg = Input::Bytes { name: "two.svg".into(), bytes: TWO_PENS.into() };
+    let svg = Input::Bytes { name: "two.svg".into(), bytes: TWO_PENS.as_bytes().into() };
     let svg = pipeline(Source::File(svg), "desk")?;
     let [doodle_plan, plan] = [doodle.run()?, svg.run()?];
     let files = [doodle_plan.to_bytes(Format::Gcode)?, plan.to_bytes(Format::Gcode)?];

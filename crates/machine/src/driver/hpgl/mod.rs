@@ -260,8 +260,7 @@ impl Protocol for HpglDriver {
         }
         control::check_panel(wire)?;
         wire.write("IN;")?;
-        let mut greeting = Greeting::default();
-        greeting.identity = control::model(wire)?;
+        let mut greeting = Greeting { identity: control::model(wire)?, ..Greeting::default() };
         greeting.warnings.extend(control::check_model(&greeting.identity, &self.hpgl));
         greeting.extras.tells_position =
             self.hpgl.verify && control::commanded_position(wire, 1.0)?.is_some();
