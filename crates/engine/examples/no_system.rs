@@ -65,14 +65,16 @@ fn figures() -> Result<String, Box<dyn Error>> {
 
     let plotter = VirtualPlotter::new(&store.profile("grbl-servo")?, plan.sheets()[0].page)?;
     let states = || Vec::from_iter(store.plots().0.iter().map(|plot| plot.state()));
-    let stopped = run(&svg, Some(&plotter), 0.1).and_then(Result::err).ok_or("it did not stop")?;
+    let stopped = run(&svg, Some(&plotter), 0.7).and_then(Result::err).ok_or("it did not stop")?;
     assert_eq!((stopped.pen_is_up, states()), (Some(true), vec![PlotState::Waiting]));
     let ink_mm = || plotter.ink().totals(&penwalk_core::motion::Model::REFERENCE).pen_down_mm;
     let (first_mm, planned_mm) = (ink_mm(), plan.summary().totals.pen_down_mm);
     let rest = pipeline(from_value(json!({ "resume": {} }))?, "desk")?;
     let resumed = seconds(run(&rest, Some(&plotter), 2.0))?;
     assert_eq!(states(), [PlotState::Finished]);
-    assert!(first_mm < planned_mm / 2.0 && (ink_mm() - planned_mm).abs() < 0.5, "{}", ink_mm());
+    // The moves that were under way at the stop may be drawn twice.
+    assert!((planned_mm - 0.5..planned_mm + 9.0).contains(&ink_mm()), "{} mm", ink_mm());
+    assert!((10.0..planned_mm - 10.0).contains(&first_mm), "{first_mm} mm before the stop");
 
     let checksums = files.map(|bytes| crc32fast::hash(&bytes));
     Ok(format!("{checksums:x?}, {simulated} s, {first_mm:.3} mm, {resumed} s, {:.3} mm", ink_mm()))
