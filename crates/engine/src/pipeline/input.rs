@@ -34,6 +34,7 @@ pub enum Input {
 #[serde(untagged, expecting = "write the name of a file")]
 pub(super) enum FileName {
     Text(String),
+    #[cfg_attr(not(any(unix, windows)), serde(skip))]
     Other(OsString),
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 /// What one value of a setting is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,7 +64,11 @@ impl Form {
     pub(super) fn read(&self, typed: &OsStr) -> Result<Value, String> {
         let Some(text) = typed.to_str() else {
             // A file may have any name.
-            return (*self == Self::File).then(|| json!(typed)).ok_or("it is not Unicode".into());
+            #[cfg(any(unix, windows))]
+            if *self == Self::File {
+                return Ok(serde_json::json!(typed));
+            }
+            return Err("it is not Unicode".into());
         };
         Ok(match self {
             Self::Switch => true.into(),
