@@ -16,6 +16,7 @@ const TWO_PENS: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="99mm" h
 
 /// Changes pens when asked, and stops the plot once this share of it is drawn.
 struct Person {
+    store: Store,
     stops_at: f64,
     done: f64,
 }
@@ -24,6 +25,8 @@ impl Client for Person {
     fn tell(&mut self, event: Event) {
         if let Event::Progress { done, .. } = event {
             self.done = done;
+        } else if let Event::Started { id: Some(_), .. } = event {
+            assert!(self.store.plots().0[0].discard().is_err(), "its journal is locked");
         }
     }
 
@@ -44,7 +47,8 @@ fn figures() -> Result<String, Box<dyn Error>> {
         Ok(Pipeline::new(&store, request)?)
     };
     let run = |pipeline: &Pipeline, plotter: Option<&VirtualPlotter>, stops_at| {
-        let (connection, person) = (pipeline.connection()?, Person { stops_at, done: 0.0 });
+        let (connection, person) =
+            (pipeline.connection()?, Person { store: store.clone(), stops_at, done: 0.0 });
         let mut session = DirectSession::new(&store, connection, Asking::WhenNeeded, person);
         if let Some(plotter) = plotter {
             session = session.over(plotter.link());

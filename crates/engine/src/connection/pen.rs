@@ -6,7 +6,7 @@ use penwalk_machine::device::Profile;
 use super::settings::DeviceSettings;
 
 impl DeviceSettings {
-    pub fn tunes_the_pen(&self) -> bool {
+    pub(crate) fn tunes_the_pen(&self) -> bool {
         [self.speed, self.travel_speed, self.accel, self.pen_up, self.pen_down]
             .iter()
             .any(Option::is_some)
@@ -61,7 +61,7 @@ impl DeviceSettings {
     }
 
     /// What is left of a plot lies in the coordinates of the bed that it began on.
-    pub fn refuse_another_bed(&self) -> Result<(), Error> {
+    pub(crate) fn refuse_another_bed(&self) -> Result<(), Error> {
         match self.set.iter().find(|pair| pair.trim().to_lowercase().starts_with("bed")) {
             Some(pair) => {
                 Err(Error::usage(message!("[set {}] would move the rest of the drawing", pair))
