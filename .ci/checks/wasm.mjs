@@ -2,9 +2,7 @@
 import { readFileSync } from "node:fs";
 
 const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]), {});
-const { main, memory } = /** @type {{main: () => number, memory: WebAssembly.Memory}} */ (
-  instance.exports
-);
+const { main, memory } = /** @type {{main: () => number, memory: WebAssembly.Memory}} */ (instance.exports);
 try {
   process.exitCode = main();
 } finally {

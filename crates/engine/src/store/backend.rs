@@ -11,7 +11,7 @@ use penwalk_core::problem::Error;
 pub(crate) trait Backend: Debug + Send + Sync + RefUnwindSafe {
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
     fn is_file(&self, path: &Path) -> bool;
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>>;
+    fn open(&self, path: &Path) -> io::Result<Box<dyn OpenFile>>;
     /// Reads a small file that someone typed.
     fn read_text(&self, path: &Path) -> Result<String, Error>;
     /// Replaces a file in one step, and makes its folder if need be.
@@ -44,9 +44,9 @@ pub(crate) trait Backend: Debug + Send + Sync + RefUnwindSafe {
     }
 }
 
-pub(crate) trait Reader: BufRead + Seek {}
+pub(crate) trait OpenFile: BufRead + Seek {}
 
-impl<T: BufRead + Seek> Reader for T {}
+impl<T: BufRead + Seek> OpenFile for T {}
 
 /// A file that nobody else can lock while this lives.
 pub(crate) trait LockedFile {

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use penwalk_core::files::{self, Staged};
 use penwalk_core::problem::{Error, ErrorKind};
 
-use super::backend::{Backend, LockedFile, Reader};
+use super::backend::{Backend, LockedFile, OpenFile};
 
 const LOCK_RETRY: Duration = Duration::from_millis(20);
 /// A power cut loses at most this much progress. A killed process loses none.
@@ -28,7 +28,7 @@ impl Backend for Disk {
         path.is_file()
     }
 
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn OpenFile>> {
         Ok(Box::new(BufReader::new(File::open(path)?)))
     }
 

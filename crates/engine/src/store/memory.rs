@@ -10,7 +10,7 @@ use std::time::Duration;
 use penwalk_core::files;
 use penwalk_core::problem::{Error, ErrorKind};
 
-use super::backend::{Backend, LockedFile, Reader};
+use super::backend::{Backend, LockedFile, OpenFile};
 
 /// A file is locked while anyone but the store holds it.
 type SharedBytes = Arc<Mutex<Vec<u8>>>;
@@ -44,7 +44,7 @@ impl Backend for InMemory {
         held(&self.files).contains_key(path)
     }
 
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Reader>> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn OpenFile>> {
         Ok(Box::new(Cursor::new(self.read(path)?)))
     }
 
