@@ -10,6 +10,7 @@ use penwalk::{Connection, DeviceSettings, Error, ErrorKind};
 use serde_json::{Map, Value, json};
 
 use super::plotter::{AUTO, Choice, SIMULATOR};
+use super::recent::RecentList;
 use super::refusal::{Refusal, Result, parsed};
 
 /// Where the library's JSON has a path, this word stands for the upload.
@@ -23,6 +24,7 @@ pub(super) type Settings = Map<String, Value>;
 /// The devices and ports that a caller may name.
 pub(super) struct Allowed {
     store: Store,
+    recent: RecentList,
     given_device: Option<String>,
     given_port: Option<String>,
 }
@@ -38,6 +40,7 @@ pub(super) struct Admitted {
 impl Allowed {
     pub(super) fn new(
         store: &Store,
+        recent: RecentList,
         device: Option<String>,
         port: Option<String>,
     ) -> std::result::Result<Self, Error> {
@@ -46,7 +49,7 @@ impl Allowed {
         let word =
             |port: &String| [SIMULATOR, AUTO].into_iter().find(|it| port.eq_ignore_ascii_case(it));
         let given_port = port.map(|port| word(&port).map_or(port, String::from));
-        Ok(Self { store: store.clone(), given_device, given_port })
+        Ok(Self { store: store.clone(), recent, given_device, given_port })
     }
 
     /// The plotter that was asked for, else that of a plot which waits, else the simulator.
@@ -142,7 +145,7 @@ impl Allowed {
     }
 
     fn upload(&self, id: &Value) -> Result<(String, Vec<u8>)> {
-        let kept = self.store.kept_file(id.as_str().unwrap_or_default())?;
+        let kept = self.recent.kept_file(id.as_str().unwrap_or_default())?;
         kept.ok_or_else(|| {
             Refusal::not_found("that drawing is not kept here", "open the file again")
         })

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use penwalk::Cancel;
 use penwalk::pipeline::{Plan, Update};
-use penwalk::store::{Recent, Store};
+use penwalk::store::Store;
 
 use super::admit::{Admitted, Allowed, Settings};
 use super::plans::{self, Plans};
 use super::plotter::Plotter;
+use super::recent::{Recent, RecentList};
 use super::refusal::Result;
 use super::workers::Workers;
 
@@ -18,6 +19,7 @@ pub(super) type State = axum::extract::State<Arc<Context>>;
 
 pub(super) struct Context {
     pub(super) store: Store,
+    pub(super) recent: RecentList,
     pub(super) token: String,
     pub(super) allowed: Allowed,
     pub(super) plotter: Plotter,
@@ -26,8 +28,15 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub(super) fn new(store: Store, token: String, allowed: Allowed, plotter: Plotter) -> Self {
+    pub(super) fn new(
+        store: Store,
+        recent: RecentList,
+        token: String,
+        allowed: Allowed,
+        plotter: Plotter,
+    ) -> Self {
         Self {
+            recent,
             store,
             token,
             allowed,
@@ -62,7 +71,7 @@ impl Context {
         let mut recent = Recent::new(plan.title(), settings.into());
         (recent.seconds, recent.lined_up) = (plan.summary().totals.seconds, lined_up);
         recent.file_id = recent.request["drawing"].as_str().map(String::from);
-        let id = self.store.keep_recent(
+        let id = self.recent.keep(
             recent,
             &admitted.settings.into(),
             &plan.thumbnail(THUMBNAIL_PIXELS)?,

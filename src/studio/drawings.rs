@@ -69,7 +69,7 @@ pub(super) async fn upload(context: State, uri: Uri, headers: HeaderMap, body: B
         return Err(Error::new(ErrorKind::NothingToDraw, "the file is empty").into());
     }
     let kind = if Input::is_picture(&bytes) { "photo" } else { "file" };
-    let id = on_a_thread(move || Ok((context.store.keep_file(&name, &bytes)?, turn).0)).await?;
+    let id = on_a_thread(move || Ok((context.recent.keep_file(&name, &bytes)?, turn).0)).await?;
     Ok(Json(json!({ "id": id, "kind": kind })))
 }
 
@@ -176,7 +176,7 @@ pub(super) async fn download(
 }
 
 pub(super) async fn recent(context: State) -> Result {
-    on_a_thread(move || Ok(Json(json!({ "recent": context.store.recent()? })))).await
+    on_a_thread(move || Ok(Json(json!({ "recent": context.recent.drawings()? })))).await
 }
 
 pub(super) async fn line_up(context: State, Json(settings): Json<Settings>) -> Result {
@@ -195,9 +195,9 @@ pub(super) async fn change_recent(
 ) -> Result {
     on_a_thread(move || {
         match change.as_str() {
-            "line-up" => context.store.line_up(&id, true)?,
-            "leave-line" => context.store.line_up(&id, false)?,
-            "forget" => context.store.forget_recent(&id)?,
+            "line-up" => context.recent.line_up(&id, true)?,
+            "leave-line" => context.recent.line_up(&id, false)?,
+            "forget" => context.recent.forget(&id)?,
             _ => return Err(Refusal::no_route()),
         }
         context.plotter.announce_recent();
@@ -208,6 +208,6 @@ pub(super) async fn change_recent(
 
 pub(super) async fn thumbnail(context: State, Path(id): Path<String>) -> Result<Response> {
     let picture =
-        on_a_thread(move || context.store.thumbnail(&id)?.ok_or_else(Refusal::no_route)).await?;
+        on_a_thread(move || context.recent.thumbnail(&id)?.ok_or_else(Refusal::no_route)).await?;
     Ok(([(CONTENT_TYPE, "image/png")], picture).into_response())
 }

@@ -11,8 +11,10 @@ mod page;
 mod plans;
 mod plots;
 mod plotter;
+mod recent;
 mod refusal;
 mod routes;
+mod token;
 mod workers;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
@@ -26,6 +28,7 @@ use penwalk::{Error, ErrorKind};
 use admit::Allowed;
 use context::Context;
 use plotter::Plotter;
+use recent::RecentList;
 
 const USUAL_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 8035);
 const STOP_POLL: Duration = Duration::from_millis(100);
@@ -64,10 +67,15 @@ impl Studio {
             Error::new(ErrorKind::Port, format!("cannot listen on {wanted}: {error}"))
                 .with_remedy("see whether a studio is running already, or choose another address")
         })?;
-        let allowed = Allowed::new(store, options.device.clone(), options.port.clone())?;
+        let no_disk =
+            || Error::new(ErrorKind::Unwritable, "the studio needs a folder for its files");
+        let folder = store.state_folder().ok_or_else(no_disk)?;
+        let recent = RecentList::new(folder);
+        let allowed =
+            Allowed::new(store, recent.clone(), options.device.clone(), options.port.clone())?;
         let plotter = Plotter::start(store, allowed.first_choice()?, options.log.clone())?;
-        let token = if options.new_token { store.replace_token()? } else { store.token()? };
-        let context = Arc::new(Context::new(store.clone(), token, allowed, plotter));
+        let token = if options.new_token { token::replace(folder)? } else { token::kept(folder)? };
+        let context = Arc::new(Context::new(store.clone(), recent, token, allowed, plotter));
         Ok(Self { listener, address, context })
     }
 

@@ -1,6 +1,6 @@
 //! A session with a plotter, as the user meets it at a terminal.
 
-mod attendant;
+mod task_display;
 
 use std::io::{self, IsTerminal};
 use std::path::Path;
@@ -13,7 +13,7 @@ use serde_json::json;
 use super::console::{Console, fields};
 use super::flags::{Flags, Machine};
 use super::{Context, Result, Trouble, keys, signals};
-use attendant::{Attendant, Setup};
+use task_display::{Setup, TaskDisplay};
 
 pub(super) struct Plotter<'a> {
     session: Session,
@@ -68,7 +68,7 @@ impl<'a> Plotter<'a> {
 
     /// Sees one task through, with progress, keys and questions.
     pub(super) fn run(&self, task: Command) -> Result<Outcome> {
-        Attendant::new(&self.session, &self.setup, self.console)
+        TaskDisplay::new(&self.session, &self.setup, self.console)
             .attend(task)
             .map_err(|failure| self.explain(failure))
     }

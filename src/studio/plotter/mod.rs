@@ -1,10 +1,10 @@
 //! The studio's plotter. It has a thread of its own, takes orders one at a time, and publishes its state.
 
 mod choice;
-mod keeper;
+mod controller;
+mod current;
 mod news;
 mod order;
-mod standing;
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
@@ -20,7 +20,7 @@ pub(super) use choice::{AUTO, Choice, SIMULATOR};
 pub(super) use order::{ByHand, Order, Ready};
 
 use super::refusal::{Refusal, Result};
-use keeper::Keeper;
+use controller::Controller;
 use news::News;
 use order::Mail;
 
@@ -37,9 +37,9 @@ impl Plotter {
         log: Option<PathBuf>,
     ) -> std::result::Result<Self, Error> {
         let (mailbox, mail) = mpsc::channel();
-        let (keeper, news) = Keeper::new(store.clone(), choice, log);
+        let (controller, news) = Controller::new(store.clone(), choice, log);
         let thread =
-            thread::Builder::new().name("plotter".into()).spawn(move || keeper.serve(&mail));
+            thread::Builder::new().name("plotter".into()).spawn(move || controller.serve(&mail));
         let thread = thread
             .map_err(|error| Error::new(ErrorKind::NotReady, format!("cannot start: {error}")))?;
         Ok(Self { mailbox, news, thread: Mutex::new(Some(thread)) })

@@ -80,7 +80,7 @@ impl Pipeline {
 
     /// Takes no notice of the user's defaults.
     pub fn for_profile(request: Request, profile: Option<&Profile>) -> Result<Self, Error> {
-        Settled::new(&Store::for_user(), Defaults::default(), request, profile).map(Self)
+        Settled::new(&Store::in_memory(), Defaults::default(), request, profile).map(Self)
     }
 
     /// The plotter, if the request names a port.

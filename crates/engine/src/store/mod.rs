@@ -1,4 +1,4 @@
-//! What penwalk keeps between runs: the user's profiles and defaults, the journals of plots, and recent drawings.
+//! What penwalk keeps between runs: the user's profiles and defaults, and the journals of plots.
 
 mod backend;
 mod defaults;
@@ -6,8 +6,6 @@ mod disk;
 mod journal;
 mod machines;
 mod memory;
-mod recent;
-mod token;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +13,6 @@ use std::sync::Arc;
 pub use defaults::Defaults;
 pub(crate) use journal::Journal;
 pub use journal::{Doubt, PlotState, SavedPlot};
-pub use recent::Recent;
 
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::{Profile, built_in_names, no_such_device};
@@ -50,6 +47,7 @@ impl Store {
     }
 
     /// The folder of the journals, unless the store is in memory.
+    #[doc(hidden)]
     pub fn state_folder(&self) -> Option<&Path> {
         self.is_on_disk.then_some(&self.state)
     }

@@ -24,7 +24,7 @@ pub(super) enum Task {
 }
 
 /// What lies on the machine while the studio is not plotting.
-pub(super) enum Standing {
+pub(super) enum CurrentPlot {
     Nothing,
     Saved(Box<SavedPlot>),
     /// The simulator keeps no journal, so only the picture knows what is left.
@@ -39,12 +39,12 @@ pub(super) struct Open {
     pub(super) asking: Asking,
 }
 
-pub(in crate::studio::plotter) struct Keeper {
+pub(in crate::studio::plotter) struct Controller {
     pub(super) store: Store,
     pub(super) log: Option<PathBuf>,
     pub(super) session: Option<Open>,
     pub(super) task: Task,
-    pub(super) standing: Standing,
+    pub(super) current: CurrentPlot,
     pub(super) picture: Option<Arc<Picture>>,
     pub(super) status: Status,
     pub(super) news: watch::Sender<News>,
@@ -53,15 +53,15 @@ pub(in crate::studio::plotter) struct Keeper {
     pub(super) told_question: u64,
 }
 
-impl Keeper {
+impl Controller {
     pub(super) fn state(&self) -> State {
-        match (&self.task, &self.standing) {
+        match (&self.task, &self.current) {
             _ if self.status.question.is_some() => State::Waiting,
             (Task::Preparing(_, true), _) => State::Paused,
             (Task::Plot { .. }, _) if self.status.hold.is_some() => State::Paused,
             (Task::Preparing(..) | Task::Plot { .. }, _) => State::Plotting,
             _ if self.is_plotting_elsewhere() => State::Plotting,
-            (_, Standing::Nothing) => State::Idle,
+            (_, CurrentPlot::Nothing) => State::Idle,
             _ => State::Interrupted,
         }
     }
@@ -76,7 +76,7 @@ impl Keeper {
     }
 
     pub(super) fn is_plotting_elsewhere(&self) -> bool {
-        matches!(&self.standing, Standing::Saved(saved) if saved.state() == PlotState::Running)
+        matches!(&self.current, CurrentPlot::Saved(saved) if saved.state() == PlotState::Running)
     }
 
     pub(super) fn close_session(&mut self) {

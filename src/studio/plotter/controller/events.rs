@@ -7,16 +7,16 @@ use penwalk::session::{Event, Failure, Outcome};
 use penwalk::store::PlotState;
 use penwalk::{ErrorKind, Warning};
 
-use super::state::{Keeper, Standing, Task};
+use super::state::{Controller, CurrentPlot, Task};
 use crate::studio::plotter::choice::SIMULATOR;
+use crate::studio::plotter::current;
 use crate::studio::plotter::news::{Activity, NumberedQuestion, Picture, PlotStatus, Status};
 use crate::studio::plotter::order::Reply;
-use crate::studio::plotter::standing;
 use crate::studio::refusal::{Result, described};
 
 const MAX_WARNINGS: usize = 20;
 
-impl Keeper {
+impl Controller {
     pub(super) fn take_events(&mut self, replies: &mut Vec<(Reply, Result<()>)>) {
         while !matches!(self.task, Task::None | Task::Preparing(..))
             && let Some(event) =
@@ -85,7 +85,7 @@ impl Keeper {
                 let has_begun = pen_is_up.is_some() && !was_frame;
                 match self.status.choice.port == SIMULATOR {
                     true if has_begun || self.status.done > 0.0 => {
-                        self.standing = Standing::Simulated
+                        self.current = CurrentPlot::Simulated
                     }
                     _ => self.clear(),
                 }
@@ -105,16 +105,16 @@ impl Keeper {
     /// Finds out what the store says of this plotter.
     pub(super) fn look(&mut self) {
         if !matches!(
-            (&self.task, &self.standing),
-            (Task::None, Standing::Nothing | Standing::Saved(_))
+            (&self.task, &self.current),
+            (Task::None, CurrentPlot::Nothing | CurrentPlot::Saved(_))
         ) {
             return;
         }
-        match (standing::find(&self.store, &self.status.choice), &self.standing) {
-            (None, Standing::Nothing) => {}
-            (Some(found), Standing::Saved(known)) if found == **known => {}
+        match (current::find(&self.store, &self.status.choice), &self.current) {
+            (None, CurrentPlot::Nothing) => {}
+            (Some(found), CurrentPlot::Saved(known)) if found == **known => {}
             (None, _) => {
-                self.standing = Standing::Nothing;
+                self.current = CurrentPlot::Nothing;
                 self.clear();
             }
             (Some(found), _) => {
@@ -123,12 +123,12 @@ impl Keeper {
                     self.status.activity = Some(Activity::Elsewhere);
                     self.status.done = found.progress().map_or(0.0, |(done, _)| done);
                 } else {
-                    match standing::rest(&self.store, &found) {
+                    match current::rest(&self.store, &found) {
                         Ok(rest) => self.show(&rest),
                         Err(error) => self.status.problem = Some(described(&error)),
                     }
                 }
-                self.standing = Standing::Saved(found.into());
+                self.current = CurrentPlot::Saved(found.into());
             }
         }
     }

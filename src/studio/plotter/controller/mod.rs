@@ -4,7 +4,7 @@ mod events;
 mod orders;
 mod state;
 
-pub(super) use state::Keeper;
+pub(super) use state::Controller;
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -16,13 +16,13 @@ use tokio::sync::watch;
 use super::choice::Choice;
 use super::news::{News, Preparing, Status};
 use super::order::{Mail, Order};
-use state::{Standing, Task};
+use state::{CurrentPlot, Task};
 
 /// How often events are taken and passed on, and how often the store is read while pages watch.
 const BUSY_PERIOD: Duration = Duration::from_millis(100);
 const IDLE_PERIOD: Duration = Duration::from_secs(2);
 
-impl Keeper {
+impl Controller {
     pub(super) fn new(
         store: Store,
         choice: Choice,
@@ -31,23 +31,23 @@ impl Keeper {
         let (news, listener) = watch::channel(News::default());
         let last_number =
             SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64);
-        let (task, standing) = (Task::None, Standing::Nothing);
+        let (task, current) = (Task::None, CurrentPlot::Nothing);
         let status = Status { choice, recent_changes: last_number, ..Status::default() };
-        let mut keeper = Self {
+        let mut controller = Self {
             store,
             log,
             session: None,
             task,
-            standing,
+            current,
             picture: None,
             status,
             news,
             last_number,
             told_question: 0,
         };
-        keeper.look();
-        keeper.publish();
-        (keeper, listener)
+        controller.look();
+        controller.publish();
+        (controller, listener)
     }
 
     pub(super) fn serve(mut self, mail: &Receiver<Mail>) {

@@ -7,18 +7,18 @@ use penwalk::pipeline::Plot;
 use penwalk::session::{self, Asking, Command, Session, Topic};
 use penwalk::{Cancel, Connection, DeviceSettings, ErrorKind};
 
-use super::state::{Keeper, Open, Standing, Task};
+use super::state::{Controller, CurrentPlot, Open, Task};
 use crate::studio::plotter::choice::Choice;
+use crate::studio::plotter::current;
 use crate::studio::plotter::news::{Activity, Preparing, State};
 use crate::studio::plotter::order::{ByHand, Order, Ready};
-use crate::studio::plotter::standing;
 use crate::studio::refusal::{Refusal, Result};
 
 /// Long enough to watch a simulated plot and to try the buttons, and too short to bore.
 const SIMULATED_PLOT: Duration = Duration::from_secs(25);
 const MAX_WAITING_MOVES: usize = 8;
 
-impl Keeper {
+impl Controller {
     pub(super) fn obey(&mut self, order: Order) -> Result<()> {
         self.look();
         match order {
@@ -121,7 +121,7 @@ impl Keeper {
         self.clear();
         self.show(&plot);
         self.task = Task::Plot { is_frame: activity == Activity::Framing };
-        (self.standing, self.status.activity) = (Standing::Nothing, Some(activity));
+        (self.current, self.status.activity) = (CurrentPlot::Nothing, Some(activity));
         Ok(())
     }
 
@@ -168,9 +168,9 @@ impl Keeper {
             return Ok(());
         }
         self.check_at_rest()?;
-        let rest = match (&self.standing, &self.picture, &self.status.plot) {
-            (Standing::Saved(saved), ..) => {
-                standing::rest_to_resume(&self.store, saved, &self.status.choice)?
+        let rest = match (&self.current, &self.picture, &self.status.plot) {
+            (CurrentPlot::Saved(saved), ..) => {
+                current::rest_to_resume(&self.store, saved, &self.status.choice)?
             }
             (_, Some(picture), Some(status)) => picture.plot.rest(&status.proved),
             _ => return Ok(()),
@@ -180,10 +180,10 @@ impl Keeper {
 
     fn discard(&mut self) -> Result<()> {
         self.check_at_rest()?;
-        if let Standing::Saved(saved) = &self.standing {
+        if let CurrentPlot::Saved(saved) = &self.current {
             saved.discard()?;
         }
-        self.standing = Standing::Nothing;
+        self.current = CurrentPlot::Nothing;
         self.clear();
         self.look();
         Ok(())
@@ -199,7 +199,7 @@ impl Keeper {
         if choice != self.status.choice {
             self.close_session();
             self.clear();
-            (self.status.choice, self.standing) = (choice, Standing::Nothing);
+            (self.status.choice, self.current) = (choice, CurrentPlot::Nothing);
             self.look();
         }
         Ok(())

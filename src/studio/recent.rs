@@ -3,15 +3,14 @@
 //! They lie in one folder: `index.json`, and a file for each upload and thumbnail, named by its id.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use penwalk_core::files;
-use penwalk_core::problem::{Error, ErrorKind, OrKind};
+use penwalk_core::problem::{Error, ErrorKind};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::token::random_digits;
-use super::{Store, save};
 
 const FORMAT_VERSION: u64 = 1;
 const MAX_DRAWINGS: usize = 40;
@@ -23,27 +22,26 @@ const ID_DIGITS: usize = 16;
 /// A drawing that was plotted or lined up.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
-pub struct Recent {
-    /// The store gives it one.
-    pub id: String,
+pub(super) struct Recent {
+    /// The list gives it one.
+    pub(super) id: String,
     /// What it is called.
-    pub title: String,
+    pub(super) title: String,
     /// The settings that make it again.
-    pub request: Value,
+    pub(super) request: Value,
     /// The id of the kept file that it is made from.
-    pub file_id: Option<String>,
-    /// That file's name, which the store fills in.
-    pub file_name: Option<String>,
+    pub(super) file_id: Option<String>,
+    /// That file's name, which the list fills in.
+    pub(super) file_name: Option<String>,
     /// How long it takes to plot.
-    pub seconds: f64,
+    pub(super) seconds: f64,
     /// Whether it waits to be plotted. If so it is never forgotten to make room.
-    pub lined_up: bool,
+    pub(super) lined_up: bool,
 }
 
 impl Recent {
     /// A drawing that is not kept yet.
-    pub fn new(title: impl Into<String>, request: Value) -> Self {
+    pub(super) fn new(title: impl Into<String>, request: Value) -> Self {
         Self { title: title.into(), request, ..Self::default() }
     }
 }
@@ -94,15 +92,24 @@ impl Index {
     }
 }
 
-impl Store {
+#[derive(Clone)]
+pub(super) struct RecentList {
+    folder: PathBuf,
+}
+
+impl RecentList {
+    pub(super) fn new(state_folder: &Path) -> Self {
+        Self { folder: state_folder.join("recent") }
+    }
+
     /// The recent drawings, the newest first.
-    pub fn recent(&self) -> Result<Vec<Recent>, Error> {
+    pub(super) fn drawings(&self) -> Result<Vec<Recent>, Error> {
         Ok(self.index()?.drawings)
     }
 
     /// Puts `drawing` first, and gives its id. It takes the place of one with the same settings,
     /// or with those by which it was `asked` for.
-    pub fn keep_recent(
+    pub(super) fn keep(
         &self,
         mut drawing: Recent,
         asked: &Value,
@@ -120,7 +127,7 @@ impl Store {
     }
 
     /// Puts a recent drawing at the end of the line, or takes it out.
-    pub fn line_up(&self, id: &str, lined_up: bool) -> Result<(), Error> {
+    pub(super) fn line_up(&self, id: &str, lined_up: bool) -> Result<(), Error> {
         self.change_index(|index| {
             if let Some(at) = index.drawings.iter().position(|drawing| drawing.id == id) {
                 index.drawings[at].lined_up = lined_up;
@@ -131,7 +138,7 @@ impl Store {
     }
 
     /// Takes a drawing off the list.
-    pub fn forget_recent(&self, id: &str) -> Result<(), Error> {
+    pub(super) fn forget(&self, id: &str) -> Result<(), Error> {
         self.change_index(|index| {
             index.drawings.retain(|drawing| drawing.id != id);
             Ok(())
@@ -139,13 +146,13 @@ impl Store {
     }
 
     /// A recent drawing's small picture.
-    pub fn thumbnail(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
+    pub(super) fn thumbnail(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {
         let is_kept = self.index()?.drawings.iter().any(|drawing| drawing.id == id);
         Ok(is_kept.then(|| fs::read(self.kept_path(id)).ok()).flatten())
     }
 
     /// Keeps a copy of a file, and gives its id. The name is only a label, and never a path.
-    pub fn keep_file(&self, name: &str, content: &[u8]) -> Result<String, Error> {
+    pub(super) fn keep_file(&self, name: &str, content: &[u8]) -> Result<String, Error> {
         let name = name.rsplit(['/', '\\']).next().unwrap_or_default().trim();
         let name = if ["", "-", ".", ".."].contains(&name) { "drawing" } else { name };
         let characters = Vec::from_iter(name.chars().filter(|c| !c.is_control()));
@@ -157,7 +164,7 @@ impl Store {
     }
 
     /// A kept file's name and content.
-    pub fn kept_file(&self, id: &str) -> Result<Option<(String, Vec<u8>)>, Error> {
+    pub(super) fn kept_file(&self, id: &str) -> Result<Option<(String, Vec<u8>)>, Error> {
         let file = self.index()?.files.into_iter().find(|file| file.id == id);
         let read =
             |file: KeptFile| Ok((file.name, files::read(&self.kept_path(id), MAX_BYTES_OF_FILES)?));
@@ -165,7 +172,7 @@ impl Store {
     }
 
     fn kept_path(&self, name: &str) -> PathBuf {
-        self.state.join("recent").join(name)
+        self.folder.join(name)
     }
 
     fn index(&self) -> Result<Index, Error> {
@@ -196,11 +203,11 @@ impl Store {
         content: &[u8],
         enter: impl FnOnce(&mut Index, String),
     ) -> Result<String, Error> {
-        let id = random_digits(ID_DIGITS).or_kind(ErrorKind::Unwritable)?;
+        let id = random_digits(ID_DIGITS).map_err(unwritable)?;
         self.change_index(|index| {
             enter(index, id.clone());
             index.make_room()?;
-            save(&self.kept_path(&id), content)
+            files::write(&self.kept_path(&id), content)
         })?;
         Ok(id)
     }
@@ -210,8 +217,8 @@ impl Store {
         &self,
         change: impl FnOnce(&mut Index) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let folder = self.kept_path("");
-        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(self.kept_path("lock")));
+        let folder = &self.folder;
+        let lock = fs::create_dir_all(folder).and_then(|()| File::create(self.kept_path("lock")));
         let _held = lock.and_then(|file| file.lock().map(|()| file)).map_err(|error| {
             Error::new(
                 ErrorKind::Unwritable,
@@ -222,14 +229,18 @@ impl Store {
         let before = index.ids();
         change(&mut index)?;
         index.version = FORMAT_VERSION;
-        let text = serde_json::to_vec_pretty(&index).or_kind(ErrorKind::Unwritable)?;
-        save(&self.kept_path("index.json"), &text)?;
+        let text = serde_json::to_vec_pretty(&index).map_err(unwritable)?;
+        files::write(&self.kept_path("index.json"), &text)?;
         let after = index.ids();
         for id in before.iter().filter(|id| !after.contains(id)) {
             fs::remove_file(self.kept_path(id)).ok();
         }
         Ok(())
     }
+}
+
+fn unwritable(error: impl ToString) -> Error {
+    Error::new(ErrorKind::Unwritable, error.to_string())
 }
 
 #[cfg(test)]
@@ -241,10 +252,10 @@ mod tests {
     #[test]
     fn the_oldest_make_room_but_what_is_lined_up_stays_with_its_file() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::new(folder.path(), folder.path());
+        let list = RecentList::new(folder.path());
         let keep = |number: usize, lined_up| {
-            let file_id = store.keep_file(&format!("../{number}.svg"), b"<svg/>").ok();
-            store.keep_recent(
+            let file_id = list.keep_file(&format!("../{number}.svg"), b"<svg/>").ok();
+            list.keep(
                 Recent { file_id, lined_up, ..Recent::new("", json!(number)) },
                 &Value::Null,
                 b"png",
@@ -252,16 +263,13 @@ mod tests {
         };
         keep(0, true).unwrap();
         (1..=MAX_FILES + 5).for_each(|number| drop(keep(number, false).unwrap()));
-        let recent = store.recent().unwrap();
+        let recent = list.drawings().unwrap();
         assert_eq!(recent.len(), MAX_DRAWINGS);
-        let first = store.kept_file(recent[MAX_DRAWINGS - 1].file_id.as_ref().unwrap());
+        let first = list.kept_file(recent[MAX_DRAWINGS - 1].file_id.as_ref().unwrap());
         assert_eq!(first.unwrap(), Some(("0.svg".into(), b"<svg/>".to_vec())));
-        assert_eq!(
-            fs::read_dir(store.kept_path("")).unwrap().count(),
-            MAX_DRAWINGS + MAX_FILES + 2
-        );
+        assert_eq!(fs::read_dir(list.kept_path("")).unwrap().count(), MAX_DRAWINGS + MAX_FILES + 2);
 
-        recent.iter().for_each(|drawing| store.line_up(&drawing.id, true).unwrap());
+        recent.iter().for_each(|drawing| list.line_up(&drawing.id, true).unwrap());
         assert_eq!(keep(1000, true).unwrap_err().kind(), ErrorKind::TooLarge);
     }
 }

@@ -36,7 +36,7 @@ pub(super) struct Setup {
     pub(super) how_to_resume: String,
 }
 
-pub(super) struct Attendant<'a> {
+pub(super) struct TaskDisplay<'a> {
     session: &'a Session,
     setup: &'a Setup,
     console: &'a Console,
@@ -52,7 +52,7 @@ pub(super) struct Attendant<'a> {
     is_jogging: bool,
 }
 
-impl<'a> Attendant<'a> {
+impl<'a> TaskDisplay<'a> {
     pub(super) fn new(session: &'a Session, setup: &'a Setup, console: &'a Console) -> Self {
         Self {
             session,
