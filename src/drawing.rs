@@ -2,24 +2,21 @@
 
 use std::path::Path;
 
-use penwalk_core::geom::{FARTHEST_MM, Point};
-use penwalk_core::motion::Model;
-use penwalk_core::problem::{Error, ErrorKind, OrKind};
-use penwalk_core::sheet::{Color, Layer, Page, Sheet, Stroke};
-use penwalk_engine::export::Export;
+use penwalk_core::cancel::Cancel;
+use penwalk_core::geom::Length;
+use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::sheet::{Color, Page, Sheet, Stroke};
 use penwalk_engine::pipeline::{
-    DoodleSettings, Effort, Outputs, Pipeline, Request, Source, drawable_area,
+    Details, DoodleSettings, Effort, Format, Input, Pipeline, Plan, Request, Source,
 };
 use penwalk_engine::session::{Command, Event, Options, Outcome, Session};
 use penwalk_engine::store::Store;
-use penwalk_import as import;
 use penwalk_machine::device::Profile;
-use penwalk_optimizer as optimizer;
 
 /// One sheet of strokes, in layers that are plotted in order, each with its own pen.
 ///
 /// It takes no notice of the user's defaults. For more than its methods do, turn it into a
-/// [`Source`] for a [`Request`].
+/// [`Sheet`], or into a [`Source`] for a [`Request`].
 #[derive(Clone, Debug)]
 pub struct Drawing {
     sheet: Sheet,
@@ -32,7 +29,7 @@ impl Drawing {
         let no_paper =
             |remedy: String| Error::usage(format!("{paper:?} is no paper")).with_remedy(remedy);
         let page: Page = paper.parse().map_err(no_paper)?;
-        Ok(Sheet { page, layers: Vec::new() }.into())
+        Ok(Sheet::new(page).into())
     }
 
     /// Monro's doodle for `seed`, on A4. It is the one that `penwalk doodle --seed` draws.
@@ -44,9 +41,19 @@ impl Drawing {
     }
 
     /// Reads an SVG file's bytes at their true size. Also gives warnings about what a pen cannot draw.
+    ///
+    /// Of several pages only the first is read, with a warning.
     pub fn from_svg(bytes: &[u8]) -> Result<(Self, Vec<String>), Error> {
-        let (sheet, warnings) = import::svg::read(bytes).or_kind(ErrorKind::BadDrawing)?;
-        Ok((sheet.into(), warnings.iter().map(ToString::to_string).collect()))
+        let input = Input::Bytes { name: "the file".into(), bytes: bytes.into() };
+        let plan = Pipeline::for_profile(unoptimized(Source::File(input)), None)?.run()?;
+        if !matches!(plan.details(), Details::File(file) if file.format == "SVG") {
+            let error = Error::new(ErrorKind::BadDrawing, "it is not SVG");
+            return Err(error.with_remedy("save the drawing as SVG"));
+        }
+        let mut warnings = Vec::from_iter(plan.warnings().iter().map(ToString::to_string));
+        warnings
+            .extend((plan.sheets().len() > 1).then(|| "only the file's first page is read".into()));
+        Ok((first(plan.sheets())?.into(), warnings))
     }
 
     /// Chooses the plotter: a name from `penwalk devices`, or the path of a `.toml` profile.
@@ -59,9 +66,7 @@ impl Drawing {
 
     /// Takes the next pen. `color` is a CSS color, such as `"crimson"` or `"#1848c0"`.
     pub fn start_layer(&mut self, name: &str, color: &str) -> Result<(), Error> {
-        let (pen, color) =
-            (self.sheet.layers.len() as u32 + 1, color.parse().map_err(Error::usage)?);
-        self.sheet.layers.push(Layer::new(name, pen, color, Vec::new()));
+        self.sheet.add_layer(name, color.parse().map_err(Error::usage)?);
         Ok(())
     }
 
@@ -72,33 +77,33 @@ impl Drawing {
         &mut self,
         points: impl IntoIterator<Item = impl Into<[f64; 2]>>,
     ) -> Result<(), Error> {
-        let points: Vec<Point> = points.into_iter().map(|point| point.into().into()).collect();
-        let is_near = |point: &&Point| point.to_array().iter().all(|mm| mm.abs() <= FARTHEST_MM);
-        if let Some(stray) = points.iter().find(|point| !is_near(point)) {
-            let cause = format!("the point {stray:?} is not on any page");
-            return Err(Error::usage(cause).with_remedy("give millimeters"));
-        }
-        if self.sheet.layers.is_empty() {
-            self.sheet.layers.push(Layer::new("Black", 1, Color::BLACK, Vec::new()));
-        }
-        if let Some(layer) = self.sheet.layers.last_mut() {
-            layer.strokes.extend(Stroke::new(points));
+        let stroke = Stroke::through(points);
+        stroke.iter().try_for_each(Stroke::check)?;
+        match self.sheet.layers.last_mut() {
+            Some(layer) => layer.strokes.extend(stroke),
+            None => self.sheet.add_layer("Black", Color::BLACK).strokes.extend(stroke),
         }
         Ok(())
     }
 
     /// Scales and centers the ink to fill the page, inside the margin and the device's reach.
     pub fn fit(&mut self, margin_mm: f64) -> Result<(), Error> {
-        self.sheet.fit_into(drawable_area(self.sheet.page, margin_mm, self.device.as_ref())?);
+        let bad = |remedy| Error::usage(message!("[margin] is {}", margin_mm)).with_remedy(remedy);
+        let mut request = unoptimized(self.clone().into());
+        request.layout.fit = true;
+        request.layout.margin = Some(Length::try_from(margin_mm).map_err(bad)?);
+        self.sheet = first(self.preview(request)?.sheets())?;
         Ok(())
     }
 
     /// Joins and reorders the strokes for the shortest plot. No ink moves by more than 0.05 mm.
+    ///
+    /// A sheet with senseless values stays as it is, for `save` or `plot` to refuse.
     pub fn optimize(&mut self) {
-        let layers = std::mem::take(&mut self.sheet.layers);
-        let sheet = Sheet { page: self.sheet.page, layers };
-        self.sheet =
-            optimizer::optimize(sheet, &optimizer::Options::default(), &self.model(), &|_| {}).0;
+        let plan = self.preview(Request::new(self.clone().into()));
+        if let Ok(sheet) = plan.and_then(|plan| first(plan.sheets())) {
+            self.sheet = sheet;
+        }
     }
 
     /// The points of each stroke, in the order of plotting.
@@ -110,7 +115,7 @@ impl Drawing {
 
     /// How long the plot should take, in seconds.
     pub fn seconds(&self) -> f64 {
-        self.sheet.totals(&self.model()).seconds()
+        self.sheet.totals(&Profile::model_or_typical(self.device.as_ref())).seconds()
     }
 
     /// Writes an `.svg`, `.png`, `.pdf`, `.html`, `.hpgl` or `.gcode` file, atomically.
@@ -118,16 +123,16 @@ impl Drawing {
     /// The last two need a device that speaks their language.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let mut outputs = Outputs::default();
-        outputs.output.push(path.into());
-        let destinations = outputs.settle()?;
-        if !destinations.implied_devices().is_empty() {
-            destinations.check_language(self.device()?)?;
-        }
-        let title = path.file_stem().unwrap_or_default().to_string_lossy();
-        let export = Export::unoptimized(std::slice::from_ref(&self.sheet), self.device.as_ref());
-        let export = Export { title: &title, ..export };
-        destinations.write(&export, &export).map(drop)
+        let mut request = unoptimized(self.clone().into());
+        request.outputs.output.push(path.into());
+        let mut plan = match path.extension().unwrap_or_default().to_string_lossy().parse() {
+            Ok(Format::Hpgl | Format::Gcode) => {
+                Pipeline::for_profile(request, Some(self.device()?))?.run()?
+            }
+            _ => self.preview(request)?,
+        };
+        plan.set_title(&path.file_stem().unwrap_or_default().to_string_lossy());
+        plan.write(None, ToString::to_string).map(drop)
     }
 
     /// Plots on a simulation of the device, and gives what its pen drew.
@@ -165,8 +170,9 @@ impl Drawing {
         })
     }
 
-    fn model(&self) -> Model {
-        Profile::model_or_typical(self.device.as_ref())
+    /// Ink may be off the page or out of reach until it is to be plotted.
+    fn preview(&self, request: Request) -> Result<Plan, Error> {
+        Pipeline::for_profile(request, self.device.as_ref())?.preview(&Cancel::default(), |_| {})
     }
 
     fn device(&self) -> Result<&Profile, Error> {

@@ -18,6 +18,7 @@ mod ports;
 mod project;
 mod released;
 mod send;
+mod sheets;
 mod sim;
 mod studio;
 mod support;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::problem::{Error, ErrorKind};
+use crate::problem::{Error, ErrorKind, Result};
 
 /// Asks one job to give up. Its clones all belong to the same job.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +20,8 @@ impl Cancel {
         self.0.load(Ordering::Relaxed)
     }
 
-    pub fn check(&self) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<()> {
         match self.is_canceled() {
             true => Err(Error::new(ErrorKind::Interrupted, "the work was canceled")),
             false => Ok(()),

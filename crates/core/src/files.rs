@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use crate::problem::{Error, ErrorKind};
+use crate::problem::{Error, ErrorKind, Result};
 
 /// Reads a whole file, or standard input for `-`, and refuses one of more than `limit` bytes.
-pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let unreadable = |error| {
         Error::new(ErrorKind::Unreadable, format!("cannot read {}: {error}", name(path)))
             .with_remedy("check the name and the permissions")
@@ -29,7 +29,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     check_size(&name(path), bytes.len() as u64, limit).map(|()| bytes)
 }
 
-pub fn check_size(name: &str, size: u64, limit: u64) -> Result<(), Error> {
+pub fn check_size(name: &str, size: u64, limit: u64) -> Result<()> {
     if size <= limit {
         return Ok(());
     }
@@ -40,12 +40,12 @@ pub fn check_size(name: &str, size: u64, limit: u64) -> Result<(), Error> {
 }
 
 /// Reads a small file that someone typed. See [`decode_text`].
-pub fn read_text(path: &Path) -> Result<String, Error> {
+pub fn read_text(path: &Path) -> Result<String> {
     decode_text(&read(path, 1 << 20)?).map_err(|error| error.within(name(path)))
 }
 
 /// Decodes what someone typed. Every line ends in LF, and no-break spaces become plain.
-pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
+pub fn decode_text(bytes: &[u8]) -> Result<String> {
     check_text(bytes)?;
     let text = decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     Ok(text.replace('\u{a0}', " ").replace(['\u{feff}', '\x1a'], ""))
@@ -69,7 +69,7 @@ fn words_beyond_ascii(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// Refuses a file whose start decodes to letters with zeros between them.
-pub fn check_text(bytes: &[u8]) -> Result<(), Error> {
+pub fn check_text(bytes: &[u8]) -> Result<()> {
     let (start, _) = decode(&bytes[..bytes.len().min(32)]);
     if start.split('\0').filter(|piece| !piece.is_empty()).count() < 4 {
         return Ok(());
@@ -92,15 +92,12 @@ pub struct Staged {
 type Contents<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
 impl Staged {
-    pub fn write(
-        path: &Path,
-        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Self, Error> {
+    pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
         Self::write_boxed(path, Box::new(fill))
     }
 
     /// Compiled once, however many callers there are.
-    fn write_boxed(path: &Path, fill: Contents) -> Result<Self, Error> {
+    fn write_boxed(path: &Path, fill: Contents) -> Result<Self> {
         // Write through a link rather than replace it.
         let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let existing = fs::metadata(&destination).ok();
@@ -131,7 +128,7 @@ impl Staged {
         Ok(Self { file, destination })
     }
 
-    pub fn commit(self) -> Result<(), Error> {
+    pub fn commit(self) -> Result<()> {
         let destination = self.destination;
         self.file.persist(&destination).map(drop).map_err(|failure| {
             unwritable(&destination, failure.error, "close any program that has it open")
@@ -145,7 +142,7 @@ fn unwritable(path: &Path, cause: impl std::fmt::Display, remedy: &str) -> Error
 }
 
 /// Replaces `path` with `bytes` in one step.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Staged::write(path, |out| out.write_all(bytes))?.commit()
 }
 

@@ -1,7 +1,7 @@
 //! How much a drawing file may hold. Each limit is far above what plotters draw in a week, and is
 //! checked before the memory that it guards is taken.
 
-use crate::problem::{Error, ErrorKind, Message};
+use crate::problem::{Error, ErrorKind, Message, Result};
 
 pub const SAVE_PLAIN: &str = "save it again as plain SVG";
 
@@ -57,46 +57,51 @@ impl Limit {
     pub fn check(self, count: usize) -> Result<(), Self> {
         if count <= self.most() { Ok(()) } else { Err(self) }
     }
+}
 
-    pub fn error(self) -> Error {
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Self {
         const SPLIT: &str = "simplify the drawing, or split it into several files";
-        let (what, remedy) = match self {
-            Self::Elements => ("elements, counting each copy that <use> makes", SPLIT),
-            Self::Attributes => ("attributes", SPLIT),
-            Self::AttributesOfOne => ("attributes on one element", SAVE_PLAIN),
-            Self::Namespaces => ("namespace prefixes", SAVE_PLAIN),
-            Self::Entities => ("entity declarations", SAVE_PLAIN),
-            Self::EntityBytes => ("of text from entities", SAVE_PLAIN),
-            Self::Pages => ("pages", SPLIT),
-            Self::Nesting => ("levels of nesting", "ungroup the drawing"),
-            Self::StyledElements => ("groups, markers and differently styled elements", SPLIT),
-            Self::StyleBytes => ("of styles and transforms", SPLIT),
-            Self::StyleSteps => ("steps to work out its styles and references", SAVE_PLAIN),
-            Self::Clips => ("clip paths, symbols and paths with markers", SPLIT),
-            Self::Points => ("points", SPLIT),
-            Self::AreaPoints => ("points in areas that clip, hide or are hatched", SPLIT),
-            Self::Strokes => ("strokes", SPLIT),
-            Self::Dashes => ("dashes", "make the dashes longer, or the lines solid"),
-            Self::HatchLines => ("hatch lines", "give a wider [hatch_spacing]"),
+        let (what, remedy) = match limit {
+            Limit::Elements => ("elements, counting each copy that <use> makes", SPLIT),
+            Limit::Attributes => ("attributes", SPLIT),
+            Limit::AttributesOfOne => ("attributes on one element", SAVE_PLAIN),
+            Limit::Namespaces => ("namespace prefixes", SAVE_PLAIN),
+            Limit::Entities => ("entity declarations", SAVE_PLAIN),
+            Limit::EntityBytes => ("of text from entities", SAVE_PLAIN),
+            Limit::Pages => ("pages", SPLIT),
+            Limit::Nesting => ("levels of nesting", "ungroup the drawing"),
+            Limit::StyledElements => ("groups, markers and differently styled elements", SPLIT),
+            Limit::StyleBytes => ("of styles and transforms", SPLIT),
+            Limit::StyleSteps => ("steps to work out its styles and references", SAVE_PLAIN),
+            Limit::Clips => ("clip paths, symbols and paths with markers", SPLIT),
+            Limit::Points => ("points", SPLIT),
+            Limit::AreaPoints => ("points in areas that clip, hide or are hatched", SPLIT),
+            Limit::Strokes => ("strokes", SPLIT),
+            Limit::Dashes => ("dashes", "make the dashes longer, or the lines solid"),
+            Limit::HatchLines => ("hatch lines", "give a wider [hatch_spacing]"),
         };
-        let most = match (self, self.most()) {
-            (Self::EntityBytes | Self::StyleBytes, bytes) => format!("{} MB", bytes >> 20),
+        let most = match (limit, limit.most()) {
+            (Limit::EntityBytes | Limit::StyleBytes, bytes) => format!("{} MB", bytes >> 20),
             (_, count @ 1_000_000..) => format!("{} million", count / 1_000_000),
             (_, count @ 1000..) => format!("{},000", count / 1000),
             (_, count) => count.to_string(),
         };
         too_large(
             format!("it is over the limit of {most} {what}"),
-            self.most(),
+            limit.most(),
             Message::fill(remedy, &[]),
         )
     }
 }
 
-impl From<Limit> for anyhow::Error {
-    fn from(limit: Limit) -> Self {
-        limit.error().into()
+/// Refuses a plot file that has more than `most` of something, which `words` spell out.
+#[inline]
+pub fn check_count(count: usize, most: usize, words: &str) -> Result<()> {
+    if count <= most {
+        return Ok(());
     }
+    Err(too_large(format!("it is over the limit of {words}"), most, "split it into several files"))
 }
 
 pub fn too_large(cause: impl Into<Message>, limit: usize, remedy: impl Into<Message>) -> Error {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 /// Work is cut into about this many parts, which keeps many cores evenly busy.
 const PARTS: usize = 1024;
 
-type Task<'a> = Box<dyn FnOnce() + Send + 'a>;
+type BoxedWork<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// For items that each take some work.
 pub fn map<T: Send, R: Send>(
@@ -17,7 +17,7 @@ pub fn map<T: Send, R: Send>(
     let (items, work) = (Vec::from_iter(items), &work);
     let mut results = Vec::new();
     results.resize_with(items.len(), || None);
-    let mut tasks = Vec::<Task>::with_capacity(items.len());
+    let mut tasks = Vec::<BoxedWork>::with_capacity(items.len());
     for (item, result) in items.into_iter().zip(&mut results) {
         tasks.push(Box::new(move || *result = Some(work(item))));
     }
@@ -47,7 +47,7 @@ fn join_parts<T: Send>(count: usize, part: &(dyn Fn(usize) -> Vec<T> + Sync)) ->
     all
 }
 
-fn run(tasks: Vec<Task>) {
+fn run(tasks: Vec<BoxedWork>) {
     let longest = tasks.len() / PARTS + 1;
     tasks.into_par_iter().with_max_len(longest).for_each(|task| task());
 }

@@ -180,7 +180,7 @@ impl<'a> Export<'a> {
             Format::Html => {
                 let Self { title, warnings, show_travel, .. } = *self;
                 let playback = self.playback();
-                html::write(&html::Page { title, playback, warnings, show_travel }, out)
+                html::write(&html::HtmlPage { title, playback, warnings, show_travel }, out)
             }
             Format::Hpgl | Format::Gcode => {
                 let profile = self

@@ -1,65 +1,77 @@
-//! Reads drawing files.
+//! Reads drawing files. A reader for each format builds a [`Document`] of scenes.
 
+mod container;
 pub mod plot_file;
 mod refusal;
 pub mod scene;
-pub mod svg;
+mod svg;
 
-use std::io::{self, Read};
+use penwalk_core::geom::Region;
+use penwalk_core::problem::{Result, Warning, WarningKind};
+use penwalk_core::sheet::font::Font;
 
-use anyhow::{Result, bail};
-use penwalk_core::files;
-use penwalk_core::limits::MAX_BYTES;
-use penwalk_core::problem::Message;
+pub use container::unpack;
+use plot_file::{PlotFile, PlotLanguage, PlotOptions};
+use refusal::bad_drawing;
+use scene::Document;
+pub use svg::{CSS_DPI, read_font};
 
-use refusal::{COPY_AGAIN, bad_drawing, too_large};
-
-/// How files that people mistake for drawings begin, and what to do with each.
-const OTHER_TYPES: [(&[u8], &str, &str); 7] = [
-    (b"\x89PNG", "a PNG image", "trace it to SVG, or try <doodle> with [image]"),
-    (b"\xff\xd8\xff", "a JPEG image", "trace it to SVG, or try <doodle> with [image]"),
-    (b"GIF8", "a GIF image", "trace it to SVG"),
-    (b"RIFF", "a picture or a recording", "trace it to SVG"),
-    (b"%PDF", "a PDF file", "convert it to SVG, with Inkscape or pdftocairo -svg"),
-    (b"%!PS", "a PostScript file", "convert it to SVG, with Inkscape"),
-    (b"PK\x03\x04", "a zip archive", "unpack it first"),
-];
-
-/// Unzips a file if it is gzipped, and refuses one that is empty or plainly no drawing.
-pub fn unpack(mut bytes: Vec<u8>) -> Result<Vec<u8>> {
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        let mut unzipped = Vec::new();
-        let mut decoder = flate2::read::MultiGzDecoder::new(&*bytes).take(MAX_BYTES + 1);
-        match decoder.read_to_end(&mut unzipped).map_err(|error| error.kind()) {
-            Err(io::ErrorKind::UnexpectedEof) => bail!(bad_drawing("it is cut short", COPY_AGAIN)),
-            Err(_) => bail!(bad_drawing("its gzip data is damaged", COPY_AGAIN)),
-            Ok(size) if size as u64 > MAX_BYTES => {
-                let cause = format!("unzipped, it is over the limit of {} MB", MAX_BYTES >> 20);
-                bail!(too_large(cause, MAX_BYTES as usize, "split it"))
-            }
-            Ok(_) => unzipped.shrink_to_fit(),
-        }
-        bytes = unzipped;
-    }
-    if first_character(&bytes).is_none() {
-        bail!(bad_drawing("it is empty", "check that it was saved or piped in full"));
-    }
-    if let Some((_, kind, remedy)) = OTHER_TYPES.iter().find(|kind| bytes.starts_with(kind.0)) {
-        bail!(bad_drawing(
-            format!("it is {kind}, not SVG, HP-GL or G-code"),
-            Message::fill(remedy, &[])
-        ));
-    }
-    files::check_text(&bytes)?;
-    Ok(bytes)
+/// A format whose files are pictures on pages.
+struct Reader {
+    format: &'static str,
+    /// Goes by the content of an unzipped file.
+    recognizes: fn(&[u8]) -> bool,
+    read: fn(Vec<u8>, &ReadOptions) -> Result<Document>,
 }
 
-/// Whether an unpacked file is markup, in whatever encoding.
-pub fn is_markup(bytes: &[u8]) -> bool {
-    first_character(bytes) == Some(b'<')
+const READERS: [Reader; 1] =
+    [Reader { format: "SVG", recognizes: container::is_markup, read: svg::read }];
+
+/// What a file does not say of itself. Each reader takes what concerns it.
+#[derive(Default)]
+pub struct ReadOptions {
+    /// Without it there are 96 pixels to the inch, with a warning if the file seems to mean otherwise.
+    pub dpi: Option<f64>,
+    /// Takes the place of all the fonts that the file names.
+    pub font: Option<Font>,
+    pub plot: PlotOptions,
 }
 
-/// Looks past white space, byte order marks and the zeros of wide encodings.
-fn first_character(bytes: &[u8]) -> Option<u8> {
-    bytes.iter().copied().find(|byte| !b"\0\t\n\r \xef\xbb\xbf\xfe\xff".contains(byte))
+/// What a file holds.
+pub enum FileContents {
+    /// Painted figures, and the name of their format.
+    Picture(Document, &'static str),
+    /// A machine's moves, and the unzipped file. They are no scene: they have numbered pens and
+    /// no page, and are strokes already, of which a scene would hold a second copy.
+    Moves(Box<PlotFile>, PlotLanguage, Vec<u8>),
+}
+
+/// Reads a file of any format. Its `extension` only settles a doubt. Errors do not name the file.
+pub fn read(bytes: Vec<u8>, extension: &str, options: &ReadOptions) -> Result<FileContents> {
+    let bytes = container::unzip(bytes)?;
+    if let Some(reader) = reader_for(&bytes)? {
+        return Ok(FileContents::Picture((reader.read)(bytes, options)?, reader.format));
+    }
+    let unknown = || bad_drawing("it is not SVG, HP-GL or G-code", "export the drawing as SVG");
+    let language = plot_file::detect(&bytes, extension).ok_or_else(unknown)?;
+    let file = plot_file::read(&bytes, language, &options.plot)?;
+    Ok(FileContents::Moves(file.into(), language, bytes))
+}
+
+/// The silhouette of a picture's first page, for a doodle to fill, and the file's warnings.
+pub fn read_shape(bytes: Vec<u8>) -> Result<(Region, Vec<Warning>)> {
+    let bytes = container::unzip(bytes)?;
+    let reader = reader_for(&bytes)?.ok_or_else(svg::not_svg)?;
+    let (shape, mut warnings) = (reader.read)(bytes, &ReadOptions::default())?.silhouette()?;
+    // A shape is refitted, so its true size does not matter.
+    warnings.retain(|warning| warning.kind() != WarningKind::UnsureSize);
+    Ok((shape, warnings))
+}
+
+/// `None` for text that may be a plot file.
+fn reader_for(bytes: &[u8]) -> Result<Option<&'static Reader>> {
+    match READERS.iter().find(|reader| (reader.recognizes)(bytes)) {
+        None => container::refuse_other_types(bytes).map(|()| None),
+        found => Ok(found),
+    }
 }

@@ -6,7 +6,7 @@ use penwalk_core::geom::Point;
 use penwalk_core::parallel;
 use penwalk_core::sheet::{Layer, Stroke};
 
-use super::ink::{self, Ink};
+use super::ink::{self, DrawnInk};
 use super::join::{Gaps, join};
 use super::options::{Options, TOLERANCE_MM};
 use super::order;
@@ -94,11 +94,11 @@ fn uncovered(
     width: f64,
     task: &Task,
     progress: Progress,
-) -> (Vec<Stroke>, Ink, f64) {
+) -> (Vec<Stroke>, DrawnInk, f64) {
     strokes.sort_by_cached_key(|stroke| Reverse(stroke.length().to_bits()));
     let total_mm: f64 = strokes.iter().map(Stroke::length).sum();
     let (mut done_mm, mut kept_mm) = (0.0, 0.0);
-    let (mut kept, mut ink) = (Vec::new(), Ink::new(width));
+    let (mut kept, mut ink) = (Vec::new(), DrawnInk::new(width));
     for (index, stroke) in
         strokes.into_iter().enumerate().take_while(|_| !task.options.cancel.is_canceled())
     {

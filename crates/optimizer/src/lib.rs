@@ -6,10 +6,10 @@ mod cost;
 mod ink;
 mod join;
 mod layer;
+mod lists;
 mod options;
 mod order;
 mod outcome;
-mod sets;
 mod simplify;
 mod task;
 #[cfg(test)]

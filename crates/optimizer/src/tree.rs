@@ -12,7 +12,7 @@ const PARALLEL_ITEMS: usize = 20_000;
 const NODES_IN_ALL: usize = 60_000_000;
 const NODES_IN_A_SEARCH: (usize, usize) = (250, 2000);
 
-pub(super) trait Item: Copy + Send {
+pub(super) trait Bounded: Copy + Send {
     fn bounds(&self) -> Rect;
 }
 
@@ -31,13 +31,13 @@ pub(super) struct Segment {
     pub(super) id: u32,
 }
 
-impl Item for Site {
+impl Bounded for Site {
     fn bounds(&self) -> Rect {
         Rect::new(self.at, self.at)
     }
 }
 
-impl Item for Segment {
+impl Bounded for Segment {
     fn bounds(&self) -> Rect {
         Rect::new(self.from.min(self.to), self.from.max(self.to))
     }
@@ -68,7 +68,7 @@ impl Node {
     }
 }
 
-impl<T: Item> Tree<T> {
+impl<T: Bounded> Tree<T> {
     pub(super) fn new(mut items: Vec<T>) -> Self {
         arrange(&mut items);
         let nodes = 2 * (items.len() / LEAF_ITEMS + 1).next_power_of_two();
@@ -195,7 +195,7 @@ impl Tree<Site> {
 }
 
 /// Splits the items at the median of their wider extent, and then each half likewise.
-fn arrange<T: Item>(items: &mut [T]) {
+fn arrange<T: Bounded>(items: &mut [T]) {
     if items.len() <= LEAF_ITEMS {
         return;
     }

@@ -1,10 +1,10 @@
 //! Rings that follow the edge inward.
 
-use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{self, Area, Point, Polyline};
-use penwalk_core::problem::Error;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::Result;
 
-use super::shade::{Edge, Shade, check_line_count};
+use super::shade::{Border, Shade, check_line_count};
 
 /// Rings are measured from the same earlier one up to this depth. Measuring each from the last
 /// would turn arcs into facets, and measuring all from the edge is slow.
@@ -14,27 +14,22 @@ const LONGEST_REACH_MM: f64 = 2.0;
 const OPEN_STROKES: usize = 16;
 
 /// `reach` is where the pen stays inside the shape.
-pub(super) fn lines(
-    reach: &Area,
-    shade: &Shade,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Vec<Polyline>, Error> {
+pub(super) fn lines(reach: &Area, shade: &Shade, monitor: Monitor) -> Result<Vec<Polyline>> {
     let (spacing, radius, size) = (shade.spacing(), shade.pen_width / 2.0, reach.size());
     // A ring takes as much work as some hundred straight lines.
     check_line_count(100.0 * size.sqrt() / spacing)?;
     // Each ring stands for a band as wide as the spacing, and so does a drawn edge for half of one.
-    let first = if shade.edge == Edge::Drawn { spacing } else { spacing / 2.0 } - radius;
+    let first = if shade.edge == Border::Drawn { spacing } else { spacing / 2.0 } - radius;
     let mut level = if first > 1e-3 { reach.inset(first) } else { reach.clone() };
     if level.is_empty() {
-        let is_worth_one = shade.edge != Edge::Drawn && size.sqrt() > spacing / 3.0;
+        let is_worth_one = shade.edge != Border::Drawn && size.sqrt() > spacing / 3.0;
         let only = reach.inset(reach.thickness() / 2.0);
         return Ok(only.outlines().filter(|_| is_worth_one).collect());
     }
     let (mut rings, mut base, mut depth) = (Vec::new(), level.clone(), 0.0);
     while !level.is_empty() {
-        cancel.check()?;
-        progress(1.0 - level.size() / size);
+        monitor.cancel.check()?;
+        monitor.tell(1.0 - level.size() / size);
         depth += spacing;
         let next = base.inset(depth);
         rings.extend(level.outlines());

@@ -1,11 +1,11 @@
 //! A grown doodle, on a lattice whose pitch gives the tone.
 
-use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{self, Area, Polyline};
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::{ErrorKind, Result, message};
 use penwalk_core::sheet::Stroke;
 
-use super::{Edge, Shade};
+use super::{Border, Shade};
 use crate::walker::grow;
 
 /// How many pitches of line a grown doodle has for each point of its lattice, less its crossings.
@@ -28,11 +28,10 @@ pub(super) fn coverage(tone: f64) -> f64 {
 pub(super) fn lines(
     reach: &Area,
     shade: &Shade,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Option<Vec<Polyline>>, Error> {
+    monitor: Monitor,
+) -> Result<Option<Vec<Polyline>>> {
     let pitch = LINE_TO_A_POINT * shade.closest / coverage(shade.coverage);
-    let grown = match grow::fill_quickly(&reach.region(), pitch, shade.seed, progress, cancel) {
+    let grown = match grow::fill_quickly(&reach.region(), pitch, shade.seed, monitor) {
         Ok(grown) => grown,
         Err(error) => {
             return match error.kind() {
@@ -50,7 +49,7 @@ pub(super) fn lines(
         return Ok(None);
     }
     // The lattice is too coarse to show the shape of a white letter.
-    let is_rimmed = shade.edge == Edge::Cut && shade.coverage >= RIMMED;
+    let is_rimmed = shade.edge == Border::Cut && shade.coverage >= RIMMED;
     let holes = reach.rings().filter(|ring| is_rimmed && geom::ring_area(ring) < 0.0);
     let rims = holes.map(|ring| geom::closed(ring));
     Ok(Some(strokes.into_iter().map(Stroke::into_points).chain(rims).collect()))

@@ -1,10 +1,10 @@
 //! Parallel lines, joined into zigzags along the edge where that does not show.
 
 use penwalk_core::geom::{self, Area, Point, Polyline, Rows};
-use penwalk_core::problem::Error;
+use penwalk_core::problem::Result;
 
 use super::FillKind;
-use super::shade::{Edge, Shade, check_line_count};
+use super::shade::{Border, Shade, check_line_count};
 
 /// Joins run this far inside a drawn edge: within its ink, yet not taken for doubles of it.
 const BESIDE_OUTLINE_MM: f64 = 0.06;
@@ -16,7 +16,7 @@ const LONGEST_JOIN_MM: f64 = 12.0;
 const DENSE: f64 = 0.6;
 
 /// `reach` is where the pen stays inside `island`.
-pub(super) fn lines(island: &Area, reach: &Area, shade: &Shade) -> Result<Vec<Polyline>, Error> {
+pub(super) fn lines(island: &Area, reach: &Area, shade: &Shade) -> Result<Vec<Polyline>> {
     let mut angles = shade.angles.to_vec();
     if shade.kind == FillKind::Cross && angles.len() == 1 {
         angles.push(angles[0] + 90.0);
@@ -27,7 +27,7 @@ pub(super) fn lines(island: &Area, reach: &Area, shade: &Shade) -> Result<Vec<Po
 
     let mut lines = Vec::new();
     let inner;
-    let (field, longest_join) = if shade.edge == Edge::Drawn {
+    let (field, longest_join) = if shade.edge == Border::Drawn {
         inner = island.inset(BESIDE_OUTLINE_MM.min(shade.pen_width / 2.0));
         (&inner, LONGEST_JOIN_MM)
     } else if shade.is_solid() {
@@ -54,7 +54,7 @@ pub(super) fn lines(island: &Area, reach: &Area, shade: &Shade) -> Result<Vec<Po
 }
 
 /// Where a row meets a ring.
-struct End {
+struct RowEnd {
     at: Point,
     row: i64,
     ring: usize,
@@ -70,7 +70,7 @@ struct End {
 struct Zigzags<'a> {
     rings: Vec<&'a Vec<Point>>,
     /// Ring by ring, in the order of each.
-    ends: Vec<End>,
+    ends: Vec<RowEnd>,
     /// Row by row.
     order: Vec<usize>,
 }
@@ -83,7 +83,7 @@ impl<'a> Zigzags<'a> {
             for (corner, &from) in corners.iter().enumerate() {
                 let to = corners[(corner + 1) % corners.len()];
                 let on_edge = ends.len();
-                ends.extend(rows.crossings(from, to).map(|(row, at)| End {
+                ends.extend(rows.crossings(from, to).map(|(row, at)| RowEnd {
                     at,
                     row,
                     ring,

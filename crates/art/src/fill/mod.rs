@@ -7,10 +7,10 @@ mod kind;
 mod shade;
 
 pub use kind::FillKind;
-use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{Area, Polyline};
-use penwalk_core::problem::Error;
-pub use shade::{Edge, Shade};
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::Result;
+pub use shade::{Border, Shade};
 
 /// A shape that is too thin for the pen still gets a line if it is at least this dark.
 const WORTH_A_LINE: f64 = 0.25;
@@ -27,31 +27,19 @@ pub struct Filled {
 }
 
 /// The ink stays inside `area`, but for a shape that is thinner than the pen, or whose edge is drawn.
-pub fn fill(
-    area: &Area,
-    shade: &Shade,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Filled, Error> {
+pub fn fill(area: &Area, shade: &Shade, monitor: Monitor) -> Result<Filled> {
     let mut filled = Filled::default();
     let (total, mut done) = (area.size(), 0.0);
     for island in area.islands() {
-        cancel.check()?;
+        monitor.cancel.check()?;
         let size = island.size();
-        let progress = |part: f64| progress((done + part * size) / total);
-        fill_island(&island, shade, &mut filled, &progress, cancel)?;
+        fill_island(&island, shade, &mut filled, monitor.part(done / total, size / total))?;
         done += size;
     }
     Ok(filled)
 }
 
-fn fill_island(
-    island: &Area,
-    shade: &Shade,
-    filled: &mut Filled,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<(), Error> {
+fn fill_island(island: &Area, shade: &Shade, filled: &mut Filled, monitor: Monitor) -> Result<()> {
     let radius = shade.pen_width / 2.0;
     // Where the middle of the pen may go.
     let mut reach = island.inset(radius);
@@ -60,12 +48,13 @@ fn fill_island(
         let thickness = island.thickness();
         match shade.edge {
             // The outline fills it.
-            Edge::Drawn => {}
+            Border::Drawn => {}
             // Shapes that were meant to meet leave hairs between them.
-            Edge::Cut => filled.is_too_thin |= thickness > radius / 2.0,
-            Edge::Own => filled.is_too_thin = true,
+            Border::Cut => filled.is_too_thin |= thickness > radius / 2.0,
+            Border::Own => filled.is_too_thin = true,
         }
-        if shade.edge == Edge::Own && shade.coverage >= WORTH_A_LINE && 0.35 * thickness < radius {
+        if shade.edge == Border::Own && shade.coverage >= WORTH_A_LINE && 0.35 * thickness < radius
+        {
             let middle = island.inset(0.35 * thickness);
             if reach.is_empty() || !shade.is_solid() {
                 filled.lines.extend(middle.outlines());
@@ -80,11 +69,11 @@ fn fill_island(
     let lines = match shade.kind {
         FillKind::Outline => island.outlines().collect(),
         FillKind::Hatch | FillKind::Cross => hatch::lines(island, &reach, shade)?,
-        FillKind::Concentric => concentric::lines(&reach, shade, progress, cancel)?,
-        FillKind::Doodle => match doodle::lines(&reach, shade, progress, cancel)? {
+        FillKind::Concentric => concentric::lines(&reach, shade, monitor)?,
+        FillKind::Doodle => match doodle::lines(&reach, shade, monitor)? {
             Some(lines) => lines,
             None => {
-                filled.lacks_doodle |= shade.edge != Edge::Cut;
+                filled.lacks_doodle |= shade.edge != Border::Cut;
                 hatch::lines(
                     island,
                     &reach,
@@ -93,7 +82,7 @@ fn fill_island(
             }
         },
     };
-    filled.is_too_pale |= lines.is_empty() && shade.edge == Edge::Own;
+    filled.is_too_pale |= lines.is_empty() && shade.edge == Border::Own;
     filled.lines.extend(lines);
     Ok(())
 }

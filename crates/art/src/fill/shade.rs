@@ -1,7 +1,7 @@
 //! What is asked of one fill: its tone, its pen and its edge.
 
 use penwalk_core::geom;
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, message};
 
 use super::FillKind;
 
@@ -19,13 +19,13 @@ pub struct Shade<'a> {
     pub pen_width: f64,
     /// How far apart lines are at full coverage.
     pub closest: f64,
-    pub edge: Edge,
+    pub edge: Border,
     pub seed: u64,
 }
 
 /// What the edge of an area is.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Edge {
+pub enum Border {
     /// At least in part, that of something in front.
     Cut,
     /// The shape's own.
@@ -49,7 +49,7 @@ impl Shade<'_> {
     }
 }
 
-pub(super) fn check_line_count(count: f64) -> Result<(), Error> {
+pub(super) fn check_line_count(count: f64) -> Result<()> {
     if count <= geom::MAX_HATCH_LINES as f64 {
         return Ok(());
     }

@@ -11,8 +11,8 @@ const PEN: f64 = 0.4;
 fn shaded(area: &Area, kind: FillKind, coverage: f64, degrees: f64) -> Vec<Polyline> {
     let angles = &[degrees];
     let shade =
-        Shade { kind, angles, coverage, pen_width: PEN, closest: PEN, edge: Edge::Cut, seed: 1 };
-    fill(area, &shade, &|_| {}, &Cancel::default()).unwrap().lines
+        Shade { kind, angles, coverage, pen_width: PEN, closest: PEN, edge: Border::Cut, seed: 1 };
+    fill(area, &shade, Monitor::silent(&Default::default())).unwrap().lines
 }
 
 fn distance(at: Point, lines: &[Polyline]) -> f64 {

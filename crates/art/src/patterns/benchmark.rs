@@ -63,14 +63,14 @@ fn half_and_symmetry(answer: &dyn Fn(Cell) -> Symbol) -> Attempt {
     })
 }
 
-struct Figures {
+struct Measured {
     mean: f64,
     dropouts: usize,
     slowest: Duration,
 }
 
-fn measure(strategy: Strategy, patterns: &[Pattern]) -> Figures {
-    let mut figures = Figures { mean: 0.0, dropouts: 0, slowest: Duration::ZERO };
+fn measure(strategy: Strategy, patterns: &[Pattern]) -> Measured {
+    let mut figures = Measured { mean: 0.0, dropouts: 0, slowest: Duration::ZERO };
     for pattern in patterns {
         let start = Instant::now();
         let outcome = strategy(&|cell| pattern[cell]).outcome(pattern);
@@ -86,7 +86,7 @@ fn compare(name: &str, patterns: &[Pattern]) -> f64 {
     let computer = measure(|answer| Player::BEST.play(answer), patterns);
     let [commonest, symmetry] = [commonest_symbol as Strategy, half_and_symmetry]
         .map(|baseline| measure(baseline, patterns).mean);
-    let Figures { mean, dropouts, slowest } = computer;
+    let Measured { mean, dropouts, slowest } = computer;
     let (games, seconds) = (patterns.len(), slowest.as_secs_f64());
     println!(
         "| {name} | {games} | {mean:.1} | {commonest:.1} | {symmetry:.1} | {dropouts} | {seconds:.2} s |"

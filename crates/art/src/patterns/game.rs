@@ -39,12 +39,13 @@ pub struct Participant {
 
 impl Participant {
     /// A dropout whose grid was not typed in gets an empty one.
+    #[doc(hidden)]
     pub fn sheet(&self) -> Option<Attempt> {
         let empty = || Attempt::DroppedOut(Grid::filled(None));
         self.attempt.or((self.outcome == Outcome::Dropout).then(empty))
     }
 
-    pub fn new(name: &str, attempt: Attempt, master: &Pattern) -> Self {
+    pub(crate) fn new(name: &str, attempt: Attempt, master: &Pattern) -> Self {
         Self { name: name.to_owned(), outcome: attempt.outcome(master), attempt: Some(attempt) }
     }
 }
@@ -76,7 +77,7 @@ pub enum Turn {
 }
 
 impl Turn {
-    pub fn points(self) -> i32 {
+    pub(crate) fn points(self) -> i32 {
         match self {
             Self::Designed(points) => points,
             Self::Played(outcome) => outcome.points(),
@@ -92,7 +93,7 @@ impl Standing {
 }
 
 /// Warns of names that may be one person's: they nearly match, and never meet in a game.
-pub fn near_names(standings: &[Standing]) -> Vec<Warning> {
+pub(crate) fn near_names(standings: &[Standing]) -> Vec<Warning> {
     let first_game =
         |person: &Standing| 1 + person.turns.iter().take_while(|it| it.is_none()).count();
     let mut warnings = Vec::new();

@@ -30,12 +30,12 @@ impl Cell {
         (0..CELLS as u8).map(Self)
     }
 
-    pub fn in_row(row: usize) -> impl Iterator<Item = Self> {
+    pub(crate) fn in_row(row: usize) -> impl Iterator<Item = Self> {
         (0..SIDE).map(move |column| Self::at(row, column))
     }
 
     /// Rows and columns count from 0 and wrap around.
-    pub const fn at(row: usize, column: usize) -> Self {
+    pub(crate) const fn at(row: usize, column: usize) -> Self {
         Self((row % SIDE * SIDE + column % SIDE) as u8)
     }
 
@@ -55,15 +55,15 @@ impl Cell {
         usize::from(self.0)
     }
 
-    pub fn row(self) -> usize {
+    pub(crate) fn row(self) -> usize {
         self.index() / SIDE
     }
 
-    pub fn column(self) -> usize {
+    pub(crate) fn column(self) -> usize {
         self.index() % SIDE
     }
 
-    pub fn column_letter(self) -> char {
+    pub(crate) fn column_letter(self) -> char {
         char::from(b'A' + self.column() as u8)
     }
 }
@@ -100,7 +100,7 @@ impl<T: Copy> Grid<T> {
         Grid(self.0.map(change))
     }
 
-    pub fn values(&self) -> impl Iterator<Item = T> {
+    pub(crate) fn values(&self) -> impl Iterator<Item = T> {
         self.0.iter().copied()
     }
 
@@ -116,7 +116,7 @@ impl<T: Copy> Grid<Option<T>> {
         Cell::all().filter_map(|cell| Some((cell, self[cell]?)))
     }
 
-    pub fn open(&self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn open(&self) -> impl Iterator<Item = Cell> {
         Cell::all().filter(|&cell| self[cell].is_none())
     }
 

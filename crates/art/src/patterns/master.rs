@@ -2,7 +2,7 @@
 
 use super::grid::{Cell, SIDE, Symbol};
 use super::rng::Rng;
-use super::rule::{self, Difficulty, Family, Plan, Rule, repertoire};
+use super::rule::{self, Difficulty, Family, Rule, RuleForm, repertoire};
 
 /// What kind of pattern to make.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ impl Recipe {
 
 /// Chooses a symbol for each class. They are dealt as from a pack, so that all four are used about
 /// equally, and dealt again if they merely repeat a shorter sequence.
-fn fill(plan: &Plan, rng: &mut Rng) -> Vec<Symbol> {
+fn fill(plan: &RuleForm, rng: &mut Rng) -> Vec<Symbol> {
     let count = rule::class_count(&plan.roles());
     loop {
         let suits = rng.shuffled(Symbol::ALL);

@@ -1,22 +1,23 @@
 //! Sid Sackson's game of Patterns: scoring, Master Patterns, a computer player and puzzles.
 //!
-//! Its sheets are a [source](penwalk_engine::pipeline::PatternsSheets) for the pipeline.
+//! Its sheets are a source for the pipeline, `PatternsSheets`.
 
 #[cfg(test)]
 mod benchmark;
-pub mod game;
+mod game;
 mod grid;
 mod master;
 mod names;
 mod notation;
 mod player;
-pub mod puzzle;
+mod puzzle;
 mod rating;
 mod record;
 mod rng;
 mod rule;
 mod score;
-pub mod seating;
+mod seating;
+#[doc(hidden)]
 pub mod sheets;
 mod symbols;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Puzzles: partly revealed grids that one simplest theory completes.
 
-use penwalk_core::cancel::Cancel;
-use penwalk_core::problem::Error;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::Result;
 
 use super::grid::{CELLS, Cell, Clues, Pattern, SIDE};
 use super::master::Recipe;
@@ -38,16 +38,15 @@ pub fn book(
     seed: u64,
     count: usize,
     only: Option<Difficulty>,
-    progress: impl Fn(f64),
-    cancel: &Cancel,
-) -> Result<Vec<Puzzle>, Error> {
+    monitor: Monitor,
+) -> Result<Vec<Puzzle>> {
     let mut rng = Rng::new(seed);
     let families = rng.shuffled(Family::ALL);
     let mut turn = 0;
     let mut puzzles: Vec<Puzzle> = Vec::new();
     for number in 0..count {
-        cancel.check()?;
-        progress(number as f64 / count as f64);
+        monitor.cancel.check()?;
+        monitor.tell(number as f64 / count as f64);
         let difficulty = only.unwrap_or(Difficulty::ALL[number * Difficulty::ALL.len() / count]);
         for tries in 0.. {
             let family = Some(families[turn % families.len()]);

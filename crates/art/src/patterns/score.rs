@@ -156,7 +156,7 @@ pub struct DesignerScore {
 }
 
 impl DesignerScore {
-    pub fn of(outcomes: impl IntoIterator<Item = Outcome>) -> Self {
+    pub(crate) fn of(outcomes: impl IntoIterator<Item = Outcome>) -> Self {
         let outcomes = Vec::from_iter(outcomes);
         let points = || outcomes.iter().map(|outcome| outcome.points());
         Self {
@@ -167,11 +167,11 @@ impl DesignerScore {
         }
     }
 
-    pub fn gap(self) -> i32 {
+    pub(crate) fn gap(self) -> i32 {
         self.best - self.worst
     }
 
-    pub fn penalty(self) -> i32 {
+    pub(crate) fn penalty(self) -> i32 {
         match self.dropouts {
             0 => 0,
             dropouts => FIRST_DROPOUT + FURTHER_DROPOUT * (dropouts - 1),

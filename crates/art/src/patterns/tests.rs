@@ -1,5 +1,6 @@
 //! What must hold across rules, the player and puzzles.
 
+use penwalk_core::monitor::Monitor;
 use penwalk_core::parallel;
 use proptest::prelude::*;
 
@@ -41,7 +42,7 @@ fn the_computer_loses_little_on_noise_and_mostly_drops_out() {
 
 #[test]
 fn rules_draw_what_their_words_say() {
-    let elbows = repertoire::bands(&[Shape::Elbows(Corner::TopRight)], 1, &[3]);
+    let elbows = repertoire::bands(&[Shape::Elbows(GridCorner::TopRight)], 1, &[3]);
     for (plans, picture, words) in [
         (
             elbows,
@@ -69,12 +70,12 @@ fn rules_draw_what_their_words_say() {
             "Its row 2 is star, three spots. Each line of tiles is the one above, moved 1 cell to the right",
         ),
         (
-            swapped(&[Motion::MirrorAcross], &Swap::those(4, 2)),
+            swapped(&[Mapping::MirrorAcross], &Swap::those(4, 2)),
             "o+*:o+ :o+o+* *:o+*: +*:*:o o+*:o+ :o+o+*",
             "but circle and plus trade places, and so do star and three spots",
         ),
         (
-            vec![Plan::Overlay(
+            vec![RuleForm::Overlay(
                 Bands { shape: Shape::Rows, width: 2, period: 2 },
                 Bands { shape: Shape::Columns, width: 1, period: 2 },
             )],
@@ -119,7 +120,7 @@ fn every_master_pattern_has_an_order_that_a_surprise_breaks_in_one_cell() {
 /// Checks by plain enumeration, without the player's arithmetic.
 #[test]
 fn no_plan_as_easy_as_a_puzzles_own_completes_it_differently() {
-    for puzzle in puzzle::book(11, 24, None, |_| {}, &Default::default()).unwrap() {
+    for puzzle in puzzle::book(11, 24, None, Monitor::silent(&Default::default())).unwrap() {
         let levels = Difficulty::ALL.into_iter().filter(|&level| level <= puzzle.difficulty);
         let ideas =
             levels.flat_map(|level| Family::ALL.map(|family| repertoire::ideas(family, level)));
@@ -143,9 +144,10 @@ fn no_plan_as_easy_as_a_puzzles_own_completes_it_differently() {
 
 #[test]
 fn a_puzzle_shows_whatever_its_rule_settles_by_convention() {
-    let book = |seed, count, only| puzzle::book(seed, count, only, |_| {}, &Default::default());
+    let cancel = Default::default();
+    let book = |seed, count, only| puzzle::book(seed, count, only, Monitor::silent(&cancel));
     let counts_factors = &book(4711, 9, None).unwrap()[7];
-    assert!(matches!(counts_factors.rule.plan, Plan::Numbers(_, Sorting::PrimeFactors)));
+    assert!(matches!(counts_factors.rule.plan, RuleForm::Numbers(_, Sorting::PrimeFactors)));
     // It was published with 17 blanks, A1 among them.
     assert!(counts_factors.clues[Cell::at(0, 0)].is_some());
     assert_eq!(counts_factors.clues.open().count(), 16);
@@ -153,7 +155,7 @@ fn a_puzzle_shows_whatever_its_rule_settles_by_convention() {
         let (roles, shown) = (puzzle.rule.plan.roles(), || puzzle.clues.known().map(|it| it.0));
         let has_witness = |cell| shown().any(|other| roles[other].class == roles[cell].class);
         assert!(puzzle.clues.open().all(has_witness), "{puzzle:?}");
-        if let Plan::Numbers(_, Sorting::Primes | Sorting::PrimesAndParity) = puzzle.rule.plan {
+        if let RuleForm::Numbers(_, Sorting::Primes | Sorting::PrimesAndParity) = puzzle.rule.plan {
             assert!(puzzle.clues[Cell::at(0, 0)].is_some(), "{puzzle:?}");
         }
     }

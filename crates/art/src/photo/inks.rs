@@ -39,12 +39,12 @@ fn products(one: Rgb, other: Rgb) -> [f32; 2] {
 
 /// An ink turns the color `under` it into `under * passes + adds`.
 #[derive(Clone, Copy)]
-struct Ink {
+struct InkFilter {
     passes: Rgb,
     adds: Rgb,
 }
 
-impl Ink {
+impl InkFilter {
     /// What a full cover of it adds to the color `under` it.
     #[inline]
     fn change(&self, under: Rgb) -> Rgb {
@@ -55,7 +55,7 @@ impl Ink {
 /// Inks in the order in which they are laid down, and their paper.
 pub(super) struct Inks {
     pub(super) paper: Rgb,
-    inks: Vec<Ink>,
+    inks: Vec<InkFilter>,
     /// The most of the paper that one pen can cover.
     pub(super) fullest: f32,
     /// How much an error of hue counts beside one of lightness.
@@ -65,8 +65,8 @@ pub(super) struct Inks {
 impl Inks {
     pub(super) fn new(colors: &[Color], paper: Color, fullest: f32) -> Self {
         let ink = |&color: &Color| match color.hides(paper) {
-            true => Ink { passes: [0.0; 3], adds: rgb(color) },
-            false => Ink { passes: rgb(color), adds: [0.0; 3] },
+            true => InkFilter { passes: [0.0; 3], adds: rgb(color) },
+            false => InkFilter { passes: rgb(color), adds: [0.0; 3] },
         };
         // Few inks cannot match hues, and trying would spoil the tones.
         let hue_weight = match colors.len() {

@@ -1,34 +1,30 @@
-//! A photograph in color, with one closed, right-turning line for each pen.
+//! A photograph in color, as lines for each pen.
 //!
-//! The `darkroom` makes a print of the colors that the paper should show. The `separation` says how
-//! much of each of the `inks` they take. Each pen gets a `plate` on a `screen` of its own, with
-//! `routes` between its patches, and the `press` grows the lines.
+//! `tones` works out the colors that the paper should show, and `separation` how much of each of
+//! the `inks` they take. Only the last step, from those shares to lines, differs by [`PhotoStyle`].
 
-mod darkroom;
+mod doodle;
 mod inks;
-mod plate;
-mod press;
-mod routes;
-mod screen;
 mod separation;
+mod tones;
 
-pub use darkroom::{Look, Motif};
 pub use inks::MAX_PENS;
-pub use press::Line;
+pub use tones::{Adjustments, PlacedPhoto};
 
-use penwalk_core::cancel::Cancel;
-use penwalk_core::problem::{Error, ErrorKind, message};
-use penwalk_core::sheet::Color;
+use penwalk_core::geom::Transform;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::Result;
+use penwalk_core::sheet::{Color, Stroke};
 
-use self::darkroom::Print;
-use self::inks::Inks;
-use self::plate::Ground;
-use self::press::Press;
-use self::screen::Screen;
+use self::separation::Separated;
+use crate::walker::Figure;
 
-/// In all lattices together. It allows four pens on A1 at 0.3 mm, and takes about 2 GB.
-const MAX_POINTS: f64 = 36e6;
-const FEWEST_POINTS_ACROSS: f64 = 12.0;
+/// How shares of ink become lines.
+#[derive(Clone, Copy)]
+pub enum PhotoStyle {
+    /// One closed, right-turning line for each pen.
+    Doodle,
+}
 
 /// What the picture is drawn with.
 #[derive(Clone, Copy)]
@@ -40,38 +36,32 @@ pub struct Materials<'a> {
     pub seed: u64,
 }
 
-/// A line for each ink.
-pub fn grow(
-    motif: &Motif,
-    materials: Materials,
-    pitch: f64,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Vec<Line>, Error> {
-    let Materials { inks, paper, pen_width, seed } = materials;
-    let reach = motif.frame.inflate(-pen_width / 2.0, -pen_width / 2.0);
-    let size = format!("{:.0} × {:.0} mm", motif.frame.width(), motif.frame.height());
-    if reach.width().min(reach.height()) < FEWEST_POINTS_ACROSS * pitch {
-        let cause = format!("a pitch of {pitch} mm leaves no room for a picture in {size}");
-        return Err(Error::new(ErrorKind::BadDoodle, cause)
-            .with_remedy(message!("give a smaller [pitch] or a larger [paper]")));
+/// What one pen draws.
+pub struct PenLines {
+    /// On the page. There are none if the pen is not needed.
+    pub strokes: Vec<Stroke>,
+    /// The share of its ink that the style had to leave out.
+    pub lost_share: f64,
+    /// The same on a lattice, and the way from that to the page, if the style has one.
+    pub on_lattice: Option<(Figure, Transform)>,
+}
+
+impl PhotoStyle {
+    /// Lines for each ink. `pitch` is the size of the finest detail.
+    pub fn draw(
+        self,
+        photo: &PlacedPhoto,
+        materials: Materials,
+        pitch: f64,
+        monitor: Monitor,
+    ) -> Result<Vec<PenLines>> {
+        match self {
+            Self::Doodle => doodle::check_size(photo.frame, materials, pitch)?,
+        }
+        let separated = Separated::new(photo, materials, pitch);
+        monitor.cancel.check()?;
+        match self {
+            Self::Doodle => doodle::draw(separated, materials.seed, monitor),
+        }
     }
-    let points = Screen::points(motif.frame, pitch, inks.len());
-    if points > MAX_POINTS {
-        let cause = format!(
-            "a pitch of {pitch} mm takes {:.0} million points for {size}, and the limit is {} million",
-            points / 1e6,
-            MAX_POINTS / 1e6
-        );
-        return Err(Error::new(ErrorKind::TooLarge, cause)
-            .with_remedy(message!("give a larger [pitch] or [pen_width], or fewer [pens]"))
-            .with_number("points", points)
-            .with_number("limit", MAX_POINTS));
-    }
-    let line_share = (pen_width / pitch).min(1.0) as f32;
-    let inks = &Inks::new(inks, paper, line_share * (2.0 - line_share));
-    let print = &Print::new(motif, pitch, inks);
-    cancel.check()?;
-    let press = Press { ground: Ground { print, inks, reach, line_share }, pitch, seed, cancel };
-    press.run(progress)
 }

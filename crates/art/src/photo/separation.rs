@@ -1,8 +1,12 @@
-//! A table of the mix of inks for every color.
+//! How much of each ink a picture takes at each place.
 
+use penwalk_core::geom::Rect;
 use penwalk_core::parallel;
 
+use super::Materials;
 use super::inks::{Inks, Mix, Rgb, each};
+use super::tones::{PlacedPhoto, Tones};
+use crate::walker::grow::Plane;
 
 const STEPS: usize = 16;
 const NODES: usize = STEPS + 1;
@@ -15,17 +19,53 @@ const UNSEEN_ERROR: f32 = 0.0004;
 /// They are not made fuller than this for it, or their lines would run together.
 const PALER_PENS_FULLEST: f32 = 0.7;
 
-pub(super) struct Separation(Vec<Mix>);
+/// All that a style starts from.
+pub(super) struct Separated {
+    pub(super) common: Common,
+    /// The pens by their contrast with the paper.
+    pub(super) boldest_first: Vec<usize>,
+    /// For each pen, the share of the paper that it should cover at each pixel of the tones.
+    pub(super) shares: Vec<Plane>,
+}
 
-impl Separation {
-    /// `boldest_first` lists the pens by their contrast with the paper.
-    pub(super) fn new(inks: &Inks, boldest_first: &[usize]) -> Self {
+/// What all pens share.
+pub(super) struct Common {
+    pub(super) tones: Tones,
+    pub(super) inks: Inks,
+    pub(super) pitch: f64,
+    /// Where the pen's middle may go.
+    pub(super) reach: Rect,
+    /// The share of the paper that lines a pitch apart cover.
+    pub(super) line_share: f32,
+}
+
+impl Separated {
+    pub(super) fn new(photo: &PlacedPhoto, materials: Materials, pitch: f64) -> Self {
+        let Materials { inks, paper, pen_width, .. } = materials;
+        let line_share = (pen_width / pitch).min(1.0) as f32;
+        let inks = Inks::new(inks, paper, line_share * (2.0 - line_share));
+        let tones = Tones::new(photo, pitch, &inks);
+        let mut boldest_first = Vec::from_iter(0..inks.count());
+        boldest_first.sort_by(|&a, &b| inks.contrast(b).total_cmp(&inks.contrast(a)));
+        let table = MixTable::new(&inks, &boldest_first);
+        let shares = |pen| tones.plane(|_, at| table.share(tones.pixel(at), pen));
+        let shares = (0..inks.count()).map(shares).collect();
+        let reach = photo.frame.inflate(-pen_width / 2.0, -pen_width / 2.0);
+        Self { common: Common { tones, inks, pitch, reach, line_share }, boldest_first, shares }
+    }
+}
+
+/// The mix of inks for every color.
+struct MixTable(Vec<Mix>);
+
+impl MixTable {
+    fn new(inks: &Inks, boldest_first: &[usize]) -> Self {
         let color =
             |node: usize| each(|c| (node / NODES.pow(c as u32) % NODES) as f32 / STEPS as f32);
         Self(parallel::map(0..NODES.pow(3), |node| best_mix(inks, boldest_first, color(node))))
     }
 
-    pub(super) fn share(&self, color: Rgb, pen: usize) -> f32 {
+    fn share(&self, color: Rgb, pen: usize) -> f32 {
         let place = color.map(|channel| channel.clamp(0.0, 1.0) * STEPS as f32);
         let low = place.map(|place| (place as usize).min(STEPS - 1));
         let mut share = 0.0;

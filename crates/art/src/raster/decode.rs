@@ -2,13 +2,13 @@
 
 use std::io::Cursor;
 
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, message};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::Raster;
-use super::exif::Orientation;
+use super::exif::ExifTurn;
 
 const MAX_MEGAPIXELS: usize = 120;
 const MAX_SIDE: usize = 50_000;
@@ -43,7 +43,7 @@ pub fn format_name(bytes: &[u8]) -> Option<&'static str> {
 
 impl Raster {
     /// A picture that is too large is refused by its header.
-    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
         let refusal = |cause: String| Error::new(ErrorKind::BadPicture, cause);
         match format_name(bytes) {
             Some("PNG") => png(bytes),
@@ -56,7 +56,7 @@ impl Raster {
     }
 }
 
-fn png(bytes: &[u8]) -> Result<Raster, Error> {
+fn png(bytes: &[u8]) -> Result<Raster> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
     let stored_size = within_limits([width as usize, height as usize])?;
@@ -74,11 +74,11 @@ fn png(bytes: &[u8]) -> Result<Raster, Error> {
         samples.shrink_to_fit();
     }
     let exif = reader.info().exif_metadata.as_deref();
-    let orientation = exif.map(Orientation::read).unwrap_or_default();
+    let orientation = exif.map(ExifTurn::read).unwrap_or_default();
     Ok(Raster { samples, channels: frame.color_type.samples(), stored_size, orientation })
 }
 
-fn jpeg(bytes: &[u8]) -> Result<Raster, Error> {
+fn jpeg(bytes: &[u8]) -> Result<Raster> {
     let options = DecoderOptions::default()
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
@@ -100,11 +100,11 @@ fn jpeg(bytes: &[u8]) -> Result<Raster, Error> {
     if samples.len() != stored_size[0] * stored_size[1] * channels {
         return Err(damaged(()));
     }
-    let orientation = headers.exif().map(|exif| Orientation::read(exif)).unwrap_or_default();
+    let orientation = headers.exif().map(|exif| ExifTurn::read(exif)).unwrap_or_default();
     Ok(Raster { samples, channels, stored_size, orientation })
 }
 
-fn within_limits([width, height]: [usize; 2]) -> Result<[usize; 2], Error> {
+fn within_limits([width, height]: [usize; 2]) -> Result<[usize; 2]> {
     if width.max(height) > MAX_SIDE || width * height > MAX_MEGAPIXELS * 1_000_000 {
         let cause = format!(
             "the picture is too large: {width} × {height} pixels, and the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} on a side"

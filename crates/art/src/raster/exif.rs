@@ -5,13 +5,13 @@ const ENTRY_BYTES: usize = 12;
 
 /// How to get from a place in the picture as it is seen to its place in the file.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Orientation {
+pub(super) struct ExifTurn {
     pub(super) swaps_axes: bool,
     /// For each axis of the file.
     counts_back: [bool; 2],
 }
 
-impl Orientation {
+impl ExifTurn {
     /// Reads Exif data, which start with a TIFF header. Damaged ones leave the picture as it is.
     pub(super) fn read(exif: &[u8]) -> Self {
         let code = code(exif).filter(|code| (1..=8).contains(code)).unwrap_or(1);

@@ -13,7 +13,7 @@ pub struct Raster {
     samples: Vec<u8>,
     channels: usize,
     stored_size: [usize; 2],
-    orientation: exif::Orientation,
+    orientation: exif::ExifTurn,
 }
 
 impl Raster {

@@ -10,7 +10,7 @@ const OFF_FIELD: u8 = 0x80;
 
 /// Where the pen is, which way it will go, and which of the rules' turns comes after that move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Pen {
+pub(super) struct Pose {
     pub(super) at: Spot,
     pub(super) heading: Heading,
     pub(super) turn: usize,
@@ -55,8 +55,8 @@ impl<'a> Field<'a> {
         field
     }
 
-    pub(super) fn first_pen(&self) -> Pen {
-        Pen { at: self.rules.start, heading: Heading(0), turn: 0 }
+    pub(super) fn first_pen(&self) -> Pose {
+        Pose { at: self.rules.start, heading: Heading(0), turn: 0 }
     }
 
     fn index(&self, Spot(x, y): Spot) -> usize {
@@ -81,9 +81,9 @@ impl<'a> Field<'a> {
     }
 
     /// The pen after it has moved and turned.
-    pub(super) fn after(&self, pen: Pen, length: i32) -> Pen {
+    pub(super) fn after(&self, pen: Pose, length: i32) -> Pose {
         let Rules { lattice, turns, .. } = self.rules;
-        Pen {
+        Pose {
             at: pen.at.plus(lattice.step(pen.heading), length),
             heading: lattice.turn(pen.heading, turns[pen.turn]),
             turn: if pen.turn + 1 == turns.len() { 0 } else { pen.turn + 1 },
@@ -91,7 +91,7 @@ impl<'a> Field<'a> {
     }
 
     /// Whether a pen that has just moved has closed the doodle.
-    pub(super) fn is_home(&self, pen: Pen) -> bool {
+    pub(super) fn is_home(&self, pen: Pose) -> bool {
         let rules = self.rules;
         if !rules.must_turn_at_start() {
             return pen.at == rules.start;
@@ -103,7 +103,7 @@ impl<'a> Field<'a> {
     }
 
     /// The longest move that nothing is in the way of, and what stops a longer one.
-    pub(super) fn reach(&self, pen: Pen) -> (i32, Obstacle) {
+    pub(super) fn reach(&self, pen: Pose) -> (i32, Obstacle) {
         let step = self.rules.lattice.step(pen.heading);
         let (mut length, mut here) = (0, self.cell(pen.at));
         loop {
@@ -122,12 +122,12 @@ impl<'a> Field<'a> {
     }
 
     /// Whether a move within reach ends on an untouched point or closes the doodle.
-    pub(super) fn may_stop(&self, pen: Pen, length: i32) -> bool {
+    pub(super) fn may_stop(&self, pen: Pose, length: i32) -> bool {
         let next = self.after(pen, length);
         self.is_home(next) || (self.cell(next.at) == 0 && !self.ends_on_own_copy(pen, length))
     }
 
-    fn ends_on_own_copy(&self, pen: Pen, length: i32) -> bool {
+    fn ends_on_own_copy(&self, pen: Pose, length: i32) -> bool {
         let lattice = self.rules.lattice;
         let along = |distance| pen.at.plus(lattice.step(pen.heading), distance);
         self.rules.symmetry > 1
@@ -139,7 +139,7 @@ impl<'a> Field<'a> {
     }
 
     /// Draws a legal move with all its copies, or rubs out one that is drawn.
-    pub(super) fn toggle(&mut self, pen: Pen, length: i32) {
+    pub(super) fn toggle(&mut self, pen: Pose, length: i32) {
         let lattice = self.rules.lattice;
         let new_corner = if self.is_home(self.after(pen, length)) { 0 } else { CORNER };
         for rotation in self.rules.rotations() {

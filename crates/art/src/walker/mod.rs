@@ -14,4 +14,4 @@ mod walk;
 pub use field::Obstacle;
 pub use figure::Figure;
 pub use rules::Rules;
-pub use walk::{Doodle, Ending, Move};
+pub use walk::{Doodle, Ending, WalkMove};

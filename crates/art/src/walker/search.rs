@@ -1,8 +1,8 @@
 //! Tries many seeds, on all cores, and keeps the best. The result never depends on the cores.
 
-use penwalk_core::cancel::Cancel;
+use penwalk_core::monitor::Monitor;
 use penwalk_core::parallel;
-use penwalk_core::problem::Error;
+use penwalk_core::problem::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -64,17 +64,12 @@ impl Filter {
 }
 
 impl Search {
-    pub fn run(
-        &self,
-        rules: &Rules,
-        progress: impl Fn(f64),
-        cancel: &Cancel,
-    ) -> Result<Found, Error> {
+    pub fn run(&self, rules: &Rules, monitor: Monitor) -> Result<Found> {
         let mut best: Vec<([f64; 3], u64, Doodle)> = Vec::new();
         let (mut tried, mut trial_moves) = (0, 0);
         let mut gave_up = false;
         while tried < self.tries && !gave_up {
-            cancel.check()?;
+            monitor.cancel.check()?;
             let batch = tried.clamp(2, LARGEST_BATCH).min(self.tries - tried);
             let walks = parallel::map(tried..tried + batch, |offset| {
                 let seed = self.first_seed.wrapping_add(offset);
@@ -86,7 +81,7 @@ impl Search {
             best.extend(walks);
             best.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
             best.truncate(self.keep);
-            progress(tried as f64 / self.tries as f64);
+            monitor.tell(tried as f64 / self.tries as f64);
             let passing = best.iter().filter(|(.., doodle)| self.filter.passes(doodle)).count();
             if self.merit.is_none() && passing == self.keep {
                 break;

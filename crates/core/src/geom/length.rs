@@ -34,6 +34,7 @@ impl Length {
     }
 
     /// Reads a length that may be negative, such as an offset, in millimeters.
+    #[doc(hidden)]
     pub fn parse_signed(text: &str) -> Result<f64, String> {
         let lower = text.trim().to_ascii_lowercase();
         let (number, scale) = UNITS

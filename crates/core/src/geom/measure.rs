@@ -61,6 +61,13 @@ pub fn nearest_on_segment<Frame>(
     from + along * fraction
 }
 
+/// Clockwise about the origin. Quarter turns are exact.
+pub fn turning(degrees: f64) -> Transform {
+    let (sin, cos) = degrees.rem_euclid(360.0).to_radians().sin_cos();
+    let (sin, cos) = if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) };
+    Transform::new(cos, sin, -sin, cos, 0.0, 0.0)
+}
+
 /// Scales `content` evenly to fill `area`, and centers it there. A single point is only moved.
 pub fn fit(content: Rect, area: Rect) -> Transform {
     let scale = (area.width() / content.width()).min(area.height() / content.height());

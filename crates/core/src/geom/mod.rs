@@ -18,11 +18,10 @@ pub use frames::{
     BedFrame, PageFrame, Point, Polyline, Rect, TableFrame, Transform, Vector, point, vector,
 };
 pub use hatch::{MAX_HATCH_LINES, Rows, hatch};
-pub use length::Length;
-pub use length::{FARTHEST_MM, MM_PER_INCH, rounded};
+pub use length::{FARTHEST_MM, Length, MM_PER_INCH, rounded};
 pub use measure::{
     bounds, closed, corners, distance_to_segment, enclosing, fit, nearest_on_segment, path_length,
-    ring_area, ring_edges, turn,
+    ring_area, ring_edges, turn, turning,
 };
 pub use region::{FillRule, ON_EDGE_MM, Region};
 pub use spans::{Spans, cut};

@@ -29,19 +29,19 @@ impl FillRule {
 pub struct Region {
     rings: Vec<Vec<Point>>,
     rule: FillRule,
-    edges: RTree<Edge>,
+    edges: RTree<RingEdge>,
     /// Whether an upright ray meets fewer edges than a level one, on average.
     casts_upright: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge(pub(super) Point, pub(super) Point);
+pub(super) struct RingEdge(pub(super) Point, pub(super) Point);
 
 impl Region {
     /// Rings of fewer than three points, or with a coordinate that is not finite, are left out.
     pub fn new(mut rings: Vec<Vec<Point>>, rule: FillRule) -> Self {
         rings.retain(|ring| ring.len() >= 3 && ring.iter().all(|point| point.is_finite()));
-        let edges: Vec<Edge> = rings.iter().flat_map(|ring| edges_of(ring)).collect();
+        let edges: Vec<RingEdge> = rings.iter().flat_map(|ring| edges_of(ring)).collect();
         let extent = bounds(rings.iter().flatten().copied()).unwrap_or_default();
         let run: Vector = edges.iter().map(|edge| (edge.1 - edge.0).abs()).sum();
         let casts_upright = run.x * extent.height() < run.y * extent.width();
@@ -56,7 +56,7 @@ impl Region {
         self.rule
     }
 
-    pub(super) fn edges(&self) -> impl Iterator<Item = Edge> {
+    pub(super) fn edges(&self) -> impl Iterator<Item = RingEdge> {
         self.rings.iter().flat_map(|ring| edges_of(ring))
     }
 
@@ -80,13 +80,13 @@ impl Region {
     /// Whether all of `other` is inside. It may say no to one that touches the edge.
     pub fn surrounds(&self, other: &Self) -> bool {
         let is_inside_other = |ring: &Vec<Point>| other.contains(ring[0]);
-        other.edges().all(|Edge(from, to)| self.strictly_inside(from, to).is_whole())
+        other.edges().all(|RingEdge(from, to)| self.strictly_inside(from, to).is_whole())
             && !self.rings.iter().any(is_inside_other)
     }
 
     /// Whether the edges cross each other more than `most` times.
     pub fn is_tangled(&self, most: usize) -> bool {
-        let crossings = self.edges().flat_map(|Edge(from, to)| {
+        let crossings = self.edges().flat_map(|RingEdge(from, to)| {
             let near = self.edges.locate_with_selection_function(Near(from, to));
             near.filter_map(move |edge| edge.crossing(from, to - from))
         });
@@ -105,7 +105,8 @@ impl Region {
     }
 
     fn spans(&self, from: Point, to: Point, with_edges: bool) -> Spans {
-        let near: Vec<&Edge> = self.edges.locate_with_selection_function(Near(from, to)).collect();
+        let near: Vec<&RingEdge> =
+            self.edges.locate_with_selection_function(Near(from, to)).collect();
         let Some(across) = vector(from.y - to.y, to.x - from.x).try_normalize() else {
             let on_edge = near.iter().any(|e| distance_to_segment(from, e.0, e.1) <= ON_EDGE_MM);
             let inside = if on_edge { with_edges } else { self.contains(from) };
@@ -122,7 +123,7 @@ impl Region {
     }
 
     /// Counts the winding once, far from any crossing, and carries it across each edge from there.
-    fn cross(&self, from: Point, to: Point, near: &[&Edge]) -> Spans {
+    fn cross(&self, from: Point, to: Point, near: &[&RingEdge]) -> Spans {
         let along = to - from;
         let mut crossings: Vec<(f64, i32)> = near
             .iter()
@@ -160,11 +161,11 @@ impl Region {
     }
 }
 
-fn edges_of(ring: &[Point]) -> impl Iterator<Item = Edge> {
-    ring_edges(ring).filter(|(from, to)| from != to).map(|(from, to)| Edge(from, to))
+fn edges_of(ring: &[Point]) -> impl Iterator<Item = RingEdge> {
+    ring_edges(ring).filter(|(from, to)| from != to).map(|(from, to)| RingEdge(from, to))
 }
 
-impl Edge {
+impl RingEdge {
     /// Where the line through `origin` meets this edge, in multiples of `along`, and how the winding
     /// changes there. A corner on the line counts for one side only, so it is never met twice.
     fn crossing(&self, origin: Point, along: Vector) -> Option<(f64, i32)> {
@@ -177,7 +178,7 @@ impl Edge {
     }
 }
 
-impl RTreeObject for Edge {
+impl RTreeObject for RingEdge {
     type Envelope = AABB<[f64; 2]>;
 
     fn envelope(&self) -> Self::Envelope {
@@ -188,7 +189,7 @@ impl RTreeObject for Edge {
 /// Finds the edges whose boxes a segment passes through or close by.
 struct Near(Point, Point);
 
-impl SelectionFunction<Edge> for Near {
+impl SelectionFunction<RingEdge> for Near {
     fn should_unpack_parent(&self, extent: &AABB<[f64; 2]>) -> bool {
         let extent = Rect::new(extent.lower().into(), extent.upper().into());
         let reach = extent.size().to_vector() / 2.0 + Vector::splat(2.0 * ON_EDGE_MM);
@@ -199,7 +200,7 @@ impl SelectionFunction<Edge> for Near {
             && apart.cross(half).abs() <= reach.x * half.y.abs() + reach.y * half.x.abs()
     }
 
-    fn should_unpack_leaf(&self, edge: &Edge) -> bool {
+    fn should_unpack_leaf(&self, edge: &RingEdge) -> bool {
         self.should_unpack_parent(&edge.envelope())
     }
 }

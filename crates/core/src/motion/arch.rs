@@ -2,7 +2,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::planner::Block;
+use super::planner::Unplanned;
 use super::{Axis, Model};
 use crate::geom::{Vector, vector};
 
@@ -69,7 +69,7 @@ impl Model {
                 let rough = if before.dot(direction) > 0.5 { ROUGHENED } else { 1.0 };
                 (most(accelerations, turning) * deviation * rough).min(speed.min(top_speed).powi(2))
             };
-            blocks.push(Block {
+            blocks.push(Unplanned {
                 length: step.length(),
                 acceleration: most(accelerations, direction),
                 top_speed,

@@ -33,14 +33,14 @@ impl Trapezoid {
 }
 
 /// A move before its corner speeds are settled.
-pub(super) struct Block {
+pub(super) struct Unplanned {
     pub(super) length: f64,
     pub(super) acceleration: f64,
     pub(super) top_speed: f64,
     pub(super) entry_limit2: f64,
 }
 
-impl Block {
+impl Unplanned {
     /// The most that the squared speed can change along this move.
     fn speed2_change(&self) -> f64 {
         2.0 * self.acceleration * self.length
@@ -77,10 +77,10 @@ impl Model {
         self.settle(self.blocks(points))
     }
 
-    pub(super) fn settle(&self, blocks: Vec<Block>) -> impl Iterator<Item = Trapezoid> + use<> {
+    pub(super) fn settle(&self, blocks: Vec<Unplanned>) -> impl Iterator<Item = Trapezoid> + use<> {
         let end_speed2 = self.speed2_at_paper();
         let exit_limits2 = self.exit_limits2(&blocks, end_speed2);
-        let settled = |speed2: &mut f64, (block, exit_limit2): (Block, f64)| {
+        let settled = |speed2: &mut f64, (block, exit_limit2): (Unplanned, f64)| {
             let entry2 = *speed2;
             *speed2 = exit_limit2.min(entry2 + block.speed2_change());
             Some(Trapezoid::new(block.length, block.acceleration, block.top_speed, entry2, *speed2))
@@ -107,7 +107,7 @@ impl Model {
         }
     }
 
-    fn blocks<Frame>(&self, points: &[Point<Frame>]) -> Vec<Block> {
+    fn blocks<Frame>(&self, points: &[Point<Frame>]) -> Vec<Unplanned> {
         let mut heading: Option<Vector<Frame>> = None;
         let mut previous_speed = f64::INFINITY;
         let to_block = |pair: &[Point<Frame>]| {
@@ -128,20 +128,25 @@ impl Model {
                 heading = Some(direction);
             }
             previous_speed = top_speed;
-            Block { length, acceleration: self.draw_acceleration * gain, top_speed, entry_limit2 }
+            Unplanned {
+                length,
+                acceleration: self.draw_acceleration * gain,
+                top_speed,
+                entry_limit2,
+            }
         };
         points.windows(2).map(to_block).collect()
     }
 
     /// For each block, the greatest squared exit speed from which the pen can still brake.
-    fn exit_limits2(&self, blocks: &[Block], end_speed2: f64) -> Vec<f64> {
+    fn exit_limits2(&self, blocks: &[Unplanned], end_speed2: f64) -> Vec<f64> {
         let mut limits2 = vec![end_speed2; blocks.len()];
         let visible = self.lookahead.map_or(blocks.len(), |moves| moves.saturating_sub(1));
         let mut braking_in_view = end_speed2;
         for index in (1..blocks.len()).rev() {
             let next = &blocks[index];
             braking_in_view += next.speed2_change();
-            braking_in_view -= blocks.get(index + visible).map_or(0.0, Block::speed2_change);
+            braking_in_view -= blocks.get(index + visible).map_or(0.0, Unplanned::speed2_change);
             limits2[index - 1] = (limits2[index] + next.speed2_change())
                 .min(next.entry_limit2)
                 .min(f64::max(braking_in_view, 0.0));

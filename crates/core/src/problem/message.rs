@@ -33,6 +33,7 @@ macro_rules! message {
 }
 
 impl Message {
+    #[doc(hidden)]
     pub fn fill(template: &'static str, arguments: &[&dyn Display]) -> Self {
         let mut arguments = arguments.iter();
         let mut fill = |text: &str| {
@@ -56,6 +57,7 @@ impl Message {
         Self(phrases.collect())
     }
 
+    #[doc(hidden)]
     pub fn setting(name: &'static str) -> Self {
         Self(vec![Phrase::Setting { name, value: None }])
     }

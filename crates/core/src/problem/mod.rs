@@ -12,6 +12,9 @@ pub use message::{Message, Phrase};
 /// Why something could not be done. Its text gives the cause and the remedy.
 pub type Error = Problem<ErrorKind>;
 
+/// What can fail with an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// Something that the user should know about a job that goes on all the same.
 pub type Warning = Problem<WarningKind>;
 
@@ -78,6 +81,7 @@ impl<Kind: Copy> Problem<Kind> {
     }
 }
 
+#[doc(hidden)]
 impl Error {
     pub fn usage(cause: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Usage, cause)

@@ -13,10 +13,14 @@ use serde::{Deserialize, Serialize};
 pub struct Color(pub [u8; 3]);
 
 impl Color {
+    /// The usual ink.
     pub const BLACK: Self = Self([0, 0, 0]);
-
+    /// The usual paper.
     pub const WHITE: Self = Self([255; 3]);
+}
 
+#[doc(hidden)]
+impl Color {
     /// From 0 for black to 255,000 for white.
     pub fn lightness(self) -> u32 {
         let [red, green, blue] = self.0.map(u32::from);

@@ -13,6 +13,7 @@ const HIGHEST_NUMBER: u32 = 1000;
 pub struct Control {
     /// The plot stops until the user says to go on.
     pub stops: bool,
+    /// How long the pen waits, if the machine can.
     pub wait_seconds: f64,
     /// The pen's height on the paper, in the machine's own terms, if not the profile's.
     pub pen_down: Option<f64>,
@@ -65,6 +66,7 @@ impl LayerName {
 
 impl Control {
     /// Takes over the stop and the wait of a layer before it that draws nothing.
+    #[doc(hidden)]
     pub fn follow(&mut self, empty: Self) {
         self.stops |= empty.stops;
         self.wait_seconds += empty.wait_seconds;

@@ -3,55 +3,89 @@
 mod color;
 mod control;
 pub mod font;
+mod layer;
 mod page;
 pub mod pens;
+mod stroke;
 mod timing;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use color::Color;
 pub use control::{Control, LayerName};
+pub use layer::{DEFAULT_PEN_WIDTH_MM, GUIDE_SUFFIX, Layer};
 pub use page::Page;
+pub use stroke::Stroke;
 
-use crate::geom::{self, Point, Rect, Transform};
+use crate::geom::{self, Rect, Transform};
 
-/// The width of a common fineliner, used when nothing says otherwise.
-pub const DEFAULT_PEN_WIDTH_MM: f64 = 0.3;
-
-/// Ends the name of a layer of guides in a preview, which is left out when that is read again.
-pub const GUIDE_SUFFIX: &str = "(not to be plotted)";
-
-/// One sheet. Layers, and the strokes in them, are plotted in order.
+/// One sheet of paper and its ink. Layers, and the strokes in them, are plotted in order.
 ///
-/// To read or save it, turn it into a [`Drawing`](crate::Drawing).
+/// Lengths are millimeters from the page's top left corner, with y down. Its methods move the ink
+/// and leave the page, and ink may lie anywhere until the sheet is given to a pipeline.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheet {
+    /// The paper's size.
     pub page: Page,
+    /// The ink.
     pub layers: Vec<Layer>,
 }
 
-/// Strokes that share a pen and a speed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Layer {
-    pub name: String,
-    /// Counted from 1. The pen is changed only where this differs from the layer before.
-    pub pen: u32,
-    pub color: Color,
-    pub width_mm: f64,
-    /// Millimeters a second with the pen down, if not the device's own.
-    pub speed: Option<f64>,
-    pub control: Control,
-    pub strokes: Vec<Stroke>,
-}
-
-/// What the pen draws between one lowering and the next lift. It has at least one point.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stroke(Vec<Point>);
-
 impl Sheet {
+    /// A blank sheet.
+    pub fn new(page: Page) -> Self {
+        Self { page, layers: Vec::new() }
+    }
+
     /// A drawing for one black pen.
+    #[doc(hidden)]
     pub fn in_black(page: Page, name: &str, strokes: Vec<Stroke>) -> Self {
         Self { page, layers: vec![Layer::new(name, 1, Color::BLACK, strokes)] }
     }
 
+    /// Adds an empty layer for the first pen that has none, and lends it.
+    pub fn add_layer(&mut self, name: &str, color: Color) -> &mut Layer {
+        let pen = free_pen(&self.layers.iter().map(|layer| layer.pen).collect());
+        self.layers.push_mut(Layer::new(name, pen, color, Vec::new()))
+    }
+
+    /// Adds the ink of `other` where it lies, so that no pen is fetched once more for it.
+    ///
+    /// Each pen of `other` becomes one of this sheet's that has its color, and its layers follow that
+    /// pen's. Any other keeps its number if that is free. Two pens of one sheet never become one.
+    pub fn merge(&mut self, other: Self) {
+        let (mut own, added) = (self.pens(), other.pens());
+        let mut taken = BTreeSet::from_iter(own.keys().copied());
+        let mut numbers = BTreeMap::new();
+        for (&pen, color) in &added {
+            // A pen that the two sheets have in common is no match for a third.
+            let is_match = |&(number, own): &(&u32, &Color)| {
+                own == color && (*number == pen || added.get(number) != Some(color))
+            };
+            let number = match own.iter().filter(is_match).min_by_key(|it| *it.0 != pen) {
+                Some((&number, _)) => number,
+                None if taken.contains(&pen) => free_pen(
+                    &taken.iter().chain(added.range(pen..).map(|it| it.0)).copied().collect(),
+                ),
+                None => pen,
+            };
+            own.remove(&number);
+            taken.insert(number);
+            numbers.insert(pen, number);
+        }
+        for layer in other.layers {
+            let pen = numbers[&layer.pen];
+            let last = self.layers.iter().rposition(|own| own.pen == pen);
+            self.layers.insert(last.map_or(self.layers.len(), |at| at + 1), Layer { pen, ..layer });
+        }
+    }
+
+    /// The numbers of its pens, each with the color of its first layer.
+    pub fn pens(&self) -> BTreeMap<u32, Color> {
+        self.layers.iter().rev().map(|layer| (layer.pen, layer.color)).collect()
+    }
+
+    /// The strokes of all layers, in the order of plotting.
     pub fn strokes(&self) -> impl Iterator<Item = &Stroke> {
         self.layers.iter().flat_map(|layer| &layer.strokes)
     }
@@ -61,86 +95,45 @@ impl Sheet {
         geom::bounds(self.strokes().flat_map(|stroke| stroke.points().iter().copied()))
     }
 
-    pub fn transform(&mut self, transform: &Transform) {
-        for stroke in self.layers.iter_mut().flat_map(|layer| &mut layer.strokes) {
-            stroke.transform(transform);
-        }
+    /// Moves the ink to the right and down.
+    pub fn translate(&mut self, right: f64, down: f64) {
+        self.transform(&Transform::translation(right, down));
     }
 
-    /// Scales the ink to fill `area`, centered.
+    /// Enlarges or shrinks the ink, away from the top left corner. Pens keep their widths.
+    pub fn scale(&mut self, factor: f64) {
+        self.transform(&Transform::scale(factor, factor));
+    }
+
+    /// Turns the ink clockwise about the middle of the page.
+    pub fn rotate(&mut self, degrees: f64) {
+        let middle = self.page.rect().center().to_vector();
+        self.transform(&geom::turning(degrees).pre_translate(-middle).then_translate(middle));
+    }
+
+    /// Moves every point.
+    pub fn transform(&mut self, transform: &Transform) {
+        self.layers.iter_mut().for_each(|layer| layer.transform(transform));
+    }
+
+    /// Scales the ink evenly to fill `area`, and centers it there.
     pub fn fit_into(&mut self, area: Rect) {
         if let Some(bounds) = self.bounds() {
             self.transform(&geom::fit(bounds, area));
         }
     }
-}
 
-impl Layer {
-    pub fn new(name: &str, pen: u32, color: Color, strokes: Vec<Stroke>) -> Self {
-        Self {
-            name: name.to_owned(),
-            pen,
-            color,
-            width_mm: DEFAULT_PEN_WIDTH_MM,
-            speed: None,
-            control: Control::default(),
-            strokes,
-        }
-    }
-
-    pub fn is_notes(&self) -> bool {
-        LayerName::parse(&self.name).is_notes
+    /// The ink that lies in `area`, where it is. Layers that have none there are left out.
+    #[must_use]
+    pub fn cropped(&self, area: Rect) -> Self {
+        let layers = self.layers.iter().filter_map(|layer| {
+            let strokes = Vec::from_iter(layer.strokes.iter().flat_map(|it| it.pieces_in(area)));
+            (!strokes.is_empty()).then(|| Layer { name: layer.name.clone(), strokes, ..*layer })
+        });
+        Self { page: self.page, layers: layers.collect() }
     }
 }
 
-impl Stroke {
-    /// Drops repeated points, so that a dot always has exactly one. `None` if there are no points.
-    pub fn new(mut points: Vec<Point>) -> Option<Self> {
-        points.dedup();
-        (!points.is_empty()).then_some(Self(points))
-    }
-
-    pub fn line(from: Point, to: Point) -> Self {
-        Self(if from == to { vec![from] } else { vec![from, to] })
-    }
-
-    pub fn dot(at: Point) -> Self {
-        Self(vec![at])
-    }
-
-    pub fn outline(rect: Rect) -> Self {
-        let mut corners = geom::closed(&geom::corners(rect));
-        corners.dedup();
-        Self(corners)
-    }
-
-    pub fn points(&self) -> &[Point] {
-        &self.0
-    }
-
-    pub fn into_points(self) -> Vec<Point> {
-        self.0
-    }
-
-    pub fn start(&self) -> Point {
-        self.0[0]
-    }
-
-    pub fn end(&self) -> Point {
-        self.0[self.0.len() - 1]
-    }
-
-    pub fn is_dot(&self) -> bool {
-        self.0.len() == 1
-    }
-
-    pub fn length(&self) -> f64 {
-        geom::path_length(&self.0)
-    }
-
-    pub fn transform(&mut self, transform: &Transform) {
-        for point in &mut self.0 {
-            *point = transform.transform_point(*point);
-        }
-    }
+fn free_pen(taken: &BTreeSet<u32>) -> u32 {
+    (1..u32::MAX).find(|pen| !taken.contains(pen)).unwrap_or(u32::MAX)
 }

@@ -30,30 +30,32 @@ const SAME_SIZE_MM: f64 = 1.0;
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "SizeOrText")]
 pub struct Page {
+    /// From left to right.
     pub width: f64,
+    /// From top to bottom.
     pub height: f64,
 }
 
 impl Page {
+    /// Upright.
     pub const A4: Self = Self { width: 210.0, height: 297.0 };
-
-    pub fn of_size([width, height]: [f64; 2]) -> Self {
-        Self { width, height }
-    }
 
     /// Its width and height in millimeters.
     pub fn size_mm(self) -> [f64; 2] {
         [self.width, self.height]
     }
 
+    /// All of it.
     pub fn rect(self) -> Rect {
         Rect::new(point(0.0, 0.0), point(self.width, self.height))
     }
 
-    pub fn is_landscape(self) -> bool {
-        self.width > self.height
+    /// What a margin on every side leaves of it.
+    pub fn inside(self, margin_mm: f64) -> Rect {
+        self.rect().inflate(-margin_mm, -margin_mm)
     }
 
+    /// The same paper after a quarter turn.
     pub fn turned(self) -> Self {
         Self { width: self.height, height: self.width }
     }
@@ -61,6 +63,17 @@ impl Page {
     /// The same paper, wider than it is tall.
     pub fn landscape(self) -> Self {
         if self.is_landscape() { self } else { self.turned() }
+    }
+}
+
+#[doc(hidden)]
+impl Page {
+    pub fn of_size([width, height]: [f64; 2]) -> Self {
+        Self { width, height }
+    }
+
+    pub fn is_landscape(self) -> bool {
+        self.width > self.height
     }
 
     /// Whether `other` is no larger, whichever way it lies.

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 
-use super::{Color, Layer, Stroke};
+use super::{Color, Layer, LayerName, Stroke};
+use crate::problem::{Error, ErrorKind, Result};
 
 /// A layer as a file has it, in which the strokes may differ in color.
 #[derive(Clone, Debug)]
@@ -13,20 +14,22 @@ pub struct SourceLayer {
     pub sheet: usize,
     /// Its place in the file, counted from 1, once layers have been picked.
     pub number: usize,
+    /// Whether its name marks it as notes, which are drawn only on request.
+    pub is_notes: bool,
     /// The color of each run of strokes, and how many strokes it has.
     runs: Vec<(Color, usize)>,
 }
 
 /// A pen that the user has, known by its color.
 #[derive(Clone, Debug)]
-pub struct Pen {
+pub struct OwnedPen {
     name: String,
     color: Color,
 }
 
 /// Which layers to plot, and how. A layer is meant by its name, its number in the list or its color.
 #[derive(Clone, Debug, Default)]
-pub struct Choices {
+pub struct LayerChoices {
     /// If there are any, only these, in this order.
     pub picked: Vec<String>,
     pub skipped: Vec<String>,
@@ -37,17 +40,14 @@ pub struct Choices {
     /// The same for pens, by their numbers. A layer's own speed counts for more.
     pub pen_speeds: Vec<(u32, f64)>,
     /// If there are any, each stroke goes to the one nearest in color. The first is pen 1.
-    pub pens: Vec<Pen>,
+    pub pens: Vec<OwnedPen>,
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error("there is no layer {0:?}")]
-pub struct UnknownLayer(String);
 
 impl SourceLayer {
     /// The strokes that `layer` has so far are all in its color.
     pub fn on_sheet(sheet: usize, layer: Layer) -> Self {
-        Self { runs: vec![(layer.color, layer.strokes.len())], sheet, number: 0, layer }
+        let is_notes = LayerName::parse(&layer.name).is_notes;
+        Self { runs: vec![(layer.color, layer.strokes.len())], sheet, number: 0, is_notes, layer }
     }
 
     pub fn push(&mut self, stroke: Stroke, color: Color) {
@@ -91,7 +91,7 @@ fn colors(runs: &[(Color, usize)]) -> impl Iterator<Item = Color> {
     runs.iter().flat_map(|&(color, count)| std::iter::repeat_n(color, count))
 }
 
-impl FromStr for Pen {
+impl FromStr for OwnedPen {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -99,10 +99,10 @@ impl FromStr for Pen {
     }
 }
 
-impl Choices {
+impl LayerChoices {
     /// Leaves the layers to plot, in order and with their speeds, or on an error all of them.
     /// A skipped color goes from every layer.
-    pub fn pick(&mut self, layers: &mut Vec<SourceLayer>) -> Result<(), UnknownLayer> {
+    pub fn pick(&mut self, layers: &mut Vec<SourceLayer>) -> Result<()> {
         (1..).zip(&mut *layers).for_each(|(number, source)| source.number = number);
         for (name, speed) in &self.speeds {
             let pen = self.pen_called(name, layers);
@@ -230,13 +230,14 @@ fn find_named(wanted: &str, layers: &[SourceLayer]) -> Vec<usize> {
     }
 }
 
-fn find(wanted: &str, layers: &[SourceLayer]) -> Result<Vec<usize>, UnknownLayer> {
+fn find(wanted: &str, layers: &[SourceLayer]) -> Result<Vec<usize>> {
     let mut found = find_named(wanted, layers);
     if found.is_empty() {
         let (number, color) = (wanted.trim().parse(), wanted.parse());
         found = indices(layers, |index, layer| number == Ok(index + 1) || color == Ok(layer.color));
     }
-    if found.is_empty() { Err(UnknownLayer(wanted.to_owned())) } else { Ok(found) }
+    let unknown = || Error::new(ErrorKind::UnknownLayer, format!("there is no layer {wanted:?}"));
+    if found.is_empty() { Err(unknown()) } else { Ok(found) }
 }
 
 /// Björn Ottosson's Oklab, bent so that hue counts for most: people give a pale or dull blue to the
@@ -263,8 +264,10 @@ mod tests {
     #[test]
     fn colors_go_to_the_pen_that_a_person_would_choose() {
         let pens = ["black", "red", "green", "blue"];
-        let choices =
-            Choices { pens: pens.map(|pen| pen.parse().unwrap()).into(), ..Choices::default() };
+        let choices = LayerChoices {
+            pens: pens.map(|pen| pen.parse().unwrap()).into(),
+            ..LayerChoices::default()
+        };
         for (pen, colors) in pens.into_iter().zip([
             ["#222233", "gray", "lightgray", "#111"],
             ["darkred", "#d62728", "salmon", "#ff7f0e"],

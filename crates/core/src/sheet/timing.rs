@@ -3,6 +3,7 @@
 use super::{Sheet, Stroke};
 use crate::motion::{Model, Totals};
 
+#[doc(hidden)]
 impl Sheet {
     /// One entry for each layer. The travel to a layer's first stroke counts as that layer's.
     pub fn layer_totals(&self, model: &Model) -> Vec<Totals> {

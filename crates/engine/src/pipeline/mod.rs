@@ -7,7 +7,9 @@ mod chosen;
 mod details;
 mod doodle;
 mod file;
+mod frame;
 mod input;
+mod layered;
 mod layout;
 mod limits;
 mod optimize;
@@ -17,13 +19,15 @@ mod patterns;
 mod photo;
 mod places;
 mod plan;
+mod report;
 mod request;
 mod resume;
 mod settled;
+mod sheets;
+mod source;
 mod steps;
 mod summary;
 mod verbatim;
-mod work;
 
 pub use arrange::{OnlyPen, Tile, Tiles};
 pub use chart::ChartSettings;
@@ -32,8 +36,9 @@ pub use details::Details;
 pub use doodle::{
     DoodleSettings, GrownDetails, RuleFile, SearchDetails, Subject, TracedMove, Walk, WantedEnding,
 };
-pub use file::{ByLayer, FileDetails, LayerInfo, Layers, PenShare, Reading};
+pub use file::{ByLayer, FileDetails, Layers, Reading};
 pub use input::Input;
+pub use layered::{LayerInfo, PenShare};
 pub use layout::Layout;
 pub use optimize::Optimizing;
 pub use outputs::{Outputs, Written};
@@ -44,10 +49,10 @@ pub use patterns::{
 pub use photo::{PhotoDetails, PhotoLine, PhotoSettings, Trim};
 pub use places::{Area, Offset};
 pub use plan::Plan;
+pub use report::{Stage, Update};
 pub use request::{Plotting, Request, Source};
 pub use resume::ResumeSettings;
 pub use summary::{InkChanges, LayerSummary, Summary, Tip, Totals};
-pub use work::{Stage, Update};
 
 pub use crate::export::Format;
 pub use crate::plot::{Plot, Proved};
@@ -64,9 +69,8 @@ use penwalk_machine::device::Profile;
 
 use crate::connection::Connection;
 use crate::store::{Defaults, Store};
+use report::Reporter;
 use settled::Settled;
-pub use settled::drawable_area;
-use work::Work;
 
 /// A request whose settings have been checked, and whose device, port and paper are settled.
 #[derive(Clone, Debug)]
@@ -99,7 +103,7 @@ impl Pipeline {
         cancel: &Cancel,
         on_update: impl Fn(Update) + Sync,
     ) -> Result<Plan, Error> {
-        steps::plan(Work::new(&self.0, cancel, &on_update))
+        steps::plan(&self.0, &Reporter::new(cancel, &on_update))
     }
 
     /// The same again, but ink that is off the paper or out of reach is no error. The plan shows
@@ -109,9 +113,9 @@ impl Pipeline {
         cancel: &Cancel,
         on_update: impl Fn(Update) + Sync,
     ) -> Result<Plan, Error> {
-        let mut work = Work::new(&self.0, cancel, &on_update);
-        work.refusal = Some(OnceLock::new());
-        steps::plan(work)
+        let mut report = Reporter::new(cancel, &on_update);
+        report.refusal = Some(OnceLock::new());
+        steps::plan(&self.0, &report)
             .map(|plan| Plan { plot: plan.plot.filter(|_| plan.refusal.is_none()), ..plan })
     }
 
@@ -122,7 +126,10 @@ impl Pipeline {
         on_update: impl Fn(Update) + Sync,
     ) -> Result<Vec<LayerInfo>, Error> {
         match &self.0.request.source {
-            Source::File(input) => file::layers(input, &Work::new(&self.0, cancel, &on_update)),
+            Source::File(input) => {
+                let file = file::File { input, reading: &self.0.request.reading };
+                file.layers(&self.0.frame(), &Reporter::new(cancel, &on_update))
+            }
             _ => Ok(Vec::new()),
         }
     }

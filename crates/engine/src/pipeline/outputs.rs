@@ -109,11 +109,11 @@ impl Destinations {
         Ok(())
     }
 
-    pub fn implied_devices(&self) -> Vec<&'static str> {
+    pub(super) fn implied_devices(&self) -> Vec<&'static str> {
         self.files.iter().filter_map(|(_, format)| format.usual_device()).collect()
     }
 
-    pub fn check_language(&self, profile: &Profile) -> Result<(), Error> {
+    pub(super) fn check_language(&self, profile: &Profile) -> Result<(), Error> {
         let Some((path, _)) = self.files.iter().find(|(_, format)| !format.suits(profile)) else {
             return Ok(());
         };

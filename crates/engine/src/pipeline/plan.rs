@@ -43,6 +43,12 @@ impl Plan {
         &self.title
     }
 
+    /// Calls it something else.
+    pub fn set_title(&mut self, title: &str) {
+        self.title = title.into();
+        self.plot.iter_mut().for_each(|plot| plot.title = title.into());
+    }
+
     /// The sheets, in the order and the directions in which they are drawn.
     pub fn sheets(&self) -> &[Sheet] {
         &self.sheets
@@ -160,7 +166,7 @@ impl Plan {
     ) -> Result<Written, Error> {
         let warnings = Vec::from_iter(self.warnings.iter().map(word));
         let export = self.export(&warnings);
-        let blank = |sheet: &Sheet| Sheet { page: sheet.page, layers: Vec::new() };
+        let blank = |sheet: &Sheet| Sheet::new(sheet.page);
         let blank = Vec::from_iter(self.sheets.first().map(blank));
         let picture = match ink {
             Some([]) => Export { sheets: &blank, before_optimizing: None, ..export },

@@ -69,7 +69,8 @@ pub enum Source {
     Verbatim(#[schemars(transform = its_file(SourceKind::Verbatim))] Input),
     /// What is left of an interrupted plot.
     Resume(ResumeSettings),
-    /// A program's own sheets, all of one size. They have no form in JSON.
+    /// A program's own sheets, all of one size. They are laid out and given pens as a file is.
+    /// They have no form in JSON.
     #[serde(skip_deserializing)]
     #[schemars(skip)]
     Sheets(#[serde(skip)] Vec<Sheet>),
@@ -157,9 +158,7 @@ impl Request {
             Source::Doodle(settings) => settings.check(),
             Source::Photo(settings) => settings.check(),
             Source::Patterns(sheets) => sheets.check(),
-            Source::Sheets(sheets) if sheets.iter().any(|it| it.page != sheets[0].page) => {
-                Err(usage("the sheets differ in size", "plot each size by itself"))
-            }
+            Source::Sheets(sheets) => super::sheets::check(sheets),
             _ => Ok(()),
         }
     }

@@ -1,11 +1,11 @@
 //! Settles what a request leaves open: the device, the port and the paper.
 
-use penwalk_core::geom::{Length, Rect};
-use penwalk_core::motion::Model;
+use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, Warning, WarningKind, message};
 use penwalk_core::sheet::{DEFAULT_PEN_WIDTH_MM, Page};
-use penwalk_machine::device::{Placement, Profile};
+use penwalk_machine::device::Profile;
 
+use super::frame::Frame;
 use super::limits::usage;
 use super::outputs::Destinations;
 use super::{Format, Input, Layout, Request, Source, chosen};
@@ -118,32 +118,11 @@ impl Settled {
         })
     }
 
-    /// The page that the request or the defaults ask for, else A4.
-    pub(super) fn page(&self) -> Page {
-        let page = self.request.layout.paper.unwrap_or(self.usual_page);
-        if self.request.layout.landscape { page.landscape() } else { page }
-    }
-
-    /// The part of `page` that lies inside the margin and that the pen can reach.
-    pub(super) fn area(&self, page: Page, usual_margin_mm: f64) -> Result<Rect, Error> {
-        // The ink must lie there once it has been mirrored.
-        let mirroring = self.request.layout.mirroring(page);
-        if let Some(area) = self.request.layout.area {
-            return Ok(mirroring.outer_transformed_box(&area.rect()));
-        }
-        let margin = self.request.layout.margin.map_or(usual_margin_mm, Length::mm);
-        // A poster's sheets are within reach, whatever its own size.
-        let profile = self.profile.as_ref().filter(|_| self.request.layout.tile.is_none());
-        let area = drawable_area(page, margin, profile)?;
-        Ok(mirroring.outer_transformed_box(&area))
-    }
-
-    pub(super) fn model(&self) -> Model {
-        Profile::model_or_typical(self.profile.as_ref())
-    }
-
-    pub(super) fn pen_width_mm(&self) -> f64 {
-        self.request.optimizing.pen_width.map_or(DEFAULT_PEN_WIDTH_MM, Length::mm)
+    pub(super) fn frame(&self) -> Frame<'_> {
+        let Request { layout, layers, optimizing, .. } = &self.request;
+        let pen_width_mm = optimizing.pen_width.map_or(DEFAULT_PEN_WIDTH_MM, Length::mm);
+        let (usual_page, profile) = (self.usual_page, self.profile.as_ref());
+        Frame { layout, layers, usual_page, profile, pen_width_mm }
     }
 }
 
@@ -155,13 +134,4 @@ fn check_paper(layout: &Layout, profile: &Profile) -> Result<(), Error> {
         (None, Some(page)) => profile.check_paper(page),
         (None, None) => Ok(()),
     }
-}
-
-pub fn drawable_area(page: Page, margin_mm: f64, profile: Option<&Profile>) -> Result<Rect, Error> {
-    let inside = page.rect().inflate(-margin_mm, -margin_mm);
-    let reach = profile.map_or(inside, |profile| Placement::new(profile, page).reach_on_page());
-    inside.intersection(&reach).filter(|_| margin_mm >= 0.0).ok_or_else(|| {
-        let cause = format!("a margin of {margin_mm} mm leaves no room on {page}");
-        usage(cause, message!("give a smaller [margin]"))
-    })
 }

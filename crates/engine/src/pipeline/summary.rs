@@ -2,14 +2,13 @@
 
 use penwalk_core::geom::rounded;
 use penwalk_core::motion;
-use penwalk_core::problem::{Message, Warning, WarningKind, message};
+use penwalk_core::problem::Message;
 use penwalk_core::sheet::{Color, Page, Sheet};
 use penwalk_machine::device::{Job, JobPosition, Profile};
 use serde::Serialize;
 
+use super::Tiles;
 use super::bounds::{ink_bounds, sides};
-use super::work::Work;
-use super::{Format, Tiles};
 
 /// Sizes, distances and modeled times, for one copy, to three decimals.
 #[derive(Clone, Debug, Serialize)]
@@ -142,18 +141,6 @@ impl Summary {
             seconds_before_optimizing: seconds,
             tips: Vec::new(),
             motion,
-        }
-    }
-
-    pub(super) fn count_copies(&mut self, work: &Work) {
-        self.copies = work.request.plotting.copy_count();
-        self.seconds_all_copies = rounded(self.totals.seconds * f64::from(self.copies));
-        let is_saved =
-            [Format::Hpgl, Format::Gcode, Format::Pdf].map(|it| work.destinations.has(it));
-        if self.copies > 1 && work.connection.is_none() && is_saved.contains(&true) {
-            let cause = message!("a file holds one copy, whatever [copies] says");
-            let remedy = message!("to plot them all, add [port]");
-            work.warn(Warning::new(WarningKind::IdleSetting, cause).with_remedy(remedy));
         }
     }
 }

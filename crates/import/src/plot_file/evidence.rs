@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use penwalk_core::geom::{BedFrame, Point, Vector};
 
-use super::pen_rule::{Signal, Switch};
+use super::pen_rule::{Signal, Threshold};
 
 /// A file with more heights or powers than this is a relief or a photograph; the first ones tell.
 const MAX_LEVELS: usize = 4096;
@@ -51,7 +51,7 @@ impl Habits {
 
 /// The moves between two changes of the signal.
 #[derive(Clone, Copy)]
-struct Run {
+struct Stretch {
     level: Level,
     /// The change that began it.
     change: usize,
@@ -61,8 +61,8 @@ struct Run {
 }
 
 /// How the file would be read, and whether the opposite reading is nearly as likely.
-pub(super) struct Reading {
-    pub(super) switch: Switch,
+pub(super) struct LiftGuess {
+    pub(super) switch: Threshold,
     pub(super) is_in_doubt: bool,
 }
 
@@ -71,8 +71,8 @@ pub(super) struct Reading {
 pub(super) struct Evidence {
     levels: BTreeMap<Level, Habits>,
     current: Option<Level>,
-    first_run: Option<Run>,
-    last_run: Option<Run>,
+    first_run: Option<Stretch>,
+    last_run: Option<Stretch>,
     moved_while_unset: bool,
     /// Whether values are given on the lines of moves, as a laser's power is.
     pub(super) is_set_in_moves: bool,
@@ -110,7 +110,7 @@ impl Evidence {
         let going_on = self.last_run.filter(|run| run.change == change);
         habits.runs += usize::from(going_on.is_none());
         let mut run =
-            going_on.unwrap_or(Run { level, change, heading, corners: 0, ends_at_home: false });
+            going_on.unwrap_or(Stretch { level, change, heading, corners: 0, ends_at_home: false });
         if run.heading.dot(heading) < 0.999 {
             (run.heading, run.corners) = (heading, run.corners + 1);
             habits.corners += 1;
@@ -123,8 +123,8 @@ impl Evidence {
     }
 
     /// `None` if the signal does not go up and down.
-    pub(super) fn reading(&self, signal: Signal) -> Option<Reading> {
-        let switch = |[down, up]: [Level; 2]| Switch::new(signal, value(down), value(up));
+    pub(super) fn reading(&self, signal: Signal) -> Option<LiftGuess> {
+        let switch = |[down, up]: [Level; 2]| Threshold::new(signal, value(down), value(up));
         let is_power = signal.is_output() && self.is_power();
         let usual = match signal {
             Signal::Z => self.heights()?,
@@ -135,7 +135,7 @@ impl Evidence {
             return None;
         }
         let Some([one, other]) = self.rivals(signal, usual).filter(|_| !is_power) else {
-            return Some(Reading { switch: switch(usual), is_in_doubt: false });
+            return Some(LiftGuess { switch: switch(usual), is_in_doubt: false });
         };
         let lead = self.votes_for_up(signal, one, other) - self.votes_for_up(signal, other, one);
         let [down, up] = if lead > 0.0 { [other, one] } else { [one, other] };
@@ -143,7 +143,7 @@ impl Evidence {
         let usual = switch(usual);
         let agrees = usual.is_down(value(down)) && !usual.is_down(value(up));
         let switch = if agrees { usual } else { switch([down, up]) };
-        Some(Reading { switch, is_in_doubt: lead.abs() < CLEAR_LEAD })
+        Some(LiftGuess { switch, is_in_doubt: lead.abs() < CLEAR_LEAD })
     }
 
     fn levels(&self, is_wanted: fn(&Habits) -> bool) -> impl DoubleEndedIterator<Item = Level> {

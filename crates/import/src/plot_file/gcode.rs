@@ -1,13 +1,12 @@
 //! Reads G-code in two passes: one learns how the pen is lifted, and the other draws.
 
-use anyhow::{Result, bail};
 use penwalk_core::files;
 use penwalk_core::interpret::gcode::Position;
-use penwalk_core::problem::{Error, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, Result, Warning, WarningKind, message};
 
-use super::Options;
-use super::pen_rule::{PenRule, Signal, Switch};
-use super::program::{Event, Program};
+use super::PlotOptions;
+use super::pen_rule::{PenRule, Signal, Threshold};
+use super::program::{GcodeEvent, ProgramRun};
 use super::survey::Survey;
 use super::traced::{self, PlotFile, ends_with_pen_down};
 use super::tracer::Tracer;
@@ -18,10 +17,10 @@ const LONGEST_NAME: usize = 200;
 /// Nobody changes pens more often than this. Such stops are for ink or for something else.
 const MAX_PEN_STOPS: usize = 50;
 
-struct Pen {
+struct LiftFollower {
     tracer: Tracer,
     /// `None` if rapids travel and other moves draw.
-    switch: Option<Switch>,
+    switch: Option<Threshold>,
     /// As for a laser, whatever its output is set to.
     rapids_are_dark: bool,
     /// The line that only takes a pen that never lifts to where its drawing starts.
@@ -40,17 +39,20 @@ struct Pen {
     stop: Option<String>,
 }
 
-pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<PlotFile> {
+pub(super) fn trace(bytes: &[u8], options: &PlotOptions, tracer: Tracer) -> Result<PlotFile> {
     let is_literal = tracer.is_for_machine;
-    let survey = Survey::of(bytes, Program::new(false, is_literal))?;
+    let survey = Survey::of(bytes, ProgramRun::new(false, is_literal))?;
     let speed_is_given = survey.program.speed_came_late;
     let survey =
-        if speed_is_given { Survey::of(bytes, Program::new(true, is_literal))? } else { survey };
+        if speed_is_given { Survey::of(bytes, ProgramRun::new(true, is_literal))? } else { survey };
     let program = &survey.program;
     if program.unknown.total > program.understood * 2 + 10
         || (program.understood == 0 && program.unknown.total > 0)
     {
-        bail!(bad_drawing("it is not G-code: little of it can be read as commands", RIGHT_FILE));
+        return Err(bad_drawing(
+            "it is not G-code: little of it can be read as commands",
+            RIGHT_FILE,
+        ));
     }
     let machine = options.pen.and_then(PenRule::switch).filter(|_| is_literal);
     let switch = match is_literal {
@@ -60,7 +62,7 @@ pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<P
     let is_guessed = switch.is_none() && (is_literal || options.pen.is_none());
     let is_one_line = is_guessed && !is_literal && survey.feeds == 0 && survey.rapids > 1;
     let has_too_many_stops = survey.stops > MAX_PEN_STOPS && !survey.names_pens;
-    let mut pen = Pen {
+    let mut pen = LiftFollower {
         tracer,
         switch,
         rapids_are_dark: switch
@@ -75,7 +77,7 @@ pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<P
         has_drawn: false,
         stop: None,
     };
-    Program::new(speed_is_given, is_literal)
+    ProgramRun::new(speed_is_given, is_literal)
         .run(bytes, &mut |event, line| pen.follow(event, line))?;
 
     let is_unfinished = switch.is_some() && pen.tracer.is_down() && !program.has_ended;
@@ -118,7 +120,7 @@ fn pen_name(text: &[u8]) -> String {
     files::decode(text).0.chars().filter(|it| !it.is_control()).take(LONGEST_NAME).collect()
 }
 
-fn cut_short(program: &Program, is_unfinished: bool) -> Option<Error> {
+fn cut_short(program: &ProgramRun, is_unfinished: bool) -> Option<Error> {
     match program.open_line {
         Some((line, is_broken)) if is_broken || is_unfinished => Some(traced::cut_short(
             format!("it stops in the middle of line {line}"),
@@ -132,11 +134,11 @@ fn cut_short(program: &Program, is_unfinished: bool) -> Option<Error> {
     }
 }
 
-impl Pen {
-    fn follow(&mut self, event: Event, line: usize) -> Result<()> {
+impl LiftFollower {
+    fn follow(&mut self, event: GcodeEvent, line: usize) -> Result<()> {
         self.tracer.line = line;
         match (event, self.switch) {
-            (Event::Pen(tool, name), _) => {
+            (GcodeEvent::Pen(tool, name), _) => {
                 let pen = tool.saturating_add(u32::from(self.has_tool_zero)).max(1);
                 if let Some(name) = name.filter(|name| !name.is_empty() && pen < 10_000) {
                     self.tracer.names.entry(pen).or_insert_with(|| pen_name(name));
@@ -146,11 +148,11 @@ impl Pen {
                 }
                 self.tracer.select(pen)
             }
-            (Event::Stop(message), _) if self.stops_change_pens => {
+            (GcodeEvent::Stop(message), _) if self.stops_change_pens => {
                 self.stop = Some(pen_name(message));
                 Ok(())
             }
-            (Event::Set(signal, level), Some(switch)) if signal == switch.signal => {
+            (GcodeEvent::Set(signal, level), Some(switch)) if signal == switch.signal => {
                 match (
                     std::mem::replace(&mut self.is_switched_on, switch.is_down(level)),
                     self.is_switched_on,
@@ -167,13 +169,13 @@ impl Pen {
                 }
                 Ok(())
             }
-            (Event::Set(..) | Event::Stop(_), _) => Ok(()),
-            (Event::Move { from, to, is_rapid, z_is_known }, Some(switch))
+            (GcodeEvent::Set(..) | GcodeEvent::Stop(_), _) => Ok(()),
+            (GcodeEvent::Move { from, to, is_rapid, z_is_known }, Some(switch))
                 if switch.signal == Signal::Z =>
             {
                 self.move_in_space(from, to, is_rapid, z_is_known, switch)
             }
-            (Event::Move { from, to, is_rapid, .. }, _) => {
+            (GcodeEvent::Move { from, to, is_rapid, .. }, _) => {
                 if to.xy() != from.xy() {
                     self.is_fresh = false;
                     let travels = (is_rapid && self.rapids_are_dark) || self.lead_in == Some(line);
@@ -205,7 +207,7 @@ impl Pen {
         to: Position,
         is_rapid: bool,
         z_is_known: bool,
-        switch: Switch,
+        switch: Threshold,
     ) -> Result<()> {
         let was_known = std::mem::replace(&mut self.z_was_known, z_is_known);
         let (starts_down, ends_down) =

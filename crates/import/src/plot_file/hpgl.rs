@@ -1,13 +1,12 @@
 //! Reads HP-GL as a plotter with endless paper would.
 
-use anyhow::{Result, bail};
 use penwalk_core::files;
 use penwalk_core::geom::{Rect, point};
 use penwalk_core::interpret::hpgl::{
-    Action, Dialect, ESC, Error, EscapeFilter, Filtered, Interpreter, Lexer, Mnemonic, PaperLimits,
-    STRAY, Token,
+    Action, Dialect, ESC, EscapeFilter, Filtered, HpglError, Interpreter, Lexer, Mnemonic,
+    PaperLimits, STRAY, Token,
 };
-use penwalk_core::problem::{Warning, WarningKind};
+use penwalk_core::problem::{Result, Warning, WarningKind};
 use penwalk_core::sheet::{Color, font};
 
 use super::printer::wrapping;
@@ -15,7 +14,7 @@ use super::tally::Tally;
 use super::text::LineCounter;
 use super::traced::{PlotFile, cut_short, ends_with_pen_down};
 use super::tracer::Tracer;
-use super::{Options, glyph};
+use super::{PlotOptions, glyph};
 use crate::refusal::{RIGHT_FILE, bad_drawing, too_large};
 
 /// Files that scale or rotate without setting P1 and P2 are read as an HP 7475A would on A4.
@@ -35,7 +34,7 @@ const HOPELESS: usize = 100_000;
 
 const NOT_HPGL: &str = "it is not HP-GL: little of it can be read as plotter instructions";
 
-struct Reader {
+struct HpglReader {
     interpreter: Interpreter,
     tracer: Tracer,
     units_per_mm: f64,
@@ -54,9 +53,9 @@ struct Reader {
     printed_at: Option<usize>,
 }
 
-pub(super) fn trace(bytes: &[u8], options: &Options, tracer: Tracer) -> Result<PlotFile> {
+pub(super) fn trace(bytes: &[u8], options: &PlotOptions, tracer: Tracer) -> Result<PlotFile> {
     let dialect = Dialect { sheet: SHEET, is_machine: false, largest_number: 1e12, font: glyph };
-    let mut reader = Reader {
+    let mut reader = HpglReader {
         interpreter: Interpreter::new(dialect),
         tracer,
         units_per_mm: options.hpgl_units_per_mm,
@@ -118,7 +117,7 @@ fn ends_abruptly(name: Mnemonic, bytes: &[u8], is_down: bool) -> bool {
     }
 }
 
-impl Reader {
+impl HpglReader {
     fn take(&mut self, token: Token, line: usize, offset: usize) -> Result<()> {
         match token {
             Token::Begin(name) => {
@@ -159,15 +158,17 @@ impl Reader {
                 Action::Error(name, error) => {
                     let name = String::from_utf8_lossy(&name);
                     match error {
-                        Error::Unknown => unknown.add(&name, tracer.line),
-                        Error::ParameterCount | Error::Range => faulty.add(&name, tracer.line),
-                        Error::TooMuch => {
+                        HpglError::Unknown => unknown.add(&name, tracer.line),
+                        HpglError::ParameterCount | HpglError::Range => {
+                            faulty.add(&name, tracer.line)
+                        }
+                        HpglError::TooMuch => {
                             let cause = format!(
                                 "line {}: one {name} instruction is over the limit of 65,536 parameters \
                              or characters, or of 2 million dashes or lines",
                                 tracer.line
                             );
-                            bail!(too_large(cause, 65_536, "check its sizes"))
+                            return Err(too_large(cause, 65_536, "check its sizes"));
                         }
                     }
                 }
@@ -178,7 +179,7 @@ impl Reader {
             interpreter.change_sheet(sheet);
         }
         if self.unknown.total > self.instructions / 2 + HOPELESS {
-            bail!(bad_drawing(NOT_HPGL, RIGHT_FILE));
+            return Err(bad_drawing(NOT_HPGL, RIGHT_FILE));
         }
         Tracer::check_effort(self.interpreter.effort())
     }
@@ -195,7 +196,7 @@ impl Reader {
         if self.unknown.total * 3 > self.instructions * 2 + 30
             || (self.unknown.total > 1 && !self.has_substance)
         {
-            bail!(bad_drawing(NOT_HPGL, RIGHT_FILE));
+            return Err(bad_drawing(NOT_HPGL, RIGHT_FILE));
         }
         let ends_down = self.tracer.is_down();
         let mut file = self.tracer.finish()?;

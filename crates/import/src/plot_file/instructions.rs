@@ -8,7 +8,7 @@ use super::printer::wrapping;
 use super::text::LineCounter;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum PieceKind {
     Instruction(Mnemonic),
     /// `ESC .` and this letter.
     Escape(u8),
@@ -16,7 +16,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Piece {
-    pub kind: Kind,
+    pub kind: PieceKind,
     /// With its terminator, if it has one. Escapes inside an instruction are part of it.
     pub range: Range<usize>,
     /// Where it starts, counted from 1.
@@ -46,7 +46,7 @@ pub fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
         match filter.push(if at < skip_until { b';' } else { byte }) {
             Filtered::Escape(escape) if lexer.is_between_instructions() => {
                 done = Some(Piece {
-                    kind: Kind::Escape(escape.letter),
+                    kind: PieceKind::Escape(escape.letter),
                     range: escape_start..at + 1,
                     line,
                 });
@@ -56,8 +56,11 @@ pub fn instructions(bytes: &[u8]) -> impl Iterator<Item = Piece> {
                 let end = at + usize::from(lexer.is_in_text() || !byte.is_ascii_alphabetic());
                 lexer.push(byte, &mut |token| match token {
                     Token::Begin(name) => {
-                        open =
-                            Some(Piece { kind: Kind::Instruction(name), range: before..at, line });
+                        open = Some(Piece {
+                            kind: PieceKind::Instruction(name),
+                            range: before..at,
+                            line,
+                        });
                     }
                     Token::End => {
                         done = open

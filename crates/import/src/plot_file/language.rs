@@ -1,7 +1,5 @@
 //! Tells HP-GL from G-code, and both from other files.
 
-use std::fmt;
-
 use super::{as_eight_bits, instructions, printer};
 
 /// Enough to get past any header or thumbnail.
@@ -11,38 +9,38 @@ const COMMON_INSTRUCTIONS: [&[u8]; 11] =
     [b"IN", b"DF", b"SP", b"PU", b"PD", b"PA", b"PR", b"SC", b"CI", b"VS", b"BP"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
+pub enum PlotLanguage {
     Hpgl,
     Gcode,
 }
 
-impl fmt::Display for Language {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(if *self == Self::Hpgl { "HP-GL" } else { "G-code" })
+impl PlotLanguage {
+    pub fn name(self) -> &'static str {
+        if self == Self::Hpgl { "HP-GL" } else { "G-code" }
     }
 }
 
 /// The content decides where it is clear, and otherwise the file name's extension.
-pub fn detect(bytes: &[u8], extension: &str) -> Option<Language> {
+pub fn detect(bytes: &[u8], extension: &str) -> Option<PlotLanguage> {
     let sample = as_eight_bits(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
     if matches!(sample.trim_ascii_start(), [b'<', ..] | [0x1f, 0x8b, ..]) {
         return None;
     }
     // Fonts and settings for the printer may fill the whole sample.
     if printer::enters_hpgl(if sample.starts_with(b"\x1b") { bytes } else { &sample }) {
-        return Some(Language::Hpgl);
+        return Some(PlotLanguage::Hpgl);
     }
     let lines = sample.split(|byte| b"\r\n".contains(byte));
     let gcode = share(lines.filter_map(looks_like_gcode));
     let hpgl = share(instructions(&sample).map(|piece| looks_like_hpgl(&sample[piece.range])));
     if gcode.max(hpgl) > 0.3 {
-        return Some(if gcode >= hpgl { Language::Gcode } else { Language::Hpgl });
+        return Some(if gcode >= hpgl { PlotLanguage::Gcode } else { PlotLanguage::Hpgl });
     }
     match extension.to_ascii_lowercase().as_str() {
         "hpgl" | "hpg" | "hgl" | "hp" | "hp2" | "hpgl2" | "gl2" | "plt" | "pcl" => {
-            Some(Language::Hpgl)
+            Some(PlotLanguage::Hpgl)
         }
-        "gcode" | "gco" | "gc" | "g" | "nc" | "ngc" | "cnc" | "tap" => Some(Language::Gcode),
+        "gcode" | "gco" | "gc" | "g" | "nc" | "ngc" | "cnc" | "tap" => Some(PlotLanguage::Gcode),
         _ => None,
     }
 }

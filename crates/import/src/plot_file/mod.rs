@@ -19,14 +19,13 @@ mod traced;
 mod tracer;
 mod variables;
 
-use anyhow::{Result, bail};
-use penwalk_core::problem::message;
+use penwalk_core::problem::{Result, message};
 
 use crate::refusal::{RIGHT_FILE, bad_drawing, nothing_to_draw};
 pub use glyph::glyph;
-pub use instructions::{Kind, instructions};
-pub use language::{Language, detect};
-pub use options::Options;
+pub use instructions::{PieceKind, instructions};
+pub use language::{PlotLanguage, detect};
+pub use options::PlotOptions;
 pub use pen_rule::PenRule;
 pub use survey::pen_rule_of;
 pub use text::{as_eight_bits, numbered_lines};
@@ -34,37 +33,44 @@ pub use traced::{PlotFile, Reach, Waypoint};
 use tracer::Tracer;
 
 /// Reads a picture. Errors do not name the file.
-pub fn read(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
+pub fn read(bytes: &[u8], language: PlotLanguage, options: &PlotOptions) -> Result<PlotFile> {
     let file = run(bytes, language, options, Tracer::default())?;
     if let Some(error) = file.cut_short {
-        bail!(error);
+        return Err(error);
     }
     if file.layers.is_empty() {
         let (cause, remedy) = match (language, &file.reach) {
             (_, None) => ("it never moves the pen", RIGHT_FILE.into()),
-            (Language::Hpgl, _) => ("it never lowers the pen inside its window", RIGHT_FILE.into()),
-            (Language::Gcode, _) => {
+            (PlotLanguage::Hpgl, _) => {
+                ("it never lowers the pen inside its window", RIGHT_FILE.into())
+            }
+            (PlotLanguage::Gcode, _) => {
                 ("its pen never seems to go down", message!("say how it does with [pen_lift]"))
             }
         };
-        bail!(nothing_to_draw(format!("it has nothing to draw: {cause}"), remedy));
+        return Err(nothing_to_draw(format!("it has nothing to draw: {cause}"), remedy));
     }
     Ok(file)
 }
 
 /// Follows a file as a machine that starts at its origin would, even one that draws nothing.
 /// Here `options.pen` is the machine's own way to lift, which only settles a doubt.
-pub fn trace(bytes: &[u8], language: Language, options: &Options) -> Result<PlotFile> {
+pub fn trace(bytes: &[u8], language: PlotLanguage, options: &PlotOptions) -> Result<PlotFile> {
     run(bytes, language, options, Tracer::for_machine())
 }
 
-fn run(bytes: &[u8], language: Language, options: &Options, tracer: Tracer) -> Result<PlotFile> {
+fn run(
+    bytes: &[u8],
+    language: PlotLanguage,
+    options: &PlotOptions,
+    tracer: Tracer,
+) -> Result<PlotFile> {
     let bytes = as_eight_bits(bytes);
     if bytes.trim_ascii().is_empty() {
-        bail!(bad_drawing("it is empty", "check that it was saved or copied in full"));
+        return Err(bad_drawing("it is empty", "check that it was saved or copied in full"));
     }
     match language {
-        Language::Hpgl => hpgl::trace(&bytes, options, tracer),
-        Language::Gcode => gcode::trace(&bytes, options, tracer),
+        PlotLanguage::Hpgl => hpgl::trace(&bytes, options, tracer),
+        PlotLanguage::Gcode => gcode::trace(&bytes, options, tracer),
     }
 }

@@ -49,9 +49,9 @@ pub struct PenRule {
 
 impl PenRule {
     /// `None` unless it gives a signal and both its values.
-    pub(super) fn switch(self) -> Option<Switch> {
+    pub(super) fn switch(self) -> Option<Threshold> {
         let [down, up] = self.down_and_up?;
-        Some(Switch::new(self.signal?, down, up))
+        Some(Threshold::new(self.signal?, down, up))
     }
 }
 
@@ -84,14 +84,14 @@ impl FromStr for PenRule {
 
 /// A settled rule: the pen is down while `signal` is on the same side of `threshold` as `down`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Switch {
+pub(super) struct Threshold {
     pub(super) signal: Signal,
     pub(super) threshold: f64,
     pub(super) down: f64,
     pub(super) up: f64,
 }
 
-impl Switch {
+impl Threshold {
     pub(super) fn new(signal: Signal, down: f64, up: f64) -> Self {
         // Z is zero on the paper, and any power at all is on.
         let starts_at_zero = match signal {
@@ -123,7 +123,7 @@ impl Switch {
     }
 }
 
-impl fmt::Display for Switch {
+impl fmt::Display for Threshold {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [down, up] = [self.down, self.up].map(|level| self.signal.spelled(level));
         write!(out, "down at {down}, up at {up}")

@@ -1,9 +1,9 @@
 //! Runs a G-code file, line by line, and reports what it does.
 
-use anyhow::{Result, anyhow, bail};
 use penwalk_core::interpret::gcode::{
     Action, Block, Cleaner, Interpreter, Motion, Position, Rules, Word,
 };
+use penwalk_core::problem::Result;
 
 use super::pen_rule::Signal;
 use super::tally::Tally;
@@ -25,7 +25,7 @@ const HARMLESS: [f64; 18] = [
     205.0, 211.0, 282.0, 400.0,
 ];
 
-pub(super) enum Event<'a> {
+pub(super) enum GcodeEvent<'a> {
     /// `z_is_known` is false until the file has named a height.
     Move {
         from: Position,
@@ -42,7 +42,7 @@ pub(super) enum Event<'a> {
 
 /// What is known once a file has been run.
 #[derive(Default)]
-pub(super) struct Program {
+pub(super) struct ProgramRun {
     pub(super) unknown: Tally,
     pub(super) understood: usize,
     /// Whether it came to `M2` or `M30`.
@@ -73,7 +73,7 @@ pub(super) struct Program {
     pub(super) speed_came_late: bool,
 }
 
-impl Program {
+impl ProgramRun {
     /// `is_literal` takes an opening `G92` as a machine would, and not as the picture's zero.
     pub(super) fn new(speed_is_given: bool, is_literal: bool) -> Self {
         Self { speed_is_given, is_literal, ..Self::default() }
@@ -82,7 +82,7 @@ impl Program {
     pub(super) fn run(
         mut self,
         bytes: &[u8],
-        emit: &mut dyn FnMut(Event, usize) -> Result<()>,
+        emit: &mut dyn FnMut(GcodeEvent, usize) -> Result<()>,
     ) -> Result<Self> {
         for (number, line) in numbered_lines(bytes) {
             let outcome = self.read(line);
@@ -98,18 +98,22 @@ impl Program {
                 Ok(false) => self.unknown.add(&quote(line), number),
                 Err(_) if self.open_line.is_some() => {}
                 Err(cause) => {
-                    bail!(bad_line(number, format!("{cause} in {}", quote(line)), CORRECT_IT))
+                    return Err(bad_line(
+                        number,
+                        format!("{cause} in {}", quote(line)),
+                        CORRECT_IT,
+                    ));
                 }
             }
             if let Some((pen, name)) = pen_comment(line) {
-                emit(Event::Pen(pen, Some(name)), number)?;
+                emit(GcodeEvent::Pen(pen, Some(name)), number)?;
             }
         }
         Ok(self)
     }
 
     /// Whether the line is G-code. It is an error if it looks like a move and cannot be read.
-    fn read(&mut self, line: &[u8]) -> Result<bool> {
+    fn read(&mut self, line: &[u8]) -> Result<bool, String> {
         self.clean(line)?;
         let syntax = self.block.read(&self.code);
         let words = &self.block.words;
@@ -148,30 +152,30 @@ impl Program {
         let repeated = b"XYZ".iter().find(|&&axis| self.block.all(axis).nth(1).is_some());
         let fault = match (syntax, repeated) {
             _ if self.code.len() > LONGEST_LINE || words.len() > MAX_WORDS => {
-                anyhow!("there are too many words or digits")
+                "there are too many words or digits".into()
             }
-            (Err(_), _) if self.code.iter().any(|byte| b"#[".contains(byte)) => {
-                anyhow!(match self.is_literal {
-                    true =>
-                        "variables and expressions are not sent, since the machine may not know them,",
-                    false => "a variable is not set, or there is more than plain arithmetic,",
-                })
+            (Err(_), _) if self.code.iter().any(|byte| b"#[".contains(byte)) => match self
+                .is_literal
+            {
+                true => {
+                    "variables and expressions are not sent, since the machine may not know them,"
+                }
+                false => "a variable is not set, or there is more than plain arithmetic,",
             }
+            .into(),
             (Err(_), _) if self.code.contains(&b',') => {
-                anyhow!("a comma stands where G-code needs a point or a space")
+                "a comma stands where G-code needs a point or a space".into()
             }
-            (Err(error), _) => error.into(),
-            _ if self.block.has_any(b"E") && has_exponent(line) => {
-                anyhow!("G-code has no exponents")
-            }
-            (_, Some(&axis)) => anyhow!("{} is given twice", char::from(axis)),
+            (Err(error), _) => error.to_string(),
+            _ if self.block.has_any(b"E") && has_exponent(line) => "G-code has no exponents".into(),
+            (_, Some(&axis)) => format!("{} is given twice", char::from(axis)),
             _ => return Ok(!words.is_empty()),
         };
         if is_move { Err(fault) } else { Ok(false) }
     }
 
     /// Leaves the line's code without spaces, comments, checksum and variables.
-    fn clean(&mut self, line: &[u8]) -> Result<()> {
+    fn clean(&mut self, line: &[u8]) -> Result<(), &'static str> {
         let (mut cleaner, mut depth) = (Cleaner::default(), 0_i32);
         self.code.clear();
         for (index, &byte) in line.iter().enumerate() {
@@ -199,7 +203,7 @@ impl Program {
             [b'O', b'0'..=b'9' | b'<', ..]
                 if self.code.contains(&b'[') || self.code.ends_with(b"SUB") =>
             {
-                bail!("loops and subroutines are not followed")
+                return Err("loops and subroutines are not followed");
             }
             [b'%', ..] | [b'$', ..] | [b'O', b'0'..=b'9', ..] => {
                 self.percent_signs += usize::from(self.code == b"%");
@@ -212,7 +216,7 @@ impl Program {
                 None if matches!(self.code[..], [b'#', b'0'..=b'9' | b'<', ..])
                     && self.code.contains(&b'=') =>
                 {
-                    bail!("a variable's value cannot be worked out")
+                    return Err("a variable's value cannot be worked out");
                 }
                 None => {}
             },
@@ -231,7 +235,7 @@ impl Program {
         &mut self,
         line: usize,
         text: &[u8],
-        emit: &mut dyn FnMut(Event, usize) -> Result<()>,
+        emit: &mut dyn FnMut(GcodeEvent, usize) -> Result<()>,
     ) -> Result<()> {
         let mut from = self.modes.position;
         self.actions.clear();
@@ -241,13 +245,13 @@ impl Program {
                 // A printer's retraction and its extruder's zero.
                 self.unknown.add(&self.block.words[0].to_string(), line);
             }
-            Err(error) => bail!(bad_line(line, error.to_string(), CORRECT_IT)),
+            Err(error) => return Err(bad_line(line, error.to_string(), CORRECT_IT)),
         }
         if !self.is_literal && !self.has_moved && self.block.has(b'G', 92.0) {
             // Before the first move, this only says where the pen stands.
             self.modes.position -= std::mem::take(&mut self.modes.shift);
             let (to, z_is_known) = (self.modes.position.xy().extend(from.z), self.z_is_known);
-            emit(Event::Move { from, to, is_rapid: true, z_is_known }, line)?;
+            emit(GcodeEvent::Move { from, to, is_rapid: true, z_is_known }, line)?;
         }
         for word in
             self.block.words.iter().filter(|word| !b"FGIJKLMNPRSTXYZ".contains(&word.letter))
@@ -261,31 +265,34 @@ impl Program {
         self.has_named_a_tool |=
             self.block.has_any(b"T") && self.block.all(b'M').all(|code| code == 6.0);
         if let Some(level) = self.spindle_level(moves) {
-            emit(Event::Set(Signal::Spindle, level), line)?;
+            emit(GcodeEvent::Set(Signal::Spindle, level), line)?;
         }
         if let Some(tool) = self.block.get(b'T').filter(|_| !self.block.has_any(b"M")) {
-            emit(Event::Pen(tool as u32, None), line)?;
+            emit(GcodeEvent::Pen(tool as u32, None), line)?;
         }
         for &action in &self.actions {
             match action {
                 Action::Move { to, feed } => {
                     self.has_moved |= to.xy() != from.xy();
                     let (from, z_is_known) = (std::mem::replace(&mut from, to), self.z_is_known);
-                    emit(Event::Move { from, to, is_rapid: feed.is_none(), z_is_known }, line)?;
+                    emit(
+                        GcodeEvent::Move { from, to, is_rapid: feed.is_none(), z_is_known },
+                        line,
+                    )?;
                 }
-                Action::Servo(angle) => emit(Event::Set(Signal::Servo, angle), line)?,
+                Action::Servo(angle) => emit(GcodeEvent::Set(Signal::Servo, angle), line)?,
                 Action::ChangeTool(tool) if std::mem::take(&mut self.has_named_a_tool) => {
-                    emit(Event::Pen(tool, None), line)?;
+                    emit(GcodeEvent::Pen(tool, None), line)?;
                 }
                 Action::Pause
                 | Action::ChangeTool(_)
                 | Action::Other(Word { letter: b'M', value: 25.0 | 226.0 | 600.0 | 601.0 }) => {
-                    emit(Event::Stop(message(text)), line)?;
+                    emit(GcodeEvent::Stop(message(text)), line)?;
                 }
                 Action::Other(Word { letter: b'M', value: code @ (106.0 | 107.0) }) => {
                     let level =
                         if code == 107.0 { 0.0 } else { self.block.get(b'S').unwrap_or(255.0) };
-                    emit(Event::Set(Signal::Fan, level), line)?;
+                    emit(GcodeEvent::Set(Signal::Fan, level), line)?;
                 }
                 Action::End => self.has_ended = true,
                 Action::Other(word) if word.letter == b'M' && HARMLESS.contains(&word.value) => {}

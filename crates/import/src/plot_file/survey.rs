@@ -1,17 +1,16 @@
 //! The first pass over a G-code file, which learns how it lifts and changes its pen.
 
-use anyhow::Result;
 use penwalk_core::geom::{self, BedFrame, Point, Rect};
-use penwalk_core::problem::{Error, message};
+use penwalk_core::problem::{Error, Result, message};
 
-use super::evidence::{Evidence, Reading};
-use super::pen_rule::{PenRule, Signal, Switch};
-use super::program::{Event, Program};
+use super::evidence::{Evidence, LiftGuess};
+use super::pen_rule::{PenRule, Signal, Threshold};
+use super::program::{GcodeEvent, ProgramRun};
 use crate::refusal::bad_drawing;
 
 #[derive(Default)]
 pub(super) struct Survey {
-    pub(super) program: Program,
+    pub(super) program: ProgramRun,
     evidence: [Evidence; Signal::ALL.len()],
     pub(super) feeds: usize,
     pub(super) rapids: usize,
@@ -27,11 +26,11 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(bytes: &[u8], program: Program) -> Result<Self> {
+    pub(super) fn of(bytes: &[u8], program: ProgramRun) -> Result<Self> {
         let (mut survey, mut tool) = (Self::default(), None);
         survey.program = program.run(bytes, &mut |event, _| {
             match event {
-                Event::Move { from, to, is_rapid, z_is_known } => {
+                GcodeEvent::Move { from, to, is_rapid, z_is_known } => {
                     if z_is_known {
                         survey.evidence[Signal::Z as usize].set(to.z);
                     }
@@ -45,12 +44,12 @@ impl Survey {
                         survey.has_tool_zero |= tool == Some(0) && !is_rapid;
                     }
                 }
-                Event::Set(signal, level) => survey.evidence[signal as usize].set(level),
-                Event::Pen(pen, name) => {
+                GcodeEvent::Set(signal, level) => survey.evidence[signal as usize].set(level),
+                GcodeEvent::Pen(pen, name) => {
                     (tool, survey.highest_tool) = (Some(pen), survey.highest_tool.max(pen));
                     survey.names_pens |= name.is_some();
                 }
-                Event::Stop(_) => survey.stops += 1,
+                GcodeEvent::Stop(_) => survey.stops += 1,
             }
             Ok(())
         })?;
@@ -86,16 +85,13 @@ impl Survey {
     }
 
     /// `None` means that rapids travel and other moves draw.
-    fn reading(&self) -> Option<Reading> {
+    fn reading(&self) -> Option<LiftGuess> {
         let readings =
             Signal::ALL.into_iter().filter_map(|it| self.evidence[it as usize].reading(it));
         readings.max_by_key(|reading| self.evidence[reading.switch.signal as usize].changes)
     }
 
-    pub(super) fn switch_for_picture(
-        &self,
-        rule: Option<PenRule>,
-    ) -> Result<Option<Switch>, Error> {
+    pub(super) fn switch_for_picture(&self, rule: Option<PenRule>) -> Result<Option<Threshold>> {
         let reading = match rule {
             None => self.reading(),
             Some(PenRule { signal: Some(signal), down_and_up: None }) => {
@@ -105,18 +101,18 @@ impl Survey {
             }
             Some(rule) => return Ok(rule.switch()),
         };
-        let Some(Reading { switch, is_in_doubt }) = reading else { return Ok(None) };
+        let Some(LiftGuess { switch, is_in_doubt }) = reading else { return Ok(None) };
         let settled = if is_in_doubt { rule.and(switch.customary()) } else { Some(switch) };
         settled.map(Some).ok_or_else(|| either_way(switch))
     }
 
     /// Nothing is refused, since a machine draws the same whichever way the file is read.
-    pub(super) fn switch_for_machine(&self, own: Option<Switch>) -> Option<Switch> {
-        let Reading { switch, is_in_doubt } = self.reading()?;
+    pub(super) fn switch_for_machine(&self, own: Option<Threshold>) -> Option<Threshold> {
+        let LiftGuess { switch, is_in_doubt } = self.reading()?;
         Some(match own.filter(|own| own.signal == switch.signal) {
             _ if !is_in_doubt => switch,
             Some(own) if own.works_like(&switch) => switch,
-            Some(_) => Switch::new(switch.signal, switch.up, switch.down),
+            Some(_) => Threshold::new(switch.signal, switch.up, switch.down),
             None => switch.customary().unwrap_or(switch),
         })
     }
@@ -126,7 +122,7 @@ impl Survey {
 pub fn pen_rule_of(down: &str, up: &str) -> Option<PenRule> {
     let level = |commands: &str, signal: Signal| {
         let survey =
-            Survey::of(format!("{commands}\n").as_bytes(), Program::new(false, true)).ok()?;
+            Survey::of(format!("{commands}\n").as_bytes(), ProgramRun::new(false, true)).ok()?;
         survey.evidence[signal as usize].level()
     };
     Signal::ALL.into_iter().rev().find_map(|signal| {
@@ -135,7 +131,7 @@ pub fn pen_rule_of(down: &str, up: &str) -> Option<PenRule> {
     })
 }
 
-fn either_way(Switch { signal, down, up, .. }: Switch) -> Error {
+fn either_way(Threshold { signal, down, up, .. }: Threshold) -> Error {
     let (low, high, name) = (down.min(up), down.max(up), signal.name());
     let [at_low, at_high] = [low, high].map(|level| signal.spelled(level));
     let cause = format!("nothing in it shows whether the pen is down at {at_low} or at {at_high}");

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail, ensure};
 use penwalk_core::geom::{self, BedFrame, FARTHEST_MM, Point, Rect};
+use penwalk_core::limits::check_count;
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::Color;
 
 use super::traced::{PenLayer, PlotFile, Reach, Waypoint};
-use crate::refusal::{bad_line, too_large};
+use crate::refusal::bad_line;
 
 const MAX_POINTS: usize = 20_000_000;
 const MAX_STROKES: usize = 5_000_000;
 const MAX_WAYPOINTS: usize = 5_000_000;
 const MAX_LAYERS: usize = 10_000;
 /// Counts the moves that leave no ink as well.
-const MAX_MOVES: u64 = 50_000_000;
-const SPLIT: &str = "split it into several files";
+const MAX_MOVES: usize = 50_000_000;
 
 #[derive(Default)]
 pub(super) struct Tracer {
@@ -63,29 +63,19 @@ impl Tracer {
     }
 
     pub(super) fn go(&mut self, to: Point<BedFrame>) -> Result<()> {
-        ensure!(
-            to.x.abs() <= FARTHEST_MM && to.y.abs() <= FARTHEST_MM,
-            bad_line(
-                self.line,
-                "the pen goes more than 100 m from the origin",
-                "check the units and the scale"
-            )
-        );
+        if !(to.x.abs() <= FARTHEST_MM && to.y.abs() <= FARTHEST_MM) {
+            let cause = "the pen goes more than 100 m from the origin";
+            return Err(bad_line(self.line, cause, "check the units and the scale"));
+        }
         self.note_reach(to);
         if self.is_for_machine {
             let (line, offset, is_down, pen) = (self.line, self.offset, self.is_down(), self.pen());
             self.file.waypoints.push(Waypoint { line, offset, to, is_down, pen });
-            ensure!(
-                self.file.waypoints.len() <= MAX_WAYPOINTS,
-                too_large("it is over the limit of 5 million moves", MAX_WAYPOINTS, SPLIT)
-            );
+            check_count(self.file.waypoints.len(), MAX_WAYPOINTS, "5 million moves")?;
         }
         if self.is_down() && to != self.at {
             self.stroke.push(to);
-            ensure!(
-                self.points + self.stroke.len() <= MAX_POINTS,
-                too_large("it is over the limit of 20 million points", MAX_POINTS, SPLIT)
-            );
+            check_count(self.points + self.stroke.len(), MAX_POINTS, "20 million points")?;
         }
         self.at = to;
         Ok(())
@@ -121,11 +111,7 @@ impl Tracer {
     }
 
     pub(super) fn check_effort(moves: u64) -> Result<()> {
-        ensure!(
-            moves <= MAX_MOVES,
-            too_large("it is over the limit of 50 million moves", MAX_MOVES as usize, SPLIT)
-        );
-        Ok(())
+        check_count(moves.try_into().unwrap_or(usize::MAX), MAX_MOVES, "50 million moves")
     }
 
     pub(super) fn finish(mut self) -> Result<PlotFile> {
@@ -159,11 +145,8 @@ impl Tracer {
             layers.len() - 1
         });
         (self.points, self.strokes) = (self.points + self.stroke.len(), self.strokes + 1);
-        if self.strokes > MAX_STROKES {
-            bail!(too_large("it is over the limit of 5 million strokes", MAX_STROKES, SPLIT));
-        } else if layers.len() > MAX_LAYERS {
-            bail!(too_large("it is over the limit of 10,000 pens and pages", MAX_LAYERS, SPLIT));
-        }
+        check_count(self.strokes, MAX_STROKES, "5 million strokes")?;
+        check_count(layers.len(), MAX_LAYERS, "10,000 pens and pages")?;
         // A copy has no spare capacity.
         layers[index].strokes.push(self.stroke.clone());
         self.stroke.clear();

@@ -1,7 +1,7 @@
 //! How fills are to be drawn, and which of the user's choices holds for a shape.
 
 use penwalk_art::fill::FillKind;
-use penwalk_core::problem::{Error, ErrorKind};
+use penwalk_core::problem::{Error, ErrorKind, Result};
 use penwalk_core::sheet::{Color, pens};
 
 use super::{Item, Scene};
@@ -10,14 +10,14 @@ pub const USUAL_DEGREES: f64 = 45.0;
 const MAX_NAMES_IN_A_MESSAGE: usize = 12;
 
 /// A value for the layer or color that is named, or with no name for all the rest.
-pub(super) type ByLayer<T> = Vec<(Option<String>, T)>;
+pub(super) type Targeted<T> = Vec<(Option<String>, T)>;
 
 #[derive(Clone, Debug)]
 pub struct Filling {
     /// With none, every fill is outlined and hatched at the closest spacing, whatever its tone.
-    pub kinds: ByLayer<FillKind>,
+    pub kinds: Targeted<FillKind>,
     /// Counterclockwise from level, on the paper. A shape gets a set of lines for each.
-    pub angles: ByLayer<f64>,
+    pub angles: Targeted<f64>,
     /// How far the drawing is yet to be turned clockwise.
     pub turn_degrees: f64,
     pub pen_width_mm: f64,
@@ -49,14 +49,14 @@ enum Target {
 }
 
 /// A [`Filling`] whose names have been looked up in a scene.
-pub(super) struct Choices<'a> {
+pub(super) struct FillChoices<'a> {
     pub(super) filling: &'a Filling,
     kinds: Vec<(Option<Target>, FillKind)>,
     angles: Vec<(Option<Target>, f64)>,
 }
 
-impl<'a> Choices<'a> {
-    pub(super) fn new(filling: &'a Filling, scene: &Scene) -> Result<Self, Error> {
+impl<'a> FillChoices<'a> {
+    pub(super) fn new(filling: &'a Filling, scene: &Scene) -> Result<Self> {
         let mut choices = Self { filling, kinds: Vec::new(), angles: Vec::new() };
         choices.kinds = choices.look_up(&filling.kinds, scene)?;
         choices.angles = choices.look_up(&filling.angles, scene)?;
@@ -113,9 +113,9 @@ impl<'a> Choices<'a> {
 
     fn look_up<T: Copy>(
         &self,
-        values: &ByLayer<T>,
+        values: &Targeted<T>,
         scene: &Scene,
-    ) -> Result<Vec<(Option<Target>, T)>, Error> {
+    ) -> Result<Vec<(Option<Target>, T)>> {
         let target = |name: &String| self.target(name, scene).ok_or_else(|| unknown(name, scene));
         values
             .iter()

@@ -2,21 +2,21 @@
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
 use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{self, Area, FillRule, Polyline, Rect, Region};
 use penwalk_core::limits::Limit;
 use penwalk_core::parallel;
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::Color;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-use super::choice::Choices;
-use super::pile::{Pile, Subject};
+use super::choice::FillChoices;
+use super::pile::{Pile, Piled};
 use super::placer::{Placer, check_crossings};
 use super::stack::Extent;
 use super::stencil::{Stencils, through};
-use super::tone::{Palette, Tone, darkness, is_white};
+use super::tone::{InkShare, Palette, darkness, is_white};
 use super::{Fill, Item};
 
 /// Less than this share of the paper is not worth a line.
@@ -43,7 +43,7 @@ pub(super) struct Coat<'a> {
     pub(super) is_ringed: bool,
     fill: Fill,
     /// `None` if it takes no ink.
-    tone: Option<Tone>,
+    tone: Option<InkShare>,
 }
 
 /// A line or a letter that shading must keep clear of, or it would be lost.
@@ -57,27 +57,27 @@ struct Clearing {
 }
 
 /// An area, and the inks that shade it, each with the number of the coat that it is for.
-pub(super) struct Face {
+pub(super) struct ShadedArea {
     pub(super) area: Area,
-    pub(super) tones: Vec<(usize, Tone)>,
+    pub(super) tones: Vec<(usize, InkShare)>,
 }
 
 /// What shows at one place, gathered from the front.
 #[derive(Clone)]
-struct Mix {
-    tones: Vec<(usize, Tone)>,
+struct Showing {
+    tones: Vec<(usize, InkShare)>,
     /// How much of what lies further back still shows.
     left: f64,
 }
 
-type Index = RTree<GeomWithData<Rectangle<[f64; 4]>, usize>>;
+type ExtentTree = RTree<GeomWithData<Rectangle<[f64; 4]>, usize>>;
 
 pub(super) struct Faces<'a> {
     /// From the back.
     pub(super) coats: Vec<Coat<'a>>,
-    coat_index: Index,
+    coat_index: ExtentTree,
     clearings: Vec<Clearing>,
-    clearing_index: Index,
+    clearing_index: ExtentTree,
     /// What each of the scene's clips lets through.
     windows: Vec<Area>,
 }
@@ -88,14 +88,14 @@ impl<'a> Faces<'a> {
         mut placer: Placer<'a>,
         pile: &Pile<'a>,
         stencils: &Stencils,
-        choices: &Choices,
+        choices: &FillChoices,
         is_shaded: impl Fn(&Item, &[Polyline]) -> bool,
         cancel: &Cancel,
     ) -> Result<Self> {
         let (scene, windows) = (placer.scene, stencils.windows());
         let mut palette = Palette::new(&choices.filling.pens, pile.items().flat_map(Item::colors));
         let (mut regions, mut clearings, mut extents) = (Vec::new(), Vec::new(), Vec::new());
-        for Subject { item, figure, height } in pile.subjects() {
+        for Piled { item, figure, height } in pile.subjects() {
             cancel.check()?;
             let outlines = placer.outlines(item, figure)?;
             if let Some(fill) = item.fill.filter(|_| !scene.figures.traits(figure).is_lettering) {
@@ -130,7 +130,7 @@ impl<'a> Faces<'a> {
     }
 
     /// The faces in which a coat is the foremost.
-    pub(super) fn of(&self, number: usize, cancel: &Cancel) -> Result<Vec<Face>> {
+    pub(super) fn of(&self, number: usize, cancel: &Cancel) -> Result<Vec<ShadedArea>> {
         let coat = &self.coats[number];
         if coat.tone.is_none() && coat.fill.is_opaque() {
             return Ok(Vec::new());
@@ -138,7 +138,7 @@ impl<'a> Faces<'a> {
         let above = find(&self.coat_index, Extent::above(coat.area.bounds(), coat.height));
         let above = Vec::from_iter(above.into_iter().rev().map(|it| &self.coats[it].area));
         let shown = subtract(coat.area.clone(), &above, cancel)?;
-        let mut mix = Mix { tones: Vec::new(), left: 1.0 };
+        let mut mix = Showing { tones: Vec::new(), left: 1.0 };
         self.add(&mut mix, number, 1.0);
         let mut below = Vec::new();
         if mix.left > 0.0 && !shown.is_empty() {
@@ -154,9 +154,9 @@ impl<'a> Faces<'a> {
     fn divide(
         &self,
         area: Area,
-        mut mix: Mix,
+        mut mix: Showing,
         below: &[usize],
-        faces: &mut Vec<Face>,
+        faces: &mut Vec<ShadedArea>,
         cancel: &Cancel,
     ) -> Result<()> {
         if area.is_empty() {
@@ -178,7 +178,7 @@ impl<'a> Faces<'a> {
         }
         mix.tones.retain(|(_, tone)| tone.coverage >= FAINTEST);
         if !mix.tones.is_empty() {
-            faces.push(Face { area: subtract(area, &areas, cancel)?, tones: mix.tones });
+            faces.push(ShadedArea { area: subtract(area, &areas, cancel)?, tones: mix.tones });
         }
         Ok(())
     }
@@ -191,7 +191,7 @@ impl<'a> Faces<'a> {
     }
 
     /// Spreads each coat evenly over all of `area`.
-    fn blur(&self, area: &Area, mix: &mut Mix, below: &[usize]) {
+    fn blur(&self, area: &Area, mix: &mut Showing, below: &[usize]) {
         let size = area.size();
         for &coat in below {
             if mix.left > FAINTEST && size > 0.0 {
@@ -201,12 +201,12 @@ impl<'a> Faces<'a> {
     }
 
     /// Puts a coat behind the mix, on this `share` of its area.
-    fn add(&self, mix: &mut Mix, number: usize, share: f64) {
+    fn add(&self, mix: &mut Showing, number: usize, share: f64) {
         let Coat { item, fill, tone, .. } = self.coats[number];
         let opacity = fill.opacity * share;
-        if let Some(Tone { ink, coverage }) = tone {
+        if let Some(InkShare { ink, coverage }) = tone {
             let coverage = coverage * opacity * mix.left;
-            let is_alike = |(coat, tone): &&mut (usize, Tone)| {
+            let is_alike = |(coat, tone): &&mut (usize, InkShare)| {
                 tone.ink == ink && self.coats[*coat].item.layer == item.layer
             };
             match mix.tones.iter_mut().find(is_alike) {
@@ -217,7 +217,7 @@ impl<'a> Faces<'a> {
                     }
                     known.coverage = (known.coverage + coverage).min(1.0);
                 }
-                None => mix.tones.push((number, Tone { ink, coverage })),
+                None => mix.tones.push((number, InkShare { ink, coverage })),
             }
         }
         if !fill.is_blended {
@@ -225,8 +225,8 @@ impl<'a> Faces<'a> {
         }
     }
 
-    fn cleared(&self, face: Face, cancel: &Cancel) -> Result<Face> {
-        let Face { area, tones } = face;
+    fn cleared(&self, face: ShadedArea, cancel: &Cancel) -> Result<ShadedArea> {
+        let ShadedArea { area, tones } = face;
         let dark: f64 = tones.iter().map(|(_, tone)| tone.coverage * darkness(tone.ink)).sum();
         let lowest = tones.iter().map(|&(coat, _)| self.coats[coat].height).min().unwrap_or(0);
         let near = find(&self.clearing_index, Extent::level_or_above(area.bounds(), lowest));
@@ -234,7 +234,7 @@ impl<'a> Faces<'a> {
         let bands = Vec::from_iter(near.filter(|it| dark > it.threshold).map(|it| {
             it.band.get_or_init(|| through(Area::band(&it.line, it.width), it.clip, &self.windows))
         }));
-        Ok(Face { area: subtract(area, &bands, cancel)?, tones })
+        Ok(ShadedArea { area: subtract(area, &bands, cancel)?, tones })
     }
 }
 
@@ -243,7 +243,7 @@ fn clearings_of(
     item: &Item,
     figure: usize,
     outlines: Vec<Polyline>,
-    choices: &Choices,
+    choices: &FillChoices,
 ) -> Result<Vec<Clearing>> {
     let pen_width = choices.filling.pen_width_mm;
     let threshold = |color: Color| {
@@ -289,13 +289,13 @@ fn subtract(mut area: Area, others: &[&Area], cancel: &Cancel) -> Result<Area> {
     Ok(area)
 }
 
-fn index(extents: impl IntoIterator<Item = Extent>) -> Index {
+fn index(extents: impl IntoIterator<Item = Extent>) -> ExtentTree {
     let entry = |(number, extent): (usize, Extent)| GeomWithData::new(extent.0.into(), number);
     RTree::bulk_load(extents.into_iter().enumerate().map(entry).collect())
 }
 
 /// From the back.
-fn find(index: &Index, wanted: Extent) -> Vec<usize> {
+fn find(index: &ExtentTree, wanted: Extent) -> Vec<usize> {
     let mut found =
         Vec::from_iter(index.locate_in_envelope_intersecting(&wanted.0).map(|it| it.data));
     found.sort_unstable();

@@ -8,7 +8,7 @@ use penwalk_core::limits::Limit;
 pub struct Figures {
     verbs: Vec<Verb>,
     points: Vec<Point>,
-    figures: Vec<Figure>,
+    figures: Vec<FigureEntry>,
     has_curves: bool,
 }
 
@@ -21,7 +21,7 @@ enum Verb {
     Close,
 }
 
-struct Figure {
+struct FigureEntry {
     verbs_end: u32,
     points_end: u32,
     traits: Traits,
@@ -44,11 +44,11 @@ impl Figures {
     /// The number of the one figure that is there from the start.
     pub const UNIT_SQUARE: usize = 0;
 
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             verbs: vec![Verb::Move, Verb::Line, Verb::Line, Verb::Line],
             points: vec![point(0.0, 0.0), point(1.0, 0.0), point(1.0, 1.0), point(0.0, 1.0)],
-            figures: vec![Figure { verbs_end: 4, points_end: 4, traits: Traits::default() }],
+            figures: vec![FigureEntry { verbs_end: 4, points_end: 4, traits: Traits::default() }],
             has_curves: false,
         }
     }
@@ -73,7 +73,7 @@ impl Figures {
     /// Ends a figure and gives its number.
     pub fn finish(&mut self, traits: Traits) -> usize {
         let (verbs_end, points_end) = (self.verbs.len() as u32, self.points.len() as u32);
-        self.figures.push(Figure { verbs_end, points_end, traits });
+        self.figures.push(FigureEntry { verbs_end, points_end, traits });
         self.figures.len() - 1
     }
 
@@ -128,7 +128,7 @@ impl Figures {
         geom::bounds(points.map(|at| transform.transform_point(at)))
     }
 
-    fn range(&self, figure: usize, end: impl Fn(&Figure) -> u32) -> Range<usize> {
+    fn range(&self, figure: usize, end: impl Fn(&FigureEntry) -> u32) -> Range<usize> {
         let start = figure.checked_sub(1).map_or(0, |before| end(&self.figures[before]));
         start as usize..end(&self.figures[figure]) as usize
     }

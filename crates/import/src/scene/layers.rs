@@ -6,27 +6,27 @@ use penwalk_core::limits::Limit;
 use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Color, Layer, LayerName, Stroke};
 
-use super::pile::Subject;
+use super::pile::Piled;
 
 /// A line width in this range is taken as the width of the pen that the author had in mind.
 const PEN_WIDTHS_MM: std::ops::RangeInclusive<f64> = 0.05..=1.5;
 
 #[derive(Clone, Copy)]
-pub(super) struct Ink {
+pub(super) struct LineInk {
     pub(super) color: Color,
     pub(super) width_mm: Option<f64>,
 }
 
-impl Ink {
+impl LineInk {
     pub(super) fn plain(color: Color) -> Self {
         Self { color, width_mm: None }
     }
 }
 
 /// The file's layer, the color, or both.
-type Key = (Option<usize>, Option<Color>);
+type LayerKey = (Option<usize>, Option<Color>);
 
-struct Gathered {
+struct Sorted {
     source: SourceLayer,
     /// How many of its points there are in lines of each width, in microns.
     widths: BTreeMap<u32, usize>,
@@ -34,18 +34,18 @@ struct Gathered {
     height: usize,
 }
 
-pub(super) struct Layers<'a> {
+pub(super) struct LayerSorter<'a> {
     names: &'a [String],
     /// What each name says.
     codes: Vec<LayerName>,
     by_color: bool,
-    places: HashMap<Key, usize>,
-    layers: Vec<Gathered>,
+    places: HashMap<LayerKey, usize>,
+    layers: Vec<Sorted>,
     strokes: usize,
     points: usize,
 }
 
-impl<'a> Layers<'a> {
+impl<'a> LayerSorter<'a> {
     /// A stroke in none of the named layers goes by its color, and so do all if that is asked for.
     pub(super) fn new(names: &'a [String], by_color: bool) -> Self {
         let codes = names.iter().map(|name| LayerName::parse(name)).collect();
@@ -60,7 +60,12 @@ impl<'a> Layers<'a> {
         }
     }
 
-    pub(super) fn add(&mut self, subject: Subject, ink: Ink, stroke: Stroke) -> Result<(), Limit> {
+    pub(super) fn add(
+        &mut self,
+        subject: Piled,
+        ink: LineInk,
+        stroke: Stroke,
+    ) -> Result<(), Limit> {
         self.strokes += 1;
         self.points += stroke.points().len();
         Limit::Strokes.check(self.strokes)?;
@@ -77,10 +82,10 @@ impl<'a> Layers<'a> {
             };
             let layer = Layer::new(&name, 1, ink.color, Vec::new());
             let source = SourceLayer::on_sheet(0, layer);
-            self.layers.push(Gathered { source, widths: BTreeMap::new(), height: subject.height });
+            self.layers.push(Sorted { source, widths: BTreeMap::new(), height: subject.height });
             self.layers.len() - 1
         });
-        let Gathered { source, widths, .. } = &mut self.layers[place];
+        let Sorted { source, widths, .. } = &mut self.layers[place];
         if let Some(width) = ink.width_mm.filter(|width| PEN_WIDTHS_MM.contains(width)) {
             *widths.entry((width * 1000.0).round() as u32).or_default() += stroke.points().len();
         }
@@ -94,7 +99,7 @@ impl<'a> Layers<'a> {
         // Notes are traced last, but are counted where the file has them.
         self.layers.sort_by_key(|layer| layer.height);
         let mut pens = HashMap::new();
-        let settle = |Gathered { mut source, widths, .. }| {
+        let settle = |Sorted { mut source, widths, .. }| {
             if let Some((microns, _)) = widths.into_iter().max_by_key(|&(_, points)| points) {
                 source.layer.width_mm = f64::from(microns) / 1000.0;
             }

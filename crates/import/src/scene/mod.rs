@@ -1,12 +1,14 @@
 //! A picture as a flat list of painted figures, back to front, and the strokes that stand for it.
 //!
-//! A reader builds the [`Scene`]. Clipping, hiding and filling are done here, for any format.
+//! A reader builds a [`Scene`] for each page. Paging, clipping, hiding and filling are done here.
 
 mod choice;
+mod document;
 mod faces;
 mod figures;
 mod layers;
 mod notes;
+mod pages;
 mod picture;
 mod pile;
 mod placer;
@@ -19,7 +21,7 @@ mod trace;
 
 pub use choice::Filling;
 pub use choice::USUAL_DEGREES;
+pub use document::Document;
 pub use figures::{Figures, Traits};
-pub use picture::{Clip, Fill, Item, Line, Scene};
-pub use silhouette::silhouette;
-pub use trace::{Traced, Tracing, trace};
+pub use picture::{Clip, Fill, Item, LineStyle, Scene};
+pub use trace::{Traced, Tracing};

@@ -32,7 +32,7 @@ pub struct Item {
     pub transform: Transform,
     pub clip: Option<usize>,
     pub layer: Option<usize>,
-    pub line: Option<Line>,
+    pub line: Option<LineStyle>,
     pub fill: Option<Fill>,
 }
 
@@ -56,7 +56,7 @@ impl Item {
 
 /// A figure's stroke, in user units.
 #[derive(Clone)]
-pub struct Line {
+pub struct LineStyle {
     pub color: Color,
     pub width: f64,
     /// Whether its caps make a line of no length visible.

@@ -10,7 +10,7 @@ pub(super) struct Pile<'a>(Vec<(usize, &'a Item)>);
 
 /// One figure of an item, at its place from the back of the scene.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(super) struct Piled<'a> {
     pub(super) item: &'a Item,
     pub(super) figure: usize,
     pub(super) height: usize,
@@ -41,10 +41,10 @@ impl<'a> Pile<'a> {
         self.0.iter().map(|&(_, item)| item)
     }
 
-    pub(super) fn subjects(&self) -> impl Iterator<Item = Subject<'a>> {
+    pub(super) fn subjects(&self) -> impl Iterator<Item = Piled<'a>> {
         self.0.iter().flat_map(|&(first, item)| {
             let heights = item.figures.clone().zip(first..);
-            heights.map(move |(figure, height)| Subject { item, figure, height })
+            heights.map(move |(figure, height)| Piled { item, figure, height })
         })
     }
 

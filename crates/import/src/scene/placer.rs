@@ -1,11 +1,10 @@
 //! Puts a scene's figures on the page, as polylines and areas, within the limits.
 
-use anyhow::{Result, bail};
 use penwalk_core::geom::{self, FillRule, Flattener, Point, Polyline, Rect, Region, Transform};
 use penwalk_core::limits::{Limit, too_large};
-use penwalk_core::problem::{Error, ErrorKind};
+use penwalk_core::problem::{Error, ErrorKind, Result};
 
-use super::{Item, Line, Scene};
+use super::{Item, LineStyle, Scene};
 
 /// Half of the 0.01 mm that is promised, which leaves the rest for rounding on the way out.
 const TOLERANCE_MM: f64 = 0.005;
@@ -44,7 +43,7 @@ impl<'a> Placer<'a> {
         &mut self,
         item: &Item,
         figure: usize,
-        line: &Line,
+        line: &LineStyle,
     ) -> Result<Option<Vec<Vec<Point>>>> {
         let (Some(pattern), Some(window)) = (line.dashes, self.window(item)) else {
             return Ok(None);
@@ -131,7 +130,9 @@ impl<'a> Placer<'a> {
             *point = item.transform.transform_point(*point) * self.scale;
             if !(point.x.abs() < FARTHEST && point.y.abs() < FARTHEST) {
                 let cause = "its transforms make coordinates too large to work with";
-                bail!(Error::new(ErrorKind::BadDrawing, cause).with_remedy("check their scales"));
+                return Err(
+                    Error::new(ErrorKind::BadDrawing, cause).with_remedy("check their scales")
+                );
             }
         }
         Ok(())
@@ -154,7 +155,7 @@ pub(super) fn check_crossings(area: &Region) -> Result<()> {
     let edges: usize = area.rings().iter().map(Vec::len).sum();
     if edges.saturating_pow(2) > 2 * MAX_CROSSINGS && area.is_tangled(MAX_CROSSINGS) {
         let cause = "its outlines cross each other more than the limit of a million times";
-        bail!(too_large(cause, MAX_CROSSINGS, "simplify them"));
+        return Err(too_large(cause, MAX_CROSSINGS, "simplify them"));
     }
     Ok(())
 }

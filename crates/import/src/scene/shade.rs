@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use anyhow::Result;
-use penwalk_art::fill::{self, Edge, Filled, Shade};
-use penwalk_core::cancel::Cancel;
+use penwalk_art::fill::{self, Border, Filled, Shade};
 use penwalk_core::geom::{Area, Polyline};
 use penwalk_core::limits::Limit;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::Color;
 use rayon::prelude::*;
 
-use super::choice::Choices;
+use super::choice::FillChoices;
 use super::faces::{Coat, Faces};
 use super::notes::{Note, Notes};
 
@@ -26,21 +26,19 @@ pub(super) type Shading = BTreeMap<usize, Vec<(Color, Vec<Polyline>)>>;
 
 struct Shader<'a> {
     faces: &'a Faces<'a>,
-    choices: &'a Choices<'a>,
-    cancel: &'a Cancel,
+    choices: &'a FillChoices<'a>,
     points: AtomicUsize,
 }
 
 pub(super) fn shade(
     faces: &Faces,
-    choices: &Choices,
+    choices: &FillChoices,
     notes: &mut Notes,
-    progress: &(dyn Fn(f64) + Sync),
-    cancel: &Cancel,
+    monitor: Monitor,
 ) -> Result<Shading> {
     const STEPS: f64 = 1e12;
     const STEPS_TO_A_REPORT: u64 = STEPS as u64 / 200;
-    let shader = Shader { faces, choices, cancel, points: AtomicUsize::new(0) };
+    let shader = Shader { faces, choices, points: AtomicUsize::new(0) };
     let total: f64 = faces.coats.iter().map(|coat| coat.area.size()).sum();
     let done = AtomicU64::new(0);
     let shade_coat = |(number, coat): (usize, &Coat)| {
@@ -50,10 +48,10 @@ pub(super) fn shade(
             let more = now.saturating_sub(counted.fetch_max(now, Relaxed));
             let before = done.fetch_add(more, Relaxed);
             if before / STEPS_TO_A_REPORT < (before + more) / STEPS_TO_A_REPORT {
-                progress((before + more) as f64 / STEPS);
+                monitor.tell((before + more) as f64 / STEPS);
             }
         };
-        let filled = shader.coat(number, &progress);
+        let filled = shader.coat(number, Monitor::new(monitor.cancel, &progress));
         progress(1.0);
         filled
     };
@@ -77,8 +75,8 @@ pub(super) fn shade(
 
 impl Shader<'_> {
     /// The faces in which a coat is the foremost: for each ink, the height of the figure that it is for.
-    fn coat(&self, number: usize, progress: &dyn Fn(f64)) -> Result<Vec<(usize, Color, Filled)>> {
-        let faces = self.faces.of(number, self.cancel)?;
+    fn coat(&self, number: usize, monitor: Monitor) -> Result<Vec<(usize, Color, Filled)>> {
+        let faces = self.faces.of(number, monitor.cancel)?;
         let total: f64 = faces.iter().map(|it| it.area.size() * it.tones.len() as f64).sum();
         let (mut sets, mut done) = (Vec::new(), 0.0);
         for face in &faces {
@@ -96,8 +94,8 @@ impl Shader<'_> {
                     edge: self.edge(&face.area, coat, tone.ink),
                     seed: coat.height as u64,
                 };
-                let progress = |part: f64| progress((done + part * size) / total);
-                let filled = fill::fill(&face.area, &shade, &progress, self.cancel)?;
+                let filled =
+                    fill::fill(&face.area, &shade, monitor.part(done / total, size / total))?;
                 let points: usize = filled.lines.iter().map(Vec::len).sum();
                 Limit::Points.check(self.points.fetch_add(points, Relaxed) + points)?;
                 sets.push((coat.height, tone.ink, filled));
@@ -107,7 +105,7 @@ impl Shader<'_> {
         Ok(sets)
     }
 
-    fn edge(&self, face: &Area, coat: &Coat, ink: Color) -> Edge {
+    fn edge(&self, face: &Area, coat: &Coat, ink: Color) -> Border {
         let whole = &coat.area;
         let lost = whole.size() - face.size();
         let loses_only_a_hair = || {
@@ -116,12 +114,12 @@ impl Shader<'_> {
                 && whole.inset(OVERLAP_MM).without([face]).is_empty()
         };
         if lost > 1e-6 * whole.size() && !loses_only_a_hair() {
-            return Edge::Cut;
+            return Border::Cut;
         }
         let line = coat.item.line.as_ref().filter(|line| line.dashes.is_none() && coat.is_ringed);
         match line.map(|line| self.choices.pen_for(line.color)) {
-            Some(color) if color == ink => Edge::Drawn,
-            _ => Edge::Own,
+            Some(color) if color == ink => Border::Drawn,
+            _ => Border::Own,
         }
     }
 }

@@ -1,15 +1,14 @@
 //! A scene as one area, for a doodle to fill.
 
-use anyhow::{Result, bail};
 use i_overlay::core::fill_rule::FillRule as OverlayFill;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::scale::FixedScaleFloatOverlay;
 use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{self, FillRule, Point, Region};
-use penwalk_core::problem::{Error, ErrorKind};
+use penwalk_core::problem::{Error, ErrorKind, Result};
 
 use super::Scene;
-use super::pile::{Pile, Subject};
+use super::pile::{Pile, Piled};
 use super::placer::{Placer, check_crossings};
 use super::stencil::Stencils;
 use super::tone::is_white;
@@ -24,14 +23,14 @@ type Rings = Vec<Vec<[f64; 2]>>;
 /// The area that a scene's filled shapes cover, less the white ones in front of them, in
 /// millimeters on its page. If nothing is filled, its closed lines count instead, and one inside
 /// another is a hole.
-pub fn silhouette(scene: &Scene) -> Result<Region> {
+pub(super) fn silhouette(scene: &Scene) -> Result<Region> {
     let scale = WORKING_SIZE_MM / scene.page.width.max(scene.page.height);
     let mut placer = Placer::new(scene, scale);
     let stencils = Stencils::new(&mut placer, &Pile::default(), &Cancel::default())?;
     let mut fills: Vec<(bool, Rings)> = Vec::new();
     let (mut background, mut loops) = (Rings::new(), Rings::new());
     let pile = Pile::all_in(scene).next().unwrap_or_default();
-    for Subject { item, figure, .. } in pile.subjects() {
+    for Piled { item, figure, .. } in pile.subjects() {
         if scene.figures.traits(figure).is_lettering {
             continue;
         }
@@ -68,10 +67,8 @@ pub fn silhouette(scene: &Scene) -> Result<Region> {
     let page = vec![geom::corners(placer.page).map(Point::to_array).to_vec()];
     let shape = combine(&shape, &page, OverlayRule::Intersect, OverlayFill::NonZero)?;
     if shape.is_empty() {
-        bail!(
-            Error::new(ErrorKind::NothingToDraw, "it has no filled or closed shape")
-                .with_remedy("fill one, and convert any text to paths")
-        );
+        return Err(Error::new(ErrorKind::NothingToDraw, "it has no filled or closed shape")
+            .with_remedy("fill one, and convert any text to paths"));
     }
     let to_points =
         |ring: Vec<[f64; 2]>| ring.into_iter().map(|at| Point::from(at) / scale).collect();

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{self, Area, ON_EDGE_MM, Point, Rect, Region, Spans};
+use penwalk_core::problem::Result;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
-use super::pile::{Pile, Subject};
+use super::pile::{Pile, Piled};
 use super::placer::{Placer, check_crossings};
 use super::stack::Extent;
 
@@ -73,7 +73,7 @@ impl Stencils {
         for parts in self.chain(clip) {
             // What is already cut away need not be looked for.
             let found = kept.clone().complement();
-            kept = kept.intersection(Search::new(self, from, to, None, found).run(parts));
+            kept = kept.intersection(SpanSearch::new(self, from, to, None, found).run(parts));
             if kept.is_empty() {
                 break;
             }
@@ -99,12 +99,14 @@ impl Stencils {
         if kept.is_empty() || !self.hides_anything() {
             return kept;
         }
-        Search::new(self, from, to, Some(height), kept.complement()).run(&self.covers).complement()
+        SpanSearch::new(self, from, to, Some(height), kept.complement())
+            .run(&self.covers)
+            .complement()
     }
 }
 
 /// Gathers the parts of one segment that lie in any of a tree's patches.
-struct Search<'a> {
+struct SpanSearch<'a> {
     stencils: &'a Stencils,
     from: Point,
     to: Point,
@@ -115,7 +117,7 @@ struct Search<'a> {
     last_clip: (Option<usize>, Spans),
 }
 
-impl<'a> Search<'a> {
+impl<'a> SpanSearch<'a> {
     fn new(
         stencils: &'a Stencils,
         from: Point,
@@ -168,7 +170,7 @@ impl<'a> Search<'a> {
 
 fn patches(placer: &mut Placer, pile: &Pile) -> Result<Vec<Patch>> {
     let mut patches = Vec::new();
-    for Subject { item, figure, height } in pile.subjects() {
+    for Piled { item, figure, height } in pile.subjects() {
         if let Some(fill) = item.fill.filter(|fill| fill.is_opaque())
             && !placer.scene.figures.traits(figure).is_lettering
         {

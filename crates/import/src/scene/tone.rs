@@ -18,7 +18,7 @@ const SAME_INK: u8 = 48;
 const MAX_INKS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Tone {
+pub(super) struct InkShare {
     pub(super) ink: Color,
     pub(super) coverage: f64,
 }
@@ -57,15 +57,15 @@ impl Palette {
     }
 
     /// `None` for white.
-    pub(super) fn tone(&mut self, color: Color) -> Option<Tone> {
+    pub(super) fn tone(&mut self, color: Color) -> Option<InkShare> {
         if is_white(color) {
             return None;
         }
         let tone = match self.pens.get(pens::nearest(self.pens.iter().copied(), color)) {
-            Some(&ink) => Tone { ink, coverage: likeness(color, ink) / likeness(ink, ink) },
-            None => Tone { ink: self.ink(color), coverage: darkness(color) },
+            Some(&ink) => InkShare { ink, coverage: likeness(color, ink) / likeness(ink, ink) },
+            None => InkShare { ink: self.ink(color), coverage: darkness(color) },
         };
-        Some(Tone { coverage: tone.coverage.min(1.0), ..tone })
+        Some(InkShare { coverage: tone.coverage.min(1.0), ..tone })
     }
 
     /// Sparse lines make a color pale, so a pale pen would do it twice over.

@@ -1,24 +1,24 @@
 //! Decides what the pen draws for each figure of a scene.
 
-use anyhow::Result;
 use penwalk_art::fill::FillKind;
 use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{self, Point, Polyline, closed};
 use penwalk_core::limits::Limit;
-use penwalk_core::problem::Warning;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::{Result, Warning};
 use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Color, Stroke};
 
-use super::choice::{Choices, Filling};
+use super::choice::{FillChoices, Filling};
 use super::faces::Faces;
-use super::layers::{Ink, Layers};
+use super::layers::{LayerSorter, LineInk};
 use super::notes::{Note, Notes};
-use super::pile::{Pile, Subject};
+use super::pile::{Pile, Piled};
 use super::placer::Placer;
 use super::shade::{Shading, shade};
 use super::stencil::Stencils;
 use super::tone::is_white;
-use super::{Fill, Item, Line, Scene};
+use super::{Fill, Item, LineStyle, Scene};
 
 /// Lines meant to lie on the page's edge miss it by less than this, through rounding.
 const EDGE_SLACK_MM: f64 = 0.002;
@@ -45,15 +45,9 @@ pub struct Traced {
     pub warnings: Vec<Warning>,
 }
 
-impl Default for Tracing {
-    fn default() -> Self {
-        Self { scale: 1.0, filling: None, hides: false, by_color: false }
-    }
-}
-
 /// What all the piles of a scene add to.
 struct Findings<'s> {
-    layers: Layers<'s>,
+    layers: LayerSorter<'s>,
     notes: Notes,
     is_cut_by_page: bool,
     fills: usize,
@@ -61,11 +55,11 @@ struct Findings<'s> {
 }
 
 /// Traces one pile.
-struct Tracer<'a, 's> {
+struct PileTracer<'a, 's> {
     pile: &'a Pile<'a>,
     placer: Placer<'a>,
     stencils: Stencils,
-    choices: Option<&'a Choices<'a>>,
+    choices: Option<&'a FillChoices<'a>>,
     /// What is yet to be drawn of it, if fills go by their tone.
     shading: Option<Shading>,
     shades_background: bool,
@@ -73,15 +67,10 @@ struct Tracer<'a, 's> {
     found: &'a mut Findings<'s>,
 }
 
-pub fn trace(
-    scene: &Scene,
-    tracing: &Tracing,
-    progress: &(dyn Fn(f64) + Sync),
-    cancel: &Cancel,
-) -> Result<Traced> {
-    let choices = tracing.filling.as_ref().map(|it| Choices::new(it, scene)).transpose()?;
+pub(super) fn trace(scene: &Scene, tracing: &Tracing, monitor: Monitor) -> Result<Traced> {
+    let choices = tracing.filling.as_ref().map(|it| FillChoices::new(it, scene)).transpose()?;
     let mut findings = Findings {
-        layers: Layers::new(&scene.layer_names, tracing.by_color),
+        layers: LayerSorter::new(&scene.layer_names, tracing.by_color),
         notes: Notes::default(),
         is_cut_by_page: false,
         fills: 0,
@@ -91,9 +80,8 @@ pub fn trace(
     let (count, mut done) = (piles.iter().map(Pile::figure_count).sum::<usize>().max(1), 0.0);
     for pile in &piles {
         let share = pile.figure_count() as f64 / count as f64;
-        let progress = |part: f64| progress(done + share * part);
-        Tracer::new(scene, pile, tracing, choices.as_ref(), &mut findings, cancel)?
-            .run(&progress, cancel)?;
+        PileTracer::new(scene, pile, tracing, choices.as_ref(), &mut findings, monitor.cancel)?
+            .run(monitor.part(done, share))?;
         done += share;
     }
     let Findings { layers, mut notes, is_cut_by_page, fills, .. } = findings;
@@ -115,12 +103,12 @@ fn is_dark(color: Color) -> bool {
     color.0.into_iter().map(u32::from).sum::<u32>() < 3 * 200
 }
 
-impl<'a, 's> Tracer<'a, 's> {
+impl<'a, 's> PileTracer<'a, 's> {
     fn new(
         scene: &'a Scene,
         pile: &'a Pile<'a>,
         tracing: &Tracing,
-        choices: Option<&'a Choices<'a>>,
+        choices: Option<&'a FillChoices<'a>>,
         found: &'a mut Findings<'s>,
         cancel: &Cancel,
     ) -> Result<Self> {
@@ -139,18 +127,17 @@ impl<'a, 's> Tracer<'a, 's> {
         })
     }
 
-    fn run(mut self, progress: &(dyn Fn(f64) + Sync), cancel: &Cancel) -> Result<()> {
+    fn run(mut self, monitor: Monitor) -> Result<()> {
         let by_tone = self.choices.filter(|choices| choices.filling.goes_by_tone());
         let shading_share = if by_tone.is_some() { 0.9 } else { 0.0 };
         if let Some(choices) = by_tone {
-            let progress = |part| progress(shading_share * part);
-            self.shading = Some(self.shade(choices, &progress, cancel)?);
+            self.shading = Some(self.shade(choices, monitor.part(0.0, shading_share))?);
         }
         let count = self.pile.figure_count();
         for (done, subject) in self.pile.subjects().enumerate() {
-            cancel.check()?;
+            monitor.cancel.check()?;
             if done % (count / 200 + 1) == 0 {
-                progress(shading_share + (1.0 - shading_share) * done as f64 / count as f64);
+                monitor.tell(shading_share + (1.0 - shading_share) * done as f64 / count as f64);
             }
             if self.placer.scene.figures.traits(subject.figure).is_lettering {
                 self.lettering(subject)?;
@@ -161,18 +148,14 @@ impl<'a, 's> Tracer<'a, 's> {
         Ok(())
     }
 
-    fn shade(
-        &mut self,
-        choices: &Choices,
-        progress: &(dyn Fn(f64) + Sync),
-        cancel: &Cancel,
-    ) -> Result<Shading> {
+    fn shade(&mut self, choices: &FillChoices, monitor: Monitor) -> Result<Shading> {
         let is_shaded = |item: &Item, outlines: &[Polyline]| {
             choices.kind(item) != FillKind::Outline && !self.is_paper(item, outlines)
         };
         let placer = Placer::new(self.placer.scene, self.placer.scale);
-        let faces = Faces::new(placer, self.pile, &self.stencils, choices, is_shaded, cancel)?;
-        shade(&faces, choices, &mut self.found.notes, progress, cancel)
+        let faces =
+            Faces::new(placer, self.pile, &self.stencils, choices, is_shaded, monitor.cancel)?;
+        shade(&faces, choices, &mut self.found.notes, monitor)
     }
 
     fn is_paper(&self, item: &Item, outlines: &[Polyline]) -> bool {
@@ -186,23 +169,23 @@ impl<'a, 's> Tracer<'a, 's> {
         self.shading.is_some() && !self.has_dark_background
     }
 
-    fn lettering(&mut self, subject: Subject) -> Result<()> {
+    fn lettering(&mut self, subject: Piled) -> Result<()> {
         let Some(color) = subject.item.letter_color() else {
-            if !self.spares_white() || self.choices.is_some_and(Choices::outlines_some) {
+            if !self.spares_white() || self.choices.is_some_and(FillChoices::outlines_some) {
                 self.found.notes.add(Note::WhiteText);
             }
             return Ok(());
         };
         let lines = self.placer.outlines(subject.item, subject.figure)?;
-        lines.into_iter().try_for_each(|line| self.draw(subject, Ink::plain(color), line))
+        lines.into_iter().try_for_each(|line| self.draw(subject, LineInk::plain(color), line))
     }
 
-    fn shape(&mut self, subject: Subject) -> Result<()> {
-        let Subject { item, figure, height } = subject;
+    fn shape(&mut self, subject: Piled) -> Result<()> {
+        let Piled { item, figure, height } = subject;
         let outlines = self.placer.outlines(item, figure)?;
         let fill = item.fill.filter(|_| outlines.iter().any(encloses_area));
         // A white border only sets a fill off from its neighbors; on white paper the fill is the shape.
-        let is_bare = |line: &Line| {
+        let is_bare = |line: &LineStyle| {
             is_white(line.color)
                 && (self.spares_white() || fill.is_some() && !self.has_dark_background)
         };
@@ -219,7 +202,8 @@ impl<'a, 's> Tracer<'a, 's> {
             fill = fill.filter(|_| choices.kind(item) == FillKind::Outline);
             for (color, lines) in shading.remove(&height).unwrap_or_default() {
                 let mut strokes = lines.into_iter().filter_map(Stroke::new);
-                strokes.try_for_each(|it| self.found.layers.add(subject, Ink::plain(color), it))?;
+                strokes
+                    .try_for_each(|it| self.found.layers.add(subject, LineInk::plain(color), it))?;
             }
         } else if let Some(fill) = fill {
             self.hatch(subject, fill, &outlines)?;
@@ -252,7 +236,7 @@ impl<'a, 's> Tracer<'a, 's> {
         !is_white(fill.color)
     }
 
-    fn line(&mut self, subject: Subject, line: &Line, outlines: Vec<Polyline>) -> Result<()> {
+    fn line(&mut self, subject: Piled, line: &LineStyle, outlines: Vec<Polyline>) -> Result<()> {
         let width_mm = line.width * self.placer.stroke_unit(subject.item, subject.figure);
         let pieces = match self.placer.dashes(subject.item, subject.figure, line)? {
             Some(dashes) => dashes,
@@ -265,13 +249,13 @@ impl<'a, 's> Tracer<'a, 's> {
         if is_white(line.color) && !pieces.is_empty() {
             self.found.notes.add(Note::WhiteLine);
         }
-        let ink = Ink { color: line.color, width_mm: Some(width_mm) };
+        let ink = LineInk { color: line.color, width_mm: Some(width_mm) };
         let mut pieces = pieces.into_iter().filter(|piece| line.makes_dots || !is_dot(piece));
         pieces.try_for_each(|piece| self.draw(subject, ink, piece))
     }
 
-    fn outline(&mut self, subject: Subject, fill: Fill, outlines: Vec<Polyline>) -> Result<()> {
-        let (ink, clip) = (Ink::plain(fill.color), subject.item.clip);
+    fn outline(&mut self, subject: Piled, fill: Fill, outlines: Vec<Polyline>) -> Result<()> {
+        let (ink, clip) = (LineInk::plain(fill.color), subject.item.clip);
         let mut rings: Vec<_> =
             outlines.iter().filter(|it| encloses_area(it)).map(|it| closed(it)).collect();
         let is_let_through =
@@ -286,7 +270,7 @@ impl<'a, 's> Tracer<'a, 's> {
         rings.into_iter().try_for_each(|ring| self.draw(subject, ink, ring))
     }
 
-    fn hatch(&mut self, subject: Subject, fill: Fill, outlines: &[Polyline]) -> Result<()> {
+    fn hatch(&mut self, subject: Piled, fill: Fill, outlines: &[Polyline]) -> Result<()> {
         let Some(choices) = self.choices else { return Ok(()) };
         let (spacing, angles) = (choices.filling.spacing_mm, choices.angles(subject.item));
         let area = self.placer.area(outlines, fill.rule)?;
@@ -296,15 +280,15 @@ impl<'a, 's> Tracer<'a, 's> {
             Limit::HatchLines.check(self.found.hatch_lines)?;
             lines
                 .into_iter()
-                .try_for_each(|it| self.draw(subject, Ink::plain(fill.color), it.into()))?;
+                .try_for_each(|it| self.draw(subject, LineInk::plain(fill.color), it.into()))?;
         }
         Ok(())
     }
 
     /// Draws what the page, the clips and the shapes in front leave of a polyline.
-    fn draw(&mut self, subject: Subject, ink: Ink, mut points: Vec<Point>) -> Result<()> {
+    fn draw(&mut self, subject: Piled, ink: LineInk, mut points: Vec<Point>) -> Result<()> {
         points.dedup();
-        let Subject { item, height, .. } = subject;
+        let Piled { item, height, .. } = subject;
         let (page, stencils, layers) = (self.placer.page, &self.stencils, &mut self.found.layers);
         let mut keep = |mut piece: Vec<Point>| {
             piece.iter_mut().for_each(|at| *at = at.clamp(page.min, page.max));

@@ -6,9 +6,9 @@ use penwalk_core::limits::Limit;
 
 /// Counts small steps of work, since rules, references and nesting multiply each other.
 #[derive(Default)]
-pub(super) struct Effort(Cell<usize>);
+pub(super) struct StepCount(Cell<usize>);
 
-impl Effort {
+impl StepCount {
     /// False once the limit is passed. The caller may then stop with any answer.
     pub(super) fn spend(&self, steps: usize) -> bool {
         self.0.set(self.0.get().saturating_add(steps));

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
 use penwalk_core::geom::{Flattener, Polyline};
 use penwalk_core::limits::Limit;
-use penwalk_core::problem::Error;
+use penwalk_core::problem::{Error, Result};
 use penwalk_core::sheet::font::{EM, Font, Glyph, LoadedFont};
 use usvg::roxmltree::{Document, Node};
 
@@ -26,7 +25,7 @@ pub fn read_font(bytes: Vec<u8>) -> Result<Font> {
         .iter()
         .any(|it| bytes.starts_with(it))
     {
-        bail!(bad_drawing("it is a TrueType or OpenType font", WHERE_TO_FIND_ONE));
+        return Err(bad_drawing("it is a TrueType or OpenType font", WHERE_TO_FIND_ONE));
     }
     let bytes = crate::unpack(bytes)?;
     let (font, _) = super::on_large_stack(move || xml::parse(bytes, font_in))?;
@@ -35,7 +34,7 @@ pub fn read_font(bytes: Vec<u8>) -> Result<Font> {
 
 fn font_in(document: &Document) -> Result<LoadedFont> {
     let Some(element) = document.descendants().find(|it| it.has_tag_name("font")) else {
-        bail!(bad_drawing("it has no <font> element", WHERE_TO_FIND_ONE));
+        return Err(bad_drawing("it has no <font> element", WHERE_TO_FIND_ONE));
     };
     let children = |tag| element.children().filter(move |it| it.has_tag_name(tag));
     let mut scale = EM / 1000.0;
@@ -43,7 +42,7 @@ fn font_in(document: &Document) -> Result<LoadedFont> {
         && let Some(units) = number(face, "units-per-em")?
     {
         if units < 1e-3 {
-            bail!(mistake(face, "units-per-em is not above 0"));
+            return Err(mistake(face, "units-per-em is not above 0"));
         }
         scale = EM / units;
     }
@@ -56,7 +55,7 @@ fn font_in(document: &Document) -> Result<LoadedFont> {
         let Some(character) = xml::attribute(node, "unicode").and_then(single) else { continue };
         let data = [node].into_iter().chain(node.children()).find_map(|it| xml::attribute(it, "d"));
         let Some(steps) = skeleton::path_steps(data.unwrap_or_default()) else {
-            bail!(mistake(node, &format!("the path of {character:?} cannot be read")));
+            return Err(mistake(node, &format!("the path of {character:?} cannot be read")));
         };
         let lines = flattener.flatten(steps.into_iter()).ok_or(Limit::Points)?;
         let scaled = |line: Polyline| line.into_iter().map(|at| (at * scale).to_array()).collect();
@@ -69,7 +68,7 @@ fn font_in(document: &Document) -> Result<LoadedFont> {
         }
     }
     if font.glyphs.values().all(|glyph| glyph.lines.is_empty()) {
-        bail!(bad_drawing("its font has no glyphs", WHERE_TO_FIND_ONE));
+        return Err(bad_drawing("its font has no glyphs", WHERE_TO_FIND_ONE));
     }
     let mut pairs_left = MAX_KERNING_PAIRS;
     for node in children("hkern") {
@@ -97,7 +96,7 @@ fn number(node: Node, name: &str) -> Result<Option<f64>> {
     let Some(text) = xml::attribute(node, name) else { return Ok(None) };
     match text.trim().parse::<f64>() {
         Ok(number) if number.abs() < 1e9 => Ok(Some(number)),
-        _ => bail!(mistake(node, &format!("its {name} of {text:?} is no number"))),
+        _ => Err(mistake(node, &format!("its {name} of {text:?} is no number"))),
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Measures {
 
 /// Which size of the viewport a percentage is of.
 #[derive(Clone, Copy)]
-pub(super) enum Axis {
+pub(super) enum PercentOf {
     Across,
     Down,
     Diagonal,
@@ -29,7 +29,7 @@ impl Measures {
     pub(super) const UNSIZED: Self =
         Self { inch: CSS_DPI, font_size: FONT_SIZE, viewport: Vector::new(0.0, 0.0) };
 
-    pub(super) fn resolve(&self, length: Length, axis: Axis) -> f64 {
+    pub(super) fn resolve(&self, length: Length, axis: PercentOf) -> f64 {
         let unit = match (length.unit, axis) {
             (LengthUnit::None | LengthUnit::Px, _) => 1.0,
             (LengthUnit::Em, _) => self.font_size,
@@ -39,9 +39,11 @@ impl Measures {
             (LengthUnit::Mm, _) => self.inch / MM_PER_INCH,
             (LengthUnit::Pt, _) => self.inch / 72.0,
             (LengthUnit::Pc, _) => self.inch / 6.0,
-            (LengthUnit::Percent, Axis::Across) => self.viewport.x / 100.0,
-            (LengthUnit::Percent, Axis::Down) => self.viewport.y / 100.0,
-            (LengthUnit::Percent, Axis::Diagonal) => self.viewport.length() / 2_f64.sqrt() / 100.0,
+            (LengthUnit::Percent, PercentOf::Across) => self.viewport.x / 100.0,
+            (LengthUnit::Percent, PercentOf::Down) => self.viewport.y / 100.0,
+            (LengthUnit::Percent, PercentOf::Diagonal) => {
+                self.viewport.length() / 2_f64.sqrt() / 100.0
+            }
         };
         length.number * unit
     }
@@ -79,7 +81,7 @@ pub(super) fn font_size(text: &str, parent: Measures) -> Option<f64> {
         "smaller" => parent.font_size / 1.2,
         "larger" => parent.font_size * 1.2,
         _ => Measures { viewport: Vector::splat(parent.font_size), ..parent }
-            .resolve(parse_length(text)?, Axis::Across),
+            .resolve(parse_length(text)?, PercentOf::Across),
     };
     (size >= 0.0).then_some(size)
 }

@@ -91,13 +91,13 @@ const LONGEST_NAME: usize = 60;
 
 /// For each loss: how often it was met, and the line where it first was.
 #[derive(Default)]
-pub(super) struct Notes {
+pub(super) struct Losses {
     losses: BTreeMap<Loss, (usize, Option<u32>)>,
     /// What was passed over, each with its first line. One more than is named shows that there are more.
     passed: BTreeMap<Passed, Vec<(String, u32)>>,
 }
 
-impl Notes {
+impl Losses {
     pub(super) fn add(&mut self, loss: Loss) {
         self.losses.entry(loss).or_default().0 += 1;
     }

@@ -2,20 +2,20 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
 use penwalk_core::geom::{self, FillRule, Rect, Transform, vector};
 use penwalk_core::limits::Limit;
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::Color;
 
-use super::canvas;
 use super::length::FONT_SIZE;
 use super::skeleton::{Skeleton, figures_of, is_box_clip, layer_of, pattern_of};
+use super::viewport;
 use crate::refusal::{SAVE_PLAIN, bad_drawing};
-use crate::scene::{Clip, Figures, Fill, Item, Line, Scene};
+use crate::scene::{Clip, Figures, Fill, Item, LineStyle, Scene};
 
 /// What a group hands down.
 #[derive(Clone, Copy)]
-struct Context {
+struct Inherited {
     transform: Transform,
     clip: Option<usize>,
     layer: Option<usize>,
@@ -23,13 +23,13 @@ struct Context {
     is_blended: bool,
 }
 
-impl Context {
+impl Inherited {
     fn outermost(transform: Transform) -> Self {
         Self { transform, clip: None, layer: None, opacity: 1.0, is_blended: false }
     }
 }
 
-struct Walker<'a> {
+struct Resolver<'a> {
     figures: &'a Figures,
     clips: Vec<Clip>,
     /// Charts clip thousands of elements to one frame, which should be worked out once.
@@ -38,9 +38,9 @@ struct Walker<'a> {
 }
 
 pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
-    let Skeleton { markup, figures, layer_names, dash_patterns, mut canvas, .. } = skeleton;
+    let Skeleton { markup, figures, layer_names, dash_patterns, mut viewport, .. } = skeleton;
     let options = usvg::Options {
-        dpi: canvas.measures.inch as f32,
+        dpi: viewport.measures.inch as f32,
         font_size: FONT_SIZE as f32,
         max_depth: 4 * Limit::Nesting.most() as u32,
         ..usvg::Options::default()
@@ -53,28 +53,32 @@ pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
     let tree = usvg::Tree::from_str(&markup, &options, &usvg::Resolvers { image_href });
     let tree = tree.map_err(|error| match error {
         usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => {
-            anyhow::Error::from(Limit::StyledElements)
+            Limit::StyledElements.into()
         }
-        _ => bad_drawing(error.to_string(), SAVE_PLAIN).into(),
+        _ => bad_drawing(error.to_string(), SAVE_PLAIN),
     })?;
     drop(markup);
 
-    let transform = canvas.transform;
-    let mut walker =
-        Walker { figures: &figures, clips: Vec::new(), known_clips: HashMap::new(), clip_parts: 0 };
+    let transform = viewport.transform;
+    let mut walker = Resolver {
+        figures: &figures,
+        clips: Vec::new(),
+        known_clips: HashMap::new(),
+        clip_parts: 0,
+    };
     let mut items = Vec::new();
-    walker.group(tree.root(), Context::outermost(transform), &mut items)?;
-    if !canvas.is_sized {
+    walker.group(tree.root(), Inherited::outermost(transform), &mut items)?;
+    if !viewport.is_sized {
         let reach = walker.extent(tree.root(), &transform).unwrap_or_default().max.to_vector();
-        canvas.page =
-            canvas::checked_page(reach.max(vector(canvas.page.width, canvas.page.height)))?;
+        viewport.page =
+            viewport::checked_page(reach.max(vector(viewport.page.width, viewport.page.height)))?;
     }
     let clips = walker.clips;
     Ok(Scene {
-        page: canvas.page,
+        page: viewport.page,
         has_neighbors: false,
-        view_area: canvas.view_area,
-        mm_per_pixel: canvas.mm_per_pixel,
+        view_area: viewport.view_area,
+        mm_per_pixel: viewport.mm_per_pixel,
         figures: figures.into(),
         layer_names,
         dash_patterns,
@@ -83,14 +87,14 @@ pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
     })
 }
 
-impl Walker<'_> {
+impl Resolver<'_> {
     fn group(
         &mut self,
         group: &usvg::Group,
-        outer: Context,
+        outer: Inherited,
         items: &mut Vec<Item>,
     ) -> Result<(), Limit> {
-        let mut context = Context {
+        let mut context = Inherited {
             transform: widened(group.transform()).then(&outer.transform),
             clip: outer.clip,
             layer: outer.layer.or_else(|| layer_of(group)),
@@ -113,9 +117,9 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn item(&self, path: &usvg::Path, context: Context) -> Option<Item> {
+    fn item(&self, path: &usvg::Path, context: Inherited) -> Option<Item> {
         let line = path.stroke().and_then(|stroke| {
-            Some(Line {
+            Some(LineStyle {
                 color: color(stroke.paint(), stroke.opacity())?,
                 width: stroke.width().get().into(),
                 makes_dots: stroke.linecap() != usvg::LineCap::Butt,
@@ -134,7 +138,7 @@ impl Walker<'_> {
                 is_blended: context.is_blended,
             })
         });
-        let Context { mut transform, clip, layer, .. } = context;
+        let Inherited { mut transform, clip, layer, .. } = context;
         let figures = figures_of(path).unwrap_or_else(|| {
             // A rectangle of usvg's own making, which clips a viewport or a marker.
             transform = onto(path.data().bounds()).then(&transform);
@@ -156,7 +160,7 @@ impl Walker<'_> {
         &mut self,
         clip: &usvg::ClipPath,
         user: &usvg::Group,
-        context: Context,
+        context: Inherited,
     ) -> Result<usize, Limit> {
         let mut transform = widened(clip.transform()).then(&context.transform);
         if is_box_clip(clip) {
@@ -173,7 +177,7 @@ impl Walker<'_> {
             return Ok(known);
         }
         let mut parts = Vec::new();
-        self.group(clip.root(), Context::outermost(transform), &mut parts)?;
+        self.group(clip.root(), Inherited::outermost(transform), &mut parts)?;
         self.clip_parts += parts.len();
         Limit::StyledElements.check(self.clip_parts)?;
         self.clips.push(Clip { parts, within: outer });

@@ -8,33 +8,33 @@ use usvg::roxmltree::Node;
 
 use super::css::vocabulary::{self, Verdict};
 use super::css::{Declaration, color, find_outside_brackets, fraction};
-use super::effort::Effort;
-use super::length::{Axis, FONT_SIZE, Measures, font_size, in_pixels, parse_length};
-use super::notes::{Notes, Passed};
+use super::effort::StepCount;
+use super::length::{FONT_SIZE, Measures, PercentOf, font_size, in_pixels, parse_length};
+use super::notes::{Losses, Passed};
 use super::{transform, xml};
 
 /// Variables may hold variables; this many replacements end any circle among them.
 const MAX_VARIABLES: usize = 32;
 
 /// An element in its place. Under `<use>`, the parent is not the one in the file.
-pub(super) struct Style<'a, 'p> {
+pub(super) struct Styled<'a, 'p> {
     pub(super) node: Node<'a, 'a>,
-    pub(super) parent: Option<&'p Style<'a, 'p>>,
+    pub(super) parent: Option<&'p Styled<'a, 'p>>,
     pub(super) measures: Measures,
     /// The root's font size.
     rem: f64,
     declared: Vec<Declaration<'a>>,
-    effort: &'a Effort,
+    effort: &'a StepCount,
 }
 
-impl<'a, 'p> Style<'a, 'p> {
+impl<'a, 'p> Styled<'a, 'p> {
     /// `measures` are those of the parent.
     pub(super) fn new(
         node: Node<'a, 'a>,
         declared: Vec<Declaration<'a>>,
         parent: Option<&'p Self>,
         measures: Measures,
-        effort: &'a Effort,
+        effort: &'a StepCount,
     ) -> Self {
         let rem = parent.map_or(FONT_SIZE, |parent| parent.rem);
         let mut style = Self { node, parent, measures, rem, declared, effort };
@@ -47,7 +47,7 @@ impl<'a, 'p> Style<'a, 'p> {
         style
     }
 
-    pub(super) fn lineage(&self) -> impl Iterator<Item = &Style<'a, 'p>> {
+    pub(super) fn lineage(&self) -> impl Iterator<Item = &Styled<'a, 'p>> {
         std::iter::successors(Some(self), |style| style.parent)
     }
 
@@ -102,7 +102,7 @@ impl<'a, 'p> Style<'a, 'p> {
     }
 
     /// Notes what the element is told and penwalk does not do.
-    pub(super) fn note_passed(&self, notes: &mut Notes) {
+    pub(super) fn note_passed(&self, notes: &mut Losses) {
         let attributes = self.node.attributes().filter(|it| it.namespace().is_none());
         let attributes = attributes.map(|it| {
             let (name, value) = (it.name(), it.value().trim());
@@ -164,7 +164,7 @@ impl<'a, 'p> Style<'a, 'p> {
         self.inherited("visibility").is_none_or(|value| value.eq_ignore_ascii_case("visible"))
     }
 
-    pub(super) fn length(&self, name: &str, axis: Axis) -> Option<f64> {
+    pub(super) fn length(&self, name: &str, axis: PercentOf) -> Option<f64> {
         Some(self.measures.resolve(parse_length(&self.get(name)?)?, axis))
     }
 

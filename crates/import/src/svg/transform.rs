@@ -3,7 +3,7 @@
 use penwalk_core::geom::Transform;
 
 use super::css::{fraction, words};
-use super::length::{Axis, Measures, parse_length};
+use super::length::{Measures, PercentOf, parse_length};
 
 /// The value of the property `translate`, `rotate` or `scale`.
 pub(super) fn property(name: &str, value: &str, measures: Measures) -> Option<Transform> {
@@ -35,7 +35,8 @@ fn from_css(text: &str, measures: Measures) -> Option<String> {
             if name.starts_with("scale") {
                 return fraction(argument);
             }
-            let axis = if index == 1 || name.ends_with('y') { Axis::Down } else { Axis::Across };
+            let axis =
+                if index == 1 || name.ends_with('y') { PercentOf::Down } else { PercentOf::Across };
             let length = || Some(measures.resolve(parse_length(argument)?, axis));
             length().or_else(|| Some(argument.parse::<svgtypes::Angle>().ok()?.to_degrees()))
         });

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
 use penwalk_core::files;
 use penwalk_core::limits::Limit;
-use penwalk_core::problem::{self, Warning, WarningKind};
+use penwalk_core::problem::{self, Result, Warning, WarningKind};
 use usvg::roxmltree::{Document, Error, Node, ParsingOptions};
 
 use crate::refusal::{COPY_AGAIN, SAVE_PLAIN, bad_drawing, bad_line};
@@ -39,7 +38,7 @@ pub(super) fn parse<T>(
     }
     text.truncate(text.trim_end_matches(is_padding).len());
     if !text.trim_start().starts_with('<') {
-        bail!(bad_drawing("it is not SVG", "save the drawing as SVG"));
+        return Err(not_svg());
     }
     check_counts(&text)?;
     check_entities(&text)?;
@@ -50,18 +49,24 @@ pub(super) fn parse<T>(
         let error = match Document::parse_with_options(&text, options) {
             Ok(document) => match document.root_element().tag_name().name() {
                 "svg" => return Ok((read(&document)?, doubt)),
-                "html" => bail!(web_page()),
-                other => bail!(bad_drawing(
-                    format!("it is XML but not SVG: it starts with <{other}>"),
-                    "export it as SVG"
-                )),
+                "html" => return Err(web_page()),
+                other => {
+                    return Err(bad_drawing(
+                        format!("it is XML but not SVG: it starts with <{other}>"),
+                        "export it as SVG",
+                    ));
+                }
             },
             Err(error) => error,
         };
         if !matches!(&error, Error::UnknownNamespace(prefix, _) if declare(&mut text, prefix)) {
-            bail!(explain(&error, &text));
+            return Err(explain(&error, &text));
         }
     }
+}
+
+pub(crate) fn not_svg() -> problem::Error {
+    bad_drawing("it is not SVG", "save the drawing as SVG")
 }
 
 fn web_page() -> problem::Error {
@@ -170,7 +175,7 @@ fn explain(error: &Error, text: &str) -> problem::Error {
         || !text.contains("</svg");
     match error {
         _ if head.contains("<html") || head.contains("<!doctype html") => web_page(),
-        Error::NodesLimitReached => Limit::Elements.error(),
+        Error::NodesLimitReached => Limit::Elements.into(),
         Error::EntityReferenceLoop(_) => {
             bad_drawing("its entities are nested past the limit", SAVE_PLAIN)
         }

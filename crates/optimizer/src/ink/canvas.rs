@@ -11,13 +11,13 @@ const TILE_PIXELS: i64 = 64;
 /// About 130 MB. Ink beyond that is not noted, so it hides nothing.
 const MAX_TILES: usize = 250_000;
 
-pub(super) struct Canvas {
+pub(super) struct InkMap {
     pixels_per_mm: f64,
     numbers: HashMap<u64, u32, BuildHasherDefault<Scatter>>,
     tiles: Vec<[u64; TILE_PIXELS as usize]>,
 }
 
-impl Canvas {
+impl InkMap {
     pub(super) fn new(width: f64) -> Self {
         Self {
             pixels_per_mm: PIXELS_IN_A_WIDTH / width,
@@ -126,7 +126,7 @@ mod tests {
             let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
             let from = point(-0.013, 0.07);
             let to = from + (vector(cos, sin) * length * 1e6).round() / 1e6;
-            let mut canvas = Canvas::new(0.3);
+            let mut canvas = InkMap::new(0.3);
             canvas.draw([from, to]);
             for (x, y) in (-30..30).flat_map(|x| (-30..30).map(move |y| (x, y))) {
                 let at = point(f64::from(x), f64::from(y)) * 0.031;

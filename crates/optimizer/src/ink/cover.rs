@@ -3,7 +3,7 @@
 use penwalk_core::geom::{Point, Vector, vector};
 use penwalk_core::sheet::Stroke;
 
-use super::canvas::Canvas;
+use super::canvas::InkMap;
 use crate::cost::heading;
 
 /// How far the edge of the ink may move in one step of the work, as a share of the pen's width.
@@ -19,14 +19,14 @@ const LONGEST_GAP_WIDTHS: f64 = 16.0;
 const SLIVER_WIDTHS: f64 = 1.0 / 6.0;
 
 /// The ink of the strokes that are known to be drawn.
-pub(crate) struct Ink {
-    canvas: Canvas,
+pub(crate) struct DrawnInk {
+    canvas: InkMap,
     width: f64,
 }
 
-impl Ink {
+impl DrawnInk {
     pub(crate) fn new(width: f64) -> Self {
-        Self { canvas: Canvas::new(width), width }
+        Self { canvas: InkMap::new(width), width }
     }
 
     pub(crate) fn add(&mut self, stroke: &Stroke) {

@@ -5,7 +5,7 @@ mod cover;
 mod ease;
 mod thin;
 
-pub(super) use cover::{Ink, LEEWAY};
+pub(super) use cover::{DrawnInk, LEEWAY};
 pub(super) use ease::ease;
 pub(super) use thin::thin;
 

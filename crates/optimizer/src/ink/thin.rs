@@ -6,7 +6,7 @@ use penwalk_core::geom::{self, Point};
 use penwalk_core::motion::Model;
 use penwalk_core::sheet::Stroke;
 
-use super::cover::{Ink, lines_of};
+use super::cover::{DrawnInk, lines_of};
 use crate::cost::hop_seconds;
 
 /// A shorter covered stretch at the end of a stroke, in widths, is only where it meets another.
@@ -17,7 +17,7 @@ const SHORTEST_TRIM_WIDTHS: f64 = 2.0;
 const SKIP_MARGIN: f64 = 1.5;
 
 /// What is left of a stroke once the stretches that `ink` covers are left out.
-pub(crate) fn thin(stroke: Stroke, ink: &Ink, model: &Model) -> Vec<Stroke> {
+pub(crate) fn thin(stroke: Stroke, ink: &DrawnInk, model: &Model) -> Vec<Stroke> {
     let pieces: Vec<_> = lines_of(&stroke).flat_map(|line| ink.pieces(line)).collect();
     let covered: Vec<bool> = pieces.iter().map(|&piece| ink.covers(piece)).collect();
     if !covered.contains(&true) {
@@ -46,7 +46,7 @@ pub(crate) fn thin(stroke: Stroke, ink: &Ink, model: &Model) -> Vec<Stroke> {
     kept
 }
 
-fn pays_to_skip(points: &[Point], pieces: Range<usize>, ink: &Ink, model: &Model) -> bool {
+fn pays_to_skip(points: &[Point], pieces: Range<usize>, ink: &DrawnInk, model: &Model) -> bool {
     let run = &points[pieces.start..=pieces.end];
     match (pieces.start == 0, pieces.end == points.len() - 1) {
         (true, true) => true,

@@ -7,7 +7,7 @@ use penwalk_core::parallel;
 use rayon::prelude::*;
 
 use super::graph::{Edge, Graph, MAX_DRIFT_MM};
-use super::sweep::{End, Sweep};
+use super::sweep::{End, Lineup};
 
 /// Edges are grouped by their direction and by their distance from the origin, in these steps.
 const ANGLE_DEGREES: f64 = 0.01;
@@ -69,7 +69,7 @@ fn stretches(graph: &Graph, along: Vector, edges: impl Iterator<Item = Edge>) ->
         ends.extend([end(a, change), end(b, -change)]);
         drift = drift.max(own + 2.0 * STRAIGHT_MM as f32);
     }
-    let sweep = Sweep::new(ends);
+    let sweep = Lineup::new(ends);
     let ends = sweep.ends();
     let [first, last] = [ends.first()?, ends.last()?].map(|end| graph.point(end.vertex));
     let is_near =

@@ -9,12 +9,12 @@ use std::collections::BinaryHeap;
 use penwalk_core::geom::{PageFrame, Vector};
 use penwalk_core::motion::{Lifting, Model};
 use penwalk_core::parallel;
+use penwalk_core::sets::Sets;
 use rayon::prelude::*;
 
 use super::matching::{self, Offer};
 use super::network::{Chain, Network};
 use crate::cost::{Micros, corner_share, line_seconds, micros, stop_seconds};
-use crate::sets::Sets;
 use crate::simplify::roughly;
 
 /// A search from a loose end stops after finding so many others.
@@ -34,7 +34,7 @@ const LEAST_REACH: usize = 12;
 const REPORTED_TRAVEL_SHARE: f64 = 0.8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Settings {
+pub(super) struct DetourOptions {
     pub(super) retrace: bool,
     /// How far simplifying will be allowed to move a line.
     pub(super) tolerance_mm: f64,
@@ -50,7 +50,7 @@ pub(super) struct Settings {
     pub(super) thorough_ends: usize,
 }
 
-impl Settings {
+impl DetourOptions {
     fn shared_among(self, ends: usize) -> Self {
         let share = |work: usize, least: usize| {
             (work.saturating_mul(self.thorough_ends) / ends.max(1)).clamp(least.min(work), work)
@@ -64,16 +64,16 @@ impl Settings {
     }
 }
 
-pub(super) struct Plan {
+pub(super) struct Detours {
     /// For each chain, how often to draw it.
     pub(super) passes: Vec<u32>,
     pub(super) seconds_saved: f64,
 }
 
-struct Planner<'a> {
+struct DetourPlanner<'a> {
     network: &'a Network,
     model: &'a Model,
-    settings: Settings,
+    settings: DetourOptions,
     /// The time for `LEAST_HOP_MM`.
     least_travel: f64,
     /// For each chain that can take a further pass, its time apart from starting and stopping.
@@ -82,7 +82,7 @@ struct Planner<'a> {
 
 /// A node that a search has reached.
 #[derive(Clone, Copy)]
-struct Visit {
+struct Reached {
     node: u32,
     /// The visit before this one, and the chain end by which the pen left that.
     from: Option<(usize, u32)>,
@@ -98,7 +98,7 @@ struct Detour {
     seconds_saved: f64,
 }
 
-pub(super) fn plan(network: &Network, model: &Model, settings: Settings) -> Plan {
+pub(super) fn plan(network: &Network, model: &Model, settings: DetourOptions) -> Detours {
     // A chain is timed from rest to rest, and where the machine's steps fall does not concern it.
     let bare = Model { lifting: Lifting::FIXED, line: None, step_mm: 0.0, ..model.clone() };
     let further_pass = |chain: &Chain| {
@@ -116,7 +116,7 @@ pub(super) fn plan(network: &Network, model: &Model, settings: Settings) -> Plan
     let seconds =
         parallel::flat_map(network.chains.len(), |at| [further_pass(&network.chains[at])]);
     let least_travel = model.travel(Vector::<PageFrame>::new(LEAST_HOP_MM, 0.0)).seconds();
-    let mut planner = Planner { network, model, settings, least_travel, seconds };
+    let mut planner = DetourPlanner { network, model, settings, least_travel, seconds };
     let mut passes = network.required_passes();
     let ends = (0..).zip(network.balances(&passes)).filter(|&(node, balance)| {
         network.rules.loose_ends(balance) > 0 && planner.has_a_way_from(node)
@@ -125,14 +125,14 @@ pub(super) fn plan(network: &Network, model: &Model, settings: Settings) -> Plan
     let mut detours = planner.choose(&passes);
     detours.retain(|detour| planner.add(detour, &mut passes));
     planner.drop_needless(&mut detours, &mut passes);
-    Plan { passes, seconds_saved: detours.iter().map(|detour| detour.seconds_saved).sum() }
+    Detours { passes, seconds_saved: detours.iter().map(|detour| detour.seconds_saved).sum() }
 }
 
-fn most_passes(chain: &Chain, settings: Settings) -> u32 {
+fn most_passes(chain: &Chain, settings: DetourOptions) -> u32 {
     if settings.retrace { u32::MAX } else { chain.count.max(1) }
 }
 
-impl Planner<'_> {
+impl DetourPlanner<'_> {
     fn choose(&self, passes: &[u32]) -> Vec<Detour> {
         let rules = self.network.rules;
         let balances = self.network.balances(passes);
@@ -190,7 +190,7 @@ impl Planner<'_> {
     }
 
     /// What getting from `start` to a visited node on the paper saves over lifting.
-    fn gain(&self, start: u32, visit: &Visit) -> Micros {
+    fn gain(&self, start: u32, visit: &Reached) -> Micros {
         let hop = self.network.nodes[visit.node as usize] - self.network.nodes[start as usize];
         let travel = self.model.travel(hop).seconds();
         let saved = (self.settings.travel_share * travel).max(travel.min(self.least_travel));
@@ -203,13 +203,13 @@ impl Planner<'_> {
     }
 
     /// Visits the nodes around `start`, the quickest to reach first, until `is_done` says so.
-    fn search(&self, start: u32, mut is_done: impl FnMut(&Visit) -> bool) -> Vec<Visit> {
+    fn search(&self, start: u32, mut is_done: impl FnMut(&Reached) -> bool) -> Vec<Reached> {
         let network = self.network;
         if !self.has_a_way_from(start) {
             return Vec::new();
         }
-        let mut visits: Vec<Visit> = Vec::new();
-        let mut seen = vec![Visit { node: start, from: None, seconds: 0.0, length: 0.0 }];
+        let mut visits: Vec<Reached> = Vec::new();
+        let mut seen = vec![Reached { node: start, from: None, seconds: 0.0, length: 0.0 }];
         let mut open = BinaryHeap::from([Reverse((0, 0))]);
         while let Some(Reverse((_, index))) = open.pop() {
             let visit = seen[index];
@@ -236,7 +236,7 @@ impl Planner<'_> {
                         false => share,
                     }
                 });
-                let next = Visit {
+                let next = Reached {
                     node: network.node_at(end ^ 1),
                     from: Some((visits.len() - 1, end)),
                     seconds: visit.seconds + seconds + turn * stop_seconds(self.model, length),

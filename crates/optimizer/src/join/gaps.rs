@@ -4,7 +4,7 @@ use penwalk_core::geom::Point;
 use penwalk_core::parallel;
 
 use super::graph::{Edge, Graph};
-use crate::ink::Ink;
+use crate::ink::DrawnInk;
 use crate::options::TOLERANCE_MM;
 use crate::tree::Tree;
 
@@ -17,11 +17,11 @@ pub(crate) struct Gaps<'a> {
     /// Any gap up to this length may be crossed.
     bridge_mm: f64,
     /// So may a longer one that this ink hides.
-    ink: Option<&'a Ink>,
+    ink: Option<&'a DrawnInk>,
 }
 
 impl<'a> Gaps<'a> {
-    pub(crate) fn new(bridge_mm: f64, ink: Option<&'a Ink>) -> Self {
+    pub(crate) fn new(bridge_mm: f64, ink: Option<&'a DrawnInk>) -> Self {
         Self { bridge_mm: bridge_mm.max(TOLERANCE_MM) + ROUNDING_MM, ink }
     }
 
@@ -36,7 +36,7 @@ impl<'a> Gaps<'a> {
 
     /// How far from a loose end to look for the side of a line.
     pub(super) fn sideways_reach(&self) -> f64 {
-        self.bridge_mm.max(self.ink.map_or(0.0, Ink::longest_step))
+        self.bridge_mm.max(self.ink.map_or(0.0, DrawnInk::longest_step))
     }
 
     /// An edge that need not be drawn.
@@ -50,7 +50,7 @@ impl<'a> Gaps<'a> {
         let balances = graph.balances();
         let ends = graph.loose_ends(&balances);
         let tree = Tree::new(ends.clone());
-        let reach = self.bridge_mm.max(self.ink.map_or(0.0, Ink::longest_gap));
+        let reach = self.bridge_mm.max(self.ink.map_or(0.0, DrawnInk::longest_gap));
         let leads_on = |from: u32, to: u32| {
             !graph.rules.directed || (balances[from as usize] < 0 && balances[to as usize] > 0)
         };

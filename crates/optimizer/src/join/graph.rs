@@ -1,11 +1,12 @@
 //! A layer as a graph: points that nearly coincide are one vertex, and doubles are one edge.
 
 use penwalk_core::geom::Point;
+use penwalk_core::sets::Sets;
 use penwalk_core::sheet::Stroke;
 use rayon::prelude::*;
 
+use crate::lists::Lists;
 use crate::options::Options;
-use crate::sets::{Lists, Sets};
 use crate::tree::{Segment, Site, Tree};
 
 /// Points this close are taken to be meant as one. Shared borders on maps need about this much.
@@ -17,12 +18,12 @@ pub(super) const MAX_DRIFT_MM: f64 = 0.04;
 pub(super) struct Graph {
     pub(super) points: Vec<Point>,
     pub(super) edges: Vec<Edge>,
-    pub(super) rules: Rules,
+    pub(super) rules: Passing,
 }
 
 /// How often, and which way, the pen must pass along an edge.
 #[derive(Clone, Copy)]
-pub(super) struct Rules {
+pub(super) struct Passing {
     pub(super) directed: bool,
     keep_doubles: bool,
 }
@@ -36,7 +37,7 @@ pub(super) struct Edge {
     pub(super) drift: f32,
 }
 
-impl Rules {
+impl Passing {
     /// The passes that are needed along a line that the input draws `count` times.
     pub(super) fn required(self, count: u32) -> u32 {
         if self.keep_doubles { count } else { count.min(1) }
@@ -70,7 +71,8 @@ impl Graph {
                 specks.push(vertices[0].0);
             }
         }
-        let rules = Rules { directed: options.keep_directions, keep_doubles: options.keep_doubles };
+        let rules =
+            Passing { directed: options.keep_directions, keep_doubles: options.keep_doubles };
         let mut graph = Self { points, edges, rules };
         graph.merge_doubles();
         graph.note_drift(&vertex_of);
@@ -169,7 +171,7 @@ pub(super) fn balances(places: usize, passes: impl Iterator<Item = ([u32; 2], u3
 }
 
 /// Sorts the edges, and makes one of all that join the same two vertices.
-pub(super) fn merge_doubles(edges: &mut Vec<Edge>, rules: Rules) {
+pub(super) fn merge_doubles(edges: &mut Vec<Edge>, rules: Passing) {
     if !rules.directed {
         edges.iter_mut().for_each(|Edge { ends: [a, b], .. }| (*a, *b) = (*a.min(b), *a.max(b)));
     }

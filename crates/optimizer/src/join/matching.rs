@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::cost::Micros;
-use crate::sets::Lists;
+use crate::lists::Lists;
 
 /// How many pairs a search looks at before it settles for a gain that it has found.
 const PATIENCE: usize = 12;
@@ -32,7 +32,7 @@ struct Matcher<'a> {
 
 /// One link of an alternating path: `taker` takes `partner`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Link {
+struct PathLink {
     gain: Micros,
     /// Among equal gains, the path that was found first is followed first.
     previous: Reverse<Option<usize>>,
@@ -106,11 +106,11 @@ impl Matcher<'_> {
     }
 
     /// The steps of an alternating path that brings `gain` above zero, if one is found.
-    fn best_path(&mut self, start: u32, gain: Micros, reach: usize) -> Vec<Link> {
+    fn best_path(&mut self, start: u32, gain: Micros, reach: usize) -> Vec<PathLink> {
         self.search += 1;
-        let mut taken: Vec<Link> = Vec::new();
+        let mut taken: Vec<PathLink> = Vec::new();
         let mut open = BinaryHeap::new();
-        let mut best: Option<Link> = None;
+        let mut best: Option<PathLink> = None;
         let (mut taker, mut gain) = (start, gain);
         loop {
             self.met_in[taker as usize] = self.search;
@@ -121,7 +121,7 @@ impl Matcher<'_> {
                 }
                 let rival = self.partners[partner.0 as usize];
                 let gain = gain + self.gain(partner) - rival.map_or(0, |rival| self.gain(rival));
-                let step = Link { gain, previous, taker, partner };
+                let step = PathLink { gain, previous, taker, partner };
                 if gain > best.map_or(0, |best| best.gain) {
                     best = Some(step);
                 }

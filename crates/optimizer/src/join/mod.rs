@@ -78,7 +78,7 @@ pub(super) fn join(
         return Default::default();
     }
 
-    let settings = detours::Settings {
+    let settings = detours::DetourOptions {
         retrace: options.retrace,
         travel_share: tuning.travel_share,
         tolerance_mm: task.tolerance_mm,
@@ -92,7 +92,7 @@ pub(super) fn join(
     trails.iter_mut().for_each(|trail| trim(trail, &network, &mut plan.passes));
     let mut outcome = account(&network, &plan.passes);
     if advises && trails.len() > 1 {
-        let retracing = detours::Settings { retrace: true, ..settings };
+        let retracing = detours::DetourOptions { retrace: true, ..settings };
         let retracing = match &crossed {
             Some(crossed) => detours::plan(crossed, model, retracing),
             None => {
@@ -100,7 +100,7 @@ pub(super) fn join(
                 detours::plan(
                     &network,
                     model,
-                    detours::Settings { rounds: 0, most_nodes, ..retracing },
+                    detours::DetourOptions { rounds: 0, most_nodes, ..retracing },
                 )
             }
         };

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use penwalk_core::geom::{self, Point, Vector};
 
-use super::graph::{Graph, Rules, balances};
+use super::graph::{Graph, Passing, balances};
 use crate::cost::heading;
-use crate::sets::Lists;
+use crate::lists::Lists;
 
 /// Snapping makes the first hair's breadth of a chain a poor guide to its direction.
 const HEADING_BASE_MM: f64 = 0.05;
@@ -16,7 +16,7 @@ pub(super) struct Network {
     pub(super) chains: Vec<Chain>,
     /// For each node, the chain ends there. The ends of chain `c` are `2c` and `2c + 1`.
     pub(super) ends: Lists<u32>,
-    pub(super) rules: Rules,
+    pub(super) rules: Passing,
     points: Vec<Point>,
     /// For each of `points`, the drift of the edges beside it.
     drifts: Vec<f32>,

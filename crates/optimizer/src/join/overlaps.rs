@@ -8,7 +8,7 @@ use penwalk_core::parallel;
 
 use super::graph::{Edge, Graph, MAX_DRIFT_MM, SNAP_MM, merge_doubles};
 use super::rows;
-use crate::sets::Lists;
+use crate::lists::Lists;
 use crate::tree::{Site, Tree};
 
 /// Lines that part more steeply than this cross each other and do not overlap.

@@ -7,7 +7,7 @@ use penwalk_core::parallel;
 use rayon::prelude::*;
 
 use super::graph::{Edge, Graph};
-use super::sweep::{End, Sweep};
+use super::sweep::{End, Lineup};
 
 /// Fewer edges than this are cut as quickly by searching.
 const FEWEST_IN_A_ROW: usize = 32;
@@ -56,5 +56,5 @@ fn stretches(graph: &Graph, row: &[Edge]) -> Option<Vec<Edge>> {
             ends.push(End { place: heading.dot(from_start), vertex, change });
         }
     }
-    Some(Sweep::new(ends).stretches(drift))
+    Some(Lineup::new(ends).stretches(drift))
 }

@@ -12,9 +12,9 @@ pub(super) struct End {
 }
 
 /// Ends in their order along the line.
-pub(super) struct Sweep(Vec<End>);
+pub(super) struct Lineup(Vec<End>);
 
-impl Sweep {
+impl Lineup {
     pub(super) fn new(mut ends: Vec<End>) -> Self {
         ends.sort_unstable_by(|a, b| a.place.total_cmp(&b.place).then(a.vertex.cmp(&b.vertex)));
         Self(ends)

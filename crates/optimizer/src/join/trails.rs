@@ -3,11 +3,12 @@
 use penwalk_core::geom::Vector;
 use penwalk_core::motion::Model;
 use penwalk_core::parallel;
+use penwalk_core::sets::Sets;
 use rayon::prelude::*;
 
 use super::network::Network;
 use crate::cost::corner_share;
-use crate::sets::{Lists, Sets};
+use crate::lists::Lists;
 
 /// Where more ends meet than this, not every pair of them is compared.
 const MAX_COMPARED: usize = 16;

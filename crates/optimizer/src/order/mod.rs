@@ -21,7 +21,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use self::districts::{Leg, districts, gate};
 use self::ports::Ports;
 use self::pricing::Pricing;
-use self::search::Search;
+use self::search::TourSearch;
 use super::task::{Progress, Task};
 
 /// The kicks of a district are made in this many batches, with a report of progress after each.
@@ -73,9 +73,9 @@ fn order_district(
         let mut ports = Ports::new(&strokes, leg, &pricing, task);
         let mut tour = if round == 1 { ports.greedy_tour() } else { ports.tour_as_given() };
         let far = ports.add_far_neighbors(&tour);
-        Search::new(&ports, &mut tour, task.tuning.moves).descend(far);
+        TourSearch::new(&ports, &mut tour, task.tuning.moves).descend(far);
         ports.add_far_neighbors(&tour);
-        let mut search = Search::new(&ports, &mut tour, task.tuning.moves);
+        let mut search = TourSearch::new(&ports, &mut tour, task.tuning.moves);
         search.descend(0..ports.count());
         let batches = if round == rounds { BATCHES } else { 0 };
         for _ in (0..batches).take_while(|_| !task.options.cancel.is_canceled()) {

@@ -1,13 +1,14 @@
 //! The ends of the strokes to be ordered, what hops between them cost, and a first order.
 
 use penwalk_core::geom::Point;
+use penwalk_core::sets::Sets;
 use penwalk_core::sheet::Stroke;
 
 use super::districts::Leg;
 use super::pricing::Pricing;
 use super::tour::Tour;
 use crate::cost::{Micros, micros};
-use crate::sets::{Lists, Sets};
+use crate::lists::Lists;
 use crate::task::Task;
 use crate::tree::{Site, Tree};
 

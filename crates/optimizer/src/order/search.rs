@@ -14,7 +14,7 @@ use crate::tuning::Moves;
 /// How many steps from neighbor to neighbor lie between the hops that a kick cuts.
 const KICK_STRIDE: usize = 10;
 
-pub(super) struct Search<'a> {
+pub(super) struct TourSearch<'a> {
     ports: &'a Ports<'a>,
     tour: &'a mut Tour,
     moves: Moves,
@@ -30,7 +30,7 @@ pub(super) struct Search<'a> {
 
 /// A chain of exchanges that is meant to be rid of the hop at `first`.
 #[derive(Default)]
-struct Move {
+struct Exchanges {
     first: u32,
     /// The ports of the hops that earlier exchanges added. They are not cut again.
     settled: Vec<u32>,
@@ -41,7 +41,7 @@ struct Move {
     fallback_loss: Micros,
 }
 
-impl<'a> Search<'a> {
+impl<'a> TourSearch<'a> {
     pub(super) fn new(ports: &'a Ports, tour: &'a mut Tour, moves: Moves) -> Self {
         Self {
             costs: (0..ports.count()).map(|port| ports.cost(port, tour.mate(port))).collect(),
@@ -94,7 +94,7 @@ impl<'a> Search<'a> {
 
     /// Tells whether a move saved time. If not, its exchanges are left for the caller to undo.
     fn improve(&mut self, first: u32) -> bool {
-        let mut attempt = Move { first, ..Move::default() };
+        let mut attempt = Exchanges { first, ..Exchanges::default() };
         let change_before = self.change;
         for exchanges_left in (0..self.moves.exchanges).rev() {
             // The last exchange has no use for a fallback.
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
 
     /// Goes on with an exchange that has left the port `loose` without a hop, and that is `gain`
     /// ahead. Tells whether it was completed with a saving.
-    fn extend(&mut self, attempt: &mut Move, loose: u32, gain: Micros) -> bool {
+    fn extend(&mut self, attempt: &mut Exchanges, loose: u32, gain: Micros) -> bool {
         let Some(&breadth) = self.moves.breadths.get(attempt.hops.len()) else { return false };
         let (mut choices, count) = self.choices(attempt, loose, gain);
         choices[..count].sort_unstable_by_key(|&(gain, _)| Reverse(gain));
@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
     /// The ports to which `loose` could hop, each with the gain once its own hop is cut.
     fn choices(
         &self,
-        attempt: &Move,
+        attempt: &Exchanges,
         loose: u32,
         gain: Micros,
     ) -> ([(Micros, u32); MAX_CHOICES], usize) {

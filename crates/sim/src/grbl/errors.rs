@@ -1,6 +1,6 @@
 //! The numbers with which GRBL refuses a line.
 
-use penwalk_core::interpret::gcode::Error;
+use penwalk_core::interpret::gcode::GcodeError;
 
 const NO_LETTER: u8 = 1;
 const NO_NUMBER: u8 = 2;
@@ -29,15 +29,15 @@ const NO_CENTER: u8 = 35;
 pub(super) const UNUSED_WORD: u8 = 36;
 pub(super) const LIMIT_ENGAGED: u8 = 45;
 
-pub(super) fn number_of(error: Error) -> u8 {
+pub(super) fn number_of(error: GcodeError) -> u8 {
     match error {
-        Error::NoLetter => NO_LETTER,
-        Error::NoNumber => NO_NUMBER,
-        Error::NoFeed => NO_FEED,
-        Error::NoAxes => NO_AXES,
-        Error::BadOffset => MISSING_WORD,
-        Error::ImpossibleArc => IMPOSSIBLE_ARC,
-        Error::ShortRadius => SHORT_RADIUS,
-        Error::NoCenter => NO_CENTER,
+        GcodeError::NoLetter => NO_LETTER,
+        GcodeError::NoNumber => NO_NUMBER,
+        GcodeError::NoFeed => NO_FEED,
+        GcodeError::NoAxes => NO_AXES,
+        GcodeError::BadOffset => MISSING_WORD,
+        GcodeError::ImpossibleArc => IMPOSSIBLE_ARC,
+        GcodeError::ShortRadius => SHORT_RADIUS,
+        GcodeError::NoCenter => NO_CENTER,
     }
 }

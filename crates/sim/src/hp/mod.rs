@@ -6,7 +6,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use penwalk_core::geom::{BedFrame, Point};
-use penwalk_core::interpret::hpgl::{Action, Dialect, Error, Interpreter, Lexer, Mnemonic, Token};
+use penwalk_core::interpret::hpgl::{
+    Action, Dialect, HpglError, Interpreter, Lexer, Mnemonic, Token,
+};
 
 use super::clock::seconds;
 use super::models::hp::{HpModel, LoadedPaper};
@@ -80,7 +82,7 @@ impl Hp {
                 if let Token::Begin(mnemonic) = token {
                     self.is_skipping = self.model.lacks.contains(&&mnemonic);
                     if self.is_skipping {
-                        self.actions.push_back(Action::Error(mnemonic, Error::Unknown));
+                        self.actions.push_back(Action::Error(mnemonic, HpglError::Unknown));
                     }
                 }
                 if !self.is_skipping {

@@ -15,8 +15,8 @@ use super::grid::{CELLS, Cell, Grid, Pattern, SIDE};
 use super::names::same_name;
 use super::score::{Attempt, Entry, Outcome};
 use super::symbols::Symbols;
-use outline::{GameText, Line, Section};
-use row::Written;
+use outline::{GameText, NumberedLine, Section};
+use row::TypedCell;
 
 /// Reads every game, each of which must have players.
 pub(super) fn read_games(text: &str) -> Result<Vec<Game>, Mistake> {
@@ -103,9 +103,9 @@ fn short_grid(section: &Section, rows: usize) -> Mistake {
 }
 
 /// What is written in each cell, and on which line.
-fn cells(section: &Section, symbols: &Symbols) -> Result<Grid<(usize, Written)>, Mistake> {
+fn cells(section: &Section, symbols: &Symbols) -> Result<Grid<(usize, TypedCell)>, Mistake> {
     let mut cells = Vec::new();
-    for &Line { number, text } in &section.rows {
+    for &NumberedLine { number, text } in &section.rows {
         if cells.len() == CELLS {
             let problem = format!(
                 "this is a seventh row for {}; remove it, or put \"Player: NAME\" before it",
@@ -144,7 +144,7 @@ fn participant(
 ) -> Result<Participant, Mistake> {
     let dropped_out = section.outcome == Some(Outcome::Dropout);
     let written = match dropped_out && section.rows.is_empty() {
-        true => Grid::filled((section.line, Written::BLANK)),
+        true => Grid::filled((section.line, TypedCell::BLANK)),
         false => cells(section, symbols)?,
     };
     let mut entries = Grid::filled(None);

@@ -34,7 +34,7 @@ const REMARKS: [&str; 14] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct NumberedLine<'a> {
     pub(super) number: usize,
     pub(super) text: &'a str,
 }
@@ -55,7 +55,7 @@ pub(super) struct GameText<'a> {
 pub(super) struct Section<'a> {
     pub(super) line: usize,
     pub(super) name: String,
-    pub(super) rows: Vec<Line<'a>>,
+    pub(super) rows: Vec<NumberedLine<'a>>,
     /// The cells asked about, if they are listed apart from the grid.
     pub(super) asked: Option<Vec<Cell>>,
     pub(super) outcome: Option<Outcome>,
@@ -81,7 +81,9 @@ pub(super) fn games(text: &str) -> Result<Vec<GameText<'_>>, Mistake> {
             ));
         }
         if !is_decoration(text) {
-            outline.take(Line { number, text }).map_err(|problem| Mistake::on(number, problem))?;
+            outline
+                .take(NumberedLine { number, text })
+                .map_err(|problem| Mistake::on(number, problem))?;
         }
     }
     outline.begin_game(0);
@@ -92,7 +94,7 @@ pub(super) fn games(text: &str) -> Result<Vec<GameText<'_>>, Mistake> {
 }
 
 impl<'a> Outline<'a> {
-    fn take(&mut self, line: Line<'a>) -> Result<(), String> {
+    fn take(&mut self, line: NumberedLine<'a>) -> Result<(), String> {
         if self.done.len() >= MAX_GAMES || self.game.players.len() > MAX_PLAYERS {
             return Err(format!("the limit is {MAX_GAMES} games of {MAX_PLAYERS}; split the file"));
         }
@@ -105,7 +107,7 @@ impl<'a> Outline<'a> {
         match first_word.to_lowercase().as_str() {
             word if word == "master" || MASTER.contains(&label.as_str()) => {
                 self.begin_master(line.number);
-                self.add_row(Line { text: after_label, ..line });
+                self.add_row(NumberedLine { text: after_label, ..line });
             }
             "version" if value.parse() == Ok(VERSION) => {}
             "version" => {
@@ -121,7 +123,7 @@ impl<'a> Outline<'a> {
             }
             "guess" | "guesses" | "guessed" => {
                 self.player()?.asked.get_or_insert_default();
-                self.add_row(Line { text: after_label, ..line });
+                self.add_row(NumberedLine { text: after_label, ..line });
             }
             "score" if value.is_empty() || self.section().is_none() => {}
             // A dropout's "Score: 0" must not undo the dropping out.
@@ -134,7 +136,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Takes a line without a keyword: a row, a player's name, or the file's title.
-    fn take_unlabeled(&mut self, line: Line<'a>, heading: &str) -> Result<(), String> {
+    fn take_unlabeled(&mut self, line: NumberedLine<'a>, heading: &str) -> Result<(), String> {
         let (_, outcome) = name_and_outcome(heading);
         let has_word = heading.chars().take(2).all(char::is_alphabetic);
         let is_heading = outcome.is_some() || (has_word && heading.ends_with(':'));
@@ -184,7 +186,7 @@ impl<'a> Outline<'a> {
         player.ok_or_else(|| "this belongs to a player; put \"Player: NAME\" before it".into())
     }
 
-    fn add_row(&mut self, line: Line<'a>) {
+    fn add_row(&mut self, line: NumberedLine<'a>) {
         if let (false, Some(section)) = (is_decoration(line.text), self.section()) {
             section.rows.push(line);
         }

@@ -6,13 +6,13 @@ use crate::patterns::symbols::Symbols;
 
 /// What someone typed for one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Written {
-    content: Content,
+pub(super) struct TypedCell {
+    content: Meaning,
     pub(super) in_parentheses: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Content {
+enum Meaning {
     Symbol(Symbol),
     /// Typed as `s`, with which both "star" and "spots" begin.
     LetterS(Symbol),
@@ -21,13 +21,13 @@ enum Content {
     Blank,
 }
 
-impl Written {
-    pub(super) const BLANK: Self = Self { content: Content::Blank, in_parentheses: false };
+impl TypedCell {
+    pub(super) const BLANK: Self = Self { content: Meaning::Blank, in_parentheses: false };
 
     pub(super) fn symbol(self) -> Option<Symbol> {
         match self.content {
-            Content::Symbol(symbol) | Content::LetterS(symbol) => Some(symbol),
-            Content::Question | Content::Blank => None,
+            Meaning::Symbol(symbol) | Meaning::LetterS(symbol) => Some(symbol),
+            Meaning::Question | Meaning::Blank => None,
         }
     }
 
@@ -40,7 +40,7 @@ impl Written {
         symbols: &Symbols,
     ) -> Result<Option<Entry>, String> {
         let asked = listed.unwrap_or(self.symbol().is_some() && !self.in_parentheses)
-            || self.content == Content::Question;
+            || self.content == Meaning::Question;
         match self.symbol() {
             _ if asked && self.in_parentheses => {
                 Err("this cell is both asked about and guessed; make it one or the other".into())
@@ -57,18 +57,18 @@ impl Written {
     }
 }
 
-struct Word {
+struct CellWord {
     text: String,
     in_parentheses: bool,
 }
 
-fn content(word: &str, symbols: &Symbols) -> Option<Content> {
+fn content(word: &str, symbols: &Symbols) -> Option<Meaning> {
     match (word, symbols.read(word)) {
-        ("s" | "S", Some(symbol)) if *symbols == Symbols::Sackson => Some(Content::LetterS(symbol)),
-        (_, Some(symbol)) => Some(Content::Symbol(symbol)),
-        ("?", None) => Some(Content::Question),
-        ("-" | "_" | "–" | "—", None) => Some(Content::Blank),
-        (_, None) => symbols.read(&word.replace(['-', '_'], "")).map(Content::Symbol),
+        ("s" | "S", Some(symbol)) if *symbols == Symbols::Sackson => Some(Meaning::LetterS(symbol)),
+        (_, Some(symbol)) => Some(Meaning::Symbol(symbol)),
+        ("?", None) => Some(Meaning::Question),
+        ("-" | "_" | "–" | "—", None) => Some(Meaning::Blank),
+        (_, None) => symbols.read(&word.replace(['-', '_'], "")).map(Meaning::Symbol),
     }
 }
 
@@ -77,8 +77,8 @@ pub(super) fn is_separator(character: char) -> bool {
 }
 
 /// Splits a line into words. The second result is where a parenthesis lacks its partner, if one does.
-fn words(line: &str, symbols: &Symbols) -> (Vec<Word>, Option<usize>) {
-    let mut words: Vec<Word> = Vec::new();
+fn words(line: &str, symbols: &Symbols) -> (Vec<CellWord>, Option<usize>) {
+    let mut words: Vec<CellWord> = Vec::new();
     let (mut opened_at, mut unmatched, mut in_word) = (None, None, false);
     for character in line.chars().filter(|c| !matches!(c, '\u{fe0e}' | '\u{fe0f}' | '\u{200b}')) {
         let continues = std::mem::take(&mut in_word);
@@ -93,8 +93,10 @@ fn words(line: &str, symbols: &Symbols) -> (Vec<Word>, Option<usize>) {
             _ => {
                 match words.last_mut().filter(|_| continues) {
                     Some(word) => word.text.push(character),
-                    None => words
-                        .push(Word { text: character.into(), in_parentheses: opened_at.is_some() }),
+                    None => words.push(CellWord {
+                        text: character.into(),
+                        in_parentheses: opened_at.is_some(),
+                    }),
                 }
                 in_word = true;
             }
@@ -111,7 +113,7 @@ fn words(line: &str, symbols: &Symbols) -> (Vec<Word>, Option<usize>) {
 }
 
 /// Splits symbols that were typed without spaces, but not a misspelled word.
-fn spread(word: Word, symbols: &Symbols) -> Vec<Word> {
+fn spread(word: CellWord, symbols: &Symbols) -> Vec<CellWord> {
     let is_known = |character: char| content(&character.to_string(), symbols).is_some();
     let unknown = word.text.chars().filter(|&character| !is_known(character)).count();
     let is_misspelled = word.text.chars().all(char::is_alphabetic)
@@ -119,8 +121,8 @@ fn spread(word: Word, symbols: &Symbols) -> Vec<Word> {
     if is_misspelled || content(&word.text, symbols).is_some() {
         return vec![word];
     }
-    let Word { text, in_parentheses } = word;
-    text.chars().map(|character| Word { text: character.into(), in_parentheses }).collect()
+    let CellWord { text, in_parentheses } = word;
+    text.chars().map(|character| CellWord { text: character.into(), in_parentheses }).collect()
 }
 
 /// How many of a line's words can be read as cells, and how many words it has.
@@ -145,7 +147,7 @@ pub(super) fn read(
     line: &str,
     row: usize,
     symbols: &Symbols,
-) -> Result<Vec<Written>, (Cell, String)> {
+) -> Result<Vec<TypedCell>, (Cell, String)> {
     let (words, unmatched) = words(unlabeled(line, row, symbols).unwrap_or(line), symbols);
     let is_whole_grid = row == 0 && words.len() == CELLS;
     let cell = |place: usize| match is_whole_grid {
@@ -160,7 +162,7 @@ pub(super) fn read(
             let shown: String = word.text.chars().take(20).collect();
             (cell(place), format!("{shown:?} is no symbol; write {}", symbols.legend()))
         })?;
-        Ok(Written { content, in_parentheses: word.in_parentheses })
+        Ok(TypedCell { content, in_parentheses: word.in_parentheses })
     });
     let written = written.collect::<Result<Vec<_>, _>>()?;
     if written.len() != SIDE && !is_whole_grid {
@@ -171,11 +173,11 @@ pub(super) fn read(
 }
 
 /// An `s` is a star, unless the same grid spells its stars another way: it may then mean spots.
-pub(super) fn doubtful_s(grid: &Grid<Written>, symbols: &Symbols) -> Option<(Cell, String)> {
+pub(super) fn doubtful_s(grid: &Grid<TypedCell>, symbols: &Symbols) -> Option<(Cell, String)> {
     Cell::all().find_map(|cell| {
-        let Content::LetterS(star) = grid[cell].content else { return None };
+        let Meaning::LetterS(star) = grid[cell].content else { return None };
         let is_spelled =
-            |symbol| grid.values().any(|other| other.content == Content::Symbol(symbol));
+            |symbol| grid.values().any(|other| other.content == Meaning::Symbol(symbol));
         let problem = format!("\"s\" could be a star or spots here; write {}", symbols.legend());
         (is_spelled(star) && !is_spelled(Symbol::ALL[3])).then_some((cell, problem))
     })

@@ -11,8 +11,8 @@ use crate::patterns::rule::repertoire::{
     tiles,
 };
 use crate::patterns::rule::{
-    Bands, Corner, Difficulty, Family, Motion, Numbering, Path, Plan, Role, Run, Shape, Sorting,
-    Swap,
+    Bands, Difficulty, Family, GridCorner, Mapping, Numbering, Path, Role, RuleForm, Run, Shape,
+    Sorting, Swap,
 };
 
 /// The weights of an easy, a medium and a hard idea, which its variations share equally.
@@ -25,7 +25,7 @@ const DISORDER_WEIGHT: f64 = 100.0;
 pub(super) fn theories(skill: Skill) -> &'static [Theory] {
     static CATALOGS: [OnceLock<Vec<Theory>>; 3] = [const { OnceLock::new() }; 3];
     CATALOGS[skill as usize].get_or_init(|| {
-        let mut ideas = vec![(vec![Plan::Scatter], DISORDER_WEIGHT)];
+        let mut ideas = vec![(vec![RuleForm::Scatter], DISORDER_WEIGHT)];
         ideas.extend(plain_hunches().into_iter().map(|idea| (idea, HUNCH_WEIGHT)));
         for (difficulty, weight) in Difficulty::ALL.into_iter().zip(WEIGHTS) {
             if difficulty <= skill.knows() {
@@ -81,11 +81,11 @@ fn plain_hunches() -> Vec<Idea> {
 }
 
 fn echo_hunches() -> Vec<Idea> {
-    use Motion::*;
+    use Mapping::*;
     let exchanges = [Swap::those(2, 2), Swap::those(4, 2)].concat();
     let cycles = [Swap::those(3, 3), Swap::those(4, 4)].concat();
     let or_none = [&[Swap::NONE][..], &exchanges].concat();
-    let twice = |first: Motion, second: Motion| {
+    let twice = |first: Mapping, second: Mapping| {
         let mut plans = Vec::new();
         for &one in &or_none {
             // Otherwise the far corner would depend on the way round.
@@ -116,14 +116,14 @@ fn echo_hunches() -> Vec<Idea> {
 
 fn shape_hunches() -> Vec<Idea> {
     use Shape::*;
-    let top = [Corner::TopLeft, Corner::TopRight];
+    let top = [GridCorner::TopLeft, GridCorner::TopRight];
     let centered = [Rings, Diamonds, BesideBothDiagonals, BesideCross];
     let slanted = [top.map(Diagonals), top.map(BesideDiagonal)].concat();
-    let bent = [Corner::ALL.map(Elbows), Corner::ALL.map(Chevrons)].concat();
+    let bent = [GridCorner::ALL.map(Elbows), GridCorner::ALL.map(Chevrons)].concat();
     let off_center: Vec<_> =
         Cell::all().flat_map(|hub| [RingsAround(hub), DiamondsAround(hub)]).collect();
     let periods = [2, 3, 4, 5, Bands::NEVER];
-    let all = [&centered[..], &slanted, &bent, &Corner::ALL.map(Diagonals)].concat();
+    let all = [&centered[..], &slanted, &bent, &GridCorner::ALL.map(Diagonals)].concat();
     let sizes: Vec<_> = (1..=SIDE)
         .flat_map(|rows| (2..=SIDE).map(move |columns| (rows, columns)))
         .filter(|(rows, columns)| rows * columns <= 16)
@@ -147,7 +147,7 @@ fn shape_hunches() -> Vec<Idea> {
     let regions: Vec<_> = regions.map(layer).collect();
     let textures = [Rows, Columns, Diagonals(top[0]), Diagonals(top[1])]
         .map(|shape| [2, 3].map(|period| layer((shape, 1, period))));
-    let overlay = |&under: &Bands, &over: &Bands| Plan::Overlay(under, over);
+    let overlay = |&under: &Bands, &over: &Bands| RuleForm::Overlay(under, over);
     vec![
         bands(&centered, 1, &periods),
         bands(&slanted, 1, &periods),

@@ -17,7 +17,7 @@ type Frontier = usize;
 
 /// A picture in two or four shades.
 #[derive(Clone)]
-struct Style {
+struct Shades {
     /// The symbol of each shade.
     symbols: Vec<Symbol>,
     /// The factor for a matching pair of neighbors.
@@ -26,11 +26,11 @@ struct Style {
     scale: f64,
 }
 
-static STYLES: LazyLock<Vec<Style>> = LazyLock::new(|| {
+static STYLES: LazyLock<Vec<Shades>> = LazyLock::new(|| {
     let style = |symbols: Vec<Symbol>, affinity: f64, share: f64| {
-        let style = Style { symbols, affinity, scale: 1.0 };
+        let style = Shades { symbols, affinity, scale: 1.0 };
         let total = Patches::new(&style, &Grid::filled(None)).weight();
-        Style { scale: PRIOR * share / total, ..style }
+        Shades { scale: PRIOR * share / total, ..style }
     };
     let pairs = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]];
     let pairs =
@@ -39,7 +39,7 @@ static STYLES: LazyLock<Vec<Style>> = LazyLock::new(|| {
 });
 
 pub(super) struct Patches<'a> {
-    style: &'a Style,
+    style: &'a Shades,
     /// Before each cell and after the last, the summed factors of all the ways to each frontier.
     sums: Vec<Vec<f64>>,
     /// The running total of the last of `sums`.
@@ -52,7 +52,7 @@ impl<'a> Patches<'a> {
         STYLES.iter().map(|style| Self::new(style, clues)).collect()
     }
 
-    fn new(style: &'a Style, clues: &Clues) -> Self {
+    fn new(style: &'a Shades, clues: &Clues) -> Self {
         let mut sums = vec![vec![1.0]];
         for cell in Cell::all() {
             let mut next = vec![0.0; style.symbols.len().pow(SIDE as u32)];
@@ -107,7 +107,7 @@ impl<'a> Patches<'a> {
     }
 }
 
-impl Style {
+impl Shades {
     fn factor(&self, frontier: Frontier, cell: Cell, shade: usize) -> f64 {
         let column = cell.column();
         let pull = |matches: bool| if matches { self.affinity } else { 1.0 };

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::patterns::grid::{CELLS, Cell, Clues, Grid, Pattern, Symbol};
 use crate::patterns::rng::Rng;
-use crate::patterns::rule::{self, Plan, Role, Rule, Swap};
+use crate::patterns::rule::{self, Role, Rule, RuleForm, Swap};
 
 /// A number for each symbol.
 type PerSymbol = [f64; 4];
@@ -33,7 +33,7 @@ static SWAPS: LazyLock<Vec<Swap>> = LazyLock::new(|| Swap::all().collect());
 
 /// A plan that the player entertains.
 pub(super) struct Theory {
-    plan: Plan,
+    plan: RuleForm,
     roles: Grid<Role>,
     /// For each cell, the swap that leads back to the symbol of its class.
     unswaps: Grid<Swap>,
@@ -45,20 +45,20 @@ pub(super) struct Theory {
 
 /// One way in which a theory may have been carried out.
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
+pub(super) struct Variant {
     stray_rate: f64,
-    filling: Filling,
+    filling: Assignment,
 }
 
 #[derive(Clone, Copy)]
-enum Filling {
+enum Assignment {
     /// Class 0 holds what the first symbol is swapped to, and so on.
     Distinct(Swap),
     /// Each class draws its symbol from these chances.
     Free(PerSymbol),
 }
 
-impl Filling {
+impl Assignment {
     fn chances(self, class: usize) -> PerSymbol {
         match self {
             Self::Distinct(swap) => {
@@ -77,7 +77,7 @@ pub(super) enum Strays {
 }
 
 impl Theory {
-    pub(super) fn new(plan: Plan, prior: f64) -> Self {
+    pub(super) fn new(plan: RuleForm, prior: f64) -> Self {
         let roles = plan.roles();
         let classes = rule::class_count(&roles);
         let may_be_distinct = classes <= 4 && roles.values().all(|role| role.swap == Swap::NONE);
@@ -90,7 +90,7 @@ impl Theory {
     }
 
     pub(super) fn is_orderly(&self) -> bool {
-        self.plan != Plan::Scatter
+        self.plan != RuleForm::Scatter
     }
 
     /// For each class, the chance of its clues if it held each symbol.
@@ -110,7 +110,7 @@ impl Theory {
         &self,
         clues: &[(Cell, Symbol)],
         strays: Strays,
-        mut visit: impl FnMut(Reading, f64),
+        mut visit: impl FnMut(Variant, f64),
     ) {
         let levels = if strays == Strays::Allowed { &CARE[..] } else { &CARE[..1] };
         for &(stray_rate, care) in levels {
@@ -124,7 +124,7 @@ impl Theory {
                 for &swap in SWAPS.iter() {
                     let fit = |class: usize| fits[class][swap.apply(Symbol::ALL[class]).index()];
                     let weight = each * fit(0) * fit(1) * fit(2) * fit(3);
-                    visit(Reading { stray_rate, filling: Filling::Distinct(swap) }, weight);
+                    visit(Variant { stray_rate, filling: Assignment::Distinct(swap) }, weight);
                 }
                 share *= 1.0 - DISTINCT;
             }
@@ -133,7 +133,7 @@ impl Theory {
                 for fit in &fits[..self.classes] {
                     weight *= dot(fit, &palette);
                 }
-                visit(Reading { stray_rate, filling: Filling::Free(palette) }, weight);
+                visit(Variant { stray_rate, filling: Assignment::Free(palette) }, weight);
             }
         }
     }
@@ -148,7 +148,7 @@ impl Theory {
     /// Endless guesses at the open cells, each as likely as `reading` and the clues make it.
     pub(super) fn imagine(
         &self,
-        reading: Reading,
+        reading: Variant,
         clues: &[(Cell, Symbol)],
         rng: &mut Rng,
     ) -> impl Iterator<Item = Pattern> {

@@ -5,14 +5,14 @@ use crate::patterns::grid::{Cell, SIDE};
 const LAST: usize = SIDE - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::patterns) enum Corner {
+pub(in crate::patterns) enum GridCorner {
     TopLeft,
     TopRight,
     BottomRight,
     BottomLeft,
 }
 
-impl Corner {
+impl GridCorner {
     pub(in crate::patterns) const ALL: [Self; 4] =
         [Self::TopLeft, Self::TopRight, Self::BottomRight, Self::BottomLeft];
 
@@ -41,19 +41,19 @@ impl Corner {
 pub(in crate::patterns) enum Shape {
     Rows,
     Columns,
-    Diagonals(Corner),
-    Elbows(Corner),
+    Diagonals(GridCorner),
+    Elbows(GridCorner),
     Rings,
     Diamonds,
-    Chevrons(Corner),
-    BesideDiagonal(Corner),
+    Chevrons(GridCorner),
+    BesideDiagonal(GridCorner),
     BesideBothDiagonals,
     BesideCross,
     RingsAround(Cell),
     DiamondsAround(Cell),
     Quarters,
     /// The diagonal from this corner, and the triangles on either side of it.
-    Triangles(Corner),
+    Triangles(GridCorner),
     /// The four triangles between the diagonals, and the diagonals themselves.
     Wedges,
 }
@@ -64,7 +64,7 @@ impl Shape {
         let (row, column) = (cell.row(), cell.column());
         let from_middle = |line: usize| (2 * line).abs_diff(LAST) / 2;
         let (up, out) = (from_middle(row), from_middle(column));
-        let seen_from = |corner: Corner, band: fn(usize, usize) -> usize| {
+        let seen_from = |corner: GridCorner, band: fn(usize, usize) -> usize| {
             let (row, column) = corner.view(cell);
             band(row, column)
         };

@@ -6,7 +6,7 @@ use crate::patterns::grid::{Cell, Grid, SIDE};
 use crate::patterns::symbols::Symbols;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::patterns) enum Motion {
+pub(in crate::patterns) enum Mapping {
     MirrorAcross,
     MirrorDown,
     MirrorMainDiagonal,
@@ -25,7 +25,7 @@ pub(in crate::patterns) enum Motion {
     GlideDown,
 }
 
-impl Motion {
+impl Mapping {
     /// Where `cell` lands, unless that is off the grid.
     fn apply(self, cell: Cell) -> Option<Cell> {
         let (row, column) = (cell.row(), cell.column());
@@ -80,7 +80,7 @@ impl Motion {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::patterns) struct Echo {
-    pub(in crate::patterns) motion: Motion,
+    pub(in crate::patterns) motion: Mapping,
     pub(in crate::patterns) swap: Swap,
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Plan;
+use super::RuleForm;
 use crate::patterns::grid::Cell;
 
-impl Plan {
+impl RuleForm {
     /// Groups of cells about which the others say nothing, so that a solver must see one of each.
     pub(in crate::patterns) fn kinds(&self) -> Vec<Vec<Cell>> {
         let roles = self.roles();

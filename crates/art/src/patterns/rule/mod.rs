@@ -1,4 +1,4 @@
-//! Rules that make patterns. A [`Plan`] says which cells go together, and a [`Rule`] fills it in.
+//! Rules that make patterns. A [`RuleForm`] says which cells go together, and a [`Rule`] fills it in.
 
 mod bands;
 mod echo;
@@ -10,8 +10,8 @@ mod role;
 mod swap;
 mod words;
 
-pub(super) use bands::{Bands, Corner, Shape};
-pub(super) use echo::{Echo, Motion};
+pub(super) use bands::{Bands, GridCorner, Shape};
+pub(super) use echo::{Echo, Mapping};
 pub(super) use numbers::{Numbering, Sorting};
 pub(super) use path::Path;
 pub use repertoire::{Difficulty, Family};
@@ -22,7 +22,7 @@ use super::grid::{Cell, Grid, Pattern, Symbol};
 
 /// The form of a pattern, without its symbols.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Plan {
+pub(super) enum RuleForm {
     /// One part of the grid repeats another: symmetries, with or without a change of symbols.
     Echoes(Vec<Echo>),
     Bands(Bands),
@@ -58,7 +58,7 @@ pub(super) enum Run {
     Growing,
 }
 
-impl Plan {
+impl RuleForm {
     pub(super) fn roles(&self) -> Grid<Role> {
         let classes = |class: &dyn Fn(Cell) -> usize| {
             Grid::from_fn(|cell| Role { class: class(cell), swap: Swap::NONE })
@@ -107,7 +107,7 @@ impl Run {
 /// Everything needed to write out a pattern, or to state it in words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
-    pub(super) plan: Plan,
+    pub(super) plan: RuleForm,
     /// One for each class of the plan.
     pub(super) symbols: Vec<Symbol>,
     /// The cells that break the plan.

@@ -1,6 +1,6 @@
 //! Orders in which to visit all the cells.
 
-use super::Corner;
+use super::GridCorner;
 use crate::patterns::grid::{CELLS, Cell, Grid, SIDE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,7 +11,7 @@ pub(in crate::patterns) enum Path {
     ColumnSnake,
     /// `clockwise` is the sense on the way in, and `corner` is the outer end.
     Spiral {
-        corner: Corner,
+        corner: GridCorner,
         clockwise: bool,
         outward: bool,
     },
@@ -21,7 +21,7 @@ pub(in crate::patterns) enum Path {
 
 impl Path {
     pub(in crate::patterns) const SPIRAL: Self =
-        Self::Spiral { corner: Corner::TopLeft, clockwise: true, outward: false };
+        Self::Spiral { corner: GridCorner::TopLeft, clockwise: true, outward: false };
 
     /// How many cells come before each cell.
     pub(super) fn steps(self) -> Grid<usize> {

@@ -8,7 +8,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Bands, Corner, Echo, Motion, Numbering, Path, Plan, Run, Shape, Sorting, Swap};
+use super::{
+    Bands, Echo, GridCorner, Mapping, Numbering, Path, RuleForm, Run, Shape, Sorting, Swap,
+};
 use crate::patterns::grid::Cell;
 
 /// How hard a pattern is to find.
@@ -54,7 +56,7 @@ impl Difficulty {
 }
 
 impl Family {
-    pub const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Mirror,
         Self::Rotation,
         Self::Swap,
@@ -78,7 +80,7 @@ impl fmt::Display for Family {
 }
 
 /// Variations on one idea.
-pub(in crate::patterns) type Idea = Vec<Plan>;
+pub(in crate::patterns) type Idea = Vec<RuleForm>;
 
 pub(in crate::patterns) fn ideas(family: Family, difficulty: Difficulty) -> Vec<Idea> {
     let levels = match family {
@@ -94,7 +96,7 @@ pub(in crate::patterns) fn ideas(family: Family, difficulty: Difficulty) -> Vec<
 }
 
 fn mirrors() -> [Vec<Idea>; 3] {
-    use Motion::*;
+    use Mapping::*;
     [
         vec![
             symmetries(&[&[MirrorAcross, MirrorDown]]),
@@ -110,7 +112,7 @@ fn mirrors() -> [Vec<Idea>; 3] {
 }
 
 fn rotations() -> [Vec<Idea>; 3] {
-    use Motion::*;
+    use Mapping::*;
     [
         vec![symmetries(&[&[QuarterTurn]])],
         vec![symmetries(&[&[HalfTurn]])],
@@ -119,7 +121,7 @@ fn rotations() -> [Vec<Idea>; 3] {
 }
 
 fn swaps() -> [Vec<Idea>; 3] {
-    use Motion::*;
+    use Mapping::*;
     let (one_pair, two_pairs) = (Swap::those(2, 2), Swap::those(4, 2));
     let both_mirrors =
         |&across: &Swap, &down: &Swap| echoes([(MirrorAcross, across), (MirrorDown, down)]);
@@ -140,7 +142,7 @@ fn swaps() -> [Vec<Idea>; 3] {
 
 fn bands_and_rings() -> [Vec<Idea>; 3] {
     use Shape::*;
-    let diagonals = [Diagonals(Corner::TopLeft), Diagonals(Corner::TopRight)];
+    let diagonals = [Diagonals(GridCorner::TopLeft), Diagonals(GridCorner::TopRight)];
     let hubs = [(1, 1), (1, 4), (4, 1), (4, 4), (2, 2), (2, 3), (3, 2), (3, 3)];
     let hubs = hubs.map(|(row, column)| Cell::at(row, column));
     [
@@ -150,13 +152,17 @@ fn bands_and_rings() -> [Vec<Idea>; 3] {
             bands(&diagonals, 1, &[3, 4]),
         ],
         vec![
-            bands(&Corner::ALL.map(Elbows), 1, &[2, 3, 4]),
+            bands(&GridCorner::ALL.map(Elbows), 1, &[2, 3, 4]),
             bands(&[Diamonds], 1, &[2, 3, 4]),
             bands(&diagonals, 2, &[2, 3, 4]),
         ],
         vec![
-            bands(&Corner::ALL.map(Chevrons), 1, &[3, 4]),
-            bands(&[BesideDiagonal(Corner::TopLeft), BesideDiagonal(Corner::TopRight)], 1, &[3, 4]),
+            bands(&GridCorner::ALL.map(Chevrons), 1, &[3, 4]),
+            bands(
+                &[BesideDiagonal(GridCorner::TopLeft), BesideDiagonal(GridCorner::TopRight)],
+                1,
+                &[3, 4],
+            ),
             bands(&[hubs.map(RingsAround), hubs.map(DiamondsAround)].concat(), 1, &[3, 4]),
         ],
     ]
@@ -219,47 +225,47 @@ fn arithmetic() -> [Vec<Idea>; 3] {
 pub(in crate::patterns) fn pairs<A, B>(
     ones: &[A],
     others: &[B],
-    plan: impl Fn(&A, &B) -> Plan,
+    plan: impl Fn(&A, &B) -> RuleForm,
 ) -> Idea {
     ones.iter().flat_map(|one| others.iter().map(|other| plan(one, other))).collect()
 }
 
-pub(in crate::patterns) fn echoes(echoes: impl IntoIterator<Item = (Motion, Swap)>) -> Plan {
-    Plan::Echoes(echoes.into_iter().map(|(motion, swap)| Echo { motion, swap }).collect())
+pub(in crate::patterns) fn echoes(echoes: impl IntoIterator<Item = (Mapping, Swap)>) -> RuleForm {
+    RuleForm::Echoes(echoes.into_iter().map(|(motion, swap)| Echo { motion, swap }).collect())
 }
 
-pub(in crate::patterns) fn symmetries(groups: &[&[Motion]]) -> Idea {
-    let plain = |&motion: &Motion| (motion, Swap::NONE);
+pub(in crate::patterns) fn symmetries(groups: &[&[Mapping]]) -> Idea {
+    let plain = |&motion: &Mapping| (motion, Swap::NONE);
     groups.iter().map(|motions| echoes(motions.iter().map(plain))).collect()
 }
 
-pub(in crate::patterns) fn swapped(motions: &[Motion], swaps: &[Swap]) -> Idea {
+pub(in crate::patterns) fn swapped(motions: &[Mapping], swaps: &[Swap]) -> Idea {
     pairs(motions, swaps, |&motion, &swap| echoes([(motion, swap)]))
 }
 
 pub(in crate::patterns) fn bands(shapes: &[Shape], width: usize, periods: &[usize]) -> Idea {
-    pairs(shapes, periods, |&shape, &period| Plan::Bands(Bands { shape, width, period }))
+    pairs(shapes, periods, |&shape, &period| RuleForm::Bands(Bands { shape, width, period }))
 }
 
 /// Each is rows, columns and slide.
 pub(in crate::patterns) fn tiles(sizes: &[(usize, usize, usize)]) -> Idea {
-    sizes.iter().map(|&(rows, columns, slide)| Plan::Tiles { rows, columns, slide }).collect()
+    sizes.iter().map(|&(rows, columns, slide)| RuleForm::Tiles { rows, columns, slide }).collect()
 }
 
 pub(in crate::patterns) fn blocks(sizes: &[(usize, usize)], periods: &[Option<usize>]) -> Idea {
-    pairs(sizes, periods, |&(rows, columns), &period| Plan::Blocks { rows, columns, period })
+    pairs(sizes, periods, |&(rows, columns), &period| RuleForm::Blocks { rows, columns, period })
 }
 
 pub(in crate::patterns) fn sequence(paths: &[Path], run: Run, periods: &[usize]) -> Idea {
-    pairs(paths, periods, |&path, &period| Plan::Sequence { path, run, period })
+    pairs(paths, periods, |&path, &period| RuleForm::Sequence { path, run, period })
 }
 
 pub(in crate::patterns) fn numbers(numberings: &[Numbering], sortings: &[Sorting]) -> Idea {
-    pairs(numberings, sortings, |&numbering, &sorting| Plan::Numbers(numbering, sorting))
+    pairs(numberings, sortings, |&numbering, &sorting| RuleForm::Numbers(numbering, sorting))
 }
 
 pub(in crate::patterns) fn spirals(outward: bool) -> Vec<Path> {
     let both_ways =
         |corner| [true, false].map(|clockwise| Path::Spiral { corner, clockwise, outward });
-    Corner::ALL.map(both_ways).concat()
+    GridCorner::ALL.map(both_ways).concat()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bands, Plan, Rule, Run};
+use super::{Bands, Rule, RuleForm, Run};
 use crate::patterns::grid::Cell;
 use crate::patterns::symbols::Symbols;
 
@@ -26,22 +26,22 @@ impl Rule {
         let names: Vec<_> = self.symbols.iter().map(|&symbol| symbols.name(symbol)).collect();
         let list = names.join(", ");
         match self.plan {
-            Plan::Echoes(ref echoes) => {
+            RuleForm::Echoes(ref echoes) => {
                 echoes.iter().map(|echo| echo.words(symbols)).collect::<Vec<_>>().join(" ")
             }
-            Plan::Bands(bands) => {
+            RuleForm::Bands(bands) => {
                 let again = if bands.repeat() { ", over and over" } else { "" };
                 format!("{}: {list}{again}.", capitalized(&bands.words()))
             }
-            Plan::Overlay(under, over) => {
+            RuleForm::Overlay(under, over) => {
                 let roles = self.plan.roles();
                 overlay(under, over, |cell| names[roles[cell].class])
             }
-            Plan::Tiles { rows, columns, slide } => tiles(&names, rows, columns, slide),
-            Plan::Blocks { rows: 1, columns: 1, period: Some(2) } => {
+            RuleForm::Tiles { rows, columns, slide } => tiles(&names, rows, columns, slide),
+            RuleForm::Blocks { rows: 1, columns: 1, period: Some(2) } => {
                 format!("A checkerboard of {}.", names.join(" and "))
             }
-            Plan::Blocks { rows, columns, period } => {
+            RuleForm::Blocks { rows, columns, period } => {
                 let order = match period {
                     Some(_) => format!("Both across and down, they go {list}, over and over"),
                     None => format!("Row by row, they are {list}"),
@@ -49,7 +49,7 @@ impl Rule {
                 let wide = cells(columns);
                 format!("Each block, {wide} wide and {rows} tall, has one symbol. {order}.")
             }
-            Plan::Sequence { path, run, period: _ } => {
+            RuleForm::Sequence { path, run, period: _ } => {
                 let runs = match run {
                     Run::Steady(1) => String::new(),
                     Run::Steady(length) => format!(" Each symbol fills {length} cells."),
@@ -59,14 +59,14 @@ impl Rule {
                 };
                 format!("{}, write {list}, over and over.{runs}", capitalized(&path.words()))
             }
-            Plan::Numbers(numbering, sorting) => {
+            RuleForm::Numbers(numbering, sorting) => {
                 let kinds = names.iter().enumerate();
                 let kinds =
                     kinds.map(|(class, name)| format!("{name} for {}", sorting.words(class)));
                 let (kinds, step) = (Vec::from_iter(kinds).join("; "), sorting.step());
                 format!("{}. {step}Write {kinds}.", numbering.words())
             }
-            Plan::Scatter => "No cell depends on another.".into(),
+            RuleForm::Scatter => "No cell depends on another.".into(),
         }
     }
 }

@@ -8,13 +8,13 @@ use crate::patterns::grid::{Cell, Clues, Pattern, SIDE, Symbol};
 use crate::patterns::score::{Attempt, Entry};
 
 #[derive(Clone, Copy)]
-pub(super) struct Board {
+pub(super) struct PrintedGrid {
     /// The top left corner of A1. Labels lie outside it.
     pub(super) corner: Point,
     pub(super) cell_size: f64,
 }
 
-impl Board {
+impl PrintedGrid {
     pub(super) fn rect(self) -> Rect {
         let side = self.cell_size * SIDE as f64;
         rect(self.corner.x, self.corner.y, side, side)

@@ -3,9 +3,9 @@
 use penwalk_core::geom::{Rect, point, vector};
 use penwalk_core::sheet::Sheet;
 
-use super::board::Board;
+use super::board::PrintedGrid;
 use super::canvas::{Canvas, Ink};
-use super::{Press, places};
+use super::{SheetMaker, places};
 use crate::patterns::grid::{Grid, SIDE, Symbol};
 use crate::patterns::puzzle::Puzzle;
 
@@ -14,7 +14,7 @@ const HOW_TO_SOLVE: &str = "Each grid follows one rule, and no cell breaks it. F
     that trade places, stripes and rings, tiles, a sequence that winds through the grid, or the \
     numbers of the cells. The answers are at the back.";
 
-impl Press {
+impl SheetMaker {
     pub fn puzzle_book(&self, puzzles: &[Puzzle], seed: u64) -> Vec<Sheet> {
         let mut pages = vec![self.cover(puzzles, seed)];
         let (puzzle_grid, answer_grid) =
@@ -61,8 +61,10 @@ impl Press {
         };
         canvas.centered_capitals(Ink::Accent.sized(4.2), at(0.21), &grades);
         let side = inside.height() * 0.42;
-        let board =
-            Board { corner: at(0.3) - vector(side / 2.0, 0.0), cell_size: side / SIDE as f64 };
+        let board = PrintedGrid {
+            corner: at(0.3) - vector(side / 2.0, 0.0),
+            cell_size: side / SIDE as f64,
+        };
         board.draw(&mut canvas);
         let stripes = Grid::from_fn(|cell| {
             let stripe = cell.row() + cell.column();
@@ -87,7 +89,7 @@ fn draw_puzzle(canvas: &mut Canvas, place: Rect, number: usize, puzzle: &Puzzle)
     const LABELS: f64 = 4.0;
     let side = (place.width() - SIDEBAR).min(place.height() - LABELS) - 0.3;
     let left = place.center().x - (side + SIDEBAR) / 2.0;
-    let board = Board {
+    let board = PrintedGrid {
         corner: point(left + SIDEBAR, place.min.y + LABELS),
         cell_size: side / SIDE as f64,
     };
@@ -106,7 +108,7 @@ fn draw_puzzle(canvas: &mut Canvas, place: Rect, number: usize, puzzle: &Puzzle)
 /// The cells that were blank are in the accent color.
 fn draw_answer(canvas: &mut Canvas, place: Rect, number: usize, puzzle: &Puzzle) {
     let side = (place.height() - 3.5).min(place.width() * 0.44);
-    let board = Board { corner: place.min + vector(3.0, 3.0), cell_size: side / SIDE as f64 };
+    let board = PrintedGrid { corner: place.min + vector(3.0, 3.0), cell_size: side / SIDE as f64 };
     let pattern = puzzle.rule.pattern();
     board.draw(canvas);
     board.fill(canvas, Ink::Text, &puzzle.clues);

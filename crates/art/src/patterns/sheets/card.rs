@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::{Point, Rect, point, vector};
 
-use super::board::Board;
+use super::board::PrintedGrid;
 use super::canvas::{Canvas, Ink};
 use super::ornament::score_text;
 use super::rect;
@@ -29,13 +29,13 @@ impl Design {
         }
     }
 
-    pub(super) fn board(self) -> Board {
+    pub(super) fn board(self) -> PrintedGrid {
         let corner = match self {
             Self::Tall => point(5.5, 25.5),
             Self::Wide => point(4.0, 5.0),
             Self::Compact => point(3.7, 10.7),
         };
-        Board { corner, cell_size: SMALLEST_CELL_MM }
+        PrintedGrid { corner, cell_size: SMALLEST_CELL_MM }
     }
 
     /// The box for one of [`BOXES`].
@@ -137,10 +137,11 @@ fn key(canvas: &mut Canvas, corner: Point, pitch: f64) {
         let corner = corner + vector(pitch * index as f64, 0.0);
         let style = Ink::Text.sized(1.9);
         if pitch > 20.0 {
-            Board { corner, cell_size: 6.0 }.sample(canvas, entry);
+            PrintedGrid { corner, cell_size: 6.0 }.sample(canvas, entry);
             canvas.text(style, corner + vector(7.3, 3.8), caption);
         } else {
-            Board { corner: corner + vector(2.35, 0.0), cell_size: 7.0 }.sample(canvas, entry);
+            PrintedGrid { corner: corner + vector(2.35, 0.0), cell_size: 7.0 }
+                .sample(canvas, entry);
             canvas.text(style.centered(), corner + vector(5.85, 10.2), caption);
         }
     }

@@ -3,10 +3,10 @@
 use penwalk_core::geom::{Rect, point, vector};
 use penwalk_core::sheet::Sheet;
 
-use super::board::Board;
+use super::board::PrintedGrid;
 use super::canvas::{Canvas, Ink};
 use super::ornament::{figure, score_text};
-use super::{Press, at_table, places, rect};
+use super::{SheetMaker, at_table, places, rect};
 use crate::patterns::game::Participant;
 use crate::patterns::grid::{Pattern, SIDE};
 use crate::patterns::score::DesignerScore;
@@ -38,7 +38,7 @@ pub struct DesignerSheet<'a> {
     pub players: &'a [Participant],
 }
 
-impl Press {
+impl SheetMaker {
     pub fn designer_sheet(&self, sheet: &DesignerSheet) -> Sheet {
         let mut canvas = self.canvas();
         let room = canvas.masthead(self.frame(), &at_table("Designer’s sheet", sheet.table));
@@ -82,7 +82,7 @@ fn draw_pattern(canvas: &mut Canvas, area: Rect, master: Option<Pattern>) {
     let room = headed(canvas, area, "Master Pattern");
     let side = room.width().min(room.height()) - LABELS;
     let corner = room.min + vector((room.width() - side + LABELS) / 2.0, LABELS);
-    let board = Board { corner, cell_size: side / SIDE as f64 };
+    let board = PrintedGrid { corner, cell_size: side / SIDE as f64 };
     board.draw(canvas);
     if let Some(master) = master {
         board.fill(canvas, Ink::Frame, &master.map(Some));

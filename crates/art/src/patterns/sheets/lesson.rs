@@ -3,9 +3,9 @@
 use penwalk_core::geom::{Rect, point, vector};
 use penwalk_core::sheet::Sheet;
 
-use super::board::Board;
+use super::board::PrintedGrid;
 use super::canvas::{Canvas, Ink};
-use super::{Press, answers, places};
+use super::{SheetMaker, answers, places};
 use crate::patterns::grid::{Cell, Clues, Grid, Pattern, SIDE, Symbol};
 use crate::patterns::score::{Attempt, DesignerScore};
 use crate::patterns::symbols::Symbols;
@@ -111,7 +111,7 @@ fn moral() -> String {
     )
 }
 
-impl Press {
+impl SheetMaker {
     pub fn lesson(&self) -> Sheet {
         let mut size = LARGEST_TEXT;
         loop {
@@ -154,7 +154,7 @@ fn draw_game(canvas: &mut Canvas, room: Rect, size: f64) -> f64 {
     for (step, ((title, note), place)) in steps.enumerate() {
         let side = (place.width() - LABELS - 0.3).min(17.0 * size);
         let corner = place.min + vector(LABELS, BELOW_HEADING + LABELS + 1.0);
-        let board = Board { corner, cell_size: side / SIDE as f64 };
+        let board = PrintedGrid { corner, cell_size: side / SIDE as f64 };
         draw_step(canvas, board, step);
         let baseline = point(place.min.x, board.rect().max.y + 3.0 + size);
         canvas.text(Ink::Accent.sized(size), baseline, title);
@@ -166,7 +166,7 @@ fn draw_game(canvas: &mut Canvas, room: Rect, size: f64) -> f64 {
     corner.y + canvas.paragraph(Ink::Text.sized(size), corner, room.width(), &moral()) - room.min.y
 }
 
-fn draw_step(canvas: &mut Canvas, board: Board, step: usize) {
+fn draw_step(canvas: &mut Canvas, board: PrintedGrid, step: usize) {
     board.draw(canvas);
     let Some(theory) = [Some(columns()), None, Some(stripes())].get(step).copied() else {
         return board.fill_and_mark(canvas, &attempt(), &master());

@@ -6,17 +6,20 @@ mod canvas;
 mod card;
 mod designer;
 mod icons;
-mod imposition;
 mod lesson;
 mod ornament;
+mod per_page;
 mod player;
 mod rules;
 mod tally;
 
 use std::cell::RefCell;
 
+pub use super::game::standings;
+pub use super::puzzle::book as make_puzzles;
+pub use super::seating::{Table, seat};
 pub use designer::DesignerSheet;
-pub use imposition::{DoesNotFit, PER_PAGE};
+pub use per_page::{DoesNotFit, PER_PAGE};
 pub use tally::MAX_ON_A_TALLY;
 
 use penwalk_core::geom::{self, Rect, Transform, point};
@@ -32,7 +35,7 @@ const SHORT_SIDE: f64 = 190.0;
 const LONG_SIDE: f64 = 259.0;
 
 /// Makes sheets for one paper and one set of symbols.
-pub struct Press {
+pub struct SheetMaker {
     page: Page,
     /// The part of the page that may be drawn on.
     area: Rect,
@@ -40,7 +43,7 @@ pub struct Press {
     missing: RefCell<Vec<char>>,
 }
 
-impl Press {
+impl SheetMaker {
     pub fn new(page: Page, area: Rect, symbols: Symbols) -> Self {
         Self { page, area, symbols, missing: RefCell::default() }
     }

@@ -3,24 +3,24 @@
 use penwalk_core::geom::Transform;
 use penwalk_core::sheet::Sheet;
 
-use super::Press;
+use super::SheetMaker;
 use super::canvas::Canvas;
 use super::card::Design;
-use super::imposition::{DoesNotFit, Imposition};
+use super::per_page::{DoesNotFit, Imposition};
 use crate::patterns::grid::{Cell, Pattern, Symbol};
 use crate::patterns::score::{Attempt, Entry};
 
-impl Press {
+impl SheetMaker {
     /// A blank sheet for each name, and nameless ones to fill the last page.
     pub fn player_sheets(
         &self,
         names: &[&str],
         per_page: Option<usize>,
     ) -> Result<Vec<Sheet>, DoesNotFit> {
-        let imposition = Imposition::new(self.area, per_page)?;
-        let count = names.len().next_multiple_of(imposition.per_page());
-        Ok(self.impose(&imposition, count, |canvas, index| {
-            imposition.design.draw_blank(canvas, names.get(index).unwrap_or(&""));
+        let per_page = Imposition::new(self.area, per_page)?;
+        let count = names.len().next_multiple_of(per_page.per_page());
+        Ok(self.impose(&per_page, count, |canvas, index| {
+            per_page.design.draw_blank(canvas, names.get(index).unwrap_or(&""));
         }))
     }
 
@@ -31,34 +31,34 @@ impl Press {
         master: &Pattern,
         per_page: Option<usize>,
     ) -> Result<Vec<Sheet>, DoesNotFit> {
-        let imposition = match per_page {
+        let per_page = match per_page {
             None if attempts.len() < 3 => Imposition::at_most(self.area, attempts.len().max(1))?,
             _ => Imposition::new(self.area, per_page)?,
         };
-        Ok(self.impose(&imposition, attempts.len(), |canvas, index| {
+        Ok(self.impose(&per_page, attempts.len(), |canvas, index| {
             let (name, attempt) = &attempts[index];
-            imposition.design.draw_marked(canvas, name, attempt, master);
+            per_page.design.draw_marked(canvas, name, attempt, master);
         }))
     }
 
     pub fn live_sheet(&self) -> Result<LiveSheet<'_>, DoesNotFit> {
-        let imposition = Imposition::new(self.area, Some(1))?;
-        Ok(LiveSheet { press: self, design: imposition.design, placement: imposition.placement(0) })
+        let per_page = Imposition::new(self.area, Some(1))?;
+        Ok(LiveSheet { maker: self, design: per_page.design, placement: per_page.placement(0) })
     }
 }
 
 /// One player's sheet, drawn a little at a time as the game goes on.
 pub struct LiveSheet<'a> {
-    press: &'a Press,
+    maker: &'a SheetMaker,
     design: Design,
     placement: Transform,
 }
 
 impl LiveSheet<'_> {
     fn drawing(&self, draw: impl FnOnce(&mut Canvas)) -> Sheet {
-        let mut canvas = self.press.canvas();
+        let mut canvas = self.maker.canvas();
         draw(&mut canvas);
-        self.press.print(canvas, &self.placement)
+        self.maker.print(canvas, &self.placement)
     }
 
     pub fn blank(&self) -> Sheet {

@@ -5,7 +5,7 @@ use penwalk_core::sheet::Sheet;
 
 use super::canvas::{Canvas, Ink};
 use super::ornament::{figure, score_text};
-use super::{Press, at_table, places, rect};
+use super::{SheetMaker, at_table, places, rect};
 use crate::patterns::game::{Standing, Turn};
 use crate::patterns::seating::Table;
 
@@ -17,17 +17,17 @@ const ROW_HEIGHTS: std::ops::RangeInclusive<f64> = 11.0..=17.0;
 const GAP: f64 = 9.0;
 
 #[derive(Clone)]
-struct Row {
+struct TallyRow {
     name: String,
     /// For each game, what is written there and whether this person is its Designer.
     games: Vec<(String, bool)>,
     total: String,
 }
 
-impl Press {
+impl SheetMaker {
     /// For a match that is yet to be played.
     pub fn blank_tally(&self, table: &Table) -> Sheet {
-        let row = |(seat, name): (usize, &&str)| Row {
+        let row = |(seat, name): (usize, &&str)| TallyRow {
             name: (*name).into(),
             games: (0..table.games)
                 .map(|game| (String::new(), table.designer(game) == seat))
@@ -47,7 +47,7 @@ impl Press {
         let mut pages = Vec::new();
         for people in standings.chunks(MAX_ON_A_TALLY) {
             for first in (0..people[0].turns.len()).step_by(MAX_ON_A_TALLY) {
-                let row = |person: &Standing| Row {
+                let row = |person: &Standing| TallyRow {
                     name: person.name.clone(),
                     games: person.turns[first..].iter().take(MAX_ON_A_TALLY).map(entry).collect(),
                     total: figure(person.total()),
@@ -64,7 +64,7 @@ impl Press {
     }
 
     /// Draws the table as often as it fits, up to `copies` times.
-    fn tally(&self, title: &str, rows: &[Row], games_before: usize, copies: usize) -> Sheet {
+    fn tally(&self, title: &str, rows: &[TallyRow], games_before: usize, copies: usize) -> Sheet {
         let mut canvas = self.canvas();
         let mut room = canvas.masthead(self.frame(), title);
         let note = "The role passes on with each game: a framed box is the Designer’s. \
@@ -86,7 +86,7 @@ impl Press {
     }
 }
 
-fn draw_table(canvas: &mut Canvas, table: Rect, rows: &[Row], games_before: usize) {
+fn draw_table(canvas: &mut Canvas, table: Rect, rows: &[TallyRow], games_before: usize) {
     let Rect { min, max } = table;
     let games = rows.first().map_or(0, |row| row.games.len());
     let pitch = (table.width() * 0.77 / (games + 1) as f64).min(30.0);

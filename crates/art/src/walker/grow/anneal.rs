@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::loops::{Loop, Loops};
-use super::mesh::{Cell, Change, Effect, Flip, Mesh};
+use super::mesh::{Change, Effect, Flip, Junction, Mesh};
 
 const SWEEPS_BETWEEN_SURVEYS: usize = 16;
 const LUCK_BITS: u32 = 10;
@@ -41,12 +41,12 @@ pub(super) struct Annealer {
     luck: Vec<f32>,
     flip: Flip,
     /// What an attempt has done, so that it can be taken back.
-    journal: Option<Journal>,
+    journal: Option<UndoLog>,
 }
 
 #[derive(Default)]
-struct Journal {
-    old_points: Vec<(usize, Cell, [u32; 2])>,
+struct UndoLog {
+    old_points: Vec<(usize, Junction, [u32; 2])>,
     loops_gained: i32,
     cost: f32,
 }
@@ -108,7 +108,7 @@ impl Annealer {
 
     /// Refines, but takes it all back if that added a loop or raised the cost, which must keep no state.
     pub(super) fn attempt(&mut self, points: &[usize], mut cost: impl Cost, schedule: Schedule) {
-        self.journal = Some(Journal::default());
+        self.journal = Some(UndoLog::default());
         self.refine(points, &mut cost, schedule, &|_| ());
         let journal = self.journal.take().unwrap_or_default();
         if journal.loops_gained > 0 || journal.cost > 0.0 {

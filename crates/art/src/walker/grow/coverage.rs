@@ -1,7 +1,7 @@
 //! The cost of a line as a filling: 1 for each point that it leaves untouched.
 
 use super::anneal::Cost;
-use super::mesh::{Cell, Change};
+use super::mesh::{Change, Junction};
 
 /// What a corner and a crossing cost besides. They set the texture.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ impl Coverage {
 
 impl Cost for Coverage {
     fn of(&self, changes: &[Change], _: f32) -> f32 {
-        let cost = |cell: Cell| {
+        let cost = |cell: Junction| {
             [1.0, 0.0, self.crossing][cell.lines()]
                 + [0.0, self.corner][usize::from(cell.is_corner())]
         };

@@ -1,15 +1,15 @@
 //! Fills a shape: one line for each island, touching nearly every point.
 
-use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{Point, Region};
-use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 
 use super::anneal::{Annealer, Schedule};
 use super::coverage::Coverage;
-use super::grid::Grid;
+use super::grid::ShapeGrid;
 use super::grown::Grown;
 use super::loops::Loop;
-use super::mesh::Cell;
+use super::mesh::Junction;
 use super::stencil::{CLEARANCE, Stencil};
 
 /// Mending stops at this share of the points, and a warning is given below the second.
@@ -26,25 +26,13 @@ const ROUGH: Schedule = Schedule::new(100, [2.5, 0.8], [4.0, 3.0]);
 const FINE: Schedule = Schedule::new(150, [0.8, 0.25], [3.0, 4.0]);
 const MENDING: Schedule = Schedule::new(120, [1.5, 0.3], [3.0, 5.0]);
 
-pub fn fill(
-    shape: &Region,
-    pitch: f64,
-    seed: u64,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Grown, Error> {
-    grow(shape, pitch, seed, SPARE_ATTEMPTS, progress, cancel)
+pub fn fill(shape: &Region, pitch: f64, seed: u64, monitor: Monitor) -> Result<Grown> {
+    grow(shape, pitch, seed, SPARE_ATTEMPTS, monitor)
 }
 
 /// For one of many shapes. It takes time in proportion to the area, and leaves more points untouched.
-pub fn fill_quickly(
-    shape: &Region,
-    pitch: f64,
-    seed: u64,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Grown, Error> {
-    grow(shape, pitch, seed, 0, progress, cancel)
+pub fn fill_quickly(shape: &Region, pitch: f64, seed: u64, monitor: Monitor) -> Result<Grown> {
+    grow(shape, pitch, seed, 0, monitor)
 }
 
 fn grow(
@@ -52,14 +40,13 @@ fn grow(
     pitch: f64,
     seed: u64,
     spare_attempts: usize,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Grown, Error> {
+    monitor: Monitor,
+) -> Result<Grown> {
     let bounds = shape
         .bounds()
         .ok_or_else(|| Error::new(ErrorKind::NothingToDraw, "the shape has no area"))?;
     let inset = -1.5 * CLEARANCE * pitch;
-    let grid = Grid::new(bounds.inflate(inset, inset), pitch)?;
+    let grid = ShapeGrid::new(bounds.inflate(inset, inset), pitch)?;
     let stencil = Stencil::new(&grid, shape);
     let mesh = stencil.mesh(&grid);
     let mut islands = mesh.islands();
@@ -70,15 +57,15 @@ fn grow(
             .with_remedy(message!("give a smaller [pitch] or a larger [paper]")));
     }
 
-    let mut annealer = Annealer::new(mesh, seed, cancel);
+    let mut annealer = Annealer::new(mesh, seed, monitor.cancel);
     let total: usize = islands.iter().map(Vec::len).sum();
     let (mut loops, mut done) = (Vec::new(), 0);
     for island in &islands {
         annealer.island.clone_from(island);
-        let share = |part: f64| progress((done as f64 + part * island.len() as f64) / total as f64);
+        let share = monitor.part(done as f64 / total as f64, island.len() as f64 / total as f64);
         let spare_effort = spare_attempts * island.len() / total;
-        loops.extend(fill_island(&mut annealer, &stencil.counts, spare_effort, &share));
-        cancel.check()?;
+        loops.extend(fill_island(&mut annealer, &stencil.counts, spare_effort, share));
+        monitor.cancel.check()?;
         done += island.len();
     }
     loops.sort_by_key(|found| std::cmp::Reverse(found.length));
@@ -89,7 +76,7 @@ fn grow(
         figure: grid.figure(mesh, &loops),
         placement: grid.placement(),
         points: counted().count(),
-        touched: counted().filter(|&at| mesh.cells[at] != Cell::EMPTY).count(),
+        touched: counted().filter(|&at| mesh.cells[at] != Junction::EMPTY).count(),
         thin_points: stencil.thin_points,
         warnings: Vec::new(),
     };
@@ -101,28 +88,26 @@ fn fill_island(
     annealer: &mut Annealer,
     counts: &[bool],
     spare_attempts: usize,
-    progress: &dyn Fn(f64),
+    monitor: Monitor,
 ) -> Vec<Loop> {
     let island = &annealer.island.clone();
     let mut texture = Coverage::CURLY;
-    annealer.rough_in(island, &mut texture, ROUGH, &|part| progress(0.3 * part));
-    annealer.refine(island, &mut texture, FINE, &|part| progress(0.3 + 0.35 * part));
+    annealer.rough_in(island, &mut texture, ROUGH, &|part| monitor.tell(0.3 * part));
+    annealer.refine(island, &mut texture, FINE, &|part| monitor.tell(0.3 + 0.35 * part));
     annealer.bridge_gaps();
     let ink: usize = annealer.survey().iter().map(|found| found.length).sum();
     annealer.erase(|stray| stray.is_scrap() || (stray.length as f64) < WORTH_A_STROKE * ink as f64);
-    mend(annealer, counts, island.len() / 20 + spare_attempts, &|part| {
-        progress(0.65 + 0.35 * part)
-    });
+    mend(annealer, counts, island.len() / 20 + spare_attempts, monitor.part(0.65, 0.35));
     annealer.survey()
 }
 
 /// Melts and regrows the surroundings of untouched points, and keeps each result that is no worse.
-fn mend(annealer: &mut Annealer, counts: &[bool], attempts: usize, progress: &dyn Fn(f64)) {
+fn mend(annealer: &mut Annealer, counts: &[bool], attempts: usize, monitor: Monitor) {
     let mut left = attempts;
     while left > 0 && !annealer.cancel.is_canceled() {
         let counted = || annealer.island.iter().copied().filter(|&at| counts[at]);
         let untouched: Vec<usize> =
-            counted().filter(|&at| annealer.mesh.cells[at] == Cell::EMPTY).collect();
+            counted().filter(|&at| annealer.mesh.cells[at] == Junction::EMPTY).collect();
         let tolerated = (counted().count() as f64 * (1.0 - COVERAGE_SOUGHT)) as usize;
         if untouched.len() <= tolerated {
             break;
@@ -135,7 +120,7 @@ fn mend(annealer: &mut Annealer, counts: &[bool], attempts: usize, progress: &dy
                 MENDING,
             );
             left -= 1;
-            progress(1.0 - left as f64 / attempts as f64);
+            monitor.tell(1.0 - left as f64 / attempts as f64);
         }
     }
 }

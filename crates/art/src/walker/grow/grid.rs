@@ -1,7 +1,7 @@
 //! The lattice that a doodle is grown on, and where it lies on the page.
 
 use penwalk_core::geom::{Point, Rect, Transform, point, vector};
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, message};
 
 use super::loops::Loop;
 use super::mesh::Mesh;
@@ -14,16 +14,16 @@ const MAX_POINTS: f64 = 4_000_000.0;
 /// Unused points on every side, so that no work on a point's neighbors needs a check of bounds.
 pub const BORDER: usize = 4;
 
-pub(super) struct Grid {
+pub(super) struct ShapeGrid {
     pub(super) columns: usize,
     pub(super) rows: usize,
     pub(super) pitch: f64,
     top_left: Point,
 }
 
-impl Grid {
+impl ShapeGrid {
     /// As many points as fit into `area`, centered in it.
-    pub(super) fn new(area: Rect, pitch: f64) -> Result<Self, Error> {
+    pub(super) fn new(area: Rect, pitch: f64) -> Result<Self> {
         let [columns, rows] =
             area.size().to_array().map(|side| (side / pitch + 1e-9).floor() + 1.0);
         let size = format!("{:.0} × {:.0} mm", area.width(), area.height());

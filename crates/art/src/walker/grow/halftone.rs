@@ -3,9 +3,10 @@
 //! Tones are in lines' worth of ink: 1 is a line through every point.
 
 use penwalk_core::cancel::Cancel;
+use penwalk_core::monitor::Monitor;
 
 use super::anneal::{Annealer, Schedule};
-use super::grid::Grid;
+use super::grid::ShapeGrid;
 use super::plane::Plane;
 use super::tone::{Eye, Tone};
 use crate::walker::Figure;
@@ -46,7 +47,7 @@ const CALIBRATION: [[f32; 2]; 10] = [
 ];
 
 pub struct Halftone {
-    grid: Grid,
+    grid: ShapeGrid,
     annealer: Annealer,
     eye: Eye,
     /// What the line is asked for at each point.
@@ -58,7 +59,7 @@ impl Halftone {
     /// edge. `pen` is the pen's width in pitches.
     pub fn new(room: &Plane, pen: f32, seed: u64, cancel: &Cancel) -> Self {
         let width = room.width;
-        let grid = Grid::with_border(width, room.height());
+        let grid = ShapeGrid::with_border(width, room.height());
         let is_open = |at: usize| room.values[at] > 0.0;
         let is_whole = |at: &usize| [0, 1, width, width + 1].iter().all(|step| is_open(at + step));
         let mut annealer = Annealer::new(grid.mesh(grid.squares().filter(is_whole)), seed, cancel);
@@ -89,14 +90,14 @@ impl Halftone {
     }
 
     /// Grows any number of loops.
-    pub fn grow(&mut self, sweeps: usize, progress: &dyn Fn(f64)) {
+    pub fn grow(&mut self, sweeps: usize, monitor: Monitor) {
         self.lay_solids();
-        self.anneal(GROWING.with_sweeps(sweeps), true, progress);
+        self.anneal(GROWING.with_sweeps(sweeps), true, monitor);
     }
 
     /// Follows a small change of the tone, and keeps together nearly all that is joined.
-    pub fn touch_up(&mut self, progress: &dyn Fn(f64)) {
-        self.anneal(TOUCHING_UP, false, progress);
+    pub fn touch_up(&mut self, monitor: Monitor) {
+        self.anneal(TOUCHING_UP, false, monitor);
     }
 
     fn lay_solids(&mut self) {
@@ -116,7 +117,7 @@ impl Halftone {
         }
     }
 
-    fn anneal(&mut self, schedule: Schedule, may_tangle: bool, progress: &dyn Fn(f64)) {
+    fn anneal(&mut self, schedule: Schedule, may_tangle: bool, monitor: Monitor) {
         let heats = Vec::from_iter((0..schedule.sweeps).map(|sweep| schedule.at(sweep)));
         let rounds = heats.chunks(SWEEPS_IN_A_ROUND);
         for (round, heats) in rounds.clone().enumerate() {
@@ -124,7 +125,7 @@ impl Halftone {
                 return;
             }
             self.annealer.sweep_tiles(self.eye, &self.felt_error(), heats, may_tangle);
-            progress((round + 1) as f64 / rounds.len() as f64);
+            monitor.tell((round + 1) as f64 / rounds.len() as f64);
         }
     }
 

@@ -3,7 +3,9 @@
 //! Joining is a union of two labels. Splitting means relabeling one part, so only a *scrap*, a loop
 //! of a few edges, may be split off. That also means that what has been joined stays joined.
 
-use super::mesh::{Edge, Effect, Flip, Mesh};
+use penwalk_core::sets::Sets;
+
+use super::mesh::{Effect, Flip, Mesh, MeshEdge};
 
 /// The most edges that a scrap has.
 pub(super) const SCRAP_EDGES: usize = 24;
@@ -11,7 +13,7 @@ const UNLABELED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Loop {
-    pub(super) edge: Edge,
+    pub(super) edge: MeshEdge,
     pub(super) length: usize,
 }
 
@@ -24,16 +26,16 @@ impl Loop {
 pub(super) struct Loops {
     /// For each point, the labels of the upright and the level edge that leave it.
     pub(super) labels: Vec<[u32; 2]>,
-    parents: Vec<u32>,
+    joined: Sets,
     /// The loops that the flip in hand cuts into, and an edge of each scrap that it leaves.
     cut: Vec<u32>,
-    scraps: Vec<Edge>,
+    scraps: Vec<MeshEdge>,
 }
 
 impl Loops {
     pub(super) fn new(points: usize) -> Self {
         let labels = vec![[UNLABELED; 2]; points];
-        Self { labels, parents: Vec::new(), cut: Vec::new(), scraps: Vec::new() }
+        Self { labels, joined: Sets::new(0), cut: Vec::new(), scraps: Vec::new() }
     }
 
     /// Takes over labels from a larger mesh, which may have very many. Loops that come to share one
@@ -41,12 +43,12 @@ impl Loops {
     pub(super) fn inherited(mut labels: Vec<[u32; 2]>) -> Self {
         const KEPT: u32 = 4096;
         labels.as_flattened_mut().iter_mut().for_each(|label| *label %= KEPT);
-        Self { labels, parents: (0..KEPT).collect(), cut: Vec::new(), scraps: Vec::new() }
+        Self { labels, joined: Sets::new(KEPT as usize), cut: Vec::new(), scraps: Vec::new() }
     }
 
     /// Labels the loops of an island afresh, and lists them, longest first.
     pub(super) fn survey(&mut self, mesh: &Mesh, island: &[usize]) -> Vec<Loop> {
-        self.parents.clear();
+        self.joined = Sets::new(0);
         island.iter().for_each(|&at| self.labels[at] = [UNLABELED; 2]);
         let mut loops = Vec::new();
         for edge in mesh.edges_leaving(island) {
@@ -59,31 +61,16 @@ impl Loops {
     }
 
     /// Gives a loop a new label, and returns its length.
-    fn relabel(&mut self, mesh: &Mesh, edge: Edge) -> usize {
-        let label = self.new_label();
+    fn relabel(&mut self, mesh: &Mesh, edge: MeshEdge) -> usize {
+        let label = self.joined.add();
         mesh.trace(edge).map(|(at, heading)| self.labels[at][heading % 2] = label).count()
-    }
-
-    fn new_label(&mut self) -> u32 {
-        let label = self.parents.len() as u32;
-        self.parents.push(label);
-        label
-    }
-
-    fn root(&mut self, mut label: u32) -> u32 {
-        while self.parents[label as usize] != label {
-            let grandparent = self.parents[self.parents[label as usize] as usize];
-            self.parents[label as usize] = grandparent;
-            label = grandparent;
-        }
-        label
     }
 
     /// Before a flip: the least that it can add to the number of loops.
     pub(super) fn least_gain(&mut self, mesh: &Mesh, flip: &Flip) -> i32 {
         self.cut.clear();
         for (at, heading) in mesh.edges_leaving(&flip.vertices) {
-            let root = self.root(self.labels[at][heading % 2]);
+            let root = self.joined.find(self.labels[at][heading % 2]);
             if !self.cut.contains(&root) {
                 self.cut.push(root);
             }
@@ -123,8 +110,10 @@ impl Loops {
 
     /// Once the flip is to stay: labels what it drew.
     pub(super) fn record(&mut self, mesh: &Mesh, flip: &Flip) {
-        let label = self.cut.iter().copied().min().unwrap_or_else(|| self.new_label());
-        self.cut.iter().for_each(|&root| self.parents[root as usize] = label);
+        let label = self.cut.iter().copied().min().unwrap_or_else(|| self.joined.add());
+        for &root in &self.cut {
+            self.joined.merge(root, label);
+        }
         for change in &flip.changes {
             for heading in change.after.ways_out().filter(|&way| !change.before.leaves(way)) {
                 self.labels[change.at][heading % 2] = label;

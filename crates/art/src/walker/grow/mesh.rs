@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 /// An edge: the point that it leaves, and its heading.
-pub(super) type Edge = (usize, usize);
+pub(super) type MeshEdge = (usize, usize);
 
 /// Headings are 0 to 3, clockwise from up. These are added to turn them.
 const RIGHT: usize = 1;
@@ -15,9 +15,9 @@ const LEFT: usize = 3;
 
 /// The lines at one point. Bit `h` is a line that leaves with heading `h`, and bit `4 + h` one that arrives so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Cell(u8);
+pub(super) struct Junction(u8);
 
-impl Cell {
+impl Junction {
     pub(super) const EMPTY: Self = Self(0);
     const ILLEGAL: Self = Self(0xff);
 
@@ -82,11 +82,11 @@ impl Cell {
     }
 }
 
-static PASSED: [[Cell; 256]; 16] = {
-    let mut table = [[Cell::ILLEGAL; 256]; 16];
+static PASSED: [[Junction; 256]; 16] = {
+    let mut table = [[Junction::ILLEGAL; 256]; 16];
     let mut index = 0;
     while index < 16 * 256 {
-        let (arriving, leaving, cell) = (index / 1024, index / 256 % 4, Cell(index as u8));
+        let (arriving, leaving, cell) = (index / 1024, index / 256 % 4, Junction(index as u8));
         let after = cell
             .with_half_edge(4 + arriving, (arriving + BACK) % 4)
             .with_half_edge(leaving, 4 + (leaving + BACK) % 4);
@@ -123,8 +123,8 @@ fn set_bits(mut bits: u8) -> impl Iterator<Item = usize> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Change {
     pub(super) at: usize,
-    pub(super) before: Cell,
-    pub(super) after: Cell,
+    pub(super) before: Junction,
+    pub(super) after: Junction,
 }
 
 /// What a flip does to the loops.
@@ -150,7 +150,7 @@ pub(super) struct Flip {
 
 /// Points are numbered in reading order.
 pub(super) struct Mesh {
-    pub(super) cells: Vec<Cell>,
+    pub(super) cells: Vec<Junction>,
     /// For each point, a bit for each heading in which a line may leave it.
     pub(super) open: Vec<u8>,
     offsets: [isize; 4],
@@ -167,11 +167,11 @@ impl Mesh {
                 open[at + corner] |= ways;
             }
         }
-        Self::with_lines(width, vec![Cell::EMPTY; open.len()], open)
+        Self::with_lines(width, vec![Junction::EMPTY; open.len()], open)
     }
 
     /// The given lines, which may change only along the edges that are `open`.
-    pub(super) fn with_lines(width: usize, cells: Vec<Cell>, open: Vec<u8>) -> Self {
+    pub(super) fn with_lines(width: usize, cells: Vec<Junction>, open: Vec<u8>) -> Self {
         let width = width as isize;
         Self { cells, open, offsets: [-width, 1, width, -1], longest_side: usize::MAX }
     }
@@ -188,12 +188,12 @@ impl Mesh {
         (0..4).filter(move |&way| self.is_open(at, way)).map(move |way| self.step(at, way))
     }
 
-    pub(super) fn edges_leaving(&self, points: &[usize]) -> impl Iterator<Item = Edge> {
+    pub(super) fn edges_leaving(&self, points: &[usize]) -> impl Iterator<Item = MeshEdge> {
         points.iter().flat_map(|&at| self.cells[at].ways_out().map(move |way| (at, way)))
     }
 
     /// The edges of a loop, in order from `first`.
-    pub(super) fn trace(&self, first: Edge) -> impl Iterator<Item = Edge> {
+    pub(super) fn trace(&self, first: MeshEdge) -> impl Iterator<Item = MeshEdge> {
         std::iter::successors(Some(first), move |&(at, heading)| {
             let next = self.step(at, heading);
             Some((next, self.cells[next].onward(heading))).filter(|&edge| edge != first)
@@ -213,15 +213,19 @@ impl Mesh {
                 drawn.push((at, self.cells[at].passed(heading, leaving)));
             }
         }
-        if drawn.iter().all(|&(_, cell)| cell != Cell::ILLEGAL) {
+        if drawn.iter().all(|&(_, cell)| cell != Junction::ILLEGAL) {
             drawn.into_iter().for_each(|(at, cell)| self.cells[at] = cell);
         }
     }
 
-    pub(super) fn erase_loop(&mut self, edge: Edge) {
+    pub(super) fn erase_loop(&mut self, edge: MeshEdge) {
         for (at, heading) in self.trace(edge).collect::<Vec<_>>() {
             let cell = &mut self.cells[at];
-            *cell = if cell.is_corner() { Cell::EMPTY } else { Cell(cell.0 & !(0x11 << heading)) };
+            *cell = if cell.is_corner() {
+                Junction::EMPTY
+            } else {
+                Junction(cell.0 & !(0x11 << heading))
+            };
         }
     }
 
@@ -258,7 +262,7 @@ impl Mesh {
     pub(super) fn propose(&self, start: usize, mut dice: u64, flip: &mut Flip) -> bool {
         let (mut heading, turn) = (dice as usize % 4, if dice & 4 == 0 { RIGHT } else { LEFT });
         dice >>= 3;
-        if self.cells[start].passed((heading + 4 - turn) % 4, heading) == Cell::ILLEGAL {
+        if self.cells[start].passed((heading + 4 - turn) % 4, heading) == Junction::ILLEGAL {
             return false;
         }
         flip.changes.clear();
@@ -282,11 +286,11 @@ impl Mesh {
                 if side < 2 {
                     lengths[side] = length;
                     dice = dice.rotate_right(1);
-                    stops |=
-                        (straight == Cell::ILLEGAL) | (vertex != Cell::ILLEGAL) & (dice & 1 == 0);
+                    stops |= (straight == Junction::ILLEGAL)
+                        | (vertex != Junction::ILLEGAL) & (dice & 1 == 0);
                 }
                 let after = if stops { vertex } else { straight };
-                if after == Cell::ILLEGAL {
+                if after == Junction::ILLEGAL {
                     return false;
                 }
                 flip.changes.push(Change { at, before, after });

@@ -1,6 +1,6 @@
 //! A picture in shades of gray.
 
-use penwalk_core::problem::Error;
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::Color;
 
 use super::plane::Plane;
@@ -13,7 +13,7 @@ pub struct Picture {
 
 impl Picture {
     /// With `invert`, ink stands for light. What is transparent is bare paper either way.
-    pub fn decode(bytes: &[u8], invert: bool) -> Result<Self, Error> {
+    pub fn decode(bytes: &[u8], invert: bool) -> Result<Self> {
         Ok(Self { raster: Raster::decode(bytes)?, invert })
     }
 

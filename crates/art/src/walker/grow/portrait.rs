@@ -1,14 +1,14 @@
 //! Draws a picture with one line, whose density follows the tone.
 
-use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{self, Rect, point};
-use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 
 use super::anneal::{Annealer, Schedule};
-use super::grid::Grid;
+use super::grid::ShapeGrid;
 use super::grown::Grown;
 use super::loops::Loop;
-use super::mesh::Cell;
+use super::mesh::Junction;
 use super::picture::Picture;
 use super::tone::{Eye, Tone};
 use super::toning::{Toning, ink_wanted};
@@ -38,20 +38,19 @@ pub fn portrait(
     area: Rect,
     pitch: f64,
     seed: u64,
-    progress: &dyn Fn(f64),
-    cancel: &Cancel,
-) -> Result<Grown, Error> {
+    monitor: Monitor,
+) -> Result<Grown> {
     let pixels = Rect::new(point(0.0, 0.0), picture.size().into());
     let frame = geom::fit(pixels, area).outer_transformed_box(&pixels);
-    let grid = Grid::new(frame, pitch)?;
+    let grid = ShapeGrid::new(frame, pitch)?;
     let everywhere: Vec<usize> = grid.points().collect();
     let mut target = vec![0.0; grid.size()];
     let wanted = ink_wanted(&picture.darkness(grid.columns, grid.rows), toning);
     everywhere.iter().zip(wanted.values).for_each(|(&at, ink)| target[at] = ink);
-    let mut annealer = Annealer::new(grid.mesh(grid.squares()), seed, cancel);
+    let mut annealer = Annealer::new(grid.mesh(grid.squares()), seed, monitor.cancel);
     annealer.island.clone_from(&everywhere);
-    draw(&mut annealer, &grid, &target, progress);
-    cancel.check()?;
+    draw(&mut annealer, &grid, &target, monitor);
+    monitor.cancel.check()?;
 
     let (Some(longest), all_ink) = annealer.keep_longest() else {
         let cause = "the picture is blank or too faint to draw";
@@ -65,7 +64,7 @@ pub fn portrait(
         figure: grid.figure(mesh, &[longest]),
         placement: grid.placement(),
         points: everywhere.len(),
-        touched: everywhere.iter().filter(|&&at| mesh.cells[at] != Cell::EMPTY).count(),
+        touched: everywhere.iter().filter(|&&at| mesh.cells[at] != Junction::EMPTY).count(),
         thin_points: 0,
         warnings: Vec::from_iter((lost > UNNOTICED_SHARE).then(|| lost_ink(lost))),
     })
@@ -79,12 +78,12 @@ fn lost_ink(share: f64) -> Warning {
         .with_number("lost_share", share)
 }
 
-fn draw(annealer: &mut Annealer, grid: &Grid, target: &[f32], progress: &dyn Fn(f64)) {
+fn draw(annealer: &mut Annealer, grid: &ShapeGrid, target: &[f32], monitor: Monitor) {
     let wants_ink = |at: usize| target[at] > 0.0;
     let is_busy = |&at: &usize| wants_ink(at) || annealer.mesh.neighbors(at).any(wants_ink);
     let mut busy: Vec<usize> = grid.points().filter(is_busy).collect();
     let mut tone = Tone::new(EYE, grid, target, &annealer.mesh);
-    annealer.rough_in(&busy, &mut tone, ROUGH, &|part| progress(0.75 * part));
+    annealer.rough_in(&busy, &mut tone, ROUGH, &|part| monitor.tell(0.75 * part));
     join_close_loops(annealer, &mut tone);
 
     // Across bare paper, tone joins nothing. A band of ink does, and is then thinned to two lines.
@@ -92,7 +91,7 @@ fn draw(annealer: &mut Annealer, grid: &Grid, target: &[f32], progress: &dyn Fn(
     let bands = annealer.mesh.around(&bands, 3);
     annealer.erase(Loop::is_scrap);
     let mut tone = Tone::new(EYE, grid, target, &annealer.mesh);
-    annealer.refine(&bands, &mut tone, THINNING, &|part| progress(0.75 + 0.05 * part));
+    annealer.refine(&bands, &mut tone, THINNING, &|part| monitor.tell(0.75 + 0.05 * part));
 
     // Lines also wander onto bare paper, and only a flip that starts out there can fetch them back.
     for _ in 0..FETCHING_ROUNDS {
@@ -104,7 +103,7 @@ fn draw(annealer: &mut Annealer, grid: &Grid, target: &[f32], progress: &dyn Fn(
     busy.extend(bands);
     busy.sort_unstable();
     busy.dedup();
-    annealer.refine(&busy, &mut tone, FINE, &|part| progress(0.8 + 0.2 * part));
+    annealer.refine(&busy, &mut tone, FINE, &|part| monitor.tell(0.8 + 0.2 * part));
     join_close_loops(annealer, &mut tone);
 }
 

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use penwalk_core::geom::{self, Point, Region, Vector, vector};
 
-use super::grid::Grid;
+use super::grid::ShapeGrid;
 use super::mesh::Mesh;
 
 /// How far lines keep from the outline, in pitches. It covers the error of flattening curves.
@@ -28,7 +28,7 @@ struct Scan {
 }
 
 impl Stencil {
-    pub(super) fn new(grid: &Grid, shape: &Region) -> Self {
+    pub(super) fn new(grid: &ShapeGrid, shape: &Region) -> Self {
         let down = grid.stride();
         let rows = (0..grid.rows).map(|row| (0, row));
         let level = scan(grid, shape, rows, vector(1.0, 0.0), grid.columns, 1);
@@ -53,13 +53,13 @@ impl Stencil {
         Self { is_square_inside, counts, thin_points }
     }
 
-    pub(super) fn mesh(&self, grid: &Grid) -> Mesh {
+    pub(super) fn mesh(&self, grid: &ShapeGrid) -> Mesh {
         grid.mesh(grid.squares().filter(|&at| self.is_square_inside[at]))
     }
 
     /// Places on the outline, about a pitch apart, that no point that counts is near.
     /// Among them are slivers and specks so fine that they hold no point at all.
-    pub(super) fn out_of_reach(&self, grid: &Grid, shape: &Region) -> Vec<Point> {
+    pub(super) fn out_of_reach(&self, grid: &ShapeGrid, shape: &Region) -> Vec<Point> {
         let is_reached = |at: usize| {
             let corner = at - REACH * (grid.stride() + 1);
             let row = |row| &self.counts[corner + row * grid.stride()..][..=2 * REACH];
@@ -84,7 +84,7 @@ impl Stencil {
 
 /// Scans the lattice lines that run from `starts` in `direction`, each just to either side of it.
 fn scan(
-    grid: &Grid,
+    grid: &ShapeGrid,
     shape: &Region,
     starts: impl Iterator<Item = (usize, usize)>,
     direction: Vector,

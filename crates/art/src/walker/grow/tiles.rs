@@ -5,7 +5,7 @@ use penwalk_core::parallel;
 
 use super::anneal::{Annealer, Heat};
 use super::loops::{Loops, SCRAP_EDGES};
-use super::mesh::{Cell, Mesh};
+use super::mesh::{Junction, Mesh};
 use super::plane::Plane;
 use super::tone::{Eye, Tone};
 
@@ -24,13 +24,13 @@ const CHANCE: u8 = 16;
 
 /// Where a copy lies in the mesh: its top left point, which may be outside.
 #[derive(Clone, Copy)]
-struct Tile {
+struct MeshTile {
     left: isize,
     top: isize,
     mesh_size: [usize; 2],
 }
 
-impl Tile {
+impl MeshTile {
     /// For each row of the copy that lies in the mesh: its start there and here, and its length.
     fn rows(self, inset: usize) -> impl Iterator<Item = (usize, usize, usize)> {
         let span = |start: isize, size: usize| {
@@ -85,16 +85,16 @@ impl Annealer {
             (first..size as isize - MARGIN as isize).step_by(SIDE + SEAM)
         });
         let tiles =
-            tops.flat_map(|top| lefts.clone().map(move |left| Tile { left, top, mesh_size }));
+            tops.flat_map(|top| lefts.clone().map(move |left| MeshTile { left, top, mesh_size }));
         let tiles = Vec::from_iter(tiles.map(|tile| (tile, self.random_below(1 << 31) as u64)));
-        let anneal = |&(tile, seed): &(Tile, u64)| {
+        let anneal = |&(tile, seed): &(MeshTile, u64)| {
             let open = tile.open_edges(&self.mesh);
             let points = Vec::from_iter((0..open.len()).filter(|&at| open[at] != 0));
             if points.is_empty() || self.cancel.is_canceled() {
                 return None;
             }
             let mut mesh =
-                Mesh::with_lines(COPY_SIDE, tile.copy(&self.mesh.cells, 0, Cell::EMPTY), open);
+                Mesh::with_lines(COPY_SIDE, tile.copy(&self.mesh.cells, 0, Junction::EMPTY), open);
             mesh.longest_side = LONGEST_SIDE;
             let loops = Loops::inherited(tile.copy(&self.loops.labels, MARGIN, [0; 2]));
             let felt_error = tile.copy(&felt_error.values, MARGIN, 0.0);

@@ -1,8 +1,8 @@
 //! The cost of a line as a picture: the squared error of its tone, as a slightly blurred eye sees it.
 
 use super::anneal::Cost;
-use super::grid::{BORDER, Grid};
-use super::mesh::{Cell, Change, Mesh};
+use super::grid::{BORDER, ShapeGrid};
+use super::mesh::{Change, Junction, Mesh};
 
 /// How far the wider blur reaches. Lines must keep that far from the edge of the mesh.
 pub const WIDE_REACH: usize = 10;
@@ -46,7 +46,7 @@ pub(super) struct Tone {
 
 impl Tone {
     /// `target` is the share of ink wanted at each point of the grid.
-    pub(super) fn new(eye: Eye, grid: &Grid, target: &[f32], mesh: &Mesh) -> Self {
+    pub(super) fn new(eye: Eye, grid: &ShapeGrid, target: &[f32], mesh: &Mesh) -> Self {
         let mut tone = Self::from_felt_error(eye, grid.stride(), vec![0.0; grid.size()]);
         for at in grid.points() {
             tone.add_error(at, eye.ink[mesh.cells[at].lines()] - target[at]);
@@ -67,7 +67,7 @@ impl Tone {
                 }
             }
         }
-        let cells = Cell::all().map(|cell| {
+        let cells = Junction::all().map(|cell| {
             let crossing_cost = [0.0, 0.0, eye.crossing_cost][cell.lines()];
             [eye.ink[cell.lines()], if cell.is_corner() { eye.corner_cost } else { crossing_cost }]
         });

@@ -38,7 +38,7 @@ pub struct Rules {
 impl Rules {
     /// Monro's rules, the extra ones included.
     #[cfg(test)]
-    pub fn monro() -> anyhow::Result<Self> {
+    pub fn monro() -> penwalk_core::problem::Result<Self> {
         Self::parse(BUILT_IN[0].1)
     }
 

@@ -1,7 +1,7 @@
 //! Many doodles on one page, each above its label.
 
-use anyhow::Result;
 use penwalk_core::geom::{Rect, point, vector};
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::Layer;
 use penwalk_core::sheet::font::{self, Align};
 

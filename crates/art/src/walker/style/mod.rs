@@ -7,9 +7,8 @@ mod weave;
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
-use anyhow::Result;
 use penwalk_core::geom::{self, FillRule, Point, Region, Transform};
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, message};
 use penwalk_core::sheet::{Color, Layer, Stroke};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

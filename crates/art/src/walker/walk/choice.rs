@@ -1,6 +1,6 @@
 //! Settles which move a digit leads to, by looking ahead.
 
-use crate::walker::field::{Field, Obstacle, Pen};
+use crate::walker::field::{Field, Obstacle, Pose};
 use crate::walker::lattice::{Heading, Spot};
 
 /// The most moves that one walk may try out in advance. Monro's rules need under a thousandth
@@ -9,7 +9,7 @@ pub(in crate::walker) const MAX_TRIAL_MOVES: u64 = 20_000_000;
 
 /// One move, and how it came about.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Move {
+pub struct WalkMove {
     pub from: Spot,
     pub to: Spot,
     pub heading: Heading,
@@ -28,7 +28,7 @@ pub(super) struct Walker<'a> {
 
 impl Walker<'_> {
     /// The move that `digit` leads to, if any is legal.
-    pub(super) fn choose(&mut self, pen: Pen, digit: u8) -> Option<Move> {
+    pub(super) fn choose(&mut self, pen: Pose, digit: u8) -> Option<WalkMove> {
         let rules = self.field.rules;
         let letter = rules.letter(pen.at, pen.heading);
         let wanted = *rules.lengths.get(&letter)?.get(usize::from(digit))?;
@@ -41,11 +41,11 @@ impl Walker<'_> {
             true => Obstacle::EndsOnLine,
         });
         let (from, to) = (pen.at, self.field.after(pen, length).at);
-        Some(Move { from, to, heading: pen.heading, letter, digit, wanted, length, obstacle })
+        Some(WalkMove { from, to, heading: pen.heading, letter, digit, wanted, length, obstacle })
     }
 
     /// The first of `lengths` that is super-legal, or else the first that the longest run follows.
-    fn best_length(&mut self, pen: Pen, lengths: impl Iterator<Item = i32>) -> Option<i32> {
+    fn best_length(&mut self, pen: Pose, lengths: impl Iterator<Item = i32>) -> Option<i32> {
         let lookahead = self.field.rules.lookahead;
         let mut best: Option<(u8, i32)> = None;
         for length in lengths {
@@ -64,7 +64,7 @@ impl Walker<'_> {
     }
 
     /// The longest run of legal moves, up to `limit`, that can follow a legal move.
-    fn run_after(&mut self, pen: Pen, length: i32, limit: u8) -> u8 {
+    fn run_after(&mut self, pen: Pose, length: i32, limit: u8) -> u8 {
         let next = self.field.after(pen, length);
         if limit == 0 || self.field.is_home(next) {
             return 0;

@@ -3,21 +3,21 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::choice::Walker;
-use crate::walker::field::{Field, Pen};
+use crate::walker::field::{Field, Pose};
 
 /// In trial moves.
 const WIDE_SEARCH: u64 = 2_000;
 const LONGEST_SEARCH: u64 = 500_000;
 
 /// The pen before each move, and the move's length.
-type Path = Vec<(Pen, i32)>;
+type WayHome = Vec<(Pose, i32)>;
 
 /// The straight approach to the start. The walk may cross it but must leave it free.
-pub(super) struct Lane(Pen, i32);
+pub(super) struct Lane(Pose, i32);
 
 impl Lane {
     pub(super) fn reserve(field: &mut Field) -> Self {
-        let outward = Pen { heading: field.rules.lane_heading(), ..field.first_pen() };
+        let outward = Pose { heading: field.rules.lane_heading(), ..field.first_pen() };
         field.is_home_open = false;
         let longest = (1..=field.reach(outward).0).rfind(|&length| field.may_stop(outward, length));
         let lane = Self(outward, longest.unwrap_or(0));
@@ -40,7 +40,7 @@ impl Lane {
 impl Walker<'_> {
     /// Takes back moves until there is a way home, adds that way, and says how many moves were kept.
     /// If there is none, it leaves everything as it was.
-    pub(super) fn go_home(&mut self, path: &mut Path) -> Option<usize> {
+    pub(super) fn go_home(&mut self, path: &mut WayHome) -> Option<usize> {
         let (mut kept, mut stride) = (path.len(), 1);
         while kept > 0 {
             let fewer = kept.saturating_sub(stride);
@@ -62,10 +62,10 @@ impl Walker<'_> {
     }
 
     /// Searches breadth first, and tries only the first way that reaches each state of the pen.
-    fn shortest_way_home(&mut self, from: Pen) -> Option<Path> {
+    fn shortest_way_home(&mut self, from: Pose) -> Option<WayHome> {
         let limit = self.trial_moves + LONGEST_SEARCH;
         let mut seen = HashSet::new();
-        let mut queue = VecDeque::from([(from, Path::new())]);
+        let mut queue = VecDeque::from([(from, WayHome::new())]);
         while let Some((pen, way)) = queue.pop_front().filter(|_| self.trial_moves < limit) {
             self.toggle_all(&way);
             let mut lengths: Vec<i32> = (1..=self.field.reach(pen).0).collect();
@@ -86,7 +86,7 @@ impl Walker<'_> {
         None
     }
 
-    fn toggle_all(&mut self, path: &[(Pen, i32)]) {
+    fn toggle_all(&mut self, path: &[(Pose, i32)]) {
         path.iter().for_each(|&(pen, length)| self.field.toggle(pen, length));
     }
 }

@@ -4,11 +4,11 @@ mod choice;
 mod homing;
 
 pub(super) use choice::MAX_TRIAL_MOVES;
-pub use choice::Move;
+pub use choice::WalkMove;
 use choice::Walker;
 use homing::Lane;
 
-use super::field::{Field, Pen};
+use super::field::{Field, Pose};
 use super::figure::Figure;
 use super::lattice::Spot;
 use super::rules::Rules;
@@ -24,7 +24,7 @@ pub enum Ending {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Doodle {
     /// A move for each digit that was used.
-    pub moves: Vec<Move>,
+    pub moves: Vec<WalkMove>,
     /// How many of the last moves were rubbed out to open a way home.
     pub taken_back: usize,
     /// The corners of that way.
@@ -80,7 +80,7 @@ impl Doodle {
                 (kept, ending) = (length, Ending::Closed);
             }
         }
-        let pens: Vec<Pen> = std::iter::once(walker.field.first_pen())
+        let pens: Vec<Pose> = std::iter::once(walker.field.first_pen())
             .chain(path.iter().map(|&(pen, length)| walker.field.after(pen, length)))
             .collect();
         let corners: Vec<Spot> = pens.iter().map(|pen| pen.at).collect();

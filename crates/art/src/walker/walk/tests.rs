@@ -5,7 +5,7 @@ use crate::walker::field::Obstacle;
 use crate::walker::lattice::Heading;
 
 /// In the top left box, heading right.
-const PEN: Pen = Pen { at: Spot(-16, 14), heading: Heading(1), turn: 0 };
+const PEN: Pose = Pose { at: Spot(-16, 14), heading: Heading(1), turn: 0 };
 const DOWN: Heading = Heading(2);
 
 fn rules(lookahead: u8) -> Rules {
@@ -14,7 +14,7 @@ fn rules(lookahead: u8) -> Rules {
 
 /// Draws a line that starts at an offset from the pen.
 fn draw(walker: &mut Walker, offset: Spot, heading: Heading, length: i32) {
-    walker.field.toggle(Pen { at: PEN.at.plus(offset, 1), heading, turn: 0 }, length);
+    walker.field.toggle(Pose { at: PEN.at.plus(offset, 1), heading, turn: 0 }, length);
 }
 
 /// A field on which lines cross the pen's way at the given distances.

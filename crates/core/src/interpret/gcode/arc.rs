@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::{Error, Position};
+use super::{GcodeError, Position};
 use crate::geom::{BedFrame, Vector, turn, vector};
 
 /// Enough for a circle 100 m across, within a micrometer.
@@ -10,14 +10,14 @@ const MAX_CHORDS: f64 = 16_384.0;
 
 /// The plane that arcs turn in: `G17`, `G18` or `G19`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Plane {
+pub enum ArcPlane {
     #[default]
     Xy = 17,
     Zx = 18,
     Yz = 19,
 }
 
-impl Plane {
+impl ArcPlane {
     /// Reorders the axes so that the plane's own two come first.
     fn enter(self, at: Position) -> Position {
         match self {
@@ -39,27 +39,27 @@ pub(super) enum Center {
     Radius(f64),
 }
 
-pub(super) struct Arc {
-    pub(super) plane: Plane,
+pub(super) struct ArcMove {
+    pub(super) plane: ArcPlane,
     pub(super) from: Position,
     pub(super) to: Position,
     pub(super) center: Center,
     pub(super) clockwise: bool,
 }
 
-impl Arc {
+impl ArcMove {
     /// The ends of chords within `tolerance` of the arc. Its radii may differ by `slack`, or 0.1%.
     pub(super) fn chords(
         &self,
         tolerance: f64,
         slack: f64,
-    ) -> Result<impl Iterator<Item = Position>, Error> {
+    ) -> Result<impl Iterator<Item = Position>, GcodeError> {
         let (from, to) = (self.plane.enter(self.from), self.plane.enter(self.to));
         let center = from.xy() + self.center_offset((to - from).xy(), slack)?;
         let (start, end) = (from.xy() - center, to.xy() - center);
         let (radius, growth) = (start.length(), end.length() - start.length());
         if growth.abs() > slack.max((radius / 1000.0).min(0.5)) {
-            return Err(Error::ImpossibleArc);
+            return Err(GcodeError::ImpossibleArc);
         }
         let mut sweep = turn(start, end);
         let direction = if self.clockwise { -1.0 } else { 1.0 };
@@ -82,12 +82,12 @@ impl Arc {
         &self,
         chord: Vector<BedFrame>,
         slack: f64,
-    ) -> Result<Vector<BedFrame>, Error> {
+    ) -> Result<Vector<BedFrame>, GcodeError> {
         match self.center {
             Center::Offset(offset) => Ok(self.plane.enter(offset).xy()),
-            Center::Radius(_) if chord.length() == 0.0 => Err(Error::ImpossibleArc),
+            Center::Radius(_) if chord.length() == 0.0 => Err(GcodeError::ImpossibleArc),
             Center::Radius(radius) if radius.abs() + slack < chord.length() / 2.0 => {
-                Err(Error::ShortRadius)
+                Err(GcodeError::ShortRadius)
             }
             Center::Radius(radius) => {
                 let height = (radius * radius - chord.square_length() / 4.0).max(0.0).sqrt();

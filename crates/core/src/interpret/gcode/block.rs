@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Error;
+use super::GcodeError;
 
 /// Takes comments and spaces out of one line as it arrives.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -47,14 +47,14 @@ pub struct Block {
 
 impl Block {
     /// Replaces the words with those of a cleaned line. After an error, the earlier ones remain.
-    pub fn read(&mut self, mut line: &[u8]) -> Result<(), Error> {
+    pub fn read(&mut self, mut line: &[u8]) -> Result<(), GcodeError> {
         self.words.clear();
         while let [letter, rest @ ..] = line {
             if !letter.is_ascii_uppercase() {
-                return Err(Error::NoLetter);
+                return Err(GcodeError::NoLetter);
             }
             let value;
-            (value, line) = number(rest).ok_or(Error::NoNumber)?;
+            (value, line) = number(rest).ok_or(GcodeError::NoNumber)?;
             self.words.push(Word { letter: *letter, value });
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Why a line of G-code cannot be read or carried out.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum GcodeError {
     #[error("a letter is missing before a number or sign")]
     NoLetter,
     #[error("a letter has no number after it")]

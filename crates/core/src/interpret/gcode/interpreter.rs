@@ -1,7 +1,7 @@
 //! G-code's modes and offsets.
 
-use super::arc::{Arc, Center, Plane};
-use super::{Action, Block, Error, Position, Word};
+use super::arc::{ArcMove, ArcPlane, Center};
+use super::{Action, Block, GcodeError, Position, Word};
 use crate::geom::MM_PER_INCH;
 
 /// How strictly lines are taken.
@@ -31,7 +31,7 @@ pub struct Interpreter {
     /// The machine position after the last move.
     pub position: Position,
     pub motion: Motion,
-    pub plane: Plane,
+    pub plane: ArcPlane,
     pub in_inches: bool,
     pub is_relative: bool,
     has_absolute_centers: bool,
@@ -65,7 +65,7 @@ impl Interpreter {
         block: &Block,
         rules: &Rules,
         actions: &mut Vec<Action>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), GcodeError> {
         let (before, count) = (*self, actions.len());
         self.set_modes(block, actions);
         self.set_outputs(block, actions);
@@ -92,9 +92,9 @@ impl Interpreter {
                 2.0 => self.motion = Motion::Clockwise,
                 3.0 => self.motion = Motion::Counterclockwise,
                 80.0 => self.motion = Motion::Canceled,
-                17.0 => self.plane = Plane::Xy,
-                18.0 => self.plane = Plane::Zx,
-                19.0 => self.plane = Plane::Yz,
+                17.0 => self.plane = ArcPlane::Xy,
+                18.0 => self.plane = ArcPlane::Zx,
+                19.0 => self.plane = ArcPlane::Yz,
                 20.0 | 21.0 => self.in_inches = code == 20.0,
                 90.0 | 91.0 => self.is_relative = code == 91.0,
                 90.1 | 91.1 => self.has_absolute_centers = code == 90.1,
@@ -142,11 +142,11 @@ impl Interpreter {
         block: &Block,
         rules: &Rules,
         actions: &mut Vec<Action>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), GcodeError> {
         let has_axes = block.has_any(b"XYZ");
         let special = |code: &f64| matches!(*code, 10.0 | 28.0 | 28.1 | 30.0 | 30.1 | 92.0 | 92.1);
         match block.all(b'G').find(special) {
-            Some(10.0 | 92.0) if !has_axes => return Err(Error::NoAxes),
+            Some(10.0 | 92.0) if !has_axes => return Err(GcodeError::NoAxes),
             Some(10.0) => {
                 self.store_origin(block)?;
                 actions.push(Action::Store);
@@ -182,30 +182,35 @@ impl Interpreter {
             && (block.all(b'G').any(|code| code <= 3.0) || !block.words.iter().any(is_unknown))
     }
 
-    fn store_origin(&mut self, block: &Block) -> Result<(), Error> {
+    fn store_origin(&mut self, block: &Block) -> Result<(), GcodeError> {
         let system = match block.get(b'P') {
             Some(0.0) => self.system,
             Some(number @ 1.0..=6.0) => number as usize - 1,
-            _ => return Err(Error::BadOffset),
+            _ => return Err(GcodeError::BadOffset),
         };
         let here = self.position - self.shift;
         self.stored[system] = match block.get(b'L') {
             Some(2.0) => self.read(block, b"XYZ", self.stored[system]),
             Some(20.0) => here - self.read(block, b"XYZ", here - self.stored[system]),
-            _ => return Err(Error::BadOffset),
+            _ => return Err(GcodeError::BadOffset),
         };
         Ok(())
     }
 
-    fn travel(&mut self, block: &Block, rules: &Rules, out: &mut Vec<Action>) -> Result<(), Error> {
+    fn travel(
+        &mut self,
+        block: &Block,
+        rules: &Rules,
+        out: &mut Vec<Action>,
+    ) -> Result<(), GcodeError> {
         let to = self.target(block);
         match self.motion {
             Motion::Canceled => {}
             Motion::Rapid => self.go(to, None, out),
-            _ if rules.needs_feed && self.feed <= 0.0 => return Err(Error::NoFeed),
+            _ if rules.needs_feed && self.feed <= 0.0 => return Err(GcodeError::NoFeed),
             Motion::Line => self.go(to, Some(self.feed), out),
             Motion::Clockwise | Motion::Counterclockwise => {
-                let arc = Arc {
+                let arc = ArcMove {
                     plane: self.plane,
                     from: self.position,
                     to,
@@ -220,11 +225,11 @@ impl Interpreter {
         Ok(())
     }
 
-    fn center(&self, block: &Block) -> Result<Center, Error> {
+    fn center(&self, block: &Block) -> Result<Center, GcodeError> {
         let work = self.position - self.work_offset();
         Ok(match block.get(b'R') {
             Some(radius) => Center::Radius(radius * self.unit()),
-            None if !block.has_any(b"IJK") => return Err(Error::NoCenter),
+            None if !block.has_any(b"IJK") => return Err(GcodeError::NoCenter),
             None if self.has_absolute_centers => {
                 Center::Offset(self.read(block, b"IJK", work) - work)
             }
@@ -258,7 +263,7 @@ impl Interpreter {
         if std::mem::take(&mut self.spindle_is_on) {
             actions.push(Action::Spindle(None));
         }
-        (self.motion, self.plane) = (Motion::Line, Plane::Xy);
+        (self.motion, self.plane) = (Motion::Line, ArcPlane::Xy);
         (self.is_relative, self.system) = (false, 0);
         actions.push(Action::End);
     }

@@ -6,7 +6,7 @@ mod error;
 mod interpreter;
 
 pub use block::{Block, Cleaner, Word};
-pub use error::Error;
+pub use error::GcodeError;
 pub use interpreter::{Interpreter, Motion, Rules};
 
 use lyon_geom::euclid;

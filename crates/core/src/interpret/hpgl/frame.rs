@@ -1,6 +1,6 @@
 //! HP-GL's coordinate systems: user units, scaling points and rotation.
 
-use super::{Error, PaperLimits, Spot, Units};
+use super::{HpglError, PaperLimits, Spot, Units};
 use crate::geom::{Rect, Transform, Vector, point, vector};
 
 /// What `SC` asked for.
@@ -14,7 +14,7 @@ pub(super) enum Scaling {
     Factor { low: Spot, factor: Vector<Units> },
 }
 
-pub(super) struct Frame {
+pub(super) struct UnitFrame {
     sheet: PaperLimits,
     pub(super) p1: Spot,
     pub(super) p2: Spot,
@@ -24,7 +24,7 @@ pub(super) struct Frame {
     quarter_turns: u8,
 }
 
-impl Frame {
+impl UnitFrame {
     pub(super) fn new(sheet: PaperLimits) -> Self {
         let (p1, p2) = (sheet.scaling_points.min, sheet.scaling_points.max);
         Self { sheet, p1, p2, scaling: None, rotation: Transform::identity(), quarter_turns: 0 }
@@ -114,15 +114,15 @@ impl Frame {
 }
 
 /// Reads the parameters of `SC`.
-pub(super) fn scaling(parameters: &[f64]) -> Result<Option<Scaling>, Error> {
+pub(super) fn scaling(parameters: &[f64]) -> Result<Option<Scaling>, HpglError> {
     let &[x1, x2, y1, y2, ref rest @ ..] = parameters else {
-        return if parameters.is_empty() { Ok(None) } else { Err(Error::ParameterCount) };
+        return if parameters.is_empty() { Ok(None) } else { Err(HpglError::ParameterCount) };
     };
     let (low, high) = (point(x1, y1), point(x2, y2));
     Ok(Some(match *rest {
         [2.0, ..] if x2 != 0.0 && y2 != 0.0 => Scaling::Factor { low, factor: vector(x2, y2) },
-        [2.0, ..] => return Err(Error::Range),
-        _ if x1 == x2 || y1 == y2 => return Err(Error::Range),
+        [2.0, ..] => return Err(HpglError::Range),
+        _ if x1 == x2 || y1 == y2 => return Err(HpglError::Range),
         [1.0, left, below] => Scaling::Square { low, high, slack: vector(left, below) / 100.0 },
         [1.0, ..] => Scaling::Square { low, high, slack: vector(0.5, 0.5) },
         _ => Scaling::Stretched { low, high },

@@ -1,12 +1,12 @@
 //! Carries out HP-GL instructions.
 
 use super::encoded::{Decoded, Decoder};
-use super::frame::{Frame, scaling};
+use super::frame::{UnitFrame, scaling};
 use super::label::{LabelStyle, Labels};
 use super::line_type::{LineType, OwnPatterns};
-use super::pen::Pen;
+use super::pen::HpglPen;
 use super::shapes::{ShapeStyle, Shapes};
-use super::{Action, Dialect, Error, Mnemonic, PaperLimits, STRAY, Spot, Token};
+use super::{Action, Dialect, HpglError, Mnemonic, PaperLimits, STRAY, Spot, Token};
 use crate::geom::{Rect, point, vector};
 
 /// The most parameters or characters that an instruction may have. Coordinates are not counted.
@@ -19,7 +19,7 @@ const WITHOUT_EFFECT: [&[u8; 2]; 24] = [
 ];
 
 pub struct Interpreter {
-    pen: Pen,
+    pen: HpglPen,
     is_relative: bool,
     /// The number of the last `LT` that had one, and whether it is still in force.
     last_line_type: Option<(f64, bool)>,
@@ -37,7 +37,7 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn new(dialect: Dialect) -> Self {
         Self {
-            pen: Pen::new(dialect),
+            pen: HpglPen::new(dialect),
             is_relative: false,
             last_line_type: None,
             own_patterns: OwnPatterns::default(),
@@ -55,7 +55,7 @@ impl Interpreter {
         self.pen.carriage.renew();
         let outcome = match token {
             Token::Begin(mnemonic) => return self.begin(mnemonic),
-            Token::Stray => return self.act(Action::Error(STRAY, Error::Unknown)),
+            Token::Stray => return self.act(Action::Error(STRAY, HpglError::Unknown)),
             _ if self.has_failed => Ok(()),
             Token::Number(number) => self.number(number),
             Token::Terminator(_) if !self.label_style.draws_terminator => Ok(()),
@@ -68,7 +68,7 @@ impl Interpreter {
             }
         };
         if let Some(error) =
-            outcome.err().or(self.pen.carriage.is_exhausted().then_some(Error::TooMuch))
+            outcome.err().or(self.pen.carriage.is_exhausted().then_some(HpglError::TooMuch))
         {
             self.has_failed = true;
             self.act(Action::Error(self.mnemonic, error));
@@ -89,7 +89,7 @@ impl Interpreter {
     pub fn change_sheet(&mut self, sheet: PaperLimits) {
         self.pen.dialect.sheet = sheet;
         match self.pen.dialect.is_machine {
-            true => self.pen.frame = Frame::new(sheet),
+            true => self.pen.frame = UnitFrame::new(sheet),
             false => self.pen.frame.change_sheet(sheet),
         }
         self.pen.carriage.window = self.pen.dialect.widest_window();
@@ -137,12 +137,12 @@ impl Interpreter {
         }
     }
 
-    fn number(&mut self, number: f64) -> Result<(), Error> {
+    fn number(&mut self, number: f64) -> Result<(), HpglError> {
         if number.abs() > self.pen.dialect.largest_number {
-            return Err(Error::Range);
+            return Err(HpglError::Range);
         }
         if self.parameters.len() == MAX_KEPT {
-            return Err(Error::TooMuch);
+            return Err(HpglError::TooMuch);
         }
         self.parameters.push(number);
         if let (b"PU" | b"PD" | b"PA" | b"PR", &[x, y]) = (&self.mnemonic, &self.parameters[..]) {
@@ -153,10 +153,10 @@ impl Interpreter {
         Ok(())
     }
 
-    fn character(&mut self, byte: u8) -> Result<(), Error> {
+    fn character(&mut self, byte: u8) -> Result<(), HpglError> {
         if &self.mnemonic != b"PE" {
             self.text.push(byte);
-            return if self.text.len() > MAX_KEPT { Err(Error::TooMuch) } else { Ok(()) };
+            return if self.text.len() > MAX_KEPT { Err(HpglError::TooMuch) } else { Ok(()) };
         }
         match self.decoder.push(byte) {
             Some(Decoded::Pen(pen)) => self.select(pen)?,
@@ -169,7 +169,7 @@ impl Interpreter {
         Ok(())
     }
 
-    fn execute(&mut self, parameters: &[f64]) -> Result<(), Error> {
+    fn execute(&mut self, parameters: &[f64]) -> Result<(), HpglError> {
         match (&self.mnemonic, parameters) {
             (b"PU" | b"PD" | b"PA" | b"PR" | b"PE", []) => {}
             (b"LT", []) => {
@@ -240,7 +240,7 @@ impl Interpreter {
                 let p2 = match *second {
                     [] => at(x1, y1) + self.pen.frame.span(),
                     [x2, y2] => at(x2, y2),
-                    _ => return Err(Error::ParameterCount),
+                    _ => return Err(HpglError::ParameterCount),
                 };
                 (self.pen.frame.p1, self.pen.frame.p2) = (at(x1, y1), p2);
             }
@@ -261,7 +261,7 @@ impl Interpreter {
                 self.act(Action::Query(self.mnemonic));
             }
             (b"PU" | b"PD" | b"PA" | b"PR" | b"SP" | b"IP" | b"IW" | b"RO", _) => {
-                return Err(Error::ParameterCount);
+                return Err(HpglError::ParameterCount);
             }
             (b"PS" | b"PC", _) => {}
             (mnemonic, _) if WITHOUT_EFFECT.contains(&mnemonic) => {}
@@ -270,22 +270,22 @@ impl Interpreter {
                 let mut shapes = Shapes { pen: &mut self.pen, style: &mut self.shape_style };
                 let outcome = shapes.execute(mnemonic, parameters);
                 let outcome = outcome.or_else(|| self.labels().execute(mnemonic, parameters));
-                return outcome.unwrap_or(Err(Error::Unknown));
+                return outcome.unwrap_or(Err(HpglError::Unknown));
             }
         }
         Ok(())
     }
 
-    fn set_line_type(&mut self, number: f64) -> Result<(), Error> {
+    fn set_line_type(&mut self, number: f64) -> Result<(), HpglError> {
         self.pen.line_type = LineType::numbered(number, &self.own_patterns)?;
         self.last_line_type = Some((number, true));
         Ok(())
     }
 
     /// HP-GL/2 lays X along the longer side, and puts P1 and P2 in the corners.
-    fn set_plot_size(&mut self, length: f64, width: f64) -> Result<(), Error> {
+    fn set_plot_size(&mut self, length: f64, width: f64) -> Result<(), HpglError> {
         if width <= 0.0 {
-            return Err(Error::Range);
+            return Err(HpglError::Range);
         }
         let limits = Rect::new(Spot::zero(), point(length.max(width), length.min(width)));
         self.change_sheet(PaperLimits { limits, scaling_points: limits });
@@ -300,19 +300,19 @@ impl Interpreter {
         self.act(Action::Speed(None));
     }
 
-    fn select(&mut self, pen: f64) -> Result<(), Error> {
+    fn select(&mut self, pen: f64) -> Result<(), HpglError> {
         if pen < 0.0 {
-            return Err(Error::Range);
+            return Err(HpglError::Range);
         }
         self.pen.carriage.lift();
         self.act(Action::Select(pen as u32));
         Ok(())
     }
 
-    fn rotate(&mut self, degrees: f64) -> Result<(), Error> {
+    fn rotate(&mut self, degrees: f64) -> Result<(), HpglError> {
         let turns = [0.0, 90.0, 180.0, 270.0].iter().position(|&angle| angle == degrees);
         let at = self.pen.frame.rotation.transform_point(self.pen.at);
-        self.pen.frame.rotate(turns.ok_or(Error::Range)? as u8);
+        self.pen.frame.rotate(turns.ok_or(HpglError::Range)? as u8);
         self.pen.at = self.pen.frame.unrotated().transform_point(at);
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Labels, symbols and tick marks.
 
 use super::line_type::LineType;
-use super::pen::Pen;
-use super::{Error, Mnemonic, Spot, UNITS_PER_MM, Units};
+use super::pen::HpglPen;
+use super::{HpglError, Mnemonic, Spot, UNITS_PER_MM, Units};
 use crate::files;
 use crate::geom::{MM_PER_INCH, Vector, vector};
 
@@ -88,7 +88,7 @@ impl Default for LabelStyle {
 }
 
 /// A capital's width and height, and the steps to the next character and to the line above.
-struct Cell {
+struct CharacterCell {
     along: Vector<Units>,
     up: Vector<Units>,
     next: Vector<Units>,
@@ -97,7 +97,7 @@ struct Cell {
 
 /// Carries out the instructions for labels.
 pub(super) struct Labels<'a> {
-    pub(super) pen: &'a mut Pen,
+    pub(super) pen: &'a mut HpglPen,
     pub(super) style: &'a mut LabelStyle,
     /// The characters that came with the instruction.
     pub(super) text: &'a [u8],
@@ -109,7 +109,7 @@ impl Labels<'_> {
         &mut self,
         mnemonic: Mnemonic,
         parameters: &[f64],
-    ) -> Option<Result<(), Error>> {
+    ) -> Option<Result<(), HpglError>> {
         let (style, usual) = (&mut *self.style, LabelStyle::default());
         let centimeters = |x, y| Measure::Absolute(vector(x, y) * 10.0 * UNITS_PER_MM);
         match (&mnemonic, parameters) {
@@ -125,7 +125,7 @@ impl Labels<'_> {
             // The alternate font shows only after `SA`, which is reported.
             (b"AD", _) => {}
             (b"DI" | b"DR", []) => style.direction = usual.direction,
-            (b"DI" | b"DR", [0.0, 0.0]) => return Some(Err(Error::Range)),
+            (b"DI" | b"DR", [0.0, 0.0]) => return Some(Err(HpglError::Range)),
             (b"DI", &[run, rise]) => style.direction = Measure::Absolute(vector(run, rise)),
             (b"DR", &[run, rise]) => style.direction = Measure::Relative(vector(run, rise)),
             (b"SL", _) => style.slant = parameters.first().copied().unwrap_or(0.0),
@@ -148,7 +148,9 @@ impl Labels<'_> {
             (b"UC", _) => self.own_character(parameters),
             (b"XT", _) => self.tick(vector(0.0, self.pen.frame.span().y)),
             (b"YT", _) => self.tick(vector(self.pen.frame.span().x, 0.0)),
-            (b"SI" | b"SR" | b"DI" | b"DR" | b"CP", _) => return Some(Err(Error::ParameterCount)),
+            (b"SI" | b"SR" | b"DI" | b"DR" | b"CP", _) => {
+                return Some(Err(HpglError::ParameterCount));
+            }
             _ => return None,
         }
         if matches!(&mnemonic, b"DI" | b"DR" | b"LO") {
@@ -165,7 +167,7 @@ impl Labels<'_> {
         }
     }
 
-    fn cell(&self) -> Cell {
+    fn cell(&self) -> CharacterCell {
         let style = &self.style;
         let size = style.size.or(style.font.map(Font::capital)).unwrap_or(USUAL_SIZE);
         let [size, direction] = [size, style.direction].map(|measure| match measure {
@@ -174,7 +176,7 @@ impl Labels<'_> {
         });
         let forward = direction.try_normalize().unwrap_or(vector(1.0, 0.0));
         let upward = vector(-forward.y, forward.x);
-        Cell {
+        CharacterCell {
             along: forward * size.x,
             up: (upward + forward * style.slant) * size.y,
             next: forward * size.x * CELL[0] * (1.0 + style.extra.x),
@@ -212,7 +214,7 @@ impl Labels<'_> {
     }
 
     /// Where a line of `count` characters begins, from the pen.
-    fn justify(&self, count: f64, cell: &Cell) -> Vector<Units> {
+    fn justify(&self, count: f64, cell: &CharacterCell) -> Vector<Units> {
         let place = (self.style.origin % 10).max(1) - 1;
         let [right, top] = [place / 3, place % 3].map(|third| f64::from(third) / 2.0);
         let gap = f64::from(u8::from(self.style.origin / 10 == 1));
@@ -220,7 +222,7 @@ impl Labels<'_> {
         (cell.along * (0.5 - right) + cell.up * (0.5 - top)) * gap - width * right - cell.up * top
     }
 
-    fn glyph(&mut self, character: char, corner: Spot, cell: &Cell) {
+    fn glyph(&mut self, character: char, corner: Spot, cell: &CharacterCell) {
         self.pen.carriage.effort += 1;
         if character == ' ' || self.pen.carriage.is_exhausted() {
             return;

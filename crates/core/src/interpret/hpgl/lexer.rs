@@ -19,7 +19,7 @@ pub enum Token {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum LexerState {
     Between,
     FirstLetter(u8),
     Parameters,
@@ -39,7 +39,7 @@ struct Numeral {
 }
 
 pub struct Lexer {
-    state: State,
+    state: LexerState,
     numeral: Numeral,
     label_terminator: u8,
     /// Only a few instructions take strings; elsewhere a quote must not swallow the plot.
@@ -49,7 +49,7 @@ pub struct Lexer {
 impl Default for Lexer {
     fn default() -> Self {
         Self {
-            state: State::Between,
+            state: LexerState::Between,
             numeral: Numeral::default(),
             label_terminator: ETX,
             takes_strings: false,
@@ -60,34 +60,34 @@ impl Default for Lexer {
 impl Lexer {
     pub fn push(&mut self, byte: u8, emit: &mut impl FnMut(Token)) {
         match self.state {
-            State::Between => self.between(byte, emit),
-            State::FirstLetter(first) if byte.is_ascii_alphabetic() => {
+            LexerState::Between => self.between(byte, emit),
+            LexerState::FirstLetter(first) if byte.is_ascii_alphabetic() => {
                 self.begin([first, byte.to_ascii_uppercase()], emit);
             }
-            State::FirstLetter(_) => {
-                self.state = State::Between;
+            LexerState::FirstLetter(_) => {
+                self.state = LexerState::Between;
                 emit(Token::Stray);
             }
-            State::Parameters => self.parameter(byte, emit),
-            State::Quoted if byte == b'"' => self.state = State::Parameters,
-            State::Quoted => {}
-            State::Label if byte == self.label_terminator => {
+            LexerState::Parameters => self.parameter(byte, emit),
+            LexerState::Quoted if byte == b'"' => self.state = LexerState::Parameters,
+            LexerState::Quoted => {}
+            LexerState::Label if byte == self.label_terminator => {
                 emit(Token::Terminator(byte));
                 self.end(emit);
             }
-            State::Encoded | State::Symbol if byte == b';' => self.end(emit),
-            State::Label | State::Encoded => emit(Token::Character(byte)),
-            State::Symbol => {
+            LexerState::Encoded | LexerState::Symbol if byte == b';' => self.end(emit),
+            LexerState::Label | LexerState::Encoded => emit(Token::Character(byte)),
+            LexerState::Symbol => {
                 emit(Token::Character(byte));
-                self.state = State::Parameters;
+                self.state = LexerState::Parameters;
             }
-            State::Terminator if byte == b';' => {
+            LexerState::Terminator if byte == b';' => {
                 self.label_terminator = ETX;
                 self.end(emit);
             }
-            State::Terminator => {
+            LexerState::Terminator => {
                 self.label_terminator = byte;
-                self.state = State::Parameters;
+                self.state = LexerState::Parameters;
             }
         }
     }
@@ -95,31 +95,34 @@ impl Lexer {
     /// Ends the last instruction of a file, which may lack its terminator.
     pub fn finish(&mut self, emit: &mut impl FnMut(Token)) {
         match self.state {
-            State::Between => {}
-            State::FirstLetter(_) => emit(Token::Stray),
+            LexerState::Between => {}
+            LexerState::FirstLetter(_) => emit(Token::Stray),
             _ => self.end(emit),
         }
         self.abandon();
     }
 
     pub fn is_between_instructions(&self) -> bool {
-        self.state == State::Between
+        self.state == LexerState::Between
     }
 
     /// Whether the next byte is taken as it is, as part of a label or the like.
     pub fn is_in_text(&self) -> bool {
-        !matches!(self.state, State::Between | State::FirstLetter(_) | State::Parameters)
+        !matches!(
+            self.state,
+            LexerState::Between | LexerState::FirstLetter(_) | LexerState::Parameters
+        )
     }
 
     /// Forgets a half-read instruction.
     pub fn abandon(&mut self) {
-        self.state = State::Between;
+        self.state = LexerState::Between;
         self.numeral = Numeral::default();
     }
 
     fn between(&mut self, byte: u8, emit: &mut impl FnMut(Token)) {
         if byte.is_ascii_alphabetic() {
-            self.state = State::FirstLetter(byte.to_ascii_uppercase());
+            self.state = LexerState::FirstLetter(byte.to_ascii_uppercase());
         } else if !(byte.is_ascii_control() || b" ;,".contains(&byte)) {
             emit(Token::Stray);
         }
@@ -127,11 +130,11 @@ impl Lexer {
 
     fn begin(&mut self, mnemonic: Mnemonic, emit: &mut impl FnMut(Token)) {
         self.state = match &mnemonic {
-            b"LB" | b"BL" | b"WD" => State::Label,
-            b"DT" => State::Terminator,
-            b"SM" => State::Symbol,
-            b"PE" => State::Encoded,
-            _ => State::Parameters,
+            b"LB" | b"BL" | b"WD" => LexerState::Label,
+            b"DT" => LexerState::Terminator,
+            b"SM" => LexerState::Symbol,
+            b"PE" => LexerState::Encoded,
+            _ => LexerState::Parameters,
         };
         self.takes_strings = matches!(&mnemonic, b"CO" | b"BP" | b"MG");
         if matches!(&mnemonic, b"IN" | b"DF") {
@@ -153,7 +156,7 @@ impl Lexer {
                 self.end_number(emit);
                 self.numeral.negative = byte == b'-';
             }
-            b'"' if self.takes_strings => self.state = State::Quoted,
+            b'"' if self.takes_strings => self.state = LexerState::Quoted,
             b',' | 0..=b' ' => self.end_number(emit),
             _ => {
                 self.end(emit);
@@ -172,7 +175,7 @@ impl Lexer {
 
     fn end(&mut self, emit: &mut impl FnMut(Token)) {
         self.end_number(emit);
-        self.state = State::Between;
+        self.state = LexerState::Between;
         emit(Token::End);
     }
 }

@@ -1,7 +1,7 @@
 //! `LT`: dashed and dotted lines.
 
 use super::carriage::Carriage;
-use super::{Error, Spot};
+use super::{HpglError, Spot};
 
 /// Down and up in turn, in percent of the pattern's length. A length of 0 is a dot.
 const PATTERNS: [&[f64]; 8] = [
@@ -41,14 +41,17 @@ impl Pieces {
 pub(super) struct OwnPatterns([Option<Pieces>; PATTERNS.len()]);
 
 impl OwnPatterns {
-    pub(super) fn define(&mut self, parameters: &[f64]) -> Result<(), Error> {
+    pub(super) fn define(&mut self, parameters: &[f64]) -> Result<(), HpglError> {
         let [number, lengths @ ..] = parameters else {
             *self = Self::default();
             return Ok(());
         };
         let index = (number.abs() as usize).wrapping_sub(1);
-        *self.0.get_mut(index).ok_or(Error::Range)? =
-            if lengths.is_empty() { None } else { Some(Pieces::new(lengths).ok_or(Error::Range)?) };
+        *self.0.get_mut(index).ok_or(HpglError::Range)? = if lengths.is_empty() {
+            None
+        } else {
+            Some(Pieces::new(lengths).ok_or(HpglError::Range)?)
+        };
         Ok(())
     }
 }
@@ -69,12 +72,12 @@ pub(super) enum LineType {
 }
 
 impl LineType {
-    pub(super) fn numbered(number: f64, own: &OwnPatterns) -> Result<Self, Error> {
+    pub(super) fn numbered(number: f64, own: &OwnPatterns) -> Result<Self, HpglError> {
         match (number.abs() as usize).checked_sub(1) {
             None => Ok(Self::Points),
             Some(index) => {
-                let usual = PATTERNS.get(index).ok_or(Error::Range)?;
-                let pieces = own.0[index].or_else(|| Pieces::new(usual)).ok_or(Error::Range)?;
+                let usual = PATTERNS.get(index).ok_or(HpglError::Range)?;
+                let pieces = own.0[index].or_else(|| Pieces::new(usual)).ok_or(HpglError::Range)?;
                 Ok(Self::Pattern { pieces, adapts: number < 0.0, phase: 0.0 })
             }
         }

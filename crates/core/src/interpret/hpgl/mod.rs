@@ -74,12 +74,12 @@ pub enum Action {
     /// `PC`: a pen, and its red, green and blue unless it is to have its usual color.
     PenColor(u32, Option<[u8; 3]>),
     Query(Mnemonic),
-    Error(Mnemonic, Error),
+    Error(Mnemonic, HpglError),
 }
 
 /// Each has the number that `OE` reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Error {
+pub enum HpglError {
     Unknown = 1,
     ParameterCount = 2,
     Range = 3,

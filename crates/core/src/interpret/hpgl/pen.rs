@@ -1,16 +1,16 @@
 //! The pen as it is commanded: its place, its line type, and the lines that it hands to the carriage.
 
 use super::carriage::Carriage;
-use super::frame::Frame;
+use super::frame::UnitFrame;
 use super::line_type::LineType;
 use super::polygon::Polygon;
 use super::{Dialect, Spot, UNITS_PER_MM};
 
 const USUAL_PATTERN: (f64, bool) = (4.0, false);
 
-pub(super) struct Pen {
+pub(super) struct HpglPen {
     pub(super) dialect: Dialect,
-    pub(super) frame: Frame,
+    pub(super) frame: UnitFrame,
     pub(super) carriage: Carriage,
     /// Where it was told to be, in rotated plotter units.
     pub(super) at: Spot,
@@ -23,11 +23,11 @@ pub(super) struct Pen {
     pub(super) polygon: Polygon,
 }
 
-impl Pen {
+impl HpglPen {
     pub(super) fn new(dialect: Dialect) -> Self {
         Self {
             dialect,
-            frame: Frame::new(dialect.sheet),
+            frame: UnitFrame::new(dialect.sheet),
             carriage: Carriage::new(dialect.widest_window()),
             at: Spot::zero(),
             line_start: Spot::zero(),

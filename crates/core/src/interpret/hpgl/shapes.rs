@@ -3,9 +3,9 @@
 use lyon_geom::CubicBezierSegment;
 
 use super::line_type::LineType;
-use super::pen::Pen;
+use super::pen::HpglPen;
 use super::polygon::Polygon;
-use super::{Error, Mnemonic, Spot, UNITS_PER_MM, Units};
+use super::{HpglError, Mnemonic, Spot, UNITS_PER_MM, Units};
 use crate::geom::{self, FillRule, Region, Vector, vector};
 
 const USUAL_CHORD_DEGREES: f64 = 5.0;
@@ -22,7 +22,7 @@ pub(super) struct ShapeStyle {
 
 /// Carries out the instructions for shapes.
 pub(super) struct Shapes<'a> {
-    pub(super) pen: &'a mut Pen,
+    pub(super) pen: &'a mut HpglPen,
     pub(super) style: &'a mut ShapeStyle,
 }
 
@@ -32,7 +32,7 @@ impl Shapes<'_> {
         &mut self,
         mnemonic: Mnemonic,
         parameters: &[f64],
-    ) -> Option<Result<(), Error>> {
+    ) -> Option<Result<(), HpglError>> {
         let [first, second] = mnemonic;
         match (&mnemonic, parameters) {
             (b"CI", &[radius, ref chord @ ..]) => self.circle(radius, chord.first()),
@@ -64,7 +64,7 @@ impl Shapes<'_> {
                 self.pen.polygon.close_ring(self.pen.is_down);
                 self.pen.polygon.is_open = mode == 1.0;
                 if self.pen.polygon.has_overflowed() {
-                    return Some(Err(Error::TooMuch));
+                    return Some(Err(HpglError::TooMuch));
                 }
             }
             (b"EP", _) => self.edge_polygon(),
@@ -83,7 +83,7 @@ impl Shapes<'_> {
                 | b"WG" | b"PM",
                 _,
             ) => {
-                return Some(Err(Error::ParameterCount));
+                return Some(Err(HpglError::ParameterCount));
             }
             _ => return None,
         }

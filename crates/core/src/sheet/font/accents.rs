@@ -13,15 +13,15 @@ const COMMA_BELOW: char = '\u{326}';
 
 /// The point of the letter from which a mark's path is measured.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum MarkAnchor {
     Above,
     Below,
     TopRight,
     BottomRight,
 }
 
-fn mark(accent: char) -> Option<(Place, &'static str)> {
-    use Place::{Above, Below, BottomRight, TopRight};
+fn mark(accent: char) -> Option<(MarkAnchor, &'static str)> {
+    use MarkAnchor::{Above, Below, BottomRight, TopRight};
     Some(match accent {
         '\u{300}' => (Above, "-3,4 1,0"),
         ACUTE => (Above, "-1,0 3,4"),
@@ -52,7 +52,7 @@ fn is_accent(character: char) -> bool {
 }
 
 fn is_above(accent: char) -> bool {
-    mark(accent).is_some_and(|(place, _)| place == Place::Above)
+    mark(accent).is_some_and(|(place, _)| place == MarkAnchor::Above)
 }
 
 /// Adds `accent` to `glyph`, which is `base` with any earlier accents.
@@ -69,8 +69,8 @@ fn add(glyph: &mut Glyph, base: char, accent: char, proportions: Proportions) {
             *glyph = Glyph::from_path(4.0, "4,22 2,17").fused(glyph, 0.0);
             None
         }
-        ('L', CARON) => Some((Place::Above, "1,-3 1,-6 0,-8")),
-        ('g', CEDILLA) => Some((Place::Above, "1.5,4 -0.5,2 -0.5,0")),
+        ('L', CARON) => Some((MarkAnchor::Above, "1,-3 1,-6 0,-8")),
+        ('g', CEDILLA) => Some((MarkAnchor::Above, "1.5,4 -0.5,2 -0.5,0")),
         ('G' | 'K' | 'k' | 'L' | 'l' | 'N' | 'n' | 'R' | 'r', CEDILLA) => mark(COMMA_BELOW),
         _ => mark(accent),
     };
@@ -78,18 +78,18 @@ fn add(glyph: &mut Glyph, base: char, accent: char, proportions: Proportions) {
     let furthest = |axis: usize| glyph.lines.iter().flatten().map(move |corner| corner[axis]);
     let (right, top) = (furthest(0).fold(0.0, f64::max), furthest(1).fold(x_height, f64::max));
     // On a leaning letter, a mark goes by the ink that it is next to.
-    let is_next = |y: f64| if place == Place::Above { y > 0.65 * top } else { y.abs() < 1.5 };
+    let is_next = |y: f64| if place == MarkAnchor::Above { y > 0.65 * top } else { y.abs() < 1.5 };
     let next = glyph.lines.iter().flatten().filter(|corner| slant > 0.0 && is_next(corner[1]));
-    let height = if place == Place::Above { top + GAP } else { 0.0 };
+    let height = if place == MarkAnchor::Above { top + GAP } else { 0.0 };
     let next = geom::bounds(next.map(|&[x, y]| -> Point { point(x + slant * (height - y), y) }));
     let middle = next.map_or(glyph.advance / 2.0, |ink| ink.center().x);
     let origin = match place {
-        Place::Above => [middle, top + GAP],
-        Place::Below => [middle, 0.0],
-        Place::TopRight => [right, top],
-        Place::BottomRight if slant > 0.0 => [next.map_or(right, |ink| ink.max.x), 0.0],
-        Place::BottomRight if matches!(base, 'U' | 'e' | 'O' | 'o') => [middle + 2.0, 0.0],
-        Place::BottomRight => [right, 0.0],
+        MarkAnchor::Above => [middle, top + GAP],
+        MarkAnchor::Below => [middle, 0.0],
+        MarkAnchor::TopRight => [right, top],
+        MarkAnchor::BottomRight if slant > 0.0 => [next.map_or(right, |ink| ink.max.x), 0.0],
+        MarkAnchor::BottomRight if matches!(base, 'U' | 'e' | 'O' | 'o') => [middle + 2.0, 0.0],
+        MarkAnchor::BottomRight => [right, 0.0],
     };
     let size = (x_height / Proportions::PLAIN.x_height).sqrt();
     let mark = Glyph::from_path(0.0, path).scaled(size, size).mapped(|[x, y]| [x + slant * y, y]);

@@ -13,7 +13,7 @@ const CYRILLIC: [&str; 2] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Family {
+pub enum Generic {
     Sans,
     Serif,
     Script,
@@ -23,7 +23,7 @@ pub enum Family {
 #[derive(Debug, PartialEq)]
 pub struct Face {
     pub name: &'static str,
-    pub family: Family,
+    pub family: Generic,
     pub is_bold: bool,
     pub(super) proportions: Proportions,
     /// Hershey's letters are wide. Narrowed so, a line is about as long as in a common font of its kind.
@@ -36,7 +36,7 @@ const ITALIC: Proportions = Proportions { x_height: 14.0, slant: 0.29 };
 const CURSIVE: Proportions = Proportions { x_height: 9.0, slant: 0.33 };
 
 pub(super) static FACES: [Face; 9] = {
-    use Family::{Gothic, Sans, Script, Serif};
+    use Generic::{Gothic, Sans, Script, Serif};
     [
         Face::new("sans", Sans, false, UPRIGHT, 0.86, hershey::PLAIN_LATIN),
         Face::new("sans-bold", Sans, true, UPRIGHT, 0.88, hershey::BOLD_LATIN),
@@ -53,7 +53,7 @@ pub(super) static FACES: [Face; 9] = {
 impl Face {
     const fn new(
         name: &'static str,
-        family: Family,
+        family: Generic,
         is_bold: bool,
         proportions: Proportions,
         narrowing: f64,
@@ -63,7 +63,7 @@ impl Face {
     }
 
     /// The face of a family that comes nearest to a weight and a slope.
-    pub fn of(family: Family, is_bold: bool, is_italic: bool) -> &'static Self {
+    pub fn of(family: Generic, is_bold: bool, is_italic: bool) -> &'static Self {
         let misfit = |face: &&Self| {
             (face.family != family, face.is_bold != is_bold, face.is_slanted() != is_italic)
         };
@@ -79,8 +79,8 @@ impl Face {
         if let Some(twin) = alphabets::latin_twin(character, self.has_serifs()) {
             return match self.family {
                 // Their Latin letters would stand out among the Cyrillic ones.
-                Family::Script => self.borrowed(twin),
-                Family::Gothic => Self::of(Family::Serif, false, false).simple(twin),
+                Generic::Script => self.borrowed(twin),
+                Generic::Gothic => Self::of(Generic::Serif, false, false).simple(twin),
                 _ => self.simple(twin),
             };
         }
@@ -100,15 +100,15 @@ impl Face {
     }
 
     fn has_serifs(&self) -> bool {
-        matches!(self.family, Family::Serif | Family::Gothic)
+        matches!(self.family, Generic::Serif | Generic::Gothic)
     }
 
     fn latin(&self, character: char) -> Option<Glyph> {
         let own = |character| hershey::glyph(self.latin, character);
         match character {
-            _ if self.family == Family::Sans && !self.is_bold => None,
+            _ if self.family == Generic::Sans && !self.is_bold => None,
             // The file has double lines for these.
-            _ if self.family == Family::Script && !self.is_bold && !character.is_alphabetic() => {
+            _ if self.family == Generic::Script && !self.is_bold && !character.is_alphabetic() => {
                 None
             }
             // Some of the files have these above the baseline.
@@ -125,11 +125,11 @@ impl Face {
             '¿' => Some(own('?')?.turned().standing_at(-7.0)),
             'æ' => Some(own('a')?.fused(&own('e')?, self.overlap())),
             'œ' => Some(own('o')?.fused(&own('e')?, self.overlap())),
-            'Æ' | 'Œ' if self.family == Family::Script => {
+            'Æ' | 'Œ' if self.family == Generic::Script => {
                 Some(own(if character == 'Æ' { 'A' } else { 'O' })?.fused(&own('E')?, 4.0))
             }
             'ı' => Some(own('i')?.dotless(self.proportions)),
-            'ß' if self.family == Family::Script => Some(Glyph::from_path(15.0, SCRIPT_SHARP_S)),
+            'ß' if self.family == Generic::Script => Some(Glyph::from_path(15.0, SCRIPT_SHARP_S)),
             'ß' if self.has_serifs() => {
                 Some(self.proportions.adapt(Glyph::from_path(22.0, SERIF_SHARP_S), 'ß'))
             }
@@ -149,7 +149,7 @@ impl Face {
 
     /// How far the second letter of a ligature reaches into the first.
     fn overlap(&self) -> f64 {
-        if self.family == Family::Script { 2.0 } else { 7.0 }
+        if self.family == Generic::Script { 2.0 } else { 7.0 }
     }
 
     /// A raised comma.

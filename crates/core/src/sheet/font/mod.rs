@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Stroke;
 use crate::geom::{Point, Transform, point};
 use crate::problem::{Warning, WarningKind};
-pub use face::{Face, Family};
+pub use face::{Face, Generic};
 use glyph::CAP_HEIGHT;
 pub use glyph::Glyph;
 pub use typeface::{EM, FRACTION_SLASH, Font, LoadedFont, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS};

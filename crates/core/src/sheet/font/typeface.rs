@@ -6,7 +6,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::accents;
-use super::face::{FACES, Face, Family};
+use super::face::{FACES, Face, Generic};
 use super::glyph::{CAP_HEIGHT, Glyph, Proportions};
 
 /// The size of a font, in the units of its glyphs. Capitals are 0.7 of it, as in common fonts.
@@ -91,7 +91,7 @@ impl Font {
     /// As a part of the font's size.
     pub fn space_width(&self) -> f64 {
         match self {
-            Self::BuiltIn(face) if face.family == Family::Serif => 0.25,
+            Self::BuiltIn(face) if face.family == Generic::Serif => 0.25,
             Self::BuiltIn(_) => 0.3,
             Self::Loaded(font) => font.glyphs.get(&' ').map_or(0.3, |space| space.advance / EM),
         }

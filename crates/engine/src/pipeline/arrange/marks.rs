@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use penwalk_core::geom::{self, Rect, point, vector};
-use penwalk_core::problem::{Error, Warning, WarningKind, message};
+use penwalk_core::problem::{Result, Warning, WarningKind, message};
 use penwalk_core::sheet::font::{self, Align};
 use penwalk_core::sheet::{Page, Sheet, Stroke};
+use penwalk_machine::device::Profile;
 
-use super::clip;
+use crate::pipeline::Offset;
+use crate::pipeline::frame::drawable_area;
 use crate::pipeline::limits::usage;
-use crate::pipeline::settled::drawable_area;
-use crate::pipeline::work::Work;
+use crate::pipeline::report::Reporter;
 
 /// From the edge of the paper or the reach to a cross's center. It clears a fitted drawing, and
 /// leaves room for a small offset.
@@ -32,13 +33,19 @@ pub(in crate::pipeline) struct Marks {
 
 impl Marks {
     /// A cross near each corner. They move with the offset, and so show whether it is right.
-    pub(super) fn crosses(sheets: &[Sheet], page: Page, work: &Work) -> Result<Self, Error> {
-        let room = drawable_area(page, 0.0, work.profile.as_ref())?;
+    pub(super) fn crosses(
+        sheets: &[Sheet],
+        page: Page,
+        offset: Offset,
+        profile: Option<&Profile>,
+        report: &Reporter,
+    ) -> Result<Self> {
+        let room = drawable_area(page, 0.0, profile)?;
         if room.width().min(room.height()) < 2.0 * (INSET_MM + STEP_MM) {
             let cause = message!("there is no room for [marks] on {}", page);
             return Err(usage(cause, message!("choose a larger [paper]")));
         }
-        let offset = work.request.layout.offset.unwrap_or_default().vector();
+        let offset = offset.vector();
         let allowed = room.inflate(-ARM_MM, -ARM_MM);
         let centers = geom::corners(room.inflate(-INSET_MM, -INSET_MM)).map(|corner| {
             let excess = (corner + offset) - (corner + offset).clamp(allowed.min, allowed.max);
@@ -46,7 +53,7 @@ impl Marks {
         });
         let is_on_ink = |center: &_| {
             let square = Rect::new(*center, *center).inflate(ARM_MM, ARM_MM);
-            sheets.iter().any(|sheet| !clip::inside(sheet, square).layers.is_empty())
+            sheets.iter().any(|sheet| !sheet.cropped(square).layers.is_empty())
         };
         if centers.iter().any(is_on_ink) {
             let inside = page.rect();
@@ -55,7 +62,7 @@ impl Marks {
             let remedy =
                 message!("to keep it clear, plot every pen with [fit] [margin {}]", margin);
             let cause = "a registration mark falls on the drawing";
-            work.warn(Warning::new(WarningKind::InMargin, cause).with_remedy(remedy));
+            report.warn(Warning::new(WarningKind::InMargin, cause).with_remedy(remedy));
         }
         let arms = [vector(ARM_MM, 0.0), vector(0.0, ARM_MM)];
         let crosses =

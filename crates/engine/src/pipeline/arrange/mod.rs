@@ -3,7 +3,6 @@
 //!
 //! No step looks at the ink to decide where something goes, so separate runs line up.
 
-mod clip;
 mod marks;
 mod on_paper;
 mod only_pen;
@@ -14,13 +13,14 @@ pub use only_pen::OnlyPen;
 pub use tiles::{Tile, Tiles};
 
 use penwalk_core::geom::Transform;
-use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::Sheet;
 
 use super::bounds::ink_bounds;
-use super::work::Work;
+use super::frame::Frame;
+use super::report::Reporter;
 use super::{Area, Layout};
-use tiles::Grid;
+use tiles::TileGrid;
 
 /// Sheets as they will lie on the machine.
 pub(super) struct Arranged {
@@ -30,38 +30,48 @@ pub(super) struct Arranged {
     pub(super) tiles: Option<Tiles>,
 }
 
-pub(super) fn apply(mut sheets: Vec<Sheet>, title: &str, work: &Work) -> Result<Arranged, Error> {
-    let layout = &work.request.layout;
-    let page = sheets.first().map_or(work.page(), |sheet| sheet.page);
+/// `foreign_name` is that of a drawing that was not made for the frame.
+pub(super) fn apply(
+    mut sheets: Vec<Sheet>,
+    title: &str,
+    foreign_name: Option<&str>,
+    frame: &Frame,
+    report: &Reporter,
+) -> Result<Arranged> {
+    let &Frame { layout, layers, profile, .. } = frame;
+    let page = sheets.first().map_or(frame.page(), |sheet| sheet.page);
     let movement = layout.movement(page);
     if movement != Transform::identity() {
         sheets.iter_mut().for_each(|sheet| sheet.transform(&movement));
     }
     let crosses = (layout.marks && layout.tile.is_none())
-        .then(|| Marks::crosses(&sheets, page, work))
+        .then(|| Marks::crosses(&sheets, page, layout.offset.unwrap_or_default(), profile, report))
         .transpose()?;
-    let only_pen = work.request.layers.only_pen.as_ref();
-    only_pen.map_or(Ok(()), |pen| pen.keep_in(&mut sheets, &work.request.layers.pens))?;
+    let only_pen = layers.only_pen.as_ref();
+    only_pen.map_or(Ok(()), |pen| pen.keep_in(&mut sheets, &layers.pens))?;
     if let Some(crop) = layout.crop {
         sheets = cropped(&sheets, crop)?;
     }
-    work.allow_misplaced(
-        on_paper::check(&sheets, title, work).map_err(|it| blame_offset(it, layout)),
-    )?;
+    let is_moved = layout.offset.is_some() || layout.tile.is_some() || layout.area.is_some();
+    if let Some(name) = foreign_name.or(is_moved.then_some(title)) {
+        let checked = on_paper::check(&sheets, name, layout).map_err(|it| blame_offset(it, layout));
+        report.warn_all(report.allow_misplaced(checked)?.flatten());
+    }
     if let Some(paper) = layout.tile {
-        let grid = Grid::new(page, sheets.len(), paper, work)?;
-        let (sheets, marks, tiles) = grid.spread(&sheets, title, work)?;
+        let grid = TileGrid::new(page, sheets.len(), paper, layout, profile)?;
+        report.warn_all(tiles::idle_warning(page, paper));
+        let (sheets, marks, tiles) = grid.spread(&sheets, title, layout.marks, report.cancel)?;
         return Ok(Arranged { sheets, marks, tiles: Some(tiles) });
     }
     if only_pen.is_some() || layout.crop.is_some() {
-        leave_out_blanks(&mut sheets, work);
+        report.warn_all(leave_out_blanks(&mut sheets));
     }
     let marks = crosses.map(|crosses| vec![crosses; sheets.len()]).unwrap_or_default();
     Ok(Arranged { sheets, marks, tiles: None })
 }
 
-fn cropped(sheets: &[Sheet], crop: Area) -> Result<Vec<Sheet>, Error> {
-    let patches = Vec::from_iter(sheets.iter().map(|sheet| clip::inside(sheet, crop.rect())));
+fn cropped(sheets: &[Sheet], crop: Area) -> Result<Vec<Sheet>> {
+    let patches = Vec::from_iter(sheets.iter().map(|sheet| sheet.cropped(crop.rect())));
     match ink_bounds(sheets) {
         Some(ink) if patches.iter().all(|patch| patch.layers.is_empty()) => {
             let remedy = format!(
@@ -76,17 +86,16 @@ fn cropped(sheets: &[Sheet], crop: Area) -> Result<Vec<Sheet>, Error> {
 }
 
 /// Whoever loads the sheets again must be told which ones are wanted.
-fn leave_out_blanks(sheets: &mut Vec<Sheet>, work: &Work) {
+fn leave_out_blanks(sheets: &mut Vec<Sheet>) -> Option<Warning> {
     let inked = (1..).zip(&*sheets).filter(|(_, sheet)| !sheet.layers.is_empty());
     let inked = Vec::from_iter(inked.map(|(number, _): (usize, _)| number.to_string()));
-    if inked.len() < sheets.len() {
-        let (all, inked) = (sheets.len(), inked.join(", "));
-        let cause = format!("of the {all} pages, those with nothing to draw are left out");
-        work.warn(
-            Warning::new(WarningKind::NotDrawn, cause).with_remedy(format!("load only {inked}")),
-        );
+    let cause = format!("of the {} pages, those with nothing to draw are left out", sheets.len());
+    let remedy = format!("load only {}", inked.join(", "));
+    // Blank sheets alone stay, since every later step needs a page.
+    (1..sheets.len()).contains(&inked.len()).then(|| {
         sheets.retain(|sheet| !sheet.layers.is_empty());
-    }
+        Warning::new(WarningKind::NotDrawn, cause).with_remedy(remedy)
+    })
 }
 
 /// The usual remedy for ink beyond the reach is to fit it, which an offset undoes.

@@ -1,28 +1,18 @@
 //! Refuses ink off the paper, and warns of ink in a margin that was asked for.
 
 use penwalk_core::geom::Rect;
-use penwalk_core::problem::{Error, ErrorKind, Problem, Warning, WarningKind, message};
+use penwalk_core::problem::{ErrorKind, Problem, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::{Page, Sheet};
 
-use crate::pipeline::Source;
+use crate::pipeline::Layout;
 use crate::pipeline::bounds::ink_bounds;
-use crate::pipeline::work::Work;
 
 /// Ink may pass an edge by this much, since files round the size of their paper.
 const SLACK_MM: f64 = 0.05;
 
-pub(super) fn check(sheets: &[Sheet], title: &str, work: &Work) -> Result<(), Error> {
-    let layout = &work.request.layout;
-    let name = match &work.request.source {
-        Source::File(input) => input.name(),
-        _ if layout.offset.is_some() || layout.tile.is_some() || layout.area.is_some() => {
-            title.to_owned()
-        }
-        // The other sources lay themselves out.
-        _ => return Ok(()),
-    };
+pub(super) fn check(sheets: &[Sheet], name: &str, layout: &Layout) -> Result<Option<Warning>> {
     let (Some(ink), Some(&Sheet { page, .. })) = (ink_bounds(sheets), sheets.first()) else {
-        return Ok(());
+        return Ok(None);
     };
     let off_paper = format!("{name} runs off the paper ({page})");
     if let Some(error) = excess(ErrorKind::OffPaper, &off_paper, ink, page.rect()) {
@@ -36,11 +26,10 @@ pub(super) fn check(sheets: &[Sheet], title: &str, work: &Work) -> Result<(), Er
     // An offset is meant to use the margin.
     let margin = layout.margin.filter(|_| layout.offset.is_none() && layout.tile.is_none());
     let warning: Option<Warning> = margin.and_then(|margin| {
-        let inside = page.rect().inflate(-margin.mm(), -margin.mm());
+        let inside = page.inside(margin.mm());
         excess(WarningKind::InMargin, "the drawing runs into the margin", ink, inside)
     });
-    work.warn_all(warning.map(|warning| warning.with_remedy(message!("add [fit]"))));
-    Ok(())
+    Ok(warning.map(|warning| warning.with_remedy(message!("add [fit]"))))
 }
 
 /// Says by how much `ink` passes each side of `area`, if it does.

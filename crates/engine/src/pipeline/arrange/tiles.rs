@@ -1,15 +1,15 @@
 //! Spreads a poster over sheets, in equal pieces that the pen can reach.
 
-use penwalk_core::geom::{Length, Rect, Transform, point, rounded};
-use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use penwalk_core::cancel::Cancel;
+use penwalk_core::geom::{Length, Rect, point, rounded};
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::{Page, Sheet};
-use penwalk_machine::device::Placement;
+use penwalk_machine::device::{Placement, Profile};
 use serde::Serialize;
 
-use super::clip;
 use super::marks::{BAND_MM, Marks};
+use crate::pipeline::Layout;
 use crate::pipeline::limits::usage;
-use crate::pipeline::work::Work;
 
 /// Round each piece, unless the margin is less.
 const BORDER_MM: f64 = 10.0;
@@ -52,13 +52,13 @@ pub struct Tile {
 
 /// One side of the poster, cut into equal pieces.
 #[derive(Clone, Copy)]
-struct Side {
+struct PosterSide {
     length: f64,
     pieces: f64,
     overlap: f64,
 }
 
-impl Side {
+impl PosterSide {
     fn new(length: f64, longest_piece: f64, overlap: f64) -> Self {
         let pieces = ((length - overlap) / (longest_piece - overlap) - 1e-9).ceil().max(1.0);
         Self { length, pieces, overlap }
@@ -96,31 +96,38 @@ fn rect([left, right]: [f64; 2], [top, bottom]: [f64; 2]) -> Rect {
     Rect::new(point(left, top), point(right, bottom))
 }
 
-pub(super) struct Grid {
+pub(super) fn idle_warning(poster: Page, paper: Page) -> Option<Warning> {
+    let cause = format!("the poster ({poster}) is no larger than one sheet");
+    let remedy = message!("give it a size, as in [paper a1] [fit]");
+    paper.holds(poster).then(|| Warning::new(WarningKind::IdleSetting, cause).with_remedy(remedy))
+}
+
+pub(super) struct TileGrid {
     poster: Page,
     sheet: Page,
     /// The part of a sheet that may hold a piece.
     window: Rect,
-    across: Side,
-    down: Side,
+    across: PosterSide,
+    down: PosterSide,
 }
 
-impl Grid {
+impl TileGrid {
     /// The sheets lie whichever way takes fewer.
     pub(super) fn new(
         poster: Page,
         posters: usize,
         paper: Page,
-        work: &Work,
-    ) -> Result<Self, Error> {
-        let layout = &work.request.layout;
+        layout: &Layout,
+        profile: Option<&Profile>,
+    ) -> Result<Self> {
         let border = layout.margin.map_or(BORDER_MM, |margin| margin.mm().min(BORDER_MM));
         if layout.marks && border < BAND_MM {
             let cause = message!("[marks] need a border of {} mm round each piece", BAND_MM);
             return Err(usage(cause, message!("give a wider [margin]")));
         }
-        let given = Self::on(poster, paper, border, work)?;
-        let turned = Self::on(poster, paper.turned(), border, work).ok();
+        let overlap = layout.overlap.map_or(0.0, Length::mm);
+        let given = Self::on(poster, paper, [border, overlap], profile)?;
+        let turned = Self::on(poster, paper.turned(), [border, overlap], profile).ok();
         let grid = turned.filter(|turned| turned.sheets() < given.sheets()).unwrap_or(given);
         let sheets = grid.sheets() * posters as f64;
         if sheets > MAX_SHEETS {
@@ -130,22 +137,22 @@ impl Grid {
                 .with_remedy(message!("give [tile] a larger paper"))
                 .with_number("limit", MAX_SHEETS));
         }
-        if paper.holds(poster) {
-            let cause = format!("the poster ({poster}) is no larger than one sheet");
-            let remedy = message!("give it a size, as in [paper a1] [fit]");
-            work.warn(Warning::new(WarningKind::IdleSetting, cause).with_remedy(remedy));
-        }
         Ok(grid)
     }
 
-    fn on(poster: Page, sheet: Page, border: f64, work: &Work) -> Result<Self, Error> {
-        let (inside, band) = (sheet.rect().inflate(-border, -border), border.min(BAND_MM));
+    fn on(
+        poster: Page,
+        sheet: Page,
+        [border, overlap]: [f64; 2],
+        profile: Option<&Profile>,
+    ) -> Result<Self> {
+        let (inside, band) = (sheet.inside(border), border.min(BAND_MM));
         // The band stays free even without marks, so that runs with and without them agree.
-        let reach = work.profile.as_ref().map_or(inside, |profile| {
+        let reach = profile.map_or(inside, |profile| {
             Placement::new(profile, sheet).reach_on_page().inflate(-band, -band)
         });
         let window = inside.intersection(&reach).unwrap_or_default();
-        let (room, overlap) = (window.size(), work.request.layout.overlap.map_or(0.0, Length::mm));
+        let room = window.size();
         let least = room.width.min(room.height);
         if least < SMALLEST_PIECE_MM {
             let cause = format!("a sheet of {sheet} has too little room inside its border");
@@ -155,14 +162,9 @@ impl Grid {
             let cause = message!("[overlap] is more than half of what a sheet holds");
             return Err(usage(cause, format!("give at most {}mm", (least / 2.0).floor())));
         }
-        let across = Side::new(poster.width, room.width, overlap);
-        Ok(Self {
-            poster,
-            sheet,
-            window,
-            across,
-            down: Side::new(poster.height, room.height, overlap),
-        })
+        let across = PosterSide::new(poster.width, room.width, overlap);
+        let down = PosterSide::new(poster.height, room.height, overlap);
+        Ok(Self { poster, sheet, window, across, down })
     }
 
     fn sheets(&self) -> f64 {
@@ -174,28 +176,28 @@ impl Grid {
         &self,
         posters: &[Sheet],
         title: &str,
-        work: &Work,
-    ) -> Result<(Vec<Sheet>, Vec<Marks>, Tiles), Error> {
+        are_marked: bool,
+        cancel: &Cancel,
+    ) -> Result<(Vec<Sheet>, Vec<Marks>, Tiles)> {
         let Self { across, down, .. } = *self;
-        let (columns, rows, are_marked) = (across.count(), down.count(), work.request.layout.marks);
+        let (columns, rows) = (across.count(), down.count());
         let title = String::from_iter(title.chars().take(MAX_TITLE_IN_A_LABEL));
         let (mut sheets, mut marks, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
         for (number, poster) in (1..).zip(posters) {
             let prefix = if posters.len() > 1 { format!("{number}/") } else { String::new() };
             for row in 0..rows {
-                work.cancel.check()?;
+                cancel.check()?;
                 // Cutting a strip first spares each piece the whole poster's ink.
-                let strip =
-                    clip::inside(poster, rect([-1.0, across.length + 1.0], down.catchment(row)));
+                let strip = poster.cropped(rect([-1.0, across.length + 1.0], down.catchment(row)));
                 for column in 0..columns {
                     let catchment = rect(across.catchment(column), down.catchment(row));
-                    let mut sheet = Sheet { page: self.sheet, ..clip::inside(&strip, catchment) };
+                    let mut sheet = Sheet { page: self.sheet, ..strip.cropped(catchment) };
                     if sheet.layers.is_empty() {
                         continue;
                     }
                     let piece = rect(across.piece(column), down.piece(row));
                     let shift = self.window.center() - piece.center();
-                    sheet.transform(&Transform::translation(shift.x, shift.y));
+                    sheet.translate(shift.x, shift.y);
                     sheets.push(sheet);
                     let label = format!("{prefix}{}-{}", row + 1, column + 1);
                     if are_marked {

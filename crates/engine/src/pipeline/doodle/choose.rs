@@ -2,12 +2,12 @@
 
 use penwalk_art::walker::search::{Filter, Merit, Search};
 use penwalk_art::walker::{Doodle, Ending, Rules};
-use penwalk_core::problem::{Error, Warning, WarningKind, message};
+use penwalk_core::problem::{Result, Warning, WarningKind, message};
 
 use super::details::SearchDetails;
 use super::settings::{DoodleSettings, WantedEnding};
 use crate::pipeline::limits::usage;
-use crate::pipeline::work::{Stage, Work};
+use crate::pipeline::report::{Reporter, Stage};
 
 const HANDSOME: Filter = Filter { ending: Some(Ending::Closed), min_moves: 120 };
 /// Enough for a lesson, by the main rules alone.
@@ -30,8 +30,8 @@ impl Chosen {
 pub(super) fn choose(
     settings: &DoodleSettings,
     rules: &Rules,
-    work: &Work,
-) -> Result<(Vec<Chosen>, Option<SearchDetails>), Error> {
+    report: &Reporter,
+) -> Result<(Vec<Chosen>, Option<SearchDetails>)> {
     let pupils = settings.class_size();
     // For a class the seed is only where the looking starts.
     let is_given = (settings.digits.is_some() || settings.seed.is_some()) && pupils.is_none();
@@ -51,7 +51,7 @@ pub(super) fn choose(
             merit: is_contest.then(|| settings.by.unwrap_or(Merit::Length)),
             keep: wanted.into(),
         };
-        run_search(&search, rules, work)?
+        run_search(&search, rules, report)?
     };
 
     if pupils.is_some_and(|pupils| chosen.len() < pupils) {
@@ -68,7 +68,7 @@ pub(super) fn choose(
             (false, 0) => format!("no seed tried is {goal}; the nearest is drawn"),
             (false, hits) => format!("only {hits} of the seeds tried are {goal}"),
         };
-        work.warn(Warning::new(WarningKind::DoodleFallsShort, cause));
+        report.warn(Warning::new(WarningKind::DoodleFallsShort, cause));
     }
     Ok((chosen, details))
 }
@@ -87,13 +87,13 @@ fn filter(settings: &DoodleSettings, usual: Filter) -> Filter {
 fn run_search(
     search: &Search,
     rules: &Rules,
-    work: &Work,
-) -> Result<(Vec<Chosen>, Option<SearchDetails>), Error> {
-    let found = search.run(rules, work.progress(Stage::Searching), work.cancel)?;
+    report: &Reporter,
+) -> Result<(Vec<Chosen>, Option<SearchDetails>)> {
+    let found = report.during(Stage::Searching, |monitor| search.run(rules, monitor))?;
     if found.gave_up {
         let cause = format!("these rules are slow, so only {} seeds were tried", found.tried);
         let remedy = message!("a smaller [lookahead] is quicker");
-        work.warn(Warning::new(WarningKind::DoodleFallsShort, cause).with_remedy(remedy));
+        report.warn(Warning::new(WarningKind::DoodleFallsShort, cause).with_remedy(remedy));
     }
     let details =
         search.merit.map(|_| SearchDetails { from: search.first_seed, tried: found.tried });

@@ -2,10 +2,10 @@
 
 mod choose;
 mod details;
-mod easel;
 mod grown;
 mod rules;
 mod settings;
+mod setup;
 mod walked;
 mod worksheets;
 
@@ -15,15 +15,19 @@ pub use rules::RuleFile;
 pub(super) use settings::LONGEST_NAME;
 pub use settings::{DoodleSettings, Subject, WantedEnding};
 
-use penwalk_core::problem::Error;
+use penwalk_core::problem::Result;
 
-use super::work::{Draft, Work};
-use easel::Easel;
+use super::frame::Frame;
+use super::report::Reporter;
+use super::source::{Draw, Drawn};
+use setup::DoodleSetup;
 
-pub(super) fn draft(settings: &DoodleSettings, work: &Work) -> Result<Draft, Error> {
-    let easel = Easel::new(settings, work)?;
-    match &settings.subject {
-        Some(subject) => grown::draft(subject, settings, &easel, work),
-        None => walked::draft(settings, &easel, work),
+impl Draw for DoodleSettings {
+    fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
+        let setup = DoodleSetup::new(self, frame, report)?;
+        match &self.subject {
+            Some(subject) => grown::draw(subject, &setup),
+            None => walked::draw(&setup),
+        }
     }
 }

@@ -1,9 +1,8 @@
 //! Finds the rules that a walk follows.
 
-use anyhow::Context;
 use penwalk_art::walker::Rules;
 use penwalk_art::walker::rules::BUILT_IN;
-use penwalk_core::problem::{Error, ErrorKind, OrKind};
+use penwalk_core::problem::Error;
 use serde::Serialize;
 
 use crate::pipeline::Input;
@@ -46,6 +45,6 @@ impl RuleFile {
     }
 
     pub(super) fn rules(&self) -> Result<Rules, Error> {
-        Rules::parse(&self.text).context(self.name.clone()).or_kind(ErrorKind::BadDoodle)
+        Rules::parse(&self.text).map_err(|error| error.within(&self.name))
     }
 }

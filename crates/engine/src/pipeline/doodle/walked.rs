@@ -1,68 +1,69 @@
 //! Doodles that are walked by rules and digits: alone, on a contact sheet or as worksheets.
 
 use penwalk_art::walker::sheets::contact_sheet;
-use penwalk_art::walker::{Move, Obstacle};
+use penwalk_art::walker::{Obstacle, WalkMove};
 use penwalk_core::geom::rounded;
-use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, WarningKind, message};
+use penwalk_core::problem::{Result, Warning, WarningKind, message};
 
 use super::choose::{self, Chosen};
 use super::details::{TracedMove, Walk};
-use super::easel::Easel;
 use super::rules::RuleFile;
-use super::settings::DoodleSettings;
+use super::setup::DoodleSetup;
 use super::worksheets;
 use crate::pipeline::Details;
-use crate::pipeline::work::{Draft, Work};
+use crate::pipeline::source::Drawn;
 
-pub(super) fn draft(settings: &DoodleSettings, easel: &Easel, work: &Work) -> Result<Draft, Error> {
+pub(super) fn draw(setup: &DoodleSetup) -> Result<Drawn> {
+    let &DoodleSetup { settings, report, .. } = setup;
     let mut rules = RuleFile::named(settings.rules.as_ref())?.rules()?;
     let is_for_a_class = settings.class_size().is_some();
     // Looking ahead is hard in the head.
     rules.lookahead = settings.lookahead.or(is_for_a_class.then_some(0)).unwrap_or(rules.lookahead);
-    let (all, search) = choose::choose(settings, &rules, work)?;
+    let (all, search) = choose::choose(settings, &rules, report)?;
     if all.iter().any(|chosen| chosen.doodle.stopped_looking_ahead()) {
         let cause = format!(
             "looking {} moves ahead took too long, so the last moves were made without",
             rules.lookahead
         );
         let remedy = message!("give a smaller [lookahead]");
-        work.warn(Warning::new(WarningKind::DoodleFallsShort, cause).with_remedy(remedy));
+        report.warn(Warning::new(WarningKind::DoodleFallsShort, cause).with_remedy(remedy));
     }
     let walks = || Details::ContactSheet(all.iter().map(|it| walk(it, 0)).collect(), search);
     if is_for_a_class {
-        let sheets = worksheets::for_class(&all, &rules, settings, easel, work);
-        return Ok(Draft { details: walks(), ..Draft::new("Doodle worksheets", sheets) });
+        let sheets = worksheets::for_class(&all, &rules, setup);
+        return Ok(Drawn { details: walks(), ..Drawn::new("Doodle worksheets", sheets) });
     }
     let ([chosen], None) = (&all[..], settings.sheet) else {
         let label = |chosen: &Chosen| chosen.seed.map_or(String::new(), |seed| seed.to_string());
         let entries = Vec::from_iter(all.iter().map(|it| (label(it), &it.doodle.figure)));
-        let layers =
-            contact_sheet(&entries, &easel.style, easel.area).or_kind(ErrorKind::TooLarge)?;
-        return Ok(Draft { details: walks(), ..Draft::new("Doodles", vec![easel.sheet(layers)]) });
+        let layers = contact_sheet(&entries, &setup.style, setup.area)?;
+        return Ok(Drawn { details: walks(), ..Drawn::new("Doodles", vec![setup.sheet(layers)]) });
     };
     let (figure, given) = (&chosen.doodle.figure, settings.own_digits()?);
     let given = given.as_ref().map_or(&[][..], |digits| digits.values());
     let sheet = if settings.worksheet {
-        worksheets::single(chosen, given, &rules, settings, easel)
+        worksheets::single(chosen, given, &rules, setup)
     } else {
-        easel.draw(figure, &figure.fit(easel.area, easel.style.overhang()))?
+        setup.draw(figure, &figure.fit(setup.area, setup.style.overhang()))?
     };
     let details = Details::Walked(walk(chosen, given.len()).into(), search);
-    Ok(Draft { details, ..Draft::new(chosen.title(), vec![sheet]) })
+    Ok(Drawn { details, ..Drawn::new(chosen.title(), vec![sheet]) })
 }
 
 fn walk(Chosen { seed, doodle }: &Chosen, digits_given: usize) -> Walk {
     let figure = &doodle.figure;
     let traced =
-        |&Move { from, to, heading, letter, digit, wanted, length, obstacle }: &Move| TracedMove {
-            from: from.to_array(),
-            heading: figure.lattice.heading_name(heading),
-            letter,
-            digit,
-            wanted,
-            length,
-            to: to.to_array(),
-            reason: obstacle.map(reason),
+        |&WalkMove { from, to, heading, letter, digit, wanted, length, obstacle }: &WalkMove| {
+            TracedMove {
+                from: from.to_array(),
+                heading: figure.lattice.heading_name(heading),
+                letter,
+                digit,
+                wanted,
+                length,
+                to: to.to_array(),
+                reason: obstacle.map(reason),
+            }
         };
     Walk {
         seed: *seed,

@@ -1,41 +1,46 @@
 //! A drawing from a file: read, put on the paper, and shared out among pens.
 
-mod artwork;
 mod by_layer;
-mod control;
-mod layers;
-mod layout;
+mod details;
 mod page;
 mod read;
 mod settings;
-mod shrinking;
 
-pub use artwork::FileDetails;
 pub use by_layer::ByLayer;
-pub use layers::{LayerInfo, PenShare};
+pub use details::FileDetails;
 pub use settings::{Layers, Reading};
 
-use penwalk_core::problem::Error;
+use penwalk_core::problem::Result;
 
-use super::work::{Draft, Work};
+use super::frame::Frame;
+use super::layered::{LayerInfo, Layered, pens, placing};
+use super::report::Reporter;
+use super::source::{Draw, Drawn};
 use super::{Details, Input};
-use artwork::Artwork;
 
-pub(super) fn draft(input: &Input, work: &Work) -> Result<Draft, Error> {
-    let artwork = arranged(input, work)?;
-    let details = Details::File(artwork.details.clone());
-    let sheets = layers::choose(artwork, work)?;
-    Ok(Draft { details, ..Draft::new(input.title(), sheets) })
+pub(super) struct File<'a> {
+    pub(super) input: &'a Input,
+    pub(super) reading: &'a Reading,
 }
 
-pub(super) fn layers(input: &Input, work: &Work) -> Result<Vec<LayerInfo>, Error> {
-    layers::list(arranged(input, work)?, work)
+impl Draw for File<'_> {
+    fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
+        let (drawing, details) = self.placed(frame, report)?;
+        let sheets = pens::choose(drawing, frame, report)?;
+        let (details, foreign_name) = (Details::File(details), Some(self.input.name()));
+        Ok(Drawn { details, foreign_name, ..Drawn::new(self.input.title(), sheets) })
+    }
 }
 
-/// It is laid out before layers are picked, so that those plotted in separate runs line up.
-fn arranged(input: &Input, work: &Work) -> Result<Artwork, Error> {
-    let mut artwork = read::read(input, work)?;
-    work.cancel.check()?;
-    layout::arrange(&mut artwork, work)?;
-    Ok(artwork)
+impl File<'_> {
+    pub(super) fn layers(&self, frame: &Frame, report: &Reporter) -> Result<Vec<LayerInfo>> {
+        pens::list(self.placed(frame, report)?.0, frame.layers, report)
+    }
+
+    fn placed(&self, frame: &Frame, report: &Reporter) -> Result<(Layered, FileDetails)> {
+        let (mut drawing, details) = self.read(frame, report)?;
+        report.cancel.check()?;
+        let fitted_scale = placing::place(&mut drawing, frame, report)?;
+        Ok((drawing, FileDetails { fitted_scale, ..details }))
+    }
 }

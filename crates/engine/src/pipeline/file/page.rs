@@ -5,64 +5,53 @@ use penwalk_core::sheet::Page;
 use penwalk_machine::device::{FileKind, Placement, Profile};
 use penwalk_machine::encode::page_of_file;
 
+use crate::pipeline::frame::Frame;
 use crate::pipeline::papers;
-use crate::pipeline::settled::Settled;
+
+/// A page, and the way from a file's axes to it.
+type OnPage = (Page, Transform<BedFrame, PageFrame>);
 
 /// The nominal unit of HP-GL is 0.025 mm.
 const USUAL_HPGL_UNITS_PER_MM: f64 = 40.0;
 
-impl Settled {
-    pub(super) fn hpgl_units_per_mm(&self) -> f64 {
-        self.device_speaking(true)
-            .map_or(USUAL_HPGL_UNITS_PER_MM, |profile| profile.bed.units_per_mm)
-    }
+pub(super) fn hpgl_units_per_mm(profile: Option<&Profile>) -> f64 {
+    speaking(profile, true).map_or(USUAL_HPGL_UNITS_PER_MM, |profile| profile.bed.units_per_mm)
+}
 
-    fn device_speaking(&self, hpgl: bool) -> Option<&Profile> {
-        let kind = if hpgl { FileKind::Hpgl } else { FileKind::Gcode };
-        self.profile.as_ref().filter(|profile| profile.abilities().file_kind == Some(kind))
-    }
+fn speaking(profile: Option<&Profile>, hpgl: bool) -> Option<&Profile> {
+    let kind = if hpgl { FileKind::Hpgl } else { FileKind::Gcode };
+    profile.filter(|profile| profile.abilities().file_kind == Some(kind))
+}
 
-    /// The page for a file whose ink has these bounds, and the way from its axes to that page.
-    pub(super) fn page_for_plot_file(
-        &self,
-        bytes: &[u8],
-        is_hpgl: bool,
-        ink: Rect<BedFrame>,
-    ) -> (Page, Transform<BedFrame, PageFrame>) {
-        let hint = page_of_file(bytes, self.hpgl_units_per_mm());
-        let pages = papers::for_reading(&hint, self.request.layout.paper, self.usual_page);
-        let holds = |(page, to_page): &(Page, Transform<BedFrame, PageFrame>)| {
-            papers::holds(*page, to_page, ink, 0.02)
-        };
-        // On the machine that it was written for, every line stays exactly where it is.
-        if let Some(profile) = self.device_speaking(is_hpgl) {
-            let placements = pages.iter().map(|&page| Placement::new(profile, page));
-            let fitting = placements.filter(|placement| {
-                placement.turned == hint.turned
-                    && placement.reach.inflate(0.02, 0.02).contains_box(&ink)
-            });
-            if let Some(found) =
-                fitting.map(|placement| (placement.page, placement.bed_to_page())).find(holds)
-            {
-                return found;
-            }
+/// The page for a file whose ink has these bounds.
+pub(super) fn find(bytes: &[u8], is_hpgl: bool, ink: Rect<BedFrame>, frame: &Frame) -> OnPage {
+    let hint = page_of_file(bytes, hpgl_units_per_mm(frame.profile));
+    let pages = papers::for_reading(&hint, frame.layout.paper, frame.usual_page);
+    let holds = |(page, to_page): &OnPage| papers::holds(*page, to_page, ink, 0.02);
+    // On the machine that it was written for, every line stays exactly where it is.
+    if let Some(profile) = speaking(frame.profile, is_hpgl) {
+        let placements = pages.iter().map(|&page| Placement::new(profile, page));
+        let fitting = placements.filter(|placement| {
+            placement.turned == hint.turned
+                && placement.reach.inflate(0.02, 0.02).contains_box(&ink)
+        });
+        if let Some(found) =
+            fitting.map(|placement| (placement.page, placement.bed_to_page())).find(holds)
+        {
+            return found;
         }
-        let in_place = pages.iter().map(|&page| (page, from_lower_left(page, hint.turned)));
-        let centered = |(page, to_page): (Page, Transform<BedFrame, PageFrame>)| {
-            (
-                page,
-                to_page
-                    .then_translate(page.rect().center() - to_page.transform_point(ink.center())),
-            )
-        };
-        // A drawing around the machine's zero is better moved than given a huge page.
-        let nearest = in_place.clone().flat_map(|placed| [placed, centered(placed)]);
-        let found = in_place.clone().take(2).find(holds).or_else(|| nearest.clone().find(holds));
-        found.unwrap_or_else(|| {
-            let own_size = Page { width: ink.width() + 20.0, height: ink.height() + 20.0 };
-            centered((own_size, from_lower_left(own_size, false)))
-        })
     }
+    let in_place = pages.iter().map(|&page| (page, from_lower_left(page, hint.turned)));
+    let centered = |(page, to_page): OnPage| {
+        (page, to_page.then_translate(page.rect().center() - to_page.transform_point(ink.center())))
+    };
+    // A drawing around the machine's zero is better moved than given a huge page.
+    let nearest = in_place.clone().flat_map(|placed| [placed, centered(placed)]);
+    let found = in_place.clone().take(2).find(holds).or_else(|| nearest.clone().find(holds));
+    found.unwrap_or_else(|| {
+        let own_size = Page { width: ink.width() + 20.0, height: ink.height() + 20.0 };
+        centered((own_size, from_lower_left(own_size, false)))
+    })
 }
 
 fn from_lower_left(page: Page, turned: bool) -> Transform<BedFrame, PageFrame> {

@@ -4,10 +4,10 @@ use penwalk_art::fill::FillKind;
 use penwalk_core::geom::Length;
 use penwalk_core::problem::Error;
 use penwalk_core::sheet::font::Font;
-use penwalk_core::sheet::pens::Choices;
+use penwalk_core::sheet::pens::LayerChoices;
+use penwalk_import::CSS_DPI;
 use penwalk_import::plot_file::PenRule;
 use penwalk_import::scene::USUAL_DEGREES;
-use penwalk_import::svg::CSS_DPI;
 
 use super::by_layer::{self, ByLayer, OneOrMany};
 use crate::pipeline::limits::parsed;
@@ -125,8 +125,8 @@ impl Layers {
         self.choices().map(drop)
     }
 
-    pub(in crate::pipeline) fn choices(&self) -> Result<Choices, Error> {
-        Ok(Choices {
+    pub(in crate::pipeline) fn choices(&self) -> Result<LayerChoices, Error> {
+        Ok(LayerChoices {
             picked: self.layer.clone(),
             skipped: self.skip_layer.clone(),
             notes: Vec::new(),

@@ -6,38 +6,49 @@ pub use settings::Optimizing;
 
 use penwalk_core::geom::{Length, rounded};
 use penwalk_core::motion::Totals;
-use penwalk_core::problem::{Error, Message, Warning, WarningKind, message};
+use penwalk_core::problem::{Message, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::Sheet;
-use penwalk_machine::device::{BedPoint, Placement};
+use penwalk_machine::device::{BedPoint, Placement, Profile};
 use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM};
 
-use super::work::{Stage, Work};
+use super::frame::Frame;
+use super::report::{Reporter, Stage};
 use super::{Effort, InkChanges, Summary, Tip};
 
 /// A setting is suggested if it would save this share of the plot, and this many seconds.
 const TIP_SHARE: f64 = 0.1;
 const TIP_SECONDS: f64 = 10.0;
 
-pub(super) fn apply(mut sheets: Vec<Sheet>, work: &Work) -> Result<(Vec<Sheet>, Outcome), Error> {
-    let settings = &work.request.optimizing;
+pub(super) fn apply(
+    mut sheets: Vec<Sheet>,
+    settings: &Optimizing,
+    is_handout: bool,
+    frame: &Frame,
+    report: &Reporter,
+) -> Result<(Vec<Sheet>, Outcome)> {
     if let Some(width) = settings.pen_width {
         let layers = sheets.iter_mut().flat_map(|sheet| &mut sheet.layers);
         layers.for_each(|layer| layer.width_mm = width.mm());
     }
-    let has_quick_lifts = work.profile.as_ref().is_some_and(|it| it.abilities().has_quick_lifts);
+    let has_quick_lifts = frame.profile.is_some_and(|it| it.abilities().has_quick_lifts);
     if let Some(name) =
         settings.idle_setting(has_quick_lifts).filter(|_| settings.optimize == Effort::Off)
     {
         let cause = Message::setting(name).then(message!(" does nothing with [optimize off]"));
-        work.warn(
+        report.warn(
             Warning::new(WarningKind::IdleSetting, cause).with_remedy("leave one of them out"),
         );
     }
-    let home = work.profile.as_ref().zip(sheets.first()).map(|(profile, sheet)| {
+    let home = frame.profile.zip(sheets.first()).map(|(profile, sheet)| {
         Placement::new(profile, sheet.page).bed_to_page().transform_point(BedPoint::zero())
     });
     let options = Options {
-        effort: effort(work),
+        effort: match settings.optimize {
+            // Handouts go to a printer unless a plotter is named, and a class should not wait for
+            // the best order of their lettering.
+            Effort::Default if is_handout && frame.profile.is_none() => Effort::Fast,
+            asked => asked,
+        },
         retrace: settings.retrace || settings.quickest,
         bridge_mm: settings.bridge.map_or(0.0, Length::mm),
         keep_directions: settings.keep_directions,
@@ -45,55 +56,43 @@ pub(super) fn apply(mut sheets: Vec<Sheet>, work: &Work) -> Result<(Vec<Sheet>, 
         scatter_seams: settings.scatter_seams,
         ink_aware: settings.ink_aware || settings.quickest,
         // A file's own stroke widths say nothing of the pen that will draw it.
-        widest_pen_mm: Some(work.pen_width_mm()),
+        widest_pen_mm: Some(frame.pen_width_mm),
         home,
-        cancel: work.cancel.clone(),
+        cancel: report.cancel.clone(),
     };
-    let (model, progress, count) = (work.model(), work.progress(Stage::Optimizing), sheets.len());
+    let (model, count) = (frame.model(), sheets.len());
     let (mut optimized, mut total) = (Vec::new(), Outcome::default());
     for (index, sheet) in sheets.into_iter().enumerate() {
-        let (sheet, outcome) = optimizer::optimize(sheet, &options, &model, &|done| {
-            progress((index as f64 + done) / count as f64);
+        let (sheet, outcome) = report.during(Stage::Optimizing, |monitor| {
+            optimizer::optimize(sheet, &options, &model, &|done| {
+                monitor.nth(index, count).tell(done)
+            })
         });
-        work.cancel.check()?;
+        report.cancel.check()?;
         optimized.push(sheet);
         total += outcome;
     }
     Ok((optimized, total))
 }
 
-/// Handouts go to a printer unless a plotter is named, and a class should not wait for the best
-/// order of their lettering.
-fn effort(work: &Work) -> Effort {
-    match work.request.optimizing.optimize {
-        Effort::Default if work.request.source.is_handout() && work.profile.is_none() => {
-            Effort::Fast
-        }
-        asked => asked,
-    }
-}
-
 /// Adds the optimizer's part to `summary`.
-pub(super) fn report(
+pub(super) fn summarize(
     outcome: &Outcome,
-    before: Totals,
     sheets: &[Sheet],
-    work: &Work,
+    settings: &Optimizing,
+    profile: Option<&Profile>,
     summary: &mut Summary,
 ) {
-    summary.seconds_before_optimizing =
-        rounded(before.seconds() + summary.totals.seconds - summary.motion.seconds());
     summary.ink_changes = Some(InkChanges {
         removed_mm: rounded(outcome.removed_mm),
         retraced_mm: rounded(outcome.retraced_mm),
         bridged_mm: rounded(outcome.bridged_mm),
     });
-    let settings = &work.request.optimizing;
     if settings.optimize == Effort::Off {
         return;
     }
     let much = TIP_SHARE * summary.totals.seconds;
-    let lifting = quick_lifts_would_save(sheets, summary.motion, work);
+    let lifting = quick_lifts_would_save(sheets, summary.motion, profile);
     let quickest = lifting
         + outcome.retracing_would_save * (1.0 - lifting / summary.motion.lift_seconds.max(1e-9));
     let suggests_quickest =
@@ -118,8 +117,8 @@ pub(super) fn report(
     }
 }
 
-fn quick_lifts_would_save(sheets: &[Sheet], as_it_is: Totals, work: &Work) -> f64 {
-    let Some(mut profile) = work.profile.clone().filter(|it| it.abilities().has_quick_lifts) else {
+fn quick_lifts_would_save(sheets: &[Sheet], as_it_is: Totals, profile: Option<&Profile>) -> f64 {
+    let Some(mut profile) = profile.cloned().filter(|it| it.abilities().has_quick_lifts) else {
         return 0.0;
     };
     profile.quicken_lifts(true, true);

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use penwalk_art::patterns::seating::{self, Table};
-use penwalk_art::patterns::sheets::{DesignerSheet, DoesNotFit, Press};
+use penwalk_art::patterns::sheets::{DesignerSheet, DoesNotFit, SheetMaker, Table, seat};
 use penwalk_core::sheet::Sheet;
 use serde::Serialize;
 
@@ -34,28 +33,28 @@ pub struct SetTable {
 
 pub(super) fn sheets(
     settings: &SetSettings,
-    press: &Press,
+    maker: &SheetMaker,
 ) -> Result<(Vec<Sheet>, SetContents), DoesNotFit> {
     let (people, games) = (settings.people(), settings.games.map(usize::from));
     // Someone who names parts but no match wants one page of each, to copy or to plot.
     let is_sample = people.is_none() && games.is_none() && !settings.only.is_empty();
     let (mut sheets, mut contents) = (Vec::new(), SetContents::default());
-    for table in seating::seat(people.unwrap_or(USUAL_PEOPLE), &settings.names, games) {
+    for table in seat(people.unwrap_or(USUAL_PEOPLE), &settings.names, games) {
         let mut parts = Vec::new();
         for part in [SetPart::Rules, SetPart::Player, SetPart::Designer, SetPart::Tally] {
             let pages = match part {
                 _ if !settings.has(part) => continue,
-                SetPart::Player if is_sample => press.player_sheets(&[""], settings.per_page)?,
+                SetPart::Player if is_sample => maker.player_sheets(&[""], settings.per_page)?,
                 SetPart::Designer if is_sample => {
-                    vec![press.designer_sheet(&DesignerSheet::default())]
+                    vec![maker.designer_sheet(&DesignerSheet::default())]
                 }
                 SetPart::Player => {
                     let names = (0..table.games).flat_map(|game| table.players(game));
-                    press.player_sheets(&Vec::from_iter(names), settings.per_page)?
+                    maker.player_sheets(&Vec::from_iter(names), settings.per_page)?
                 }
-                SetPart::Designer => designers_sheets(&table, press),
-                SetPart::Tally => vec![press.blank_tally(&table)],
-                _ => vec![press.rules_card(table.number)],
+                SetPart::Designer => designers_sheets(&table, maker),
+                SetPart::Tally => vec![maker.blank_tally(&table)],
+                _ => vec![maker.rules_card(table.number)],
             };
             parts.push((part, sheets.len() + 1..=sheets.len() + pages.len()));
             sheets.extend(pages);
@@ -63,15 +62,15 @@ pub(super) fn sheets(
         contents.tables.push(SetTable { players: table.names.len(), games: table.games, parts });
     }
     if settings.has(SetPart::Lesson) {
-        sheets.push(press.lesson());
+        sheets.push(maker.lesson());
         contents.lesson_page = Some(sheets.len());
     }
     Ok((sheets, contents))
 }
 
-fn designers_sheets(table: &Table, press: &Press) -> Vec<Sheet> {
+fn designers_sheets(table: &Table, maker: &SheetMaker) -> Vec<Sheet> {
     let sheet = |game: usize| {
-        press.designer_sheet(&DesignerSheet {
+        maker.designer_sheet(&DesignerSheet {
             name: table.names[table.designer(game)],
             game: &(game + 1).to_string(),
             table: table.number,

@@ -1,23 +1,27 @@
-//! Photographs, with one closed line for each pen.
+//! Photographs: placed on the page, and drawn in a style as finely as there is time for.
 
 mod details;
-mod pace;
+mod pitch;
 mod settings;
 
 pub use details::{PhotoDetails, PhotoLine};
 pub(super) use settings::FINEST_PITCH_MM;
 pub use settings::{PhotoSettings, Trim};
 
-use penwalk_art::photo::{self, Line, Materials, Motif};
+use penwalk_art::photo::{Materials, PenLines, PhotoStyle, PlacedPhoto};
 use penwalk_art::raster::Raster;
 use penwalk_core::geom::{self, Length, Rect, Transform, rounded};
-use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::{Layer, Page, Sheet};
+use penwalk_machine::device::Profile;
 
-use self::pace::Search;
-use self::settings::Pen;
+use self::pitch::PitchSearch;
+use self::settings::PhotoPen;
 use super::bounds::sides;
-use super::work::{Draft, Stage, Work};
+use super::frame::Frame;
+use super::report::{Reporter, Stage};
+use super::source::{Draw, Drawn};
 use super::{Details, Summary, doodle};
 
 const MARGIN_MM: f64 = 15.0;
@@ -28,112 +32,123 @@ const MINIATURE_POINTS: f64 = 12_000.0;
 /// With fewer lattice points along its shorter side, a picture is no longer one.
 const FEWEST_POINTS_ACROSS: f64 = 24.0;
 
+/// A sheet, and what else is known of each pen's lines on it.
+type Rendering = (Sheet, Vec<PenLines>);
+
 /// All that is settled but the pitch.
-struct Easel<'a> {
+struct PhotoSetup<'a> {
     page: Page,
-    motif: Motif<'a>,
-    pens: &'a [Pen],
+    photo: PlacedPhoto<'a>,
+    pens: &'a [PhotoPen],
     materials: Materials<'a>,
-    work: &'a Work<'a>,
+    style: PhotoStyle,
+    profile: Option<&'a Profile>,
+    report: &'a Reporter<'a>,
 }
 
-pub(super) fn draft(settings: &PhotoSettings, work: &Work) -> Result<Draft, Error> {
-    let (file, pens) = (&settings.file, &settings.pens()?);
-    let raster = &Raster::decode(&file.read()?)
-        .map_err(|error| error.within(format!("cannot use {}", file.name())))?;
-    let part = settings.trim.unwrap_or_default().of(raster.size());
-    let (page, frame) = place(part, settings, work)?;
-    let mask =
-        settings.shape.as_ref().map(|shape| doodle::outline(shape, frame, work)).transpose()?;
-    let motif = Motif { raster, part, frame, mask, look: settings.look() };
-    let inks = &Vec::from_iter(pens.iter().map(|pen| pen.color));
-    let (paper, pen_width) = (settings.paper(pens), work.pen_width_mm());
-    let seed = settings.seed.unwrap_or_default();
-    let easel =
-        Easel { page, motif, pens, materials: Materials { inks, paper, pen_width, seed }, work };
+impl Draw for PhotoSettings {
+    fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
+        let (file, pens) = (&self.file, &self.pens()?);
+        let raster = &Raster::decode(&file.read()?)
+            .map_err(|error| error.within(format!("cannot use {}", file.name())))?;
+        let part = self.trim.unwrap_or_default().of(raster.size());
+        let (page, picture) = place(part, self, frame)?;
+        let outline =
+            |shape| doodle::outline(shape, picture, message!("give [shape] an SVG file"), report);
+        let mask = self.shape.as_ref().map(outline).transpose()?;
+        let photo = PlacedPhoto { raster, part, frame: picture, mask, look: self.look() };
+        let inks = &Vec::from_iter(pens.iter().map(|pen| pen.color));
+        let (paper, pen_width) = (self.paper(pens), frame.pen_width_mm);
+        let seed = self.seed.unwrap_or_default();
+        let (materials, style) = (Materials { inks, paper, pen_width, seed }, PhotoStyle::Doodle);
+        let setup =
+            PhotoSetup { page, photo, pens, materials, style, profile: frame.profile, report };
 
-    let (pitch, lines) = match settings.within {
-        Some(seconds) => easel.within(seconds)?,
-        None => {
-            let pitch = settings.pitch.map_or(pen_width, Length::mm);
-            (pitch, easel.grow(pitch)?)
+        let (pitch, (sheet, lines)) = match self.within {
+            Some(seconds) => setup.within(seconds)?,
+            None => {
+                let pitch = self.pitch.map_or(pen_width, Length::mm);
+                (pitch, setup.draw(pitch)?)
+            }
+        };
+        if sheet.layers.is_empty() {
+            let cause =
+                format!("{} is blank, or too faint for these pens on this paper", file.name());
+            return Err(Error::new(ErrorKind::NothingToDraw, cause).with_remedy(message!(
+                "try a lower [brightness], other [pens], or your [paper_color]"
+            )));
         }
-    };
-    let sheet = easel.sheet(&lines);
-    if sheet.layers.is_empty() {
-        let cause = format!("{} is blank, or too faint for these pens on this paper", file.name());
-        return Err(Error::new(ErrorKind::NothingToDraw, cause).with_remedy(message!(
-            "try a lower [brightness], other [pens], or your [paper_color]"
-        )));
+        if pitch < 0.95 * pen_width {
+            let cause = format!(
+                "lines {pitch} mm apart overlap under a pen {pen_width} mm wide, so the picture comes out too dark"
+            );
+            let remedy = message!("give a larger [pitch], or your [pen_width]");
+            report.warn(Warning::new(WarningKind::TooFine, cause).with_remedy(remedy));
+        }
+        let is_used = |pen: &PhotoPen| sheet.layers.iter().any(|layer| layer.pen == pen.number);
+        let lines = || pens.iter().zip(&lines);
+        report.warn_all(lines().filter_map(|(pen, line)| shortfall(pen, is_used(pen), line)));
+        let movement = frame.layout.movement(page);
+        let drawn = lines().filter(|(pen, _)| is_used(pen));
+        let lines = drawn.filter_map(|(pen, line)| describe(pen, line, &movement)).collect();
+        let details = PhotoDetails {
+            seed,
+            pitch_mm: pitch,
+            picture_mm: sides(movement.outer_transformed_box(&picture)),
+            paper_color: paper,
+            lines,
+        };
+        Ok(Drawn { details: Details::Photo(details), ..Drawn::new(file.title(), vec![sheet]) })
     }
-    if pitch < 0.95 * pen_width {
-        let cause = format!(
-            "lines {pitch} mm apart overlap under a pen {pen_width} mm wide, so the picture comes out too dark"
-        );
-        let remedy = message!("give a larger [pitch], or your [pen_width]");
-        work.warn(Warning::new(WarningKind::TooFine, cause).with_remedy(remedy));
-    }
-    work.warn_all(pens.iter().zip(&lines).filter_map(|(pen, line)| shortfall(pen, line)));
-    let movement = work.request.layout.movement(page);
-    let drawn = pens.iter().zip(&lines).filter(|(_, line)| line.figure.moves() > 0);
-    let lines = drawn.map(|(pen, line)| describe(pen, line, &movement)).collect();
-    let details = PhotoDetails {
-        seed,
-        pitch_mm: pitch,
-        picture_mm: sides(movement.outer_transformed_box(&frame)),
-        paper_color: paper,
-        lines,
-    };
-    Ok(Draft { details: Details::Photo(details), ..Draft::new(file.title(), vec![sheet]) })
 }
 
 /// The page, whichever way shows the picture larger, and the picture's place on it.
-fn place(part: Rect, settings: &PhotoSettings, work: &Work) -> Result<(Page, Rect), Error> {
+fn place(part: Rect, settings: &PhotoSettings, frame: &Frame) -> Result<(Page, Rect)> {
     let on = |page: Page| {
-        let frame = geom::fit(part, work.area(page, MARGIN_MM)?).outer_transformed_box(&part);
-        Ok::<_, Error>((page, frame))
+        let picture = geom::fit(part, frame.area(page, MARGIN_MM)?).outer_transformed_box(&part);
+        Ok::<_, Error>((page, picture))
     };
-    let given = on(work.page())?;
-    let may_turn = !settings.keep_page && !work.request.layout.landscape;
-    let turned = on(work.page().turned()).ok().filter(|_| may_turn);
+    let given = on(frame.page())?;
+    let may_turn = !settings.keep_page && !frame.layout.landscape;
+    let turned = on(frame.page().turned()).ok().filter(|_| may_turn);
     Ok(turned.filter(|turned| turned.1.width() > 1.001 * given.1.width()).unwrap_or(given))
 }
 
-impl Easel<'_> {
-    fn grow(&self, pitch: f64) -> Result<Vec<Line>, Error> {
-        let progress = self.work.progress(Stage::Growing);
-        photo::grow(&self.motif, self.materials, pitch, &progress, self.work.cancel)
+impl PhotoSetup<'_> {
+    fn draw(&self, pitch: f64) -> Result<Rendering> {
+        self.report.during(Stage::Growing, |monitor| self.draw_photo(&self.photo, pitch, monitor))
     }
 
-    fn sheet(&self, lines: &[Line]) -> Sheet {
-        let layers = self.pens.iter().zip(lines).map(|(pen, line)| Layer {
+    fn draw_photo(&self, photo: &PlacedPhoto, pitch: f64, monitor: Monitor) -> Result<Rendering> {
+        let mut lines = self.style.draw(photo, self.materials, pitch, monitor)?;
+        let layers = self.pens.iter().zip(&mut lines).map(|(pen, lines)| Layer {
             width_mm: self.materials.pen_width,
-            ..Layer::new(&pen.name, pen.number, pen.color, line.figure.strokes(&line.placement))
+            ..Layer::new(&pen.name, pen.number, pen.color, std::mem::take(&mut lines.strokes))
         });
-        Sheet { page: self.page, layers: layers.filter(|it| !it.strokes.is_empty()).collect() }
-    }
-
-    fn seconds(&self, lines: &[Line]) -> f64 {
-        Summary::new(&[self.sheet(lines)], self.work.profile.as_ref()).totals.seconds
+        let layers = layers.filter(|layer| !layer.strokes.is_empty()).collect();
+        Ok((Sheet { page: self.page, layers }, lines))
     }
 
     /// The finest pitch whose plot takes no more than `seconds`, and its lines.
-    fn within(&self, seconds: f64) -> Result<(f64, Vec<Line>), Error> {
-        let frame = self.motif.frame;
-        let coarsest = frame.width().min(frame.height()) / FEWEST_POINTS_ACROSS;
-        let search = Search { seconds, finest: self.materials.pen_width, coarsest };
+    fn within(&self, seconds: f64) -> Result<(f64, Rendering)> {
+        let picture = self.photo.frame;
+        let coarsest = picture.width().min(picture.height()) / FEWEST_POINTS_ACROSS;
+        let search = PitchSearch { seconds, finest: self.materials.pen_width, coarsest };
         let estimate = search.run(search.finest, 6, |pitch| {
             let scale =
-                ((MINIATURE_POINTS / frame.area()).sqrt() * pitch).max(pitch / coarsest).min(1.0);
+                ((MINIATURE_POINTS / picture.area()).sqrt() * pitch).max(pitch / coarsest).min(1.0);
             let shrink = Transform::scale(scale, scale);
-            let mask = self.motif.mask.as_ref().map(|mask| mask.transformed(&shrink));
-            let small = Motif { frame: shrink.outer_transformed_box(&frame), mask, ..self.motif };
-            let lines = photo::grow(&small, self.materials, pitch, &|_| (), self.work.cancel)?;
-            let totals = self.sheet(&lines).totals(&self.work.model());
+            let mask = self.photo.mask.as_ref().map(|mask| mask.transformed(&shrink));
+            let small =
+                PlacedPhoto { frame: shrink.outer_transformed_box(&picture), mask, ..self.photo };
+            let (sheet, _) = self.draw_photo(&small, pitch, Monitor::silent(self.report.cancel))?;
+            let totals = sheet.totals(&Profile::model_or_typical(self.profile));
             Ok((totals.draw_seconds / (scale * scale), ()))
         })?;
         let found = search.run(estimate.map_or(coarsest, |(pitch, ())| pitch), 3, |pitch| {
-            self.grow(pitch).map(|lines| (self.seconds(&lines), lines))
+            let rendering = self.draw(pitch)?;
+            let summary = Summary::new(std::slice::from_ref(&rendering.0), self.profile);
+            Ok((summary.totals.seconds, rendering))
         })?;
         found.ok_or_else(|| {
             let cause = format!(
@@ -145,9 +160,9 @@ impl Easel<'_> {
     }
 }
 
-fn shortfall(pen: &Pen, line: &Line) -> Option<Warning> {
+fn shortfall(pen: &PhotoPen, is_used: bool, line: &PenLines) -> Option<Warning> {
     let name = &pen.name;
-    if line.figure.moves() == 0 {
+    if !is_used {
         return Some(Warning::new(
             WarningKind::Pens,
             format!("the picture needs no {name}, so that pen is not used"),
@@ -164,13 +179,14 @@ fn shortfall(pen: &Pen, line: &Line) -> Option<Warning> {
     })
 }
 
-fn describe(pen: &Pen, line: &Line, movement: &Transform) -> PhotoLine {
-    let Transform { m11, m12, m31, m32, .. } = line.placement.then(movement);
-    PhotoLine {
+fn describe(pen: &PhotoPen, line: &PenLines, movement: &Transform) -> Option<PhotoLine> {
+    let (figure, placement) = line.on_lattice.as_ref()?;
+    let Transform { m11, m12, m31, m32, .. } = placement.then(movement);
+    Some(PhotoLine {
         pen: pen.number,
         color: pen.color,
-        corners: line.figure.corners().next().unwrap_or_default(),
+        corners: figure.corners().next().unwrap_or_default(),
         origin_mm: [m31, m32].map(rounded),
         angle_degrees: (m12.atan2(m11).to_degrees() * 1e6).round() / 1e6,
-    }
+    })
 }

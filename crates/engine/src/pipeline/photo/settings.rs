@@ -1,6 +1,6 @@
 //! How a photograph is to be drawn.
 
-use penwalk_art::photo::{Look, MAX_PENS};
+use penwalk_art::photo::{Adjustments, MAX_PENS};
 use penwalk_core::geom::{Length, Rect, point};
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Color;
@@ -95,7 +95,7 @@ enum SharesOrText {
 }
 
 /// A pen that the user owns.
-pub(super) struct Pen {
+pub(super) struct PhotoPen {
     /// Its place in the user's list, counted from 1.
     pub(super) number: u32,
     pub(super) name: String,
@@ -122,7 +122,7 @@ impl PhotoSettings {
     }
 
     /// In the order of plotting: the lightest first, since a pen picks up the ink that it crosses.
-    pub(super) fn pens(&self) -> Result<Vec<Pen>, Error> {
+    pub(super) fn pens(&self) -> Result<Vec<PhotoPen>, Error> {
         let mut named = Vec::new();
         for name in self.pens.iter().map(|name| name.trim().to_lowercase()) {
             match &*name {
@@ -144,7 +144,7 @@ impl PhotoSettings {
             let cause = message!("[pens] names {} pens", named.len());
             return Err(usage(cause, format!("a photograph takes at most {MAX_PENS}")));
         }
-        let pens = (1..).zip(named).map(|(number, (name, color))| Pen { number, name, color });
+        let pens = (1..).zip(named).map(|(number, (name, color))| PhotoPen { number, name, color });
         let mut pens = Vec::from_iter(pens);
         pens.sort_by_key(|pen| std::cmp::Reverse((pen.color.lightness(), pen.color)));
         match pens.windows(2).find(|pair| pair[0].color == pair[1].color) {
@@ -156,7 +156,7 @@ impl PhotoSettings {
     }
 
     /// Whoever names a white pen has dark paper, or gray paper if a black one is named too.
-    pub(super) fn paper(&self, pens: &[Pen]) -> Color {
+    pub(super) fn paper(&self, pens: &[PhotoPen]) -> Color {
         let has =
             |is_such: fn(u8) -> bool| pens.iter().any(|pen| pen.color.0.into_iter().all(is_such));
         self.paper_color.unwrap_or(match (has(|light| light >= 0xf0), has(|light| light <= 0x30)) {
@@ -166,8 +166,8 @@ impl PhotoSettings {
         })
     }
 
-    pub(super) fn look(&self) -> Look {
-        Look {
+    pub(super) fn look(&self) -> Adjustments {
+        Adjustments {
             brightness: self.brightness.unwrap_or(AS_IT_IS) as f32,
             contrast: self.contrast.unwrap_or(AS_IT_IS) as f32,
             saturation: self.saturation.unwrap_or(AS_IT_IS) as f32,

@@ -1,14 +1,13 @@
 //! Turns the lines of a G-code file into chunks.
 
-use anyhow::{Result, bail};
 use penwalk_core::interpret::gcode::{Block, Cleaner};
-use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_import::plot_file::{self, PlotFile};
 use penwalk_machine::device::{Firmware, Gcode};
 use penwalk_machine::encode::{Chunk, ChunkKind};
 
 use super::script::Script;
-use crate::pipeline::work::Work;
+use crate::pipeline::report::Reporter;
 
 /// Without spaces, and for Marlin with room for a line number and a checksum.
 const LONGEST_LINE: usize = 79;
@@ -19,7 +18,7 @@ pub(super) fn write(
     file: &PlotFile,
     gcode: &Gcode,
     script: &mut Script,
-    work: &Work,
+    report: &Reporter,
 ) -> Result<()> {
     let is_marlin = gcode.firmware == Firmware::Marlin;
     let (mut rest, mut block, mut first_unknown_place) =
@@ -80,7 +79,7 @@ pub(super) fn write(
              origin; if they do not, the check against the bed and <resume> are off by as much",
             line
         );
-        work.warn(Warning::new(WarningKind::UnsureSize, cause));
+        report.warn(Warning::new(WarningKind::UnsureSize, cause));
     }
     if let Some(how) = &file.pen_lift
         && !file.layers.is_empty()
@@ -88,7 +87,7 @@ pub(super) fn write(
     {
         let cause = format!("the file moves its pen in another way than this device does ({how})");
         let remedy = message!("check [device], or let <plot> translate it");
-        work.warn(Warning::new(WarningKind::Pens, cause).with_remedy(remedy));
+        report.warn(Warning::new(WarningKind::Pens, cause).with_remedy(remedy));
     }
     Ok(())
 }
@@ -112,15 +111,16 @@ fn check(code: &str, is_marlin: bool, line: usize) -> Result<()> {
     let acts_at_once =
         |character: &char| !character.is_ascii() || (!is_marlin && "!?~".contains(*character));
     if let Some(character) = code.chars().find(acts_at_once) {
-        bail!(
-            "line {line} holds {character:?} outside a comment, which the machine could take for a command; remove it"
+        let cause = format!(
+            "line {line} holds {character:?} outside a comment, which the machine could take for a command"
         );
+        return Err(Error::new(ErrorKind::BadDrawing, cause).with_remedy("remove it"));
     } else if code.len() > LONGEST_LINE {
         let cause = format!(
             "line {line} is longer than the {LONGEST_LINE} characters that the machine takes"
         );
         let remedy = message!("shorten its numbers, or use <plot>");
-        bail!(Error::new(ErrorKind::BadDrawing, cause).with_remedy(remedy));
+        return Err(Error::new(ErrorKind::BadDrawing, cause).with_remedy(remedy));
     }
     Ok(())
 }

@@ -1,13 +1,12 @@
 //! Cuts an HP-GL file into chunks that fit the smallest buffer.
 
-use anyhow::Result;
 use penwalk_core::interpret::hpgl::{EscapeFilter, Filtered, Lexer, Mnemonic, Token};
-use penwalk_core::problem::{Warning, WarningKind};
-use penwalk_import::plot_file::{self, Language, Options};
+use penwalk_core::problem::{Result, Warning, WarningKind};
+use penwalk_import::plot_file::{self, PieceKind, PlotLanguage, PlotOptions};
 use penwalk_machine::encode::{Chunk, ChunkKind};
 
 use super::script::Script;
-use crate::pipeline::work::Work;
+use crate::pipeline::report::Reporter;
 
 const LONGEST_CHUNK: usize = 44;
 const MAX_PAIRS: usize = 4;
@@ -16,9 +15,9 @@ const SAFE_COORDINATE: f64 = 32_767.0;
 
 pub(super) fn write(
     bytes: &[u8],
-    options: &Options,
+    options: &PlotOptions,
     script: &mut Script,
-    work: &Work,
+    report: &Reporter,
 ) -> Result<()> {
     let left_out = plot_file::instructions(bytes).filter(|piece| is_left_out(piece.kind)).count();
     if left_out > 0 {
@@ -26,12 +25,12 @@ pub(super) fn write(
             "left out {left_out} instruction{} for the serial line or with an answer, since penwalk runs the handshake itself",
             if left_out == 1 { "" } else { "s" }
         );
-        work.warn(Warning::new(WarningKind::NotDrawn, cause));
+        report.warn(Warning::new(WarningKind::NotDrawn, cause));
     }
 
     // Reading the chunks again tells which of them moves the pen where.
     let sent: Vec<u8> = chunks(bytes).flat_map(|chunk| chunk.bytes).collect();
-    let waypoints = plot_file::trace(&sent, Language::Hpgl, options)?.waypoints;
+    let waypoints = plot_file::trace(&sent, PlotLanguage::Hpgl, options)?.waypoints;
     drop(sent);
     let (mut rest, mut end) = (&waypoints[..], 0);
     script.has_carousel = true;
@@ -47,14 +46,14 @@ pub(super) fn write(
     Ok(())
 }
 
-fn is_left_out(kind: plot_file::Kind) -> bool {
-    matches!(kind, plot_file::Kind::Escape(_) | plot_file::Kind::Instruction([b'O', _]))
+fn is_left_out(kind: PieceKind) -> bool {
+    matches!(kind, PieceKind::Escape(_) | PieceKind::Instruction([b'O', _]))
 }
 
 fn chunks(bytes: &[u8]) -> impl Iterator<Item = Chunk> {
     plot_file::instructions(bytes).flat_map(|piece| {
         let chunks = match piece.kind {
-            plot_file::Kind::Instruction(name) if name != *b"CO" && !is_left_out(piece.kind) => {
+            PieceKind::Instruction(name) if name != *b"CO" && !is_left_out(piece.kind) => {
                 cut(name, without_escapes(&bytes[piece.range]))
             }
             _ => Vec::new(),

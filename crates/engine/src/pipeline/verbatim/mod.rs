@@ -5,15 +5,15 @@ mod hpgl;
 mod language;
 mod script;
 
-use anyhow::{Result, bail};
-use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::Page;
-use penwalk_import::plot_file::{self, Options, Reach};
+use penwalk_import::plot_file::{self, PlotLanguage, PlotOptions, Reach};
 use penwalk_machine::device::{BedPoint, Job, Language, Placement, Profile, SLACK_MM};
 use penwalk_machine::encode::{Action, Extras, Program, page_of_file};
 
+use super::frame::Frame;
 use super::limits::usage;
-use super::work::Work;
+use super::report::Reporter;
 use super::{Input, papers};
 use crate::plot::TapePart;
 pub(super) use language::load;
@@ -21,54 +21,67 @@ use language::{cannot_send, language_of};
 use script::Script;
 
 /// The plot's title, the job that a journal can resume, and the chunks to send.
-pub(super) fn prepare(input: &Input, work: &Work) -> Result<(String, Job, Vec<TapePart>), Error> {
-    let (Input::Bytes { bytes, .. }, Some(profile)) = (input, work.profile.clone()) else {
+pub(super) fn prepare(
+    input: &Input,
+    frame: &Frame,
+    report: &Reporter,
+) -> Result<(String, Job, Vec<TapePart>)> {
+    let (Input::Bytes { bytes, .. }, Some(profile)) = (input, frame.profile.cloned()) else {
         let cause = "it is not known which plotter the file is for";
         return Err(usage(cause, message!("say so with [device]")));
     };
     let language = language_of(bytes, input)?;
-    let (job, parts) = translate(&plot_file::as_eight_bits(bytes), language, profile, work)
-        .or_kind(ErrorKind::BadDrawing)
-        .map_err(|error| cannot_send(error, input))?;
+    let (job, parts) =
+        translate(&plot_file::as_eight_bits(bytes), language, profile, frame.layout.paper, report)
+            .map_err(|error| cannot_send(error, input))?;
     Ok((input.name(), job, parts))
 }
 
 fn translate(
     bytes: &[u8],
-    language: plot_file::Language,
+    language: PlotLanguage,
     profile: Profile,
-    work: &Work,
+    paper: Option<Page>,
+    report: &Reporter,
 ) -> Result<(Job, Vec<TapePart>)> {
     let pen = profile.gcode().and_then(|it| plot_file::pen_rule_of(&it.pen_down, &it.pen_up));
-    let options = Options { hpgl_units_per_mm: profile.bed.units_per_mm, pen };
+    let options = PlotOptions { hpgl_units_per_mm: profile.bed.units_per_mm, pen };
     let mut file = plot_file::trace(bytes, language, &options)?;
     if let Some(error) = file.cut_short.take() {
-        bail!(error);
+        return Err(error);
     }
     // The script makes strokes of its own.
     file.layers.iter_mut().for_each(|layer| layer.strokes = Vec::new());
     let mut script = Script::new(profile.model());
     match (&profile.language, language) {
-        (Language::Hpgl(_), plot_file::Language::Hpgl) => {
+        (Language::Hpgl(_), PlotLanguage::Hpgl) => {
             file.waypoints = Vec::new();
-            hpgl::write(bytes, &options, &mut script, work)?;
+            hpgl::write(bytes, &options, &mut script, report)?;
         }
-        (Language::Gcode(gcode), plot_file::Language::Gcode) => {
-            gcode::write(bytes, &file, gcode, &mut script, work)?;
+        (Language::Gcode(gcode), PlotLanguage::Gcode) => {
+            gcode::write(bytes, &file, gcode, &mut script, report)?;
         }
-        (Language::Hpgl(_) | Language::Gcode(_) | Language::Ebb(_), _) => bail!(usage(
-            format!("it is {language}, and the {} speaks {}", profile.name, profile.language()),
-            message!("<plot> translates it")
-        )),
+        (Language::Hpgl(_) | Language::Gcode(_) | Language::Ebb(_), _) => {
+            return Err(usage(
+                format!(
+                    "it is {}, and the {} speaks {}",
+                    language.name(),
+                    profile.name,
+                    profile.language()
+                ),
+                message!("<plot> translates it"),
+            ));
+        }
     }
     if file.has_unknown_instructions {
-        work.warn(Warning::new(WarningKind::Unread, format!(
+        let cause = format!(
             "some instructions are unknown to penwalk, so the check against the bed leaves them \
              out; they are sent all the same, and the {} may refuse them",
             profile.name
-)));
+        );
+        report.warn(Warning::new(WarningKind::Unread, cause));
     }
-    let page = page_for(bytes, file.reach, &profile, work.request.layout.paper)?;
+    let page = page_for(bytes, file.reach, &profile, paper)?;
     drop(file);
     let lift = Program::by_hand(&profile, &[Action::Begin], BedPoint::zero(), Extras::default());
     let (steps, parts) = script.finish(&lift);
@@ -111,5 +124,5 @@ fn page_for(
         profile.name
     );
     let error = Error::new(ErrorKind::OutOfReach, cause).with_number("excess_mm", mm);
-    bail!(error.with_remedy(message!("<plot> with [fit] scales it into reach")))
+    Err(error.with_remedy(message!("<plot> with [fit] scales it into reach")))
 }

@@ -1,8 +1,8 @@
 //! Ties each chunk of a foreign file to its place in a job, so that the plot can be resumed.
 
-use penwalk_core::limits::too_large;
+use penwalk_core::limits::check_count;
 use penwalk_core::motion::Model;
-use penwalk_core::problem::Error;
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::{Color, DEFAULT_PEN_WIDTH_MM};
 use penwalk_import::plot_file::Waypoint;
 use penwalk_machine::device::{BedPoint, JobPen, JobPosition, Step, Stop};
@@ -15,7 +15,6 @@ const MAX_MOVES: usize = 8;
 /// Twice as many as the moves that a file may hold.
 const MAX_CHUNKS: usize = 10_000_000;
 const MAX_STOPS: usize = 100_000;
-const SPLIT: &str = "split it into several files";
 
 pub(super) struct Script {
     /// Millimeters a second with the pen down, once the file has chosen.
@@ -52,15 +51,9 @@ impl Script {
     }
 
     /// Adds a chunk that leads the pen through `waypoints`.
-    pub(super) fn push(&mut self, mut chunk: Chunk, waypoints: &[Waypoint]) -> Result<(), Error> {
+    pub(super) fn push(&mut self, mut chunk: Chunk, waypoints: &[Waypoint]) -> Result<()> {
         self.chunks_in_all += 1;
-        if self.chunks_in_all > MAX_CHUNKS {
-            return Err(too_large(
-                "it is over the limit of 10 million commands",
-                MAX_CHUNKS,
-                SPLIT,
-            ));
-        }
+        check_count(self.chunks_in_all, MAX_CHUNKS, "10 million commands")?;
         let index = self.chunks.len();
         let (mut path, mut seconds, mut has_lifted) = (vec![self.at], 0.0, false);
         for waypoint in waypoints {
@@ -97,10 +90,8 @@ impl Script {
     }
 
     /// The file itself waits for the user on this line.
-    pub(super) fn stop(&mut self, line: usize) -> Result<(), Error> {
-        if self.parts.len() == MAX_STOPS {
-            return Err(too_large("it is over the limit of 100,000 stops", MAX_STOPS, SPLIT));
-        }
+    pub(super) fn stop(&mut self, line: usize) -> Result<()> {
+        check_count(self.parts.len() + 1, MAX_STOPS, "100,000 stops")?;
         self.end_stroke();
         self.steps.push(Step::Stop(Stop::Asked { line }));
         self.parts.push((std::mem::take(&mut self.chunks).finished(), Some(Stop::Asked { line })));

@@ -52,7 +52,7 @@ pub struct Playback<'a> {
 }
 
 /// What the page shows.
-pub struct Page<'a> {
+pub struct HtmlPage<'a> {
     pub title: &'a str,
     pub playback: Playback<'a>,
     pub warnings: &'a [String],
@@ -60,7 +60,7 @@ pub struct Page<'a> {
     pub show_travel: bool,
 }
 
-pub fn write(page: &Page<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(page: &HtmlPage<'_>, out: &mut dyn Write) -> io::Result<()> {
     // Inside a script element only `<` means anything to HTML.
     let data = |value: Value| value.to_string().replace('<', r"\u003c");
     for piece in PAGE_MARKUP.split("{{") {

@@ -10,7 +10,7 @@ use penwalk_core::sheet::Sheet;
 const TICKS_PER_SECOND: f64 = 10_000.0;
 
 pub(super) fn encode(sheets: &[Sheet], model: &Model) -> String {
-    let mut track = Track::default();
+    let mut track = PackedTrack::default();
     let mut before = 0.0;
     for sheet in sheets {
         let mut pen_at = None;
@@ -32,12 +32,12 @@ pub(super) fn encode(sheets: &[Sheet], model: &Model) -> String {
 }
 
 #[derive(Default)]
-struct Track {
+struct PackedTrack {
     text: String,
     previous: [i64; 3],
 }
 
-impl Track {
+impl PackedTrack {
     fn push(&mut self, point: Point, seconds: f64, starts_stroke: bool) {
         // Rounding before subtracting keeps the error from building up.
         let rounded = [point.x * 1000.0, point.y * 1000.0, seconds * TICKS_PER_SECOND]

@@ -1,7 +1,7 @@
 use std::f64::consts::PI;
 
 use super::{assert_refused, file};
-use crate::plot_file::{Language::Gcode, Options, PlotFile, read};
+use crate::plot_file::{PlotFile, PlotLanguage::Gcode, PlotOptions, read};
 
 /// A `|` stands for the end of a line.
 fn lines(text: &str) -> PlotFile {
@@ -83,7 +83,7 @@ fn the_travel_is_never_taken_for_the_picture() {
                 _ if strokes == dots => continue,
                 _ => String::new(),
             };
-            match read(text.as_bytes(), Gcode, &Options::default()) {
+            match read(text.as_bytes(), Gcode, &PlotOptions::default()) {
                 Ok(file) => assert_eq!(file.picture(), picture, "{text}"),
                 Err(error) => {
                     let is_plain = strokes == shapes || travel != draw || (starts_up && ending < 2);
@@ -102,9 +102,10 @@ fn a_file_that_reads_both_ways_is_refused_with_the_setting_for_each() {
         Gcode,
         "`pen_lift = servo:30,50` for servo 30, or `pen_lift = servo:50,30`",
     );
-    let options = Options { pen: Some("servo:50,30".parse().unwrap()), ..Options::default() };
+    let options =
+        PlotOptions { pen: Some("servo:50,30".parse().unwrap()), ..PlotOptions::default() };
     assert_eq!(read(text, Gcode, &options).unwrap().picture(), "1,0 1,1; 2,1 2,2");
-    assert!(crate::plot_file::trace(text, Gcode, &Options::default()).is_ok());
+    assert!(crate::plot_file::trace(text, Gcode, &PlotOptions::default()).is_ok());
 }
 
 #[test]
@@ -178,10 +179,10 @@ fn the_detection_can_be_overruled() {
         ("Z:5,0", "1,0 2,0; 4,0"),
         ("moves", "0,0 1,0 2,0; 3,0 4,0"),
     ] {
-        let options = Options { pen: Some(rule.parse().unwrap()), ..Options::default() };
+        let options = PlotOptions { pen: Some(rule.parse().unwrap()), ..PlotOptions::default() };
         assert_eq!(read(text, Gcode, &options).unwrap().picture(), picture, "{rule}");
     }
-    let options = Options { pen: Some("servo".parse().unwrap()), ..Options::default() };
+    let options = PlotOptions { pen: Some("servo".parse().unwrap()), ..PlotOptions::default() };
     assert!(read(text, Gcode, &options).unwrap_err().to_string().contains("pen_lift"));
     for wrong in ["", "laser", "z:1", "z:1,1", "z:nan,0", "moves:1,0"] {
         assert!(wrong.parse::<crate::plot_file::PenRule>().is_err(), "{wrong}");

@@ -1,7 +1,7 @@
 use std::f64::consts::PI;
 
 use super::{assert_refused, file};
-use crate::plot_file::{Language::Hpgl, PlotFile, instructions};
+use crate::plot_file::{PlotFile, PlotLanguage::Hpgl, instructions};
 
 /// Reads `text` with a millimeter as the user unit, and P1 to P2 measuring 80 by 60.
 fn scaled(text: &str) -> PlotFile {

@@ -5,15 +5,15 @@ mod hpgl;
 
 use penwalk_core::geom;
 
-use super::{Language, Options, PlotFile, detect, read};
+use super::{PlotFile, PlotLanguage, PlotOptions, detect, read};
 
-fn file(text: impl AsRef<[u8]>, language: Language) -> PlotFile {
-    read(text.as_ref(), language, &Options::default()).unwrap()
+fn file(text: impl AsRef<[u8]>, language: PlotLanguage) -> PlotFile {
+    read(text.as_ref(), language, &PlotOptions::default()).unwrap()
 }
 
 #[track_caller]
-fn assert_refused(text: impl AsRef<[u8]>, language: Language, words: &str) {
-    let error = read(text.as_ref(), language, &Options::default()).unwrap_err().to_string();
+fn assert_refused(text: impl AsRef<[u8]>, language: PlotLanguage, words: &str) {
+    let error = read(text.as_ref(), language, &PlotOptions::default()).unwrap_err().to_string();
     assert!(error.contains(words), "{}: {error}", text.as_ref().escape_ascii());
 }
 
@@ -46,10 +46,10 @@ impl PlotFile {
 #[test]
 fn content_decides_the_language_before_the_name_does() {
     for (text, extension, language) in [
-        ("IN;SP1;PU0,0;PD10,10;", "txt", Some(Language::Hpgl)),
-        ("\u{feff}in\nsp1\npd 1 1\n", "nc", Some(Language::Hpgl)),
-        ("(a title)\nG21\nG0 X1\nY2\n", "plt", Some(Language::Gcode)),
-        ("", "GCODE", Some(Language::Gcode)),
+        ("IN;SP1;PU0,0;PD10,10;", "txt", Some(PlotLanguage::Hpgl)),
+        ("\u{feff}in\nsp1\npd 1 1\n", "nc", Some(PlotLanguage::Hpgl)),
+        ("(a title)\nG21\nG0 X1\nY2\n", "plt", Some(PlotLanguage::Gcode)),
+        ("", "GCODE", Some(PlotLanguage::Gcode)),
         ("Dear reader, in spring we part.", "txt", None),
         (" <svg/>", "hpgl", None),
     ] {
@@ -62,18 +62,18 @@ fn files_of_other_kinds_are_named_as_such() {
     let noise: Vec<u8> =
         (0..5000_u32).map(|i| (i.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
     let prose = "Plotters draw with pens.\nPaper is cheap; spare pens are dear.\n".repeat(9);
-    for language in [Language::Hpgl, Language::Gcode] {
+    for language in [PlotLanguage::Hpgl, PlotLanguage::Gcode] {
         assert_refused(" \r\n", language, "it is empty");
-        assert_refused(&noise, language, &format!("it is not {language}"));
-        assert_refused(&prose, language, &format!("it is not {language}"));
+        assert_refused(&noise, language, &format!("it is not {}", language.name()));
+        assert_refused(&prose, language, &format!("it is not {}", language.name()));
     }
 }
 
 #[test]
 fn the_way_a_file_was_saved_makes_no_difference() {
     for (text, language) in [
-        ("SP1\nPU40,40\nPD80,40\nPU\n", Language::Hpgl),
-        ("G0 X1 Y1\nM3\nG1 X2\nM5\n", Language::Gcode),
+        ("SP1\nPU40,40\nPD80,40\nPU\n", PlotLanguage::Hpgl),
+        ("G0 X1 Y1\nM3\nG1 X2\nM5\n", PlotLanguage::Gcode),
     ] {
         for saved in [
             format!("\u{feff}{text}\x1a").into_bytes(),
@@ -91,8 +91,8 @@ fn the_way_a_file_was_saved_makes_no_difference() {
 #[test]
 fn the_reach_includes_travel_and_names_its_lines() {
     for (text, language) in [
-        ("PU40,40;\r\nPU-40,80;\r\nPD200,80;\r\nPU40,400;", Language::Hpgl),
-        ("G0X1Y1\r\nG0X-1Y2\r\nG1X5\r\nG0X1Y10\r\n", Language::Gcode),
+        ("PU40,40;\r\nPU-40,80;\r\nPD200,80;\r\nPU40,400;", PlotLanguage::Hpgl),
+        ("G0X1Y1\r\nG0X-1Y2\r\nG1X5\r\nG0X1Y10\r\n", PlotLanguage::Gcode),
     ] {
         let reach = file(text, language).reach.unwrap();
         assert_eq!(reach.bounds, geom::Rect::new(geom::point(-1.0, 1.0), geom::point(5.0, 10.0)));

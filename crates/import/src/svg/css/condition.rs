@@ -5,7 +5,7 @@ use penwalk_core::geom::Vector;
 use super::selector::Selector;
 use super::syntax::{call, split};
 use super::vocabulary::{Verdict, verdict};
-use crate::svg::length::{Axis, Measures, parse_length};
+use crate::svg::length::{Measures, PercentOf, parse_length};
 
 /// No real condition is longer, and the bound keeps brackets from recursing deeply.
 const LONGEST: usize = 1000;
@@ -121,7 +121,7 @@ fn quantity(text: &str, window: Vector) -> Option<f64> {
         "monochrome" => 0.0,
         _ => match text.split_once('/') {
             Some((across, down)) => number(across)? / number(down)?,
-            None => Measures::UNSIZED.resolve(parse_length(text)?, Axis::Across),
+            None => Measures::UNSIZED.resolve(parse_length(text)?, PercentOf::Across),
         },
     })
 }

@@ -16,8 +16,8 @@ use penwalk_core::geom::Vector;
 use penwalk_core::limits::Limit;
 use usvg::roxmltree::{Document, Node};
 
-use super::effort::Effort;
-use super::notes::{Loss, Notes, Passed};
+use super::effort::StepCount;
+use super::notes::{Loss, Losses, Passed};
 use super::xml;
 use cascade_layers::CascadeLayers;
 use selector::{Key, Selector};
@@ -38,7 +38,7 @@ pub(super) struct Declaration<'a> {
     weakness: Option<usize>,
 }
 
-struct Rule<'a> {
+struct CssRule<'a> {
     selector: Selector<'a>,
     declarations: Range<usize>,
     layer: usize,
@@ -47,19 +47,19 @@ struct Rule<'a> {
 #[derive(Default)]
 pub(super) struct StyleSheet<'a> {
     declarations: Vec<Declaration<'a>>,
-    rules: Vec<Rule<'a>>,
+    rules: Vec<CssRule<'a>>,
     rules_by_key: HashMap<Key<'a>, Vec<usize>>,
     /// Of each cascade layer.
     weakness: Vec<usize>,
 }
 
-struct Reader<'a, 'n> {
+struct CssReader<'a, 'n> {
     sheet: StyleSheet<'a>,
     layers: CascadeLayers<'a>,
     /// The picture's size in pixels.
     window: Vector,
     selectors_read: usize,
-    notes: &'n mut Notes,
+    notes: &'n mut Losses,
 }
 
 /// What a block is inside of.
@@ -89,7 +89,7 @@ pub(super) fn sources<'a>(document: &'a Document) -> Vec<(Node<'a, 'a>, String)>
     elements.map(|node| (node, text_of(node))).collect()
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> CssReader<'a, '_> {
     fn block(&mut self, mut text: &'a str, scope: Scope<'a>) -> Result<(), Limit> {
         let mut first = self.sheet.declarations.len();
         while !text.is_empty() {
@@ -143,7 +143,7 @@ impl<'a> Reader<'a, '_> {
                 continue;
             };
             sheet.rules_by_key.entry(selector.key()).or_default().push(sheet.rules.len());
-            sheet.rules.push(Rule {
+            sheet.rules.push(CssRule {
                 selector,
                 declarations: declarations.clone(),
                 layer: scope.layer,
@@ -195,9 +195,9 @@ impl<'a> StyleSheet<'a> {
     pub(super) fn parse(
         sources: &'a [(Node<'a, 'a>, String)],
         window: Vector,
-        notes: &mut Notes,
+        notes: &mut Losses,
     ) -> Result<Self, Limit> {
-        let mut reader = Reader {
+        let mut reader = CssReader {
             sheet: Self::default(),
             layers: CascadeLayers::new(),
             window,
@@ -218,7 +218,7 @@ impl<'a> StyleSheet<'a> {
     }
 
     /// What the rules and the `style` attribute declare for `node`, from weakest to strongest.
-    pub(super) fn cascade(&self, node: Node<'a, 'a>, effort: &Effort) -> Vec<Declaration<'a>> {
+    pub(super) fn cascade(&self, node: Node<'a, 'a>, effort: &StepCount) -> Vec<Declaration<'a>> {
         let mut declared = Vec::new();
         if !self.rules.is_empty() {
             let candidates = Key::all_of(node).filter_map(|key| self.rules_by_key.get(&key));

@@ -5,14 +5,14 @@ use std::cell::Cell;
 use usvg::roxmltree::{Node, NodeId};
 
 use super::find_outside_brackets;
-use crate::svg::effort::Effort;
+use crate::svg::effort::StepCount;
 use crate::svg::xml;
 
 /// No real selector is longer, and the bound keeps matching from recursing deeply.
 const LONGEST: usize = 1000;
 
 /// Tests and moves through the tree, from right to left.
-pub(super) struct Selector<'a>(Vec<Part<'a>>);
+pub(super) struct Selector<'a>(Vec<Test<'a>>);
 
 /// Something that an element has by name. Rules are filed under one, so that few are tried.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ pub(super) enum Key<'a> {
     Id(&'a str),
 }
 
-enum Part<'a> {
+enum Test<'a> {
     Has(Key<'a>),
     Attribute {
         name: &'a str,
@@ -65,18 +65,18 @@ impl<'a> Selector<'a> {
             let after = &rest[first.len_utf8()..];
             let part;
             (part, rest) = match first {
-                '*' => (Part::Has(Key::Any), after),
-                '.' => name(after).map(|(name, rest)| (Part::Has(Key::Class(name)), rest))?,
-                '#' => name(after).map(|(name, rest)| (Part::Has(Key::Id(name)), rest))?,
+                '*' => (Test::Has(Key::Any), after),
+                '.' => name(after).map(|(name, rest)| (Test::Has(Key::Class(name)), rest))?,
+                '#' => name(after).map(|(name, rest)| (Test::Has(Key::Id(name)), rest))?,
                 '[' => enclosed(after, b"]").map(|(test, rest)| (attribute_test(test), rest))?,
                 ':' => pseudo_class(after)?,
                 _ if first.is_whitespace() || ">+~".contains(first) => {
                     let next = rest.trim_start();
                     let sign = next.chars().next().filter(|sign| ">+~".contains(*sign));
                     let rest = next[usize::from(sign.is_some())..].trim_start();
-                    (Part::Combinator(sign.unwrap_or(' ')), rest)
+                    (Test::Combinator(sign.unwrap_or(' ')), rest)
                 }
-                _ => name(rest).map(|(name, rest)| (Part::Has(Key::Tag(name)), rest))?,
+                _ => name(rest).map(|(name, rest)| (Test::Has(Key::Tag(name)), rest))?,
             };
             parts.push(part);
         }
@@ -86,35 +86,35 @@ impl<'a> Selector<'a> {
 
     /// The rarest thing that a matching element must have.
     pub(super) fn key(&self) -> Key<'a> {
-        let own = self.0.iter().take_while(|part| !matches!(part, Part::Combinator(_)));
-        let keys = own.filter_map(|part| if let Part::Has(key) = part { Some(*key) } else { None });
+        let own = self.0.iter().take_while(|part| !matches!(part, Test::Combinator(_)));
+        let keys = own.filter_map(|part| if let Test::Has(key) = part { Some(*key) } else { None });
         keys.max().unwrap_or(Key::Any)
     }
 
     pub(super) fn specificity(&self) -> u32 {
-        let weight = |part: &Part| match part {
-            Part::Has(Key::Any) | Part::Combinator(_) => 0,
-            Part::Has(Key::Tag(_)) => 1,
-            Part::Has(Key::Id(_)) => 1 << 20,
-            Part::Not(inner) => inner.specificity(),
+        let weight = |part: &Test| match part {
+            Test::Has(Key::Any) | Test::Combinator(_) => 0,
+            Test::Has(Key::Tag(_)) => 1,
+            Test::Has(Key::Id(_)) => 1 << 20,
+            Test::Not(inner) => inner.specificity(),
             _ => 1 << 10,
         };
         self.0.iter().map(weight).sum()
     }
 
-    pub(super) fn matches(&self, node: Node<'a, 'a>, effort: &Effort) -> bool {
+    pub(super) fn matches(&self, node: Node<'a, 'a>, effort: &StepCount) -> bool {
         matches(&self.0, node, effort)
     }
 }
 
-fn matches<'a>(parts: &[Part<'a>], node: Node<'a, 'a>, effort: &Effort) -> bool {
+fn matches<'a>(parts: &[Test<'a>], node: Node<'a, 'a>, effort: &StepCount) -> bool {
     let Some((part, rest)) = parts.split_first() else { return true };
     let is_peer = |other: &Node, of_type: bool| {
         effort.spend(1) && other.is_element() && (!of_type || other.tag_name() == node.tag_name())
     };
     let passes = effort.spend(4)
         && match part {
-            Part::Combinator(sign) => {
+            Test::Combinator(sign) => {
                 let next = if "+~".contains(*sign) {
                     Node::prev_sibling_element
                 } else {
@@ -126,19 +126,19 @@ fn matches<'a>(parts: &[Part<'a>], node: Node<'a, 'a>, effort: &Effort) -> bool 
                     .take_while(|_| effort.spend(1))
                     .any(|other| matches(rest, other, effort));
             }
-            Part::Has(key) => {
+            Test::Has(key) => {
                 Key::all_of(node).take_while(|_| effort.spend(1)).any(|has| has == *key)
             }
-            &Part::Attribute { name, operator, value } => {
+            &Test::Attribute { name, operator, value } => {
                 xml::attribute(node, name).is_some_and(|actual| {
                     effort.spend(actual.len() / 8) && compare(actual, operator, value)
                 })
             }
-            Part::Root => node.parent_element().is_none(),
-            Part::Last { of_type } => {
+            Test::Root => node.parent_element().is_none(),
+            Test::Last { of_type } => {
                 !node.next_siblings().skip(1).any(|it| is_peer(&it, *of_type))
             }
-            Part::Nth { of_type, step, first, counted } => {
+            Test::Nth { of_type, step, first, counted } => {
                 let mut position = 0;
                 for peer in node.prev_siblings().filter(|it| is_peer(it, *of_type)) {
                     if let Some((_, known)) = counted.get().filter(|known| known.0 == peer.id()) {
@@ -151,8 +151,8 @@ fn matches<'a>(parts: &[Part<'a>], node: Node<'a, 'a>, effort: &Effort) -> bool 
                 let beyond = position - first;
                 beyond == 0 || (*step != 0 && beyond % step == 0 && beyond / step > 0)
             }
-            Part::Not(inner) => !inner.matches(node, effort),
-            Part::Never => false,
+            Test::Not(inner) => !inner.matches(node, effort),
+            Test::Never => false,
         };
     passes && matches(rest, node, effort)
 }
@@ -179,28 +179,28 @@ fn enclosed<'a>(text: &'a str, closer: &[u8]) -> Option<(&'a str, &'a str)> {
     find_outside_brackets(text, closer).map(|end| (text[..end].trim(), &text[end + 1..]))
 }
 
-fn attribute_test(test: &str) -> Part<'_> {
+fn attribute_test(test: &str) -> Test<'_> {
     let Some((left, value)) = test.split_once('=') else {
-        return Part::Attribute { name: test, operator: None, value: "" };
+        return Test::Attribute { name: test, operator: None, value: "" };
     };
     let name = left.trim_end_matches(['~', '|', '^', '$', '*']);
     let operator = left[name.len()..].chars().next().or(Some('='));
-    Part::Attribute { name: name.trim(), operator, value: value.trim().trim_matches(['"', '\'']) }
+    Test::Attribute { name: name.trim(), operator, value: value.trim().trim_matches(['"', '\'']) }
 }
 
-fn pseudo_class(text: &str) -> Option<(Part<'_>, &str)> {
+fn pseudo_class(text: &str) -> Option<(Test<'_>, &str)> {
     let (name, rest) = name(text.trim_start_matches(':'))?;
     let (argument, rest) =
         rest.strip_prefix('(').map_or(Some(("", rest)), |it| enclosed(it, b")"))?;
     let of_type = name.ends_with("-of-type");
-    let nth = |(step, first)| Part::Nth { of_type, step, first, counted: Cell::new(None) };
+    let nth = |(step, first)| Test::Nth { of_type, step, first, counted: Cell::new(None) };
     let part = match name {
-        "root" => Part::Root,
+        "root" => Test::Root,
         "first-child" | "first-of-type" => nth((0, 1)),
-        "last-child" | "last-of-type" => Part::Last { of_type },
+        "last-child" | "last-of-type" => Test::Last { of_type },
         "nth-child" | "nth-of-type" => nth(positions(argument)?),
-        "not" => Part::Not(Selector::parse(argument)?),
-        "hover" | "active" | "focus" | "visited" | "target" | "before" | "after" => Part::Never,
+        "not" => Test::Not(Selector::parse(argument)?),
+        "hover" | "active" | "focus" | "visited" | "target" | "before" | "after" => Test::Never,
         _ => return None,
     };
     Some((part, rest))

@@ -7,15 +7,15 @@ use penwalk_core::geom::Dashes;
 use penwalk_core::limits::Limit;
 use usvg::roxmltree::{Document, Node, NodeId};
 
-use super::geometry::{self, Fault};
+use super::geometry::{self, Flaw};
 use super::markup::{Attributes, Markup};
 use super::text::Fonts;
 use crate::scene::{Figures, Traits};
 use crate::svg::css::StyleSheet;
-use crate::svg::effort::Effort;
+use crate::svg::effort::StepCount;
 use crate::svg::length::Measures;
-use crate::svg::notes::{Loss, Notes};
-use crate::svg::style::Style;
+use crate::svg::notes::{Loss, Losses};
+use crate::svg::style::Styled;
 use crate::svg::xml;
 
 /// What the markup will cost once usvg has made every copy.
@@ -37,7 +37,7 @@ pub(super) struct Place {
 pub(super) struct Builder<'a> {
     pub(super) document: &'a Document<'a>,
     pub(super) sheet: &'a StyleSheet<'a>,
-    pub(super) effort: &'a Effort,
+    pub(super) effort: &'a StepCount,
     /// Filled when it is first needed: most large files have no references.
     pub(super) ids: OnceCell<HashMap<&'a str, Node<'a, 'a>>>,
     pub(super) has_markers: bool,
@@ -53,7 +53,7 @@ pub(super) struct Builder<'a> {
     pub(super) layer_names: Vec<String>,
     pub(super) dash_patterns: Vec<Dashes>,
     pub(super) fonts: Fonts,
-    pub(super) notes: Notes,
+    pub(super) notes: Losses,
     pub(super) load: Load,
     pub(super) visited: usize,
     pub(super) depth: usize,
@@ -71,10 +71,10 @@ impl<'a> Builder<'a> {
     pub(super) fn style<'p>(
         &self,
         node: Node<'a, 'a>,
-        parent: Option<&'p Style<'a, 'p>>,
-    ) -> Style<'a, 'p> {
+        parent: Option<&'p Styled<'a, 'p>>,
+    ) -> Styled<'a, 'p> {
         let measures = parent.map_or(self.root_measures, |parent| parent.measures);
-        Style::new(node, self.sheet.cascade(node, self.effort), parent, measures, self.effort)
+        Styled::new(node, self.sheet.cascade(node, self.effort), parent, measures, self.effort)
     }
 
     pub(super) fn deeper<T>(
@@ -151,7 +151,7 @@ impl<'a> Builder<'a> {
     pub(super) fn shared_figure(
         &mut self,
         name: &str,
-        style: &Style,
+        style: &Styled,
         place: Place,
     ) -> Result<usize, Limit> {
         if let Some(&figure) = self.copied_figures.get(&style.node.id()) {
@@ -165,12 +165,12 @@ impl<'a> Builder<'a> {
         Ok(figure)
     }
 
-    pub(super) fn figure(&mut self, name: &str, style: &Style) -> Result<usize, Limit> {
+    pub(super) fn figure(&mut self, name: &str, style: &Styled) -> Result<usize, Limit> {
         match geometry::outline(name, style, &mut self.figures) {
             Ok(()) => {}
-            Err(Fault::PathData) => self.notes.add_at(Loss::BadPath, style.node),
-            Err(Fault::Length) => self.notes.add_at(Loss::BadValue, style.node),
-            Err(Fault::Limit(limit)) => return Err(limit),
+            Err(Flaw::PathData) => self.notes.add_at(Loss::BadPath, style.node),
+            Err(Flaw::Length) => self.notes.add_at(Loss::BadValue, style.node),
+            Err(Flaw::Limit(limit)) => return Err(limit),
         }
         let nominal_length = style.get("pathLength").and_then(|length| length.parse().ok());
         Ok(self.figures.finish(Traits {

@@ -8,7 +8,7 @@ use usvg::roxmltree::Node;
 use super::builder::{Builder, Definition, Load, Place};
 use super::markup::{self, Attributes};
 use crate::svg::notes::Loss;
-use crate::svg::style::Style;
+use crate::svg::style::Styled;
 use crate::svg::xml;
 
 const MARKER_ATTRIBUTES: [&str; 8] = [
@@ -23,12 +23,12 @@ const MARKER_ATTRIBUTES: [&str; 8] = [
 ];
 
 /// Writes the children of a definition, which may be any elements.
-type Content<'a> = fn(&mut Builder<'a>, &Style<'a, '_>, Place) -> Result<(), Limit>;
+type Content<'a> = fn(&mut Builder<'a>, &Styled<'a, '_>, Place) -> Result<(), Limit>;
 
 impl<'a> Builder<'a> {
     pub(super) fn properties_with_clip(
         &mut self,
-        style: &Style<'a, '_>,
+        style: &Styled<'a, '_>,
         content: Content<'a>,
     ) -> Result<Attributes, Limit> {
         let mut attributes = self.properties(style);
@@ -41,7 +41,7 @@ impl<'a> Builder<'a> {
     /// The id of the clip path that `style` asks for.
     fn clip(
         &mut self,
-        style: &Style<'a, '_>,
+        style: &Styled<'a, '_>,
         content: Content<'a>,
     ) -> Result<Option<String>, Limit> {
         let Some(value) = style.get("clip-path").filter(|value| value != "none") else {
@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
     /// A shape, and then an invisible path through its corners for usvg to put any markers on.
     pub(super) fn marked_shape(
         &mut self,
-        style: &Style<'a, '_>,
+        style: &Styled<'a, '_>,
         figure: usize,
         attributes: Attributes,
         content: Content<'a>,
@@ -133,7 +133,7 @@ impl<'a> Builder<'a> {
         node: Node<'a, 'a>,
         id: &str,
         ancestors: &[Node<'a, 'a>],
-        parent: Option<&Style<'a, '_>>,
+        parent: Option<&Styled<'a, '_>>,
         content: Content<'a>,
     ) -> Result<(), Limit> {
         if let Some((&outermost, rest)) = ancestors.split_last() {

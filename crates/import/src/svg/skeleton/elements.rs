@@ -9,10 +9,10 @@ use super::builder::{Builder, Load, Place};
 use super::geometry::SHAPES;
 use super::markup::{self, Attributes};
 use super::text;
-use crate::svg::length::Axis;
+use crate::svg::length::PercentOf;
 use crate::svg::notes::Loss;
-use crate::svg::style::Style;
-use crate::svg::{canvas, xml};
+use crate::svg::style::Styled;
+use crate::svg::{viewport, xml};
 
 impl<'a> Builder<'a> {
     /// Leaves the `<svg>` element open, for the definitions.
@@ -36,18 +36,18 @@ impl<'a> Builder<'a> {
     }
 
     /// What usvg is told of an element.
-    fn attributes(&mut self, style: &Style<'a, '_>) -> Result<Attributes, Limit> {
+    fn attributes(&mut self, style: &Styled<'a, '_>) -> Result<Attributes, Limit> {
         self.properties_with_clip(style, Self::children)
     }
 
-    fn children(&mut self, parent: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+    fn children(&mut self, parent: &Styled<'a, '_>, place: Place) -> Result<(), Limit> {
         parent.node.children().try_for_each(|child| self.element(child, parent, place))
     }
 
     fn element(
         &mut self,
         node: Node<'a, 'a>,
-        parent: &Style<'a, '_>,
+        parent: &Styled<'a, '_>,
         place: Place,
     ) -> Result<(), Limit> {
         self.effort.spend(4);
@@ -88,7 +88,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn group(&mut self, style: &Style<'a, '_>, mut place: Place) -> Result<(), Limit> {
+    fn group(&mut self, style: &Styled<'a, '_>, mut place: Place) -> Result<(), Limit> {
         let inkscape = |name| style.node.attribute((xml::INKSCAPE, name)).map(str::trim);
         let is_layer = inkscape("groupmode") == Some("layer");
         let name = inkscape("label").filter(|label| !label.is_empty());
@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
     }
 
     /// HTML with no words in it is the last choice, since what follows may have something to draw.
-    fn switch(&mut self, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+    fn switch(&mut self, style: &Styled<'a, '_>, place: Place) -> Result<(), Limit> {
         const OTHERS: [&str; 7] = ["g", "a", "svg", "use", "text", "switch", "image"];
         let first_of = |is_wanted: &dyn Fn(Node, &str) -> bool| {
             let mut children = style.node.children().take_while(|_| self.effort.spend(4));
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
     }
 
     /// `<use>`.
-    fn copy(&mut self, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+    fn copy(&mut self, style: &Styled<'a, '_>, place: Place) -> Result<(), Limit> {
         let Some(target) = xml::href(style.node).and_then(|link| self.follow(link, style.node))
         else {
             return Ok(());
@@ -136,7 +136,7 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         let mut attributes = self.attributes(style)?;
-        let [x, y] = [("x", Axis::Across), ("y", Axis::Down)]
+        let [x, y] = [("x", PercentOf::Across), ("y", PercentOf::Down)]
             .map(|(name, axis)| style.length(name, axis).unwrap_or(0.0));
         let transform = format!("{} translate({x} {y})", attributes.get("transform").unwrap_or(""));
         attributes.set("transform", transform);
@@ -168,16 +168,16 @@ impl<'a> Builder<'a> {
     /// A nested `<svg>` or a `<symbol>`, whose size the `<use>` that shows it may set.
     fn nested_viewport(
         &mut self,
-        style: &mut Style<'a, '_>,
-        user: Option<&Style<'a, '_>>,
+        style: &mut Styled<'a, '_>,
+        user: Option<&Styled<'a, '_>>,
         place: Place,
     ) -> Result<(), Limit> {
         let side =
             |name, axis| user.and_then(|user| user.length(name, axis)).or(style.length(name, axis));
         let outer = style.measures.viewport;
         let size: Vector = vector(
-            side("width", Axis::Across).unwrap_or(outer.x),
-            side("height", Axis::Down).unwrap_or(outer.y),
+            side("width", PercentOf::Across).unwrap_or(outer.x),
+            side("height", PercentOf::Down).unwrap_or(outer.y),
         );
         if size.x <= 0.0
             || size.y <= 0.0
@@ -189,8 +189,8 @@ impl<'a> Builder<'a> {
         let mut frame = Attributes::default()
             .with("width", size.x)
             .with("height", size.y)
-            .with("x", style.length("x", Axis::Across).unwrap_or(0.0))
-            .with("y", style.length("y", Axis::Down).unwrap_or(0.0))
+            .with("x", style.length("x", PercentOf::Across).unwrap_or(0.0))
+            .with("y", style.length("y", PercentOf::Down).unwrap_or(0.0))
             .with("overflow", if overflows { "visible" } else { "hidden" });
         for name in ["viewBox", "preserveAspectRatio"] {
             if let Some(value) = xml::attribute(style.node, name) {
@@ -200,13 +200,13 @@ impl<'a> Builder<'a> {
         self.bear(Load { clips: usize::from(!overflows), ..Load::default() }, 1)?;
         let attributes = self.attributes(style)?;
         style.measures.viewport =
-            canvas::view_box(style.node).map_or(size, |view| vector(view.w, view.h));
+            viewport::view_box(style.node).map_or(size, |view| vector(view.w, view.h));
         self.wrap("g", &attributes, |this| {
             this.wrap("svg", &frame, |this| this.children(style, place))
         })
     }
 
-    fn shape(&mut self, name: &str, style: &Style<'a, '_>, place: Place) -> Result<(), Limit> {
+    fn shape(&mut self, name: &str, style: &Styled<'a, '_>, place: Place) -> Result<(), Limit> {
         let figure = self.shared_figure(name, style, place)?;
         let mut children = style.node.children().take(8);
         if children.any(|child| undrawable(child.tag_name().name()) == Some(Loss::Script)) {

@@ -8,8 +8,8 @@ use penwalk_core::limits::Limit;
 use svgtypes::{PathParser, PathSegment, PointsParser};
 
 use crate::scene::Figures;
-use crate::svg::length::{Axis, parse_length};
-use crate::svg::style::Style;
+use crate::svg::length::{PercentOf, parse_length};
+use crate::svg::style::Styled;
 
 /// Browsers count in single precision, so a larger number is a mistake to them too.
 const LARGEST: f64 = f32::MAX as f64;
@@ -17,7 +17,7 @@ const LARGEST: f64 = f32::MAX as f64;
 pub(super) const SHAPES: [&str; 7] =
     ["path", "line", "polyline", "polygon", "rect", "circle", "ellipse"];
 
-pub(super) enum Fault {
+pub(super) enum Flaw {
     /// The figure stands as far as it got.
     PathData,
     Length,
@@ -25,9 +25,9 @@ pub(super) enum Fault {
 }
 
 /// Pushes the steps of the shape element `name`.
-pub(super) fn outline(name: &str, style: &Style, figures: &mut Figures) -> Result<(), Fault> {
+pub(super) fn outline(name: &str, style: &Styled, figures: &mut Figures) -> Result<(), Flaw> {
     let mut push = |step: PathCommand| {
-        if is_sane(step) { figures.push(step).map_err(Fault::Limit) } else { Err(Fault::PathData) }
+        if is_sane(step) { figures.push(step).map_err(Flaw::Limit) } else { Err(Flaw::PathData) }
     };
     match name {
         "path" => {
@@ -52,7 +52,7 @@ pub(super) fn outline(name: &str, style: &Style, figures: &mut Figures) -> Resul
             }
             // The parser stops without a word at a mistake, or at half a pair.
             let numbers = svgtypes::NumberListParser::from(&*text).take(2 * count + 1).count();
-            if numbers == 2 * count { Ok(()) } else { Err(Fault::PathData) }
+            if numbers == 2 * count { Ok(()) } else { Err(Flaw::PathData) }
         }
         _ => {
             let is_readable = std::cell::Cell::new(true);
@@ -63,7 +63,7 @@ pub(super) fn outline(name: &str, style: &Style, figures: &mut Figures) -> Resul
                 Some(style.measures.resolve(length?, axis))
             });
             steps.into_iter().try_for_each(push)?;
-            if is_readable.get() { Ok(()) } else { Err(Fault::Length) }
+            if is_readable.get() { Ok(()) } else { Err(Flaw::Length) }
         }
     }
 }
@@ -76,7 +76,7 @@ pub(in crate::svg) fn path_steps(data: &str) -> Option<Vec<PathCommand>> {
             steps.push(step);
             Ok(())
         } else {
-            Err(Fault::PathData)
+            Err(Flaw::PathData)
         }
     };
     path(data, &mut push).ok()?;
@@ -93,12 +93,15 @@ fn is_sane(step: PathCommand) -> bool {
     }
 }
 
-fn basic_shape(name: &str, length: impl Fn(&str, Axis) -> Option<f64>) -> Vec<PathCommand> {
+fn basic_shape(name: &str, length: impl Fn(&str, PercentOf) -> Option<f64>) -> Vec<PathCommand> {
     let position = |x, y| -> Point {
-        point(length(x, Axis::Across).unwrap_or(0.0), length(y, Axis::Down).unwrap_or(0.0))
+        point(
+            length(x, PercentOf::Across).unwrap_or(0.0),
+            length(y, PercentOf::Down).unwrap_or(0.0),
+        )
     };
     let radii = || -> Vector {
-        let [x, y] = [("rx", Axis::Across), ("ry", Axis::Down)]
+        let [x, y] = [("rx", PercentOf::Across), ("ry", PercentOf::Down)]
             .map(|(name, axis)| length(name, axis).filter(|radius| *radius >= 0.0));
         vector(x.or(y).unwrap_or(0.0), y.or(x).unwrap_or(0.0))
     };
@@ -106,9 +109,10 @@ fn basic_shape(name: &str, length: impl Fn(&str, Axis) -> Option<f64>) -> Vec<Pa
         "line" => {
             vec![PathCommand::Move(position("x1", "y1")), PathCommand::Line(position("x2", "y2"))]
         }
-        "circle" => {
-            ellipse(position("cx", "cy"), Vector::splat(length("r", Axis::Diagonal).unwrap_or(0.0)))
-        }
+        "circle" => ellipse(
+            position("cx", "cy"),
+            Vector::splat(length("r", PercentOf::Diagonal).unwrap_or(0.0)),
+        ),
         "ellipse" => ellipse(position("cx", "cy"), radii()),
         _ => rectangle(position("x", "y"), position("width", "height").to_vector(), radii()),
     }
@@ -148,47 +152,47 @@ pub(super) fn rectangle(corner: Point, size: Vector, radii: Vector) -> Vec<PathC
 
 /// The control point that a smooth curve would mirror.
 #[derive(Clone, Copy)]
-enum Control {
+enum Handle {
     None,
     Cubic(Point),
     Quadratic(Point),
 }
 
-fn path(data: &str, push: &mut dyn FnMut(PathCommand) -> Result<(), Fault>) -> Result<(), Fault> {
-    let (mut from, mut start, mut control) = (Point::zero(), Point::zero(), Control::None);
+fn path(data: &str, push: &mut dyn FnMut(PathCommand) -> Result<(), Flaw>) -> Result<(), Flaw> {
+    let (mut from, mut start, mut control) = (Point::zero(), Point::zero(), Handle::None);
     for segment in PathParser::from(data) {
-        let segment = segment.map_err(|_| Fault::PathData)?;
+        let segment = segment.map_err(|_| Flaw::PathData)?;
         let origin = if segment.is_abs() { Point::zero() } else { from };
         let at = |x: f64, y: f64| origin + vector(x, y);
         let cubic =
-            |first, second, to| (PathCommand::Cubic(first, second, to), Control::Cubic(second));
+            |first, second, to| (PathCommand::Cubic(first, second, to), Handle::Cubic(second));
         let quadratic = |control: Point, to: Point| {
             let [first, second] = [from, to].map(|end| end.lerp(control, 2.0 / 3.0));
-            (PathCommand::Cubic(first, second, to), Control::Quadratic(control))
+            (PathCommand::Cubic(first, second, to), Handle::Quadratic(control))
         };
         let step;
         (step, control) = match segment {
             PathSegment::MoveTo { x, y, .. } => {
                 start = at(x, y);
-                (PathCommand::Move(start), Control::None)
+                (PathCommand::Move(start), Handle::None)
             }
-            PathSegment::LineTo { x, y, .. } => (PathCommand::Line(at(x, y)), Control::None),
+            PathSegment::LineTo { x, y, .. } => (PathCommand::Line(at(x, y)), Handle::None),
             PathSegment::HorizontalLineTo { x, .. } => {
-                (PathCommand::Line(point(origin.x + x, from.y)), Control::None)
+                (PathCommand::Line(point(origin.x + x, from.y)), Handle::None)
             }
             PathSegment::VerticalLineTo { y, .. } => {
-                (PathCommand::Line(point(from.x, origin.y + y)), Control::None)
+                (PathCommand::Line(point(from.x, origin.y + y)), Handle::None)
             }
             PathSegment::CurveTo { x1, y1, x2, y2, x, y, .. } => {
                 cubic(at(x1, y1), at(x2, y2), at(x, y))
             }
             PathSegment::SmoothCurveTo { x2, y2, x, y, .. } => {
-                let last = if let Control::Cubic(last) = control { last } else { from };
+                let last = if let Handle::Cubic(last) = control { last } else { from };
                 cubic(from + (from - last), at(x2, y2), at(x, y))
             }
             PathSegment::Quadratic { x1, y1, x, y, .. } => quadratic(at(x1, y1), at(x, y)),
             PathSegment::SmoothQuadratic { x, y, .. } => {
-                let last = if let Control::Quadratic(last) = control { last } else { from };
+                let last = if let Handle::Quadratic(last) = control { last } else { from };
                 quadratic(from + (from - last), at(x, y))
             }
             PathSegment::EllipticalArc {
@@ -201,9 +205,9 @@ fn path(data: &str, push: &mut dyn FnMut(PathCommand) -> Result<(), Fault>) -> R
                     x_rotation: Angle::degrees(x_axis_rotation),
                     flags: ArcFlags { large_arc, sweep },
                 };
-                (centered(&arc).unwrap_or(PathCommand::Line(at(x, y))), Control::None)
+                (centered(&arc).unwrap_or(PathCommand::Line(at(x, y))), Handle::None)
             }
-            PathSegment::ClosePath { .. } => (PathCommand::Close, Control::None),
+            PathSegment::ClosePath { .. } => (PathCommand::Close, Handle::None),
         };
         push(step)?;
         from = match step {

@@ -19,19 +19,18 @@ mod text;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use anyhow::Result;
 use penwalk_core::geom::{Dashes, Rect, Vector};
-use penwalk_core::problem::Warning;
+use penwalk_core::problem::{Result, Warning};
 use penwalk_core::sheet::font::Font;
 use usvg::roxmltree::Document;
 
-use super::canvas::Canvas;
 use super::css::{self, StyleSheet};
-use super::effort::Effort;
+use super::effort::StepCount;
 use super::length::Measures;
-use super::notes::Notes;
+use super::notes::Losses;
 use super::pages;
-use super::style::Style;
+use super::style::Styled;
+use super::viewport::Viewport;
 use crate::scene::Figures;
 use builder::{Builder, Load};
 pub(super) use geometry::path_steps;
@@ -44,25 +43,26 @@ pub(super) struct Skeleton {
     pub(super) figures: Figures,
     pub(super) layer_names: Vec<String>,
     pub(super) dash_patterns: Vec<Dashes>,
-    pub(super) canvas: Canvas,
+    pub(super) viewport: Viewport,
     /// Empty unless the file has several.
     pub(super) pages: Vec<Rect>,
     pub(super) warnings: Vec<Warning>,
 }
 
 pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -> Result<Skeleton> {
-    let (effort, mut notes) = (Effort::default(), Notes::default());
+    let (effort, mut notes) = (StepCount::default(), Losses::default());
     let sources = css::sources(document);
     let root = document.root_element();
-    let canvas_with =
-        |declared| Canvas::of(&Style::new(root, declared, None, Measures::UNSIZED, &effort), dpi);
+    let viewport_with = |declared| {
+        Viewport::of(&Styled::new(root, declared, None, Measures::UNSIZED, &effort), dpi)
+    };
     // Style sheets may ask for the picture's size, which they may also change.
-    let window = canvas_with(StyleSheet::default().cascade(root, &effort))
-        .map_or(Vector::zero(), |(canvas, _)| {
-            canvas.page.rect().max.to_vector() / canvas.mm_per_pixel
+    let window = viewport_with(StyleSheet::default().cascade(root, &effort))
+        .map_or(Vector::zero(), |(viewport, _)| {
+            viewport.page.rect().max.to_vector() / viewport.mm_per_pixel
         });
     let sheet = StyleSheet::parse(&sources, window, &mut notes)?;
-    let (canvas, size_warning) = canvas_with(sheet.cascade(root, &effort))?;
+    let (viewport, size_warning) = viewport_with(sheet.cascade(root, &effort))?;
     let mut builder = Builder {
         document,
         sheet: &sheet,
@@ -70,7 +70,7 @@ pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -
         ids: OnceCell::new(),
         has_markers: document.descendants().any(|node| node.tag_name().name() == "marker"),
         has_box_clips: document.descendants().any(definitions::is_measured_by_box),
-        root_measures: canvas.measures,
+        root_measures: viewport.measures,
         out: Markup::default(),
         definitions: String::new(),
         in_definition: false,
@@ -95,7 +95,7 @@ pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -
         figures: builder.figures,
         layer_names: builder.layer_names,
         dash_patterns: builder.dash_patterns,
-        pages: pages::listed(root, &canvas.transform)?,
-        canvas,
+        pages: pages::listed(root, &viewport.transform)?,
+        viewport,
     })
 }

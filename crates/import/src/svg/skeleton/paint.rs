@@ -6,7 +6,7 @@ use usvg::roxmltree::Node;
 use super::builder::Builder;
 use crate::svg::css::fraction;
 use crate::svg::notes::Loss;
-use crate::svg::style::Style;
+use crate::svg::style::Styled;
 use crate::svg::xml;
 
 /// Gradients and patterns may take their content from another, which may do the same.
@@ -14,7 +14,7 @@ const LONGEST_CHAIN: usize = 16;
 
 impl<'a> Builder<'a> {
     /// `None` if `value` is no paint.
-    pub(super) fn paint(&mut self, value: &str, user: &Style<'a, '_>) -> Option<String> {
+    pub(super) fn paint(&mut self, value: &str, user: &Styled<'a, '_>) -> Option<String> {
         if value.eq_ignore_ascii_case("currentcolor") {
             return Some("currentColor".into());
         }

@@ -6,16 +6,16 @@ use super::builder::Builder;
 use super::geometry::SHAPES;
 use super::markup::{self, Attributes};
 use crate::svg::css::words;
-use crate::svg::length::{Axis, Measures, parse_length};
+use crate::svg::length::{Measures, PercentOf, parse_length};
 use crate::svg::notes::{Loss, Passed};
-use crate::svg::style::Style;
+use crate::svg::style::Styled;
 
 /// Inherited keywords and numbers, which need only be in lower case.
 const PLAIN: [&str; 6] =
     ["fill-opacity", "stroke-opacity", "fill-rule", "clip-rule", "stroke-linecap", "visibility"];
 
 impl<'a> Builder<'a> {
-    pub(super) fn inheritable_properties(&mut self, style: &Style<'a, '_>) -> Attributes {
+    pub(super) fn inheritable_properties(&mut self, style: &Styled<'a, '_>) -> Attributes {
         style.note_passed(&mut self.notes);
         let mut attributes = Attributes::default();
         for name in PLAIN {
@@ -31,7 +31,7 @@ impl<'a> Builder<'a> {
                 "fill" | "stroke" | "color" => self.paint(&value, style),
                 "stroke-dasharray" => self.dash_pattern(&value, style.measures),
                 _ => parse_length(&value)
-                    .map(|it| style.measures.resolve(it, Axis::Diagonal).to_string()),
+                    .map(|it| style.measures.resolve(it, PercentOf::Diagonal).to_string()),
             };
             match plain {
                 Some(plain) => attributes.set(name, plain),
@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
     }
 
     /// All but its clip.
-    pub(super) fn properties(&mut self, style: &Style<'a, '_>) -> Attributes {
+    pub(super) fn properties(&mut self, style: &Styled<'a, '_>) -> Attributes {
         let mut attributes = self.inheritable_properties(style);
         for name in ["opacity", "transform-origin"] {
             if let Some(value) = style.get(name) {
@@ -73,8 +73,8 @@ impl<'a> Builder<'a> {
         if text.eq_ignore_ascii_case("none") || !self.effort.spend(16 * text.len()) {
             return Some("none".into());
         }
-        let lengths =
-            words(text).map(|word| Some(measures.resolve(parse_length(word)?, Axis::Diagonal)));
+        let lengths = words(text)
+            .map(|word| Some(measures.resolve(parse_length(word)?, PercentOf::Diagonal)));
         let Some(pattern) = Dashes::new(&lengths.collect::<Option<Vec<_>>>()?) else {
             return Some("none".into());
         };
@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
     /// Follows `transform-box: fill-box`, which usvg does not know.
     pub(super) fn turn_about_own_box(
         &self,
-        style: &Style,
+        style: &Styled,
         figure: usize,
         attributes: &mut Attributes,
     ) {
@@ -100,8 +100,8 @@ impl<'a> Builder<'a> {
         let origin = attributes.get("transform-origin").and_then(|it| it.parse().ok());
         let offset = origin.map_or(Vector::zero(), |it: svgtypes::TransformOrigin| {
             vector(
-                measures.resolve(it.x_offset, Axis::Across),
-                measures.resolve(it.y_offset, Axis::Down),
+                measures.resolve(it.x_offset, PercentOf::Across),
+                measures.resolve(it.y_offset, PercentOf::Down),
             )
         });
         if let Some(own) = style.transform(measures) {
@@ -112,6 +112,6 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn turns_about_own_box(style: &Style) -> bool {
+fn turns_about_own_box(style: &Styled) -> bool {
     style.get("transform-box").is_some_and(|it| !it.eq_ignore_ascii_case("view-box"))
 }

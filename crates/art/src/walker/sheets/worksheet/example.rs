@@ -4,12 +4,12 @@ use penwalk_core::geom::{Rect, point, vector};
 use penwalk_core::sheet::Stroke;
 
 use super::lettering::{numbered, shrunk_into, write_at};
-use super::paper::Paper;
+use super::paper::PrintedField;
 use super::words::has_one_letter;
 use crate::walker::figure::points_along;
 use crate::walker::lattice::Spot;
 use crate::walker::walk::MAX_TRIAL_MOVES;
-use crate::walker::{Doodle, Move, Obstacle, Rules, digits};
+use crate::walker::{Doodle, Obstacle, Rules, WalkMove, digits};
 
 const MOST_MOVES: usize = 6;
 const SEEDS_TRIED: u64 = 500;
@@ -18,7 +18,7 @@ const PICTURE_WIDTH: f64 = 30.0;
 /// A pupil's own walk must not begin like the example, so its digits come from far-off seeds.
 const FIRST_SEED: u64 = u64::MAX - SEEDS_TRIED;
 
-pub(super) struct Example(Vec<Move>);
+pub(super) struct Example(Vec<WalkMove>);
 
 impl Example {
     pub(super) fn new(rules: &Rules) -> Self {
@@ -37,7 +37,7 @@ impl Example {
     pub(super) fn draw(&self, rules: &Rules, slot: Rect) -> [Vec<Stroke>; 2] {
         let picture = Rect::new(slot.min, point(slot.min.x + PICTURE_WIDTH, slot.max.y));
         let beside = Rect::new(point(picture.max.x + 4.0, slot.min.y), slot.max);
-        let paper = Paper::new(rules, corners(&self.0).into_iter(), 0.9, picture);
+        let paper = PrintedField::new(rules, corners(&self.0).into_iter(), 0.9, picture);
         let mut strokes = Vec::from_iter(paper.starts().take(1));
         for (number, step) in (1..).zip(&self.0) {
             let (from, to) = (paper.place(step.from), paper.place(step.to));
@@ -53,7 +53,7 @@ impl Example {
     }
 }
 
-fn corners(moves: &[Move]) -> Vec<Spot> {
+fn corners(moves: &[WalkMove]) -> Vec<Spot> {
     moves
         .first()
         .map(|step| step.from)
@@ -64,7 +64,7 @@ fn corners(moves: &[Move]) -> Vec<Spot> {
 
 /// The moves up to the first that is changed, if that one would end on a line that can be seen,
 /// and no earlier one is too short to be numbered.
-fn instructive(mut moves: Vec<Move>) -> Option<Vec<Move>> {
+fn instructive(mut moves: Vec<WalkMove>) -> Option<Vec<WalkMove>> {
     moves.truncate(moves.iter().position(|step| step.obstacle.is_some())? + 1);
     let (last, before) = moves.split_last()?;
     let wanted_end = last.from.plus(last.from.steps_to(last.to).0, last.wanted);
@@ -73,8 +73,8 @@ fn instructive(mut moves: Vec<Move>) -> Option<Vec<Move>> {
     (last.obstacle == Some(Obstacle::EndsOnLine) && is_seen && is_clear).then_some(moves)
 }
 
-fn told(step: &Move, rules: &Rules) -> String {
-    let Move { letter, digit, wanted, length, .. } = *step;
+fn told(step: &WalkMove, rules: &Rules) -> String {
+    let WalkMove { letter, digit, wanted, length, .. } = *step;
     let way = rules.lattice.heading_name(step.heading);
     let cause = match has_one_letter(rules) {
         true => format!("digit {digit} gives"),

@@ -5,7 +5,7 @@ use penwalk_core::sheet::font::{self, Align};
 use penwalk_core::sheet::{Page, Sheet};
 
 use super::lettering::{TEXT, layers, slot, write};
-use super::paper::Paper;
+use super::paper::PrintedField;
 use crate::walker::{Doodle, Rules};
 
 const TOP: f64 = 11.0;
@@ -40,7 +40,8 @@ pub fn answer_key(
             text.extend(write(&story, TEXT, corner + vector(0.0, 6.8), Align::Left));
             let size = doodle.figure.bounds().size();
             let spare = ((LEAST_STEPS - size.width.max(size.height)) / 2.0).max(0.0) + 0.6;
-            let paper = Paper::new(rules, doodle.figure.lines.concat().into_iter(), spare, place);
+            let paper =
+                PrintedField::new(rules, doodle.figure.lines.concat().into_iter(), spare, place);
             dots.extend(paper.dots(place));
             text.extend(paper.starts().filter(|start| place.contains(start.start())));
             lines.extend(doodle.figure.strokes(&paper.placement));

@@ -15,7 +15,7 @@ use penwalk_core::sheet::{Page, Sheet, Stroke};
 use crate::walker::{Figure, Rules};
 use example::Example;
 use lettering::{CELL, LINE, TEXT, layers, numbered, shrunk_into, slot, table, write};
-use paper::Paper;
+use paper::PrintedField;
 
 const CREDIT: &str = "After G. P. Monro, \"Computer Art Without a Computer\"";
 
@@ -58,7 +58,7 @@ impl<'a> Worksheets<'a> {
         text.extend(shrunk_into(steps, slots.steps));
         text.extend(shrunk_into(self.tables(), slots.tables));
         text.extend(shrunk_into(digit_rows(exercise.digits, slots.digits), slots.digits));
-        let paper = Paper::new(rules, rules.spots(), 1.6, slots.field);
+        let paper = PrintedField::new(rules, rules.spots(), 1.6, slots.field);
         text.extend(paper.starts());
         let [dots, example] = self.example.draw(rules, slots.example);
         text.extend(example);

@@ -11,7 +11,7 @@ use crate::walker::lattice::{Lattice, Spot};
 const LEAST_POINTS_IN_A_BOX: i32 = 5;
 
 /// The field of `rules` at one place and size.
-pub(super) struct Paper<'a> {
+pub(super) struct PrintedField<'a> {
     rules: &'a Rules,
     pub(super) placement: Transform,
 }
@@ -22,7 +22,7 @@ pub(super) fn has_letters(rules: &Rules) -> bool {
     is_plain && rules.box_side() >= LEAST_POINTS_IN_A_BOX
 }
 
-impl<'a> Paper<'a> {
+impl<'a> PrintedField<'a> {
     /// Fills `slot` with `spots`, and so many steps to spare round them.
     pub(super) fn new(
         rules: &'a Rules,

@@ -3,22 +3,22 @@
 use std::collections::{BTreeSet, HashMap};
 
 use penwalk_core::problem::{Warning, WarningKind, message};
-use penwalk_core::sheet::font::{self, Face, Family, Font, Glyph};
+use penwalk_core::sheet::font::{self, Face, Font, Generic, Glyph};
 
 /// A warning names no more fonts than this.
 const MAX_LISTED: usize = 6;
 
 /// Parts of the names of common fonts, which tell their kind. The first that matches counts.
-const CLUES: [(Family, &str); 4] = [
-    (Family::Gothic, "fraktur|blackletter|old english|textura|unifraktur"),
-    (Family::Sans, "sans|arial|helvetica|verdana|tahoma|calibri|gothic|mono|courier|grotes"),
+const CLUES: [(Generic, &str); 4] = [
+    (Generic::Gothic, "fraktur|blackletter|old english|textura|unifraktur"),
+    (Generic::Sans, "sans|arial|helvetica|verdana|tahoma|calibri|gothic|mono|courier|grotes"),
     (
-        Family::Script,
+        Generic::Script,
         "script|cursive|hand|callig|chancery|brush|corsiva|zapfino|allure|allura|vibes|pacifico|\
          tangerine|parisienne|sacramento|satisfy|lobster|caveat|vivaldi|mistral|swash",
     ),
     (
-        Family::Serif,
+        Generic::Serif,
         "serif|times|roman|georgia|garamond|palatino|baskerville|cambria|caslon|bodoni|didot|\
          antiqua|bookman|minion|century|playfair|merriweather|lora|slab|computer modern|cmr",
     ),
@@ -104,7 +104,7 @@ impl Fonts {
             Some(Font::BuiltIn(Face::of(clue.0, false, false)))
         };
         let font = names.clone().find_map(|name| Font::named(name).or_else(|| by_kind(name)));
-        let font = font.unwrap_or(Font::BuiltIn(Face::of(Family::Sans, false, false)));
+        let font = font.unwrap_or(Font::BuiltIn(Face::of(Generic::Sans, false, false)));
         if let (Some(first), Font::BuiltIn(face)) = (names.clone().next(), &font)
             && Font::named(first).is_none()
             && !GENERIC.contains(&&*first.to_lowercase())

@@ -8,7 +8,7 @@ use super::typeset::Passage;
 
 /// One block of HTML.
 #[derive(Default)]
-pub(super) struct Frame {
+pub(super) struct HtmlBlock {
     /// Top, right, bottom, left.
     pub(super) margin: [f64; 4],
     pub(super) padding: [f64; 4],
@@ -24,38 +24,38 @@ pub(super) struct Frame {
     pub(super) text_align: f64,
     /// How much of the spare room goes to the left of a frame that shrinks, and above all the parts.
     pub(super) align: Vector,
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<BlockPart>,
     /// The least and the most width that its parts can use.
     pub(super) needs: [f64; 2],
 }
 
-pub(super) enum Part {
+pub(super) enum BlockPart {
     Letters(Range<usize>),
-    Frame(Box<Frame>),
+    Frame(Box<HtmlBlock>),
 }
 
 /// Lines, each with the left end of its baseline, and the size of what holds them.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct SetLines {
     pub(super) lines: Vec<(Range<usize>, Vector)>,
     size: Vector,
 }
 
-impl Layout {
+impl SetLines {
     fn add(&mut self, inner: Self, offset: Vector) {
         self.lines.extend(inner.lines.into_iter().map(|(line, at)| (line, at + offset)));
         self.size.y = self.size.y.max(offset.y + inner.size.y);
     }
 }
 
-impl Frame {
+impl HtmlBlock {
     /// To be called once all the parts are there.
     pub(super) fn measure(&mut self, passage: &Passage) {
         let columns = if self.is_row { self.parts.len() as f64 } else { 1.0 };
         self.needs = [0, 1].map(|end| {
             let widths = self.parts.iter().map(|part| match part {
-                Part::Frame(inner) => inner.width.unwrap_or(inner.needs[end]) + inner.sides(),
-                Part::Letters(letters) => {
+                BlockPart::Frame(inner) => inner.width.unwrap_or(inner.needs[end]) + inner.sides(),
+                BlockPart::Letters(letters) => {
                     let room = if end == 0 && self.wraps { 0.0 } else { f64::INFINITY };
                     let lines = passage.break_lines(letters.clone(), room);
                     lines.iter().map(|line| line.width).fold(0.0, f64::max)
@@ -66,19 +66,21 @@ impl Frame {
     }
 
     /// The size includes the padding and the margins at the sides.
-    pub(super) fn lay_out(&self, passage: &Passage, room: f64) -> Layout {
+    pub(super) fn lay_out(&self, passage: &Passage, room: f64) -> SetLines {
         let room = (room - self.sides()).min(self.most_width.unwrap_or(f64::INFINITY));
         let natural = if self.shrinks { room.min(self.needs[1]).max(self.needs[0]) } else { room };
         let width = self.width.unwrap_or(natural);
         let column = if self.is_row { width / self.parts.len() as f64 } else { width };
 
-        let (mut content, mut last_margin) = (Layout::default(), 0.0_f64);
+        let (mut content, mut last_margin) = (SetLines::default(), 0.0_f64);
         for (index, part) in self.parts.iter().enumerate() {
             let (inner, margins) = match part {
-                Part::Letters(letters) => (self.set(passage, letters.clone(), column), [0.0; 2]),
-                Part::Frame(it) => (it.lay_out(passage, column), [it.margin[0], it.margin[2]]),
+                BlockPart::Letters(letters) => {
+                    (self.set(passage, letters.clone(), column), [0.0; 2])
+                }
+                BlockPart::Frame(it) => (it.lay_out(passage, column), [it.margin[0], it.margin[2]]),
             };
-            let shrinks = matches!(part, Part::Frame(inner) if inner.shrinks);
+            let shrinks = matches!(part, BlockPart::Frame(inner) if inner.shrinks);
             let indent = if shrinks { (column - inner.size.x) * self.align.x } else { 0.0 };
             let offset = match self.is_row {
                 true => vector(index as f64 * column + indent, margins[0]),
@@ -91,13 +93,13 @@ impl Frame {
         let used = content.size.y + last_margin;
         let height = self.height.unwrap_or(used);
         let [top, _, bottom, left] = self.padding;
-        let mut whole = Layout::default();
+        let mut whole = SetLines::default();
         whole.add(content, vector(self.margin[3] + left, top + (height - used) * self.align.y));
-        Layout { size: vector(width + self.sides(), top + height + bottom), ..whole }
+        SetLines { size: vector(width + self.sides(), top + height + bottom), ..whole }
     }
 
-    fn set(&self, passage: &Passage, letters: Range<usize>, width: f64) -> Layout {
-        let mut layout = Layout::default();
+    fn set(&self, passage: &Passage, letters: Range<usize>, width: f64) -> SetLines {
+        let mut layout = SetLines::default();
         for line in passage.break_lines(letters, if self.wraps { width } else { f64::INFINITY }) {
             let start =
                 vector((width - line.width) * self.text_align, layout.size.y + line.baseline);

@@ -4,11 +4,11 @@ use penwalk_core::limits::Limit;
 use penwalk_core::sheet::font::{FRACTION_SLASH, SUBSCRIPT_DIGITS, SUPERSCRIPT_DIGITS};
 use unicode_normalization::UnicodeNormalization;
 
-use super::look::{Look, inherited};
+use super::look::{TextLook, inherited};
 use super::typeset::{Letter, Passage};
 use crate::svg::skeleton::builder::Builder;
 use crate::svg::skeleton::markup::Attributes;
-use crate::svg::style::Style;
+use crate::svg::style::Styled;
 
 /// A letter takes about this many points, so a text that is too long can be refused early.
 const POINTS_TO_A_LETTER: usize = 10;
@@ -29,21 +29,21 @@ impl<'a> Builder<'a> {
     /// Gives the number of the element's look.
     pub(super) fn open_span(
         &mut self,
-        style: &Style<'a, '_>,
+        style: &Styled<'a, '_>,
         paint: Attributes,
-        outer: Option<Look>,
+        outer: Option<TextLook>,
         text: &mut Gathered,
     ) -> Result<usize, Limit> {
         self.visit()?;
         // Some twenty properties are looked for in every ancestor.
         self.effort.spend(20 * self.depth);
         self.effort.check()?;
-        text.passage.looks.push(Look::of(style, outer, &mut self.fonts));
+        text.passage.looks.push(TextLook::of(style, outer, &mut self.fonts));
         text.paints.push(paint);
         Ok(text.paints.len() - 1)
     }
 
-    pub(super) fn span_paint(&mut self, outer: &Attributes, style: &Style<'a, '_>) -> Attributes {
+    pub(super) fn span_paint(&mut self, outer: &Attributes, style: &Styled<'a, '_>) -> Attributes {
         let mut paint = outer.clone().overridden_by(self.inheritable_properties(style));
         if !style.is_displayed() {
             paint.set("opacity", 0);
@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
     pub(super) fn add_characters(
         &mut self,
         characters: &str,
-        style: &Style,
+        style: &Styled,
         look: usize,
         text: &mut Gathered,
     ) -> Result<(), Limit> {
@@ -82,7 +82,7 @@ impl<'a> Builder<'a> {
         text: &mut Gathered,
     ) -> Result<(), Limit> {
         let Passage { letters, looks, .. } = &mut text.passage;
-        let Look { font, is_monospaced, .. } = looks[look];
+        let TextLook { font, is_monospaced, .. } = looks[look];
         if let Some(last) = letters.last_mut().filter(|last| last.look == look && !is_monospaced) {
             last.kerning = self.fonts.font(font).kerning([last.character, character]);
         }
@@ -92,7 +92,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Whether runs of spaces are kept, and whether line feeds break the line.
-fn white_space(style: &Style) -> (bool, bool) {
+fn white_space(style: &Styled) -> (bool, bool) {
     const XML: &str = "http://www.w3.org/XML/1998/namespace";
     let preserves =
         style.lineage().find_map(|it| it.node.attribute((XML, "space"))) == Some("preserve");
@@ -104,7 +104,7 @@ fn white_space(style: &Style) -> (bool, bool) {
 }
 
 /// Applies `text-transform`.
-fn in_case(characters: &str, style: &Style) -> String {
+fn in_case(characters: &str, style: &Styled) -> String {
     match inherited(style, "text-transform").as_deref() {
         Some("uppercase") => characters.to_uppercase(),
         Some("lowercase") => characters.to_lowercase(),

@@ -4,15 +4,15 @@ use penwalk_core::geom::{Vector, vector};
 use penwalk_core::limits::Limit;
 use usvg::roxmltree::Node;
 
-use super::frame::{Frame, Part};
+use super::frame::{BlockPart, HtmlBlock};
 use super::gather::Gathered;
-use super::look::{Look, inherited, own};
-use crate::svg::effort::Effort;
-use crate::svg::length::{Axis, parse_length};
+use super::look::{TextLook, inherited, own};
+use crate::svg::effort::StepCount;
+use crate::svg::length::{PercentOf, parse_length};
 use crate::svg::notes::Loss;
 use crate::svg::skeleton::builder::Builder;
 use crate::svg::skeleton::markup::Attributes;
-use crate::svg::style::Style;
+use crate::svg::style::Styled;
 
 const BLOCKS: &str = "div p body html center pre blockquote section ul ol li dl dt dd hr h1 h2 h3 h4 h5 h6 \
     table thead tbody tfoot tr td th flowDiv flowPara";
@@ -24,7 +24,7 @@ fn is_among(names: &str, node: Node) -> bool {
 }
 
 /// Whether embedded HTML has anything to letter.
-pub(in crate::svg::skeleton) fn has_words(element: Node, effort: &Effort) -> bool {
+pub(in crate::svg::skeleton) fn has_words(element: Node, effort: &StepCount) -> bool {
     let is_seen = |text: &Node| text.parent().is_some_and(|it| !is_among(UNSEEN, it));
     let mut texts =
         element.descendants().take_while(|_| effort.spend(4)).filter(Node::is_text).filter(is_seen);
@@ -35,7 +35,7 @@ impl<'a> Builder<'a> {
     /// `<foreignObject>` or `<flowRoot>`.
     pub(in crate::svg::skeleton) fn boxed_text(
         &mut self,
-        style: &mut Style<'a, '_>,
+        style: &mut Styled<'a, '_>,
         attributes: &Attributes,
     ) -> Result<(), Limit> {
         let is_html = style.node.has_tag_name("foreignObject");
@@ -56,8 +56,12 @@ impl<'a> Builder<'a> {
         style.measures.viewport = size;
         let mut text = Gathered { is_html, ..Gathered::default() };
         let text_align = text_align(style);
-        let mut frame =
-            Frame { wraps: true, text_align, align: vector(text_align, 0.0), ..Frame::default() };
+        let mut frame = HtmlBlock {
+            wraps: true,
+            text_align,
+            align: vector(text_align, 0.0),
+            ..HtmlBlock::default()
+        };
         self.gather_html(style, Attributes::default(), None, &mut frame, &mut text)?;
         text.end_run(&mut frame);
         for (line, at) in frame.lay_out(&text.passage, size.x).lines {
@@ -73,10 +77,10 @@ impl<'a> Builder<'a> {
     /// Adds what an element holds to `frame`, which is its own or that of the block around it.
     fn gather_html(
         &mut self,
-        style: &Style<'a, '_>,
+        style: &Styled<'a, '_>,
         paint: Attributes,
-        outer: Option<Look>,
-        frame: &mut Frame,
+        outer: Option<TextLook>,
+        frame: &mut HtmlBlock,
         text: &mut Gathered,
     ) -> Result<(), Limit> {
         let shown = match text.is_html {
@@ -122,7 +126,7 @@ impl<'a> Builder<'a> {
                 text.end_run(&mut block);
                 self.effort.spend(text.passage.letters.len() - first);
                 block.measure(&text.passage);
-                frame.parts.push(Part::Frame(Box::new(block)));
+                frame.parts.push(BlockPart::Frame(Box::new(block)));
             }
         }
         Ok(())
@@ -139,23 +143,23 @@ impl<'a> Builder<'a> {
 
 impl Gathered {
     /// Gives `frame` the letters since the last block began or ended.
-    fn end_run(&mut self, frame: &mut Frame) {
+    fn end_run(&mut self, frame: &mut HtmlBlock) {
         let run = self.run_start..self.passage.letters.len();
         (self.run_start, self.drops_space) = (run.end, true);
         if !run.is_empty() {
-            frame.parts.push(Part::Letters(run));
+            frame.parts.push(BlockPart::Letters(run));
         }
     }
 }
 
-fn place_and_size(style: &Style) -> [Vector; 2] {
+fn place_and_size(style: &Styled) -> [Vector; 2] {
     [["x", "y"], ["width", "height"]].map(|[across, down]| {
         let length = |name, axis| style.length(name, axis).unwrap_or(0.0);
-        vector(length(across, Axis::Across), length(down, Axis::Down))
+        vector(length(across, PercentOf::Across), length(down, PercentOf::Down))
     })
 }
 
-fn implied_size(style: &Style) -> f64 {
+fn implied_size(style: &Styled) -> f64 {
     const FONT_TAG_SIZES: [f64; 7] = [10.0, 13.0, 16.0, 18.0, 24.0, 32.0, 48.0];
     let outer = style.measures.font_size;
     match style.node.tag_name().name() {
@@ -172,7 +176,7 @@ fn implied_size(style: &Style) -> f64 {
 }
 
 /// `None` for an element that runs on in the line around it.
-fn block_of(style: &Style) -> Option<Frame> {
+fn block_of(style: &Styled) -> Option<HtmlBlock> {
     let (node, display) = (style.node, own(style, "display").unwrap_or_default());
     let is_alone = || {
         let others = node.prev_siblings().skip(1).chain(node.next_siblings().skip(1));
@@ -180,7 +184,7 @@ fn block_of(style: &Style) -> Option<Frame> {
             .take(8)
             .any(|it| it.is_element() || it.text().is_some_and(|it| !it.trim().is_empty()))
     };
-    let is_flex = |style: &Style| own(style, "display").is_some_and(|it| it.ends_with("flex"));
+    let is_flex = |style: &Styled| own(style, "display").is_some_and(|it| it.ends_with("flex"));
     let is_in_flex = style.parent.is_some_and(is_flex);
     let is_block = match &*display {
         "" => is_among(BLOCKS, node),
@@ -206,22 +210,22 @@ fn block_of(style: &Style) -> Option<Frame> {
     let indent = if matches!(tag, "ul" | "ol" | "dd") { 28.0 } else { 0.0 };
     let is_cell = matches!(tag, "td" | "th");
     let cell_padding = if is_cell { [1.0, 3.0, 1.0, 3.0] } else { [0.0, 0.0, 0.0, indent] };
-    Some(Frame {
+    Some(HtmlBlock {
         margin: sides(style, "margin", [gap, 0.0, gap, 0.0]),
         padding: sides(style, "padding", cell_padding),
-        width: style.length("width", Axis::Across).filter(|_| !is_cell),
-        most_width: style.length("max-width", Axis::Across),
-        height: style.length("height", Axis::Down),
+        width: style.length("width", PercentOf::Across).filter(|_| !is_cell),
+        most_width: style.length("max-width", PercentOf::Across),
+        height: style.length("height", PercentOf::Down),
         shrinks: is_in_flex || display.starts_with("inline") || tag == "table",
         wraps: !inherited(style, "white-space").is_some_and(|it| it == "nowrap" || it == "pre"),
         is_row: tag == "tr",
         text_align,
         align,
-        ..Frame::default()
+        ..HtmlBlock::default()
     })
 }
 
-fn text_align(style: &Style) -> f64 {
+fn text_align(style: &Styled) -> f64 {
     let start = if inherited(style, "direction").is_some_and(|it| it == "rtl") { 1.0 } else { 0.0 };
     share(inherited(style, "text-align"), start)
 }
@@ -238,9 +242,9 @@ fn share(alignment: Option<String>, start: f64) -> f64 {
 }
 
 /// The margins or the padding: top, right, bottom, left.
-fn sides(style: &Style, name: &str, usual: [f64; 4]) -> [f64; 4] {
+fn sides(style: &Styled, name: &str, usual: [f64; 4]) -> [f64; 4] {
     let length =
-        |word| parse_length(word).map_or(0.0, |it| style.measures.resolve(it, Axis::Across));
+        |word| parse_length(word).map_or(0.0, |it| style.measures.resolve(it, PercentOf::Across));
     let all = style.get(name).unwrap_or_default();
     let mut sides = match Vec::from_iter(all.split_whitespace().map(length))[..] {
         [all] => [all; 4],
@@ -250,7 +254,7 @@ fn sides(style: &Style, name: &str, usual: [f64; 4]) -> [f64; 4] {
         _ => usual,
     };
     for (side, suffix) in sides.iter_mut().zip(["top", "right", "bottom", "left"]) {
-        *side = style.length(&format!("{name}-{suffix}"), Axis::Across).unwrap_or(*side);
+        *side = style.length(&format!("{name}-{suffix}"), PercentOf::Across).unwrap_or(*side);
     }
     sides
 }

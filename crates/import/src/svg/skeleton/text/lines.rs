@@ -10,7 +10,7 @@ const SLACK: f64 = 1.06;
 /// In a line of normal text, the baseline is this many font sizes below the middle.
 const BASELINE: f64 = 0.35;
 
-pub(super) struct Line {
+pub(super) struct TextLine {
     pub(super) letters: Range<usize>,
     /// Without the space at its end.
     pub(super) width: f64,
@@ -21,7 +21,7 @@ pub(super) struct Line {
 
 impl Passage {
     /// Breaks at each line feed, and after a space or hyphen where the line would be too wide.
-    pub(super) fn break_lines(&self, letters: Range<usize>, room: f64) -> Vec<Line> {
+    pub(super) fn break_lines(&self, letters: Range<usize>, room: f64) -> Vec<TextLine> {
         let mut lines = Vec::new();
         let (mut start, mut end, mut width) = (letters.start, letters.start, 0.0);
         let words =
@@ -60,13 +60,13 @@ impl Passage {
         inked.map(|letter| self.advance(letter)).sum()
     }
 
-    fn line(&self, letters: Range<usize>) -> Line {
+    fn line(&self, letters: Range<usize>) -> TextLine {
         let looks = self.letters[letters.clone()].iter().map(|letter| &self.looks[letter.look]);
         let (above, below) = looks.fold((0.0_f64, f64::MIN), |(above, below), look| {
             let (half, baseline) = (look.line_height / 2.0, BASELINE * look.size);
             (above.max(half + baseline), below.max(half - baseline))
         });
-        Line {
+        TextLine {
             width: self.inked_width(letters.clone()),
             letters,
             height: above + below,

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use penwalk_core::geom::Vector;
 
 use super::fonts::Fonts;
-use crate::svg::length::{Axis, Measures, parse_length};
-use crate::svg::style::Style;
+use crate::svg::length::{Measures, PercentOf, parse_length};
+use crate::svg::style::Styled;
 
 /// As a part of the font size.
 pub(super) const CAP_HEIGHT: f64 = 0.7;
@@ -18,7 +18,7 @@ pub(super) const DECORATIONS: [(&str, f64); 3] =
     [("underline", 0.13), ("line-through", -0.27), ("overline", -0.87)];
 
 #[derive(Clone, Copy)]
-pub(super) struct Look {
+pub(super) struct TextLook {
     /// Its number among the [`Fonts`].
     pub(super) font: usize,
     pub(super) size: f64,
@@ -56,11 +56,12 @@ pub(super) enum Orientation {
     Up,
 }
 
-impl Look {
-    pub(super) fn of(style: &Style, outer: Option<Self>, fonts: &mut Fonts) -> Self {
+impl TextLook {
+    pub(super) fn of(style: &Styled, outer: Option<Self>, fonts: &mut Fonts) -> Self {
         let size = style.measures.font_size;
         let of_size = Measures { viewport: Vector::splat(size), ..style.measures };
-        let length = |text: &str| parse_length(text).map(|it| of_size.resolve(it, Axis::Across));
+        let length =
+            |text: &str| parse_length(text).map(|it| of_size.resolve(it, PercentOf::Across));
         let spacing = |name| inherited(style, name).and_then(|text| length(&text)).unwrap_or(0.0);
         let shift = own(style, "baseline-shift").or_else(|| own(style, "vertical-align"));
         let raise = match shift.as_deref().filter(|_| outer.is_some()) {
@@ -120,7 +121,7 @@ impl Look {
     }
 }
 
-fn orientation(style: &Style) -> Orientation {
+fn orientation(style: &Styled) -> Orientation {
     let stands = inherited(style, "text-orientation").is_some_and(|it| it == "upright")
         || inherited(style, "glyph-orientation-vertical")
             .is_some_and(|it| it == "0" || it == "0deg");
@@ -132,7 +133,7 @@ fn orientation(style: &Style) -> Orientation {
     }
 }
 
-fn baseline_drop(style: &Style, orientation: Orientation) -> f64 {
+fn baseline_drop(style: &Styled, orientation: Orientation) -> f64 {
     let baseline =
         own(style, "alignment-baseline").or_else(|| inherited(style, "dominant-baseline"));
     match baseline.as_deref() {
@@ -147,7 +148,7 @@ fn baseline_drop(style: &Style, orientation: Orientation) -> f64 {
 }
 
 /// A line is drawn through all that its element holds, whatever the inner ones say.
-fn is_decorated(style: &Style, line: &str) -> bool {
+fn is_decorated(style: &Styled, line: &str) -> bool {
     style.lineage().any(|it| {
         let lines = own(it, "text-decoration-line").or_else(|| own(it, "text-decoration"));
         lines.is_some_and(|lines| lines.split_whitespace().any(|it| it == line))
@@ -155,17 +156,17 @@ fn is_decorated(style: &Style, line: &str) -> bool {
 }
 
 /// The value on this element or its nearest ancestor that has one, in lower case.
-pub(super) fn inherited(style: &Style, name: &str) -> Option<String> {
+pub(super) fn inherited(style: &Styled, name: &str) -> Option<String> {
     style.lineage().find_map(|it| own(it, name))
 }
 
 /// The value on this element, in lower case.
-pub(super) fn own(style: &Style, name: &str) -> Option<String> {
+pub(super) fn own(style: &Styled, name: &str) -> Option<String> {
     stated(style, name).map(|value| value.to_ascii_lowercase())
 }
 
 /// What the element's style says, or else what its HTML tag or attributes mean.
-fn stated<'a>(style: &Style<'a, '_>, name: &str) -> Option<Cow<'a, str>> {
+fn stated<'a>(style: &Styled<'a, '_>, name: &str) -> Option<Cow<'a, str>> {
     if let Some(value) = style.get(name) {
         return Some(value);
     }

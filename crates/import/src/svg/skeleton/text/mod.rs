@@ -18,20 +18,20 @@ use super::builder::{Builder, Place};
 use super::geometry;
 use super::markup::Attributes;
 use crate::scene::Traits;
-use crate::svg::length::{Axis, Measures, parse_length};
+use crate::svg::length::{Measures, PercentOf, parse_length};
 use crate::svg::notes::Loss;
-use crate::svg::style::Style;
+use crate::svg::style::Styled;
 use crate::svg::{transform, xml};
 pub(super) use fonts::Fonts;
 use gather::Gathered;
 pub(super) use html::has_words;
-use look::{CAP_HEIGHT, Look, inherited};
-use typeset::{Letter, Passage, Track};
+use look::{CAP_HEIGHT, TextLook, inherited};
+use typeset::{Letter, Passage, TextPath};
 
 impl<'a> Builder<'a> {
     pub(super) fn text(
         &mut self,
-        style: &Style<'a, '_>,
+        style: &Styled<'a, '_>,
         attributes: Attributes,
         place: Place,
     ) -> Result<(), Limit> {
@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The figure of the box round a text, for a clip: letters of single strokes enclose nothing.
-    pub(super) fn text_box(&mut self, style: &Style<'a, '_>) -> Result<usize, Limit> {
+    pub(super) fn text_box(&mut self, style: &Styled<'a, '_>) -> Result<usize, Limit> {
         self.notes.add_at(Loss::TextClip, style.node);
         let text = self.gather(style)?;
         let corners = typeset::place(&text.passage).into_iter().flat_map(|letter| {
@@ -58,7 +58,7 @@ impl<'a> Builder<'a> {
         Ok(self.figures.finish(Traits::default()))
     }
 
-    fn gather(&mut self, style: &Style<'a, '_>) -> Result<Gathered, Limit> {
+    fn gather(&mut self, style: &Styled<'a, '_>) -> Result<Gathered, Limit> {
         let mut text = Gathered::default();
         self.gather_span(style, Attributes::default(), None, &mut text)?;
         if text.drops_space {
@@ -70,9 +70,9 @@ impl<'a> Builder<'a> {
 
     fn gather_span(
         &mut self,
-        style: &Style<'a, '_>,
+        style: &Styled<'a, '_>,
         paint: Attributes,
-        outer: Option<Look>,
+        outer: Option<TextLook>,
         text: &mut Gathered,
     ) -> Result<(), Limit> {
         let (first, look) =
@@ -97,14 +97,14 @@ impl<'a> Builder<'a> {
         }
         self.effort.spend(text.passage.letters.len() - first);
         position(style, &mut text.passage.letters[first..]);
-        if let Some(length) = style.length("textLength", Axis::Across) {
+        if let Some(length) = style.length("textLength", PercentOf::Across) {
             text.passage.stretch(first, length, style.is("lengthAdjust", "spacingAndGlyphs"));
         }
         Ok(())
     }
 
     /// The line that a `<textPath>` follows.
-    fn track(&mut self, style: &Style<'a, '_>) -> Result<Option<Track>, Limit> {
+    fn track(&mut self, style: &Styled<'a, '_>) -> Result<Option<TextPath>, Limit> {
         let target = xml::href(style.node).and_then(|link| self.follow(link, style.node));
         let Some(target) = target.filter(|node| node.has_tag_name("path")) else { return Ok(None) };
         let path = self.style(target, Some(style));
@@ -115,18 +115,18 @@ impl<'a> Builder<'a> {
         let lines = flattener.flatten(self.figures.steps(figure)).ok_or(Limit::Points)?;
         self.effort.spend(20 * (Limit::AreaPoints.most() - flattener.points_left));
         let moved = path.get("transform").and_then(|it| transform::parse(&it, style.measures));
-        let mut track = Track::new(&lines, &moved.unwrap_or_default());
+        let mut track = TextPath::new(&lines, &moved.unwrap_or_default());
         let along = Measures { viewport: Vector::splat(track.length()), ..style.measures };
         let offset = style.get("startOffset").and_then(|it| parse_length(&it));
-        track.start = offset.map_or(0.0, |offset| along.resolve(offset, Axis::Across));
+        track.start = offset.map_or(0.0, |offset| along.resolve(offset, PercentOf::Across));
         Ok(Some(track))
     }
 }
 
 /// Breaks a text at its line feeds and its `inline-size`, unless its spans say where the lines go.
-fn wrap(style: &Style, passage: &mut Passage) {
+fn wrap(style: &Styled, passage: &mut Passage) {
     let [first, rest @ ..] = &passage.letters[..] else { return };
-    let room = style.length("inline-size", Axis::Across).filter(|&room| room > 0.0);
+    let room = style.length("inline-size", PercentOf::Across).filter(|&room| room > 0.0);
     if rest.iter().any(|it| it.x.is_some() || it.y.is_some()) || !passage.tracks.is_empty() {
         return;
     }
@@ -144,14 +144,14 @@ fn wrap(style: &Style, passage: &mut Passage) {
 }
 
 /// Hands out an element's lists of positions to its letters. Inner elements have gone first, and win.
-fn position(style: &Style, letters: &mut [Letter]) {
+fn position(style: &Styled, letters: &mut [Letter]) {
     type Field = fn(&mut Letter) -> &mut Option<f64>;
-    let lists: [(&str, Axis, Field); 5] = [
-        ("x", Axis::Across, |letter| &mut letter.x),
-        ("y", Axis::Down, |letter| &mut letter.y),
-        ("dx", Axis::Across, |letter| &mut letter.dx),
-        ("dy", Axis::Down, |letter| &mut letter.dy),
-        ("rotate", Axis::Across, |letter| &mut letter.degrees),
+    let lists: [(&str, PercentOf, Field); 5] = [
+        ("x", PercentOf::Across, |letter| &mut letter.x),
+        ("y", PercentOf::Down, |letter| &mut letter.y),
+        ("dx", PercentOf::Across, |letter| &mut letter.dx),
+        ("dy", PercentOf::Down, |letter| &mut letter.dy),
+        ("rotate", PercentOf::Across, |letter| &mut letter.degrees),
     ];
     for (name, axis, field) in lists {
         let Some(list) = style.get(name) else { continue };

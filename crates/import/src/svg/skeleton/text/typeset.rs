@@ -5,7 +5,7 @@ use penwalk_core::geom::{Point, Polyline, Transform, Vector, point, vector};
 use penwalk_core::sheet::font::EM;
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use super::look::{Look, Orientation};
+use super::look::{Orientation, TextLook};
 
 const ITALIC_SLANT: f64 = 0.2;
 
@@ -19,8 +19,8 @@ const MIRRORED: [[char; 2]; 6] =
 #[derive(Default)]
 pub(super) struct Passage {
     pub(super) letters: Vec<Letter>,
-    pub(super) looks: Vec<Look>,
-    pub(super) tracks: Vec<Track>,
+    pub(super) looks: Vec<TextLook>,
+    pub(super) tracks: Vec<TextPath>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,7 +53,7 @@ pub(super) struct Placed {
 }
 
 /// A line that text runs along.
-pub(super) struct Track {
+pub(super) struct TextPath {
     /// Each segment, with the distance along the track at which it ends.
     segments: Vec<([Point; 2], f64)>,
     pub(super) start: f64,
@@ -65,7 +65,7 @@ impl Letter {
     }
 }
 
-impl Look {
+impl TextLook {
     fn cell_width(&self, letter: &Letter) -> f64 {
         let fills_cell = self.is_monospaced && letter.glyph_width > 0.0;
         self.size
@@ -145,7 +145,7 @@ impl Passage {
     }
 }
 
-impl Track {
+impl TextPath {
     pub(super) fn new(lines: &[Polyline], transform: &Transform) -> Self {
         let mut length = 0.0;
         let segments = lines.iter().flat_map(|line| line.windows(2)).map(|pair| {

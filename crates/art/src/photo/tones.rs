@@ -18,7 +18,7 @@ const SURROUNDINGS: f32 = 0.025;
 
 /// Changes to the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct Adjustments {
     /// These four are factors, so 1 changes nothing.
     pub brightness: f32,
     pub contrast: f32,
@@ -29,30 +29,30 @@ pub struct Look {
 }
 
 /// A picture, and how it is to lie on the page.
-pub struct Motif<'a> {
+pub struct PlacedPhoto<'a> {
     pub raster: &'a Raster,
     /// The pixels that are drawn, and where on the page.
     pub part: Rect,
     pub frame: Rect,
     /// If there is one, only what lies inside it on the page is drawn.
     pub mask: Option<Region>,
-    pub look: Look,
+    pub look: Adjustments,
 }
 
 /// The colors that the paper should show, about a pitch apart.
-pub(super) struct Print {
+pub(super) struct Tones {
     pub(super) frame: Rect,
     colors: [Plane; 3],
     /// 1 where the picture is, and 0 where it is transparent or masked.
     presence: Plane,
 }
 
-impl Print {
-    pub(super) fn new(motif: &Motif, pitch: f64, inks: &Inks) -> Self {
-        let &Motif { raster, part, frame, look, .. } = motif;
+impl Tones {
+    pub(super) fn new(photo: &PlacedPhoto, pitch: f64, inks: &Inks) -> Self {
+        let &PlacedPhoto { raster, part, frame, look, .. } = photo;
         let size = frame.size().to_array().map(|side| (side / pitch).ceil() as usize);
         let (mut colors, mut presence) = scaled(raster, part, size);
-        if let Some(mask) = &motif.mask {
+        if let Some(mask) = &photo.mask {
             presence = presence.zip(&stencil(mask, frame, size), |a, b| a * b);
         }
         stretch_levels(&mut colors, &presence);
@@ -151,7 +151,7 @@ fn stretch_levels(colors: &mut [Plane; 3], presence: &Plane) {
     *colors = colors.each_ref().map(|plane| plane.map(|value| (value - black) / (white - black)));
 }
 
-fn adjust(colors: &mut [Plane; 3], presence: &Plane, look: Look) {
+fn adjust(colors: &mut [Plane; 3], presence: &Plane, look: Adjustments) {
     let gray = grays(colors);
     let seen = gray.zip(presence, |gray, presence| gray * presence);
     let surroundings = |sigma: f32| {

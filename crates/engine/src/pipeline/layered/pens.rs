@@ -1,16 +1,17 @@
-//! Lists a file's layers, chooses among them, and gives them pens.
+//! Lists a drawing's layers, chooses among them, and gives them pens.
 
 use std::collections::BTreeMap;
 
 use penwalk_core::geom::rounded;
-use penwalk_core::problem::{Error, ErrorKind, Message, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::pens::{self, SourceLayer};
-use penwalk_core::sheet::{Color, Layer, Sheet, Stroke};
+use penwalk_core::sheet::{Color, Sheet};
 use serde::Serialize;
 
-use super::artwork::Artwork;
-use super::control;
-use crate::pipeline::work::Work;
+use super::{Layered, codes};
+use crate::pipeline::Layers;
+use crate::pipeline::frame::Frame;
+use crate::pipeline::report::Reporter;
 
 /// No common carousel holds more.
 const MANY_PENS: u32 = 8;
@@ -50,28 +51,31 @@ pub struct PenShare {
     pub pen_down_mm: f64,
 }
 
-pub(super) fn choose(artwork: Artwork, work: &Work) -> Result<Vec<Sheet>, Error> {
-    let Artwork { page, mut layers, names_pens, .. } = artwork;
-    let mut choices = work.request.layers.choices()?;
-    choices.notes = control::skipped_notes(&layers, work);
-    let known = format!("the file has {}", names(layers.iter()));
-    let refuse = |kind, cause: Message| Error::new(kind, cause).with_remedy(known.clone());
-    choices
-        .pick(&mut layers)
-        .map_err(|error| refuse(ErrorKind::UnknownLayer, error.to_string().into()))?;
+pub(in crate::pipeline) fn choose(
+    drawing: Layered,
+    frame: &Frame,
+    report: &Reporter,
+) -> Result<Vec<Sheet>> {
+    let Layered { noun, page, mut layers, names_pens, .. } = drawing;
+    let mut choices = frame.layers.choices()?;
+    choices.notes = codes::skipped_notes(&layers, &choices.picked, report);
+    let known = format!("the {noun} has {}", names(layers.iter()));
+    choices.pick(&mut layers).map_err(|error| error.with_remedy(&*known))?;
     if layers.is_empty() {
         let cause = match choices.skipped.is_empty() {
             true => "only notes are left to draw".into(),
             false => message!("[skip_layer] leaves nothing to draw"),
         };
-        return Err(refuse(ErrorKind::NothingToDraw, cause));
+        return Err(Error::new(ErrorKind::NothingToDraw, cause).with_remedy(known));
     }
-    layers.iter_mut().for_each(|source| control::suit_to_plotter(&mut source.layer, work));
+    layers
+        .iter_mut()
+        .for_each(|source| codes::suit_to_plotter(&mut source.layer, frame.profile, report));
     if !names_pens {
         pens::renumber(&mut layers);
     }
     if choices.pens.is_empty() {
-        warn_of_colors(&layers, names_pens, work);
+        warn_of_colors(&layers, names_pens, report);
     }
     let mut sheets: BTreeMap<usize, Vec<SourceLayer>> = BTreeMap::new();
     layers.into_iter().for_each(|source| sheets.entry(source.sheet).or_default().push(source));
@@ -79,9 +83,9 @@ pub(super) fn choose(artwork: Artwork, work: &Work) -> Result<Vec<Sheet>, Error>
     Ok(sheets.into_values().map(sheet).collect())
 }
 
-fn warn_of_colors(layers: &[SourceLayer], names_pens: bool, work: &Work) {
+fn warn_of_colors(layers: &[SourceLayer], names_pens: bool, report: &Reporter) {
     let warn =
-        |cause, remedy| work.warn(Warning::new(WarningKind::Pens, cause).with_remedy(remedy));
+        |cause, remedy| report.warn(Warning::new(WarningKind::Pens, cause).with_remedy(remedy));
     let mixed = names(layers.iter().filter(|source| source.has_several_colors()));
     if !mixed.is_empty() {
         let remedy = message!("to part them, add [by_color] or [pens]");
@@ -103,20 +107,24 @@ fn names<'a>(mut layers: impl Iterator<Item = &'a SourceLayer>) -> String {
     }
 }
 
-pub(super) fn list(artwork: Artwork, work: &Work) -> Result<Vec<LayerInfo>, Error> {
-    let Artwork { mut layers, names_pens, .. } = artwork;
+pub(in crate::pipeline) fn list(
+    drawing: Layered,
+    wanted: &Layers,
+    report: &Reporter,
+) -> Result<Vec<LayerInfo>> {
+    let Layered { mut layers, names_pens, .. } = drawing;
     let info = |(number, source): (usize, &SourceLayer)| LayerInfo {
         number,
         name: source.layer.name.clone(),
         color: source.layer.color,
         has_other_colors: source.has_several_colors(),
         strokes: source.layer.strokes.len(),
-        pen_down_mm: length(&source.layer),
+        pen_down_mm: rounded(source.layer.length()),
         pens: Vec::new(),
     };
     let mut list = Vec::from_iter((1..).zip(&layers).map(info));
-    let mut choices = work.request.layers.choices()?;
-    choices.notes = control::skipped_notes(&layers, work);
+    let mut choices = wanted.choices()?;
+    choices.notes = codes::skipped_notes(&layers, &choices.picked, report);
     // The list is what someone who has mistyped a layer's name needs.
     choices.pick(&mut layers).ok();
     if !names_pens {
@@ -127,13 +135,9 @@ pub(super) fn list(artwork: Artwork, work: &Work) -> Result<Vec<LayerInfo>, Erro
         info.pens.extend(choices.share_out(vec![source]).into_iter().map(|layer| PenShare {
             pen: layer.pen,
             strokes: layer.strokes.len(),
-            pen_down_mm: length(&layer),
+            pen_down_mm: rounded(layer.length()),
             name: layer.name,
         }));
     }
     Ok(list)
-}
-
-fn length(layer: &Layer) -> f64 {
-    rounded(layer.strokes.iter().map(Stroke::length).sum())
 }

@@ -1,14 +1,13 @@
 //! How large the drawing is on paper.
 
-use anyhow::{Result, bail};
 use penwalk_core::geom::{MM_PER_INCH, Transform, Vector, vector};
-use penwalk_core::problem::{Warning, WarningKind, message};
+use penwalk_core::problem::{Result, Warning, WarningKind, message};
 use penwalk_core::sheet::Page;
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, ViewBox};
 use usvg::roxmltree::Node;
 
-use super::length::{Axis, CSS_DPI, FONT_SIZE, Measures, parse_length};
-use super::style::Style;
+use super::length::{CSS_DPI, FONT_SIZE, Measures, PercentOf, parse_length};
+use super::style::Styled;
 use super::xml;
 use crate::refusal::bad_drawing;
 
@@ -16,7 +15,7 @@ use crate::refusal::bad_drawing;
 const LARGEST_PAGE_MM: f64 = 1e6;
 
 #[derive(Clone, Copy)]
-pub(super) struct Canvas {
+pub(super) struct Viewport {
     pub(super) page: Page,
     pub(super) mm_per_pixel: f64,
     /// From the root's user space to millimeters on the page.
@@ -29,9 +28,9 @@ pub(super) struct Canvas {
     pub(super) measures: Measures,
 }
 
-impl Canvas {
+impl Viewport {
     /// Also gives any warning about the size.
-    pub(super) fn of(root: &Style, dpi: Option<f64>) -> Result<(Self, Option<Warning>)> {
+    pub(super) fn of(root: &Styled, dpi: Option<f64>) -> Result<(Self, Option<Warning>)> {
         let inch = dpi.unwrap_or(CSS_DPI);
         let mm_per_pixel = MM_PER_INCH / inch;
         let view = view_box(root.node).map(|view| vector(view.w, view.h));
@@ -40,8 +39,8 @@ impl Canvas {
             Measures { inch, font_size: root.measures.font_size, viewport: view.unwrap_or(a4) };
         let (width, height) = (side(root, "width")?, side(root, "height")?);
         let size = match (
-            width.map(|width| outer.resolve(width, Axis::Across)),
-            height.map(|height| outer.resolve(height, Axis::Down)),
+            width.map(|width| outer.resolve(width, PercentOf::Across)),
+            height.map(|height| outer.resolve(height, PercentOf::Down)),
             view,
         ) {
             (Some(width), Some(height), _) => vector(width, height),
@@ -58,7 +57,7 @@ impl Canvas {
         // The root's own transform is applied outside its viewBox, about the middle of the page.
         let own = root.transform(outer);
         let own = own.unwrap_or_default().pre_translate(-size / 2.0).then_translate(size / 2.0);
-        let canvas = Self {
+        let viewport = Self {
             page,
             mm_per_pixel,
             transform: fitting.then(&own).then_scale(mm_per_pixel, mm_per_pixel),
@@ -85,7 +84,7 @@ impl Canvas {
                 Warning::new(WarningKind::IdleSetting, cause).with_remedy(message!("try [scale]"))
             })
         };
-        Ok((canvas, warning))
+        Ok((viewport, warning))
     }
 }
 
@@ -95,7 +94,7 @@ pub(super) fn checked_page(size: Vector) -> Result<Page> {
             "its page is {:.3e} × {:.3e} mm, outside the limits of 0.001 mm and 1 km",
             size.x, size.y
         );
-        bail!(bad_drawing(cause, "give the <svg> element a width, a height and a viewBox"));
+        return Err(bad_drawing(cause, "give the <svg> element a width, a height and a viewBox"));
     }
     Ok(Page { width: size.x, height: size.y })
 }
@@ -133,16 +132,16 @@ fn fitting(node: Node, view: ViewBox, size: Vector) -> Transform {
 }
 
 /// `None` if the side is left to the window that shows the file, as a percentage is.
-fn side(root: &Style, name: &str) -> Result<Option<Length>> {
+fn side(root: &Styled, name: &str) -> Result<Option<Length>> {
     let fixed = |text: &str| parse_length(text).filter(|side| side.unit != LengthUnit::Percent);
     // A style of `width: 100%` is for a web page, and the attribute still tells the true size.
     let attribute = xml::attribute(root.node, name).map(str::trim);
     if let Some(text) = attribute.filter(|text| !["", "auto"].contains(text))
         && parse_length(text).is_none()
     {
-        bail!(bad_drawing(
+        return Err(bad_drawing(
             format!("its {name} of {text:?} is no length"),
-            "write one such as 210mm or 8.5in"
+            "write one such as 210mm or 8.5in",
         ));
     }
     Ok(root.get(name).and_then(|text| fixed(&text)).or_else(|| fixed(attribute?)))

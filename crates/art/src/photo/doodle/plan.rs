@@ -1,11 +1,8 @@
 //! One pen's part of the picture: where it is to draw, and how much.
 
-use penwalk_core::geom::Rect;
-
-use super::darkroom::Print;
-use super::inks::Inks;
+use super::lattice::TurnedLattice;
 use super::routes;
-use super::screen::Screen;
+use crate::photo::separation::Common;
 use crate::walker::grow::Plane;
 
 /// A pen leaves out tones below this, in lines' worth of ink: its lines would lie so far apart that
@@ -28,27 +25,17 @@ const WAY_RADIUS: usize = 3;
 /// The line may go this many pitches beyond its patches, to turn. Bare paper further out stays bare.
 const ELBOW_ROOM: usize = 3;
 
-/// What all pens share.
-pub(super) struct Ground<'a> {
-    pub(super) print: &'a Print,
-    pub(super) inks: &'a Inks,
-    /// Where the pen's middle may go.
-    pub(super) reach: Rect,
-    /// The share of the paper that a line through every point covers.
-    pub(super) line_share: f32,
-}
-
-/// Each plane has a value for each point of the screen.
-pub(super) struct Plate {
+/// Each plane has a value for each point of the lattice.
+pub(super) struct InkPlan {
     pub(super) pen: usize,
-    pub(super) screen: Screen,
+    pub(super) lattice: TurnedLattice,
     /// The share of the paper that the pen is to cover.
     pub(super) planned: Plane,
     /// The points at which it is to draw whatever the picture says, to get from patch to patch.
     pub(super) ways: Vec<usize>,
 }
 
-/// What is needed of a plate only once.
+/// What is needed of a plan only once.
 pub(super) struct Leftovers {
     /// Above 0 where the line may go.
     pub(super) room: Plane,
@@ -56,21 +43,21 @@ pub(super) struct Leftovers {
     pub(super) departure: Plane,
 }
 
-impl Plate {
-    /// Comes as close to `shares`, which has a value for each pixel of the print, as one line can.
+impl InkPlan {
+    /// Comes as close to `shares`, which has a value for each pixel of the tones, as one line can.
     pub(super) fn plan(
-        ground: &Ground,
+        common: &Common,
         pen: usize,
-        screen: Screen,
+        lattice: TurnedLattice,
         shares: &Plane,
         later: &[usize],
     ) -> (Self, Leftovers) {
-        let &Ground { print, inks, reach, line_share } = ground;
+        let &Common { ref tones, ref inks, reach, line_share, .. } = common;
         let within_reach = |outside: f32, value: &(dyn Fn(_) -> f32 + Sync)| {
-            screen.plane(|at| if reach.contains(at) { value(at) } else { outside })
+            lattice.plane(|at| if reach.contains(at) { value(at) } else { outside })
         };
-        let presence = within_reach(0.0, &|at| print.presence(at));
-        let asked = within_reach(0.0, &|at| shares.sample(print.place(at)));
+        let presence = within_reach(0.0, &|at| tones.presence(at));
+        let asked = within_reach(0.0, &|at| shares.sample(tones.place(at)));
         let around = asked.softened(4.0);
 
         let contrast = inks.contrast(pen).max(1e-3);
@@ -83,8 +70,8 @@ impl Plate {
         });
 
         let toll = within_reach(f32::INFINITY, &|at| {
-            let shows = inks.standing_out(pen, print.color(at)) / contrast;
-            TOLL * (0.05 + shows * shows) * (3.0 - 2.0 * print.presence(at))
+            let shows = inks.standing_out(pen, tones.color(at)) / contrast;
+            TOLL * (0.05 + shows * shows) * (3.0 - 2.0 * tones.presence(at))
         });
         let weight = if is_bold { BOLD_WORTH } else { 1.0 };
         let worth = planned.zip(&around, |share, around| {
@@ -106,6 +93,6 @@ impl Plate {
             room.values[at] = 1.0;
         }
         let departure = planned.zip(&asked, |planned, asked| planned - asked);
-        (Self { pen, screen, planned, ways }, Leftovers { room, departure })
+        (Self { pen, lattice, planned, ways }, Leftovers { room, departure })
     }
 }

@@ -5,8 +5,8 @@ use penwalk_core::problem::{Message, Warning, WarningKind, message};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::{Placement, Profile};
 
+use crate::pipeline::frame::Frame;
 use crate::pipeline::papers::LARGER_PAPERS;
-use crate::pipeline::work::Work;
 
 /// A scale that is this near to another is as good.
 const NEARLY: f64 = 0.9;
@@ -21,10 +21,10 @@ pub(super) fn warning(
     own: Page,
     used: Page,
     scale_on: impl Fn(Page) -> f64,
-    work: &Work,
+    frame: &Frame,
 ) -> Option<Warning> {
-    let (layout, scale) = (&work.request.layout, scale_on(used));
-    let machine = work.profile.as_ref().filter(|_| layout.paper.is_none() && layout.tile.is_none());
+    let (layout, scale) = (frame.layout, scale_on(used));
+    let machine = frame.profile.filter(|_| layout.paper.is_none() && layout.tile.is_none());
     let mut papers = vec![(None, used)];
     if let Some(profile) = machine.filter(|_| !used.holds(own)) {
         let named = LARGER_PAPERS.iter().filter_map(|&name| Some((Some(name), name.parse().ok()?)));

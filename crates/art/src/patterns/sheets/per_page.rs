@@ -6,7 +6,7 @@ use penwalk_core::sheet::{Page, Sheet};
 
 use super::canvas::{Canvas, Ink};
 use super::card::Design;
-use super::{Press, places};
+use super::{SheetMaker, places};
 
 pub const PER_PAGE: [usize; 4] = [1, 2, 4, 6];
 const USUAL_PER_PAGE: usize = 4;
@@ -134,7 +134,7 @@ impl Imposition {
     }
 }
 
-impl Press {
+impl SheetMaker {
     /// Lays out `count` sheets, each of which `draw` makes from its number.
     pub(super) fn impose(
         &self,

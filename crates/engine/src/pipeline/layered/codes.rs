@@ -3,28 +3,31 @@
 use penwalk_core::problem::{Message, Warning, WarningKind, message};
 use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Layer, LayerName};
+use penwalk_machine::device::Profile;
 
-use crate::pipeline::work::Work;
+use crate::pipeline::report::Reporter;
 
 /// Leaves out notes, unless layers are picked, and warns where a picked number may be mistaken.
-pub(super) fn skipped_notes(layers: &[SourceLayer], work: &Work) -> Vec<usize> {
-    let picked = &work.request.layers.layer;
+pub(super) fn skipped_notes(
+    layers: &[SourceLayer],
+    picked: &[String],
+    report: &Reporter,
+) -> Vec<usize> {
     for wanted in picked {
-        warn_of_mistaken_number(wanted, layers, work);
+        warn_of_mistaken_number(wanted, layers, report);
     }
-    let notes =
-        (0..layers.len()).filter(|&index| picked.is_empty() && layers[index].layer.is_notes());
+    let notes = (0..layers.len()).filter(|&index| picked.is_empty() && layers[index].is_notes);
     let warn = |&index: &usize| {
         let name = &layers[index].layer.name;
         let cause = format!("the layer {name:?} is left out, since its name starts with %");
         let remedy = message!("to draw it, ask for it with [layer {}]", index + 1);
-        work.warn(Warning::new(WarningKind::NotDrawn, cause).with_remedy(remedy));
+        report.warn(Warning::new(WarningKind::NotDrawn, cause).with_remedy(remedy));
     };
     notes.inspect(warn).collect()
 }
 
 /// To an AxiDraw's own software, a number means the layers whose names begin with it.
-fn warn_of_mistaken_number(wanted: &str, layers: &[SourceLayer], work: &Work) {
+fn warn_of_mistaken_number(wanted: &str, layers: &[SourceLayer], report: &Reporter) {
     let names = || layers.iter().map(|source| source.layer.name.as_str());
     let Ok(number @ 1..) = wanted.trim().parse::<u32>() else { return };
     let by_place =
@@ -39,15 +42,15 @@ fn warn_of_mistaken_number(wanted: &str, layers: &[SourceLayer], work: &Work) {
             other
         );
         let remedy = message!("to take that one, give [layer {}]", other);
-        work.warn(Warning::new(WarningKind::LayerControl, cause).with_remedy(remedy));
+        report.warn(Warning::new(WarningKind::LayerControl, cause).with_remedy(remedy));
     }
 }
 
 /// Takes away what the plotter cannot do, with a warning.
-pub(super) fn suit_to_plotter(layer: &mut Layer, work: &Work) {
+pub(super) fn suit_to_plotter(layer: &mut Layer, profile: Option<&Profile>, report: &Reporter) {
     let name = layer.name.clone();
     let warn = |what: Message| {
-        work.warn(
+        report.warn(
             Warning::new(WarningKind::LayerControl, what).within(format!("the layer {name:?}")),
         );
     };
@@ -57,7 +60,7 @@ pub(super) fn suit_to_plotter(layer: &mut Layer, work: &Work) {
                 .into(),
         );
     }
-    let Some(profile) = &work.profile else { return };
+    let Some(profile) = profile else { return };
     if layer.control.wait_seconds > 0.0 && !profile.abilities().can_wait {
         layer.control.wait_seconds = 0.0;
         warn(format!("the {} cannot wait, so +D is ignored", profile.name).into());

@@ -1,15 +1,11 @@
-//! One run of a pipeline: what its steps share, and how they report.
+//! How the steps of one run tell of their progress and their warnings.
 
-use std::ops::Deref;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use penwalk_core::cancel::Cancel;
-use penwalk_core::problem::{Error, ErrorKind, Warning};
-use penwalk_core::sheet::Sheet;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning};
 use serde::Serialize;
-
-use super::Details;
-use super::settled::Settled;
 
 /// News from a pipeline at work.
 #[derive(Clone, Debug)]
@@ -38,24 +34,7 @@ pub enum Stage {
     Optimizing,
 }
 
-/// What a source makes: sheets that are laid out, but not yet optimized.
-pub(super) struct Draft {
-    /// Names the plot in PDF, HTML and the journal.
-    pub(super) title: String,
-    pub(super) sheets: Vec<Sheet>,
-    pub(super) details: Details,
-    /// Whether it goes on a sheet that is being drawn a little at a time.
-    pub(super) is_addition: bool,
-}
-
-impl Draft {
-    pub(super) fn new(title: impl Into<String>, sheets: Vec<Sheet>) -> Self {
-        Self { title: title.into(), sheets, details: Details::None, is_addition: false }
-    }
-}
-
-pub(super) struct Work<'a> {
-    settled: &'a Settled,
+pub(super) struct Reporter<'a> {
     pub(super) cancel: &'a Cancel,
     on_update: &'a (dyn Fn(Update) + Sync),
     warnings: Mutex<Vec<Warning>>,
@@ -63,13 +42,9 @@ pub(super) struct Work<'a> {
     pub(super) refusal: Option<OnceLock<Error>>,
 }
 
-impl<'a> Work<'a> {
-    pub(super) fn new(
-        settled: &'a Settled,
-        cancel: &'a Cancel,
-        on_update: &'a (dyn Fn(Update) + Sync),
-    ) -> Self {
-        Self { settled, cancel, on_update, warnings: Mutex::default(), refusal: None }
+impl<'a> Reporter<'a> {
+    pub(super) fn new(cancel: &'a Cancel, on_update: &'a (dyn Fn(Update) + Sync)) -> Self {
+        Self { cancel, on_update, warnings: Mutex::default(), refusal: None }
     }
 
     /// A warning that has been given already is not repeated.
@@ -90,7 +65,7 @@ impl<'a> Work<'a> {
     }
 
     /// Ink that is in the wrong place ends a run, but a preview should show it.
-    pub(super) fn allow_misplaced<T>(&self, outcome: Result<T, Error>) -> Result<Option<T>, Error> {
+    pub(super) fn allow_misplaced<T>(&self, outcome: Result<T>) -> Result<Option<T>> {
         match (outcome, &self.refusal) {
             (Err(error), Some(refusal))
                 if matches!(error.kind(), ErrorKind::OffPaper | ErrorKind::OutOfReach) =>
@@ -102,16 +77,8 @@ impl<'a> Work<'a> {
         }
     }
 
-    /// Takes how far `stage` has come, from 0 to 1.
-    pub(super) fn progress(&self, stage: Stage) -> impl Fn(f64) + Sync {
-        move |done| (self.on_update)(Update::Progress(stage, done))
-    }
-}
-
-impl Deref for Work<'_> {
-    type Target = Settled;
-
-    fn deref(&self) -> &Settled {
-        self.settled
+    /// Does one slow part of the work.
+    pub(super) fn during<T>(&self, stage: Stage, work: impl FnOnce(Monitor) -> T) -> T {
+        work(Monitor::new(self.cancel, &|done| (self.on_update)(Update::Progress(stage, done))))
     }
 }

@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::{Point, Rect, Transform, point};
 
-use super::inks::MAX_PENS;
+use crate::photo::MAX_PENS;
 use crate::walker::grow::{BORDER, Plane, WIDE_REACH};
 
 /// The tangents of the lattices' angles, for the boldest pen first: 0°, ±29°, 22°, and then between
@@ -11,9 +11,9 @@ use crate::walker::grow::{BORDER, Plane, WIDE_REACH};
 const SLOPES: [f64; MAX_PENS] = [0.0, 0.55, -0.55, 0.4, -0.33, 1.0, 0.18, -0.15];
 
 /// A place on a plane, as its column and row.
-type Place = [f32; 2];
+type LatticePlace = [f32; 2];
 
-pub(super) struct Screen {
+pub(super) struct TurnedLattice {
     /// Its columns and rows, with the border.
     size: [usize; 2],
     /// From its columns and rows to the page, and back.
@@ -21,7 +21,7 @@ pub(super) struct Screen {
     from_page: Transform,
 }
 
-impl Screen {
+impl TurnedLattice {
     /// A lattice that covers `frame`, for the pen of this rank in boldness.
     pub(super) fn new(frame: Rect, pitch: f64, rank: usize) -> Self {
         let slope = SLOPES[rank];
@@ -52,7 +52,7 @@ impl Screen {
         self.to_page.transform_point(point(column as f64, row as f64))
     }
 
-    pub(super) fn place(&self, at: Point) -> Place {
+    pub(super) fn place(&self, at: Point) -> LatticePlace {
         self.from_page.transform_point(at).to_f32().to_array()
     }
 

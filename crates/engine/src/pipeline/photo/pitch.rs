@@ -1,6 +1,6 @@
 //! Finds the finest pitch whose plot fits a time.
 
-use penwalk_core::problem::Error;
+use penwalk_core::problem::Result;
 
 /// Pitches are whole hundredths of a millimeter, so that they can be typed again.
 const STEPS_PER_MM: f64 = 100.0;
@@ -8,21 +8,21 @@ const STEPS_PER_MM: f64 = 100.0;
 const AIM: f64 = 0.98;
 const CLOSE_ENOUGH: f64 = 0.94;
 
-pub(super) struct Search {
+pub(super) struct PitchSearch {
     pub(super) seconds: f64,
     pub(super) finest: f64,
     pub(super) coarsest: f64,
 }
 
-impl Search {
+impl PitchSearch {
     /// Tries pitches from `first` on, and gives the finest that fits, with what `trial` made of it.
     /// Once one fits, it stops after `tries` in all. `trial` also gives the plot's seconds.
     pub(super) fn run<T>(
         &self,
         first: f64,
         tries: usize,
-        mut trial: impl FnMut(f64) -> Result<(f64, T), Error>,
-    ) -> Result<Option<(f64, T)>, Error> {
+        mut trial: impl FnMut(f64) -> Result<(f64, T)>,
+    ) -> Result<Option<(f64, T)>> {
         let (mut low, mut high, mut pitch) = (self.finest, self.coarsest.max(self.finest), first);
         let mut best = None;
         for count in 1.. {
@@ -61,7 +61,7 @@ mod tests {
     fn the_pitch_fits_and_is_nearly_the_finest_that_does() {
         let seconds_at = |pitch: f64| 3000.0 / (pitch * pitch.sqrt()).max(0.25);
         for seconds in [10.0, 200.0, 2700.0, 11_000.0, 20_000.0] {
-            let search = Search { seconds, finest: 0.3, coarsest: 10.0 };
+            let search = PitchSearch { seconds, finest: 0.3, coarsest: 10.0 };
             let found = search.run(0.3, 8, |pitch| Ok((seconds_at(pitch), ()))).unwrap();
             match found.map(|(pitch, ())| pitch) {
                 None => assert!(seconds_at(10.0) > seconds),

@@ -1,22 +1,11 @@
-//! A file's drawing, before its layers are chosen.
-
-use penwalk_core::sheet::Page;
-use penwalk_core::sheet::pens::SourceLayer;
-
-pub(super) struct Artwork {
-    pub(super) page: Page,
-    /// How many times larger the strokes already are than on that page.
-    pub(super) scale: f64,
-    pub(super) layers: Vec<SourceLayer>,
-    /// Whether the file itself says which pen draws each layer.
-    pub(super) names_pens: bool,
-    pub(super) details: FileDetails,
-}
+//! What there is to tell about a file.
 
 /// How a file was read and laid out.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct FileDetails {
+    /// `SVG`, `HP-GL` or `G-code`.
+    pub format: &'static str,
     /// How many filled shapes it has.
     pub fills: usize,
     /// How far apart the lines are that shade them, if they are hatched.

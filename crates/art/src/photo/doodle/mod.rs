@@ -1,0 +1,175 @@
+//! Grows the pens' lines one after another, the boldest first. Each makes up for what those before
+//! it drew, and at the end each is touched up once more in view of all the others.
+
+mod lattice;
+mod plan;
+mod routes;
+
+use penwalk_core::cancel::Cancel;
+use penwalk_core::geom::Rect;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::parallel;
+use penwalk_core::problem::{Error, ErrorKind, Result, message};
+
+use super::inks::Mix;
+use super::separation::{Common, Separated};
+use super::{Materials, PenLines};
+use crate::walker::grow::{Halftone, Plane};
+use lattice::TurnedLattice;
+use plan::{InkPlan, Leftovers, WAY_TONE};
+
+/// In all lattices together. It allows four pens on A1 at 0.3 mm, and takes about 2 GB.
+const MAX_POINTS: f64 = 36e6;
+const FEWEST_POINTS_ACROSS: f64 = 12.0;
+/// The sweeps for each of one, two, three and more pens. Several pens hide each other's faults.
+const SWEEPS: [usize; 4] = [160, 64, 36, 24];
+/// Less than no ink, so that lines keep off the places where they are not planned.
+const UNWANTED: f32 = -0.08;
+/// The share of the time that goes into growing. The rest is for touching up.
+const GROWING_SHARE: f64 = 0.82;
+
+/// A line that is under way.
+struct Growing {
+    plan: InkPlan,
+    halftone: Halftone,
+    /// The share of the paper that it covers at each point of its lattice.
+    inked: Plane,
+    lost_share: f64,
+}
+
+pub(super) fn check_size(frame: Rect, materials: Materials, pitch: f64) -> Result<()> {
+    let reach = frame.inflate(-materials.pen_width / 2.0, -materials.pen_width / 2.0);
+    let size = format!("{:.0} × {:.0} mm", frame.width(), frame.height());
+    if reach.width().min(reach.height()) < FEWEST_POINTS_ACROSS * pitch {
+        let cause = format!("a pitch of {pitch} mm leaves no room for a picture in {size}");
+        return Err(Error::new(ErrorKind::BadDoodle, cause)
+            .with_remedy(message!("give a smaller [pitch] or a larger [paper]")));
+    }
+    let points = TurnedLattice::points(frame, pitch, materials.inks.len());
+    if points > MAX_POINTS {
+        let cause = format!(
+            "a pitch of {pitch} mm takes {:.0} million points for {size}, and the limit is {} million",
+            points / 1e6,
+            MAX_POINTS / 1e6
+        );
+        return Err(Error::new(ErrorKind::TooLarge, cause)
+            .with_remedy(message!("give a larger [pitch] or [pen_width], or fewer [pens]"))
+            .with_number("points", points)
+            .with_number("limit", MAX_POINTS));
+    }
+    Ok(())
+}
+
+pub(super) fn draw(separated: Separated, seed: u64, monitor: Monitor) -> Result<Vec<PenLines>> {
+    let Separated { common, boldest_first: pens, mut shares } = separated;
+    let count = pens.len();
+    let mut begun: Vec<Growing> = Vec::new();
+    for rank in 0..=count {
+        // Each of these keeps mostly to one core.
+        let (next, _) = rayon::join(
+            || (rank < count).then(|| common.start(&pens, rank, &mut shares, seed, monitor.cancel)),
+            || begun.last_mut().map(|line| common.join(line)),
+        );
+        monitor.cancel.check()?;
+        let Some(mut line) = next else { break };
+        line.halftone.aim_at(&common.tone(&line.plan, &begun, &shares, &pens[rank + 1..]));
+        let step = monitor.part(0.0, GROWING_SHARE).nth(rank, count);
+        line.halftone.grow(SWEEPS[count.min(SWEEPS.len()) - 1], step);
+        begun.push(line);
+    }
+    for rank in 0..count {
+        let mut line = begun.remove(0);
+        line.halftone.aim_at(&common.tone(&line.plan, &begun, &shares, &[]));
+        line.halftone.touch_up(monitor.part(GROWING_SHARE, 1.0 - GROWING_SHARE).nth(rank, count));
+        line.inked = common.inked(&line.halftone);
+        begun.push(line);
+        monitor.cancel.check()?;
+    }
+    begun.sort_by_key(|line| line.plan.pen);
+    let lines = parallel::map(begun, |mut line| {
+        let lost_share = line.halftone.join().max(line.lost_share);
+        let (figure, placement) = (line.halftone.figure(), line.plan.lattice.placement());
+        drop(line);
+        PenLines {
+            strokes: figure.strokes(&placement),
+            lost_share,
+            on_lattice: Some((figure, placement)),
+        }
+    });
+    monitor.cancel.check().map(|()| lines)
+}
+
+impl Common {
+    /// Plans the ink of one pen, and changes the shares of the later ones to suit it.
+    fn start(
+        &self,
+        pens: &[usize],
+        rank: usize,
+        shares: &mut [Plane],
+        seed: u64,
+        cancel: &Cancel,
+    ) -> Growing {
+        let &Self { ref tones, ref inks, line_share, .. } = self;
+        let (pen, later) = (pens[rank], &pens[rank + 1..]);
+        let lattice = TurnedLattice::new(tones.frame, self.pitch, rank);
+        let (plan, Leftovers { room, departure }) =
+            InkPlan::plan(self, pen, lattice, &shares[pen], later);
+        let departure = tones.plane(|at, _| departure.sample(plan.lattice.place(at)));
+        for (at, change) in departure.values.iter().enumerate().filter(|(_, it)| it.abs() > 0.01) {
+            let mut mix = Mix::default();
+            mix.iter_mut().zip(&*shares).for_each(|(share, plane)| *share = plane.values[at]);
+            mix[pen] += change;
+            inks.settle(&mut mix, later, tones.pixel(at), 3, 0.0);
+            shares.iter_mut().zip(mix).for_each(|(plane, share)| plane.values[at] = share);
+        }
+        let seed = seed.wrapping_mul(pens.len() as u64).wrapping_add(pen as u64);
+        let halftone = Halftone::new(&room, line_share, seed, cancel);
+        Growing { inked: halftone.ink(), plan, halftone, lost_share: 0.0 }
+    }
+
+    fn join(&self, line: &mut Growing) {
+        line.lost_share = line.halftone.join();
+        line.inked = self.inked(&line.halftone);
+    }
+
+    /// It is blurred a little, or another lattice would sample it into a pattern.
+    fn inked(&self, halftone: &Halftone) -> Plane {
+        halftone.ink().convolved(&[0.15, 0.7, 0.15], 1).map(|tone| tone * self.line_share)
+    }
+
+    /// The tone that best suits each point of `plan`, given what the `others` drew and the
+    /// `shares` of the pens that are still `to_come`.
+    fn tone(
+        &self,
+        plan: &InkPlan,
+        others: &[Growing],
+        shares: &[Plane],
+        to_come: &[usize],
+    ) -> Plane {
+        let &Self { ref tones, ref inks, line_share, .. } = self;
+        let width = plan.planned.width;
+        let corrected = |(index, &planned): (usize, &f32)| {
+            if planned <= 0.0 {
+                return (UNWANTED * line_share, 0.0);
+            }
+            let at = plan.lattice.point(index % width, index / width);
+            let mut mix = Mix::default();
+            mix[plan.pen] = planned;
+            to_come.iter().for_each(|&pen| mix[pen] = shares[pen].sample(tones.place(at)));
+            for Growing { plan, inked, .. } in others {
+                mix[plan.pen] = inked.sample(plan.lattice.place(at));
+            }
+            let [broad, fine] = inks.corrections(&mix, plan.pen, tones.color(at));
+            (planned + fine, broad - fine)
+        };
+        let planned = &plan.planned.values;
+        let both = parallel::flat_map(planned.len(), |at| [corrected((at, &planned[at]))]);
+        let (fine, broad) = both.into_iter().unzip();
+        let (fine, broad) = (Plane { width, values: fine }, Plane { width, values: broad });
+        let mut tone = fine.zip(&broad.softened(2.0), |fine, broad| {
+            ((fine + broad) / line_share).clamp(-0.5, 2.0)
+        });
+        plan.ways.iter().for_each(|&at| tone.values[at] = tone.values[at].max(WAY_TONE));
+        tone
+    }
+}

@@ -1,0 +1,119 @@
+//! A file's pages, each of which becomes a sheet of the same size.
+
+use std::collections::HashMap;
+
+use penwalk_core::geom::{Rect, Region, Transform, point};
+use penwalk_core::limits::Limit;
+use penwalk_core::monitor::Monitor;
+use penwalk_core::problem::{Error, Message, Result, Warning, WarningKind};
+use penwalk_core::sheet::Page;
+
+use super::pages::{self, SLACK_MM};
+use super::silhouette::silhouette;
+use super::trace::trace;
+use super::{Scene, Traced, Tracing};
+use crate::refusal::nothing_to_draw;
+
+/// What a reader makes of a file. It is ready to be traced at any scale.
+pub struct Document {
+    /// One for each page.
+    scenes: Vec<Scene>,
+    warnings: Vec<Warning>,
+}
+
+impl Document {
+    /// For a format that has a scene for each page.
+    pub fn new(mut scenes: Vec<Scene>, warnings: Vec<Warning>) -> Self {
+        let size = |scene: &Scene| scene.page.rect().max;
+        let first = scenes.first().map(size).unwrap_or_default();
+        let differ = scenes.iter().any(|scene| size(scene).distance_to(first) > 10.0 * SLACK_MM);
+        let lies_across = |page: Page| (first.x - first.y) * (page.width - page.height) < -1.0;
+        scenes.iter_mut().filter(|scene| lies_across(scene.page)).for_each(turn);
+        let mut document = Self { scenes, warnings };
+        if differ {
+            let cause = format!(
+                "the file's pages differ in size or direction, so each lies as the first does, in the \
+                 top left corner of a sheet of {}",
+                document.page()
+            );
+            document.warnings.push(Warning::new(WarningKind::DrawnDifferently, cause));
+        }
+        document
+    }
+
+    /// For a format whose `pages`, if it lists any, are rectangles on one scene.
+    pub fn cut_from(whole: Scene, pages: &[Rect], warnings: Vec<Warning>) -> Result<Self> {
+        let (scenes, is_cut) =
+            if pages.is_empty() { (vec![whole], false) } else { pages::split(&whole, pages)? };
+        let mut document = Self::new(scenes, warnings);
+        if is_cut {
+            let cause = "what lies beyond the edges of the file's pages is cut off";
+            document.warnings.push(Warning::new(WarningKind::NotDrawn, cause));
+        }
+        Ok(document)
+    }
+
+    /// The smallest sheet that holds every page.
+    pub fn page(&self) -> Page {
+        let corners = self.scenes.iter().map(|scene| scene.page.rect().max);
+        Page::of_size(corners.fold(point(0.0, 0.0), |far, corner| corner.max(far)).to_array())
+    }
+
+    /// Whether tracing at a larger scale would find more detail.
+    pub fn has_curves(&self) -> bool {
+        self.scenes.iter().any(|scene| scene.figures.has_curves())
+    }
+
+    /// Puts each page's layers on a sheet of their own, with one pen for a layer on all of them.
+    /// It is an error if nothing is drawn.
+    pub fn trace(&self, tracing: &Tracing, monitor: Monitor) -> Result<Traced> {
+        let mut all = Traced { layers: Vec::new(), fills: 0, warnings: self.warnings.clone() };
+        let (mut pens, mut points) = (HashMap::new(), 0);
+        for (index, scene) in self.scenes.iter().enumerate() {
+            let Traced { mut layers, fills, mut warnings } =
+                trace(scene, tracing, monitor.nth(index, self.scenes.len()))?;
+            warnings.retain(|warning| !all.warnings.contains(warning));
+            all.warnings.extend(warnings);
+            all.fills += fills;
+            let strokes = layers.iter().flat_map(|source| &source.layer.strokes);
+            points += strokes.map(|stroke| stroke.points().len()).sum::<usize>();
+            Limit::Points.check(points)?;
+            let sheet = all.layers.last().map_or(0, |source| source.sheet + 1);
+            for source in layers.iter_mut().filter(|_| self.scenes.len() > 1) {
+                let next = pens.len() as u32 + 1;
+                let key = (source.layer.name.clone(), source.layer.color);
+                (source.sheet, source.layer.pen) = (sheet, *pens.entry(key).or_insert(next));
+            }
+            all.layers.extend(layers);
+        }
+        if all.layers.is_empty() {
+            return Err(blank(&all.warnings));
+        }
+        Ok(all)
+    }
+
+    /// The first page as one area, and the file's warnings.
+    pub(crate) fn silhouette(self) -> Result<(Region, Vec<Warning>)> {
+        let first = self.scenes.first().ok_or_else(|| blank(&self.warnings))?;
+        Ok((silhouette(first)?, self.warnings))
+    }
+}
+
+/// A quarter turn clockwise.
+fn turn(scene: &mut Scene) {
+    let turning = Transform::new(0.0, 1.0, -1.0, 0.0, scene.page.height, 0.0);
+    let parts = scene.clips.iter_mut().flat_map(|clip| &mut clip.parts);
+    for item in scene.items.iter_mut().chain(parts) {
+        item.transform = item.transform.then(&turning);
+    }
+    scene.page = scene.page.turned();
+}
+
+/// The warnings may tell why.
+fn blank(warnings: &[Warning]) -> Error {
+    let mut cause = Message::from("it has nothing to draw");
+    for (index, warning) in warnings.iter().enumerate() {
+        cause = cause.then(if index == 0 { ": " } else { "; " }).then(warning.message());
+    }
+    nothing_to_draw(cause, "check that it has visible lines or shapes on its page")
+}
