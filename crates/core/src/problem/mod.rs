@@ -86,27 +86,6 @@ impl Error {
     pub fn usage(cause: impl Into<Message>) -> Self {
         Self::new(ErrorKind::Usage, cause)
     }
-
-    /// Takes over the error of a lower layer. It is of `kind`, unless it holds an `Error` already.
-    pub fn or_kind(kind: ErrorKind, error: impl Into<anyhow::Error>) -> Self {
-        let error = error.into();
-        let Some(inner) = error.chain().find_map(|cause| cause.downcast_ref::<Self>()) else {
-            return Self::new(kind, format!("{error:#}"));
-        };
-        let places = Vec::from_iter(error.chain().take_while(|cause| !cause.is::<Self>()));
-        places.into_iter().rfold(inner.clone(), Self::within)
-    }
-}
-
-/// [`Error::or_kind`] for results.
-pub trait OrKind<T> {
-    fn or_kind(self, kind: ErrorKind) -> Result<T, Error>;
-}
-
-impl<T, E: Into<anyhow::Error>> OrKind<T> for Result<T, E> {
-    fn or_kind(self, kind: ErrorKind) -> Result<T, Error> {
-        self.map_err(|error| Error::or_kind(kind, error))
-    }
 }
 
 impl<Kind: Copy> fmt::Display for Problem<Kind> {
@@ -126,18 +105,13 @@ impl std::error::Error for Error {}
 
 #[cfg(test)]
 mod tests {
-    use anyhow::{Context, anyhow};
-
     use super::*;
 
     #[test]
     fn an_error_keeps_its_kind_and_remedy_under_any_context() {
         let inner = Error::new(ErrorKind::TooLarge, "too many").with_remedy(message!("add [fit]"));
-        let error = Err::<(), _>(inner).context("line 3").context("a.svg");
-        let error = error.or_kind(ErrorKind::BadDrawing).unwrap_err();
+        let error = inner.within("line 3").within("a.svg");
         assert_eq!(error.kind(), ErrorKind::TooLarge);
         assert_eq!(error.to_string(), "a.svg: line 3: too many; add `fit`");
-        let plain = Error::or_kind(ErrorKind::BadDrawing, anyhow!("torn").context("a.svg"));
-        assert_eq!((plain.kind(), &*plain.to_string()), (ErrorKind::BadDrawing, "a.svg: torn"));
     }
 }

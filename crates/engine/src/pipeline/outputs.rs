@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use penwalk_core::problem::{Error, ErrorKind, OrKind, message};
+use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::Profile;
 use serde_with::{As, FromInto};
 
@@ -136,7 +136,7 @@ impl Destinations {
             }
         }
         for (path, file) in staged {
-            file.commit().or_kind(ErrorKind::Unwritable)?;
+            file.commit()?;
             written.files.push(path);
         }
         Ok(written)

@@ -1,7 +1,7 @@
 //! What a pipeline gives: sheets to show and to save, and a plot that is ready for a session.
 
 use penwalk_core::motion;
-use penwalk_core::problem::{Error, ErrorKind, OrKind, Warning, message};
+use penwalk_core::problem::{Error, ErrorKind, Warning, message};
 use penwalk_core::sheet::{Sheet, Stroke};
 use penwalk_machine::device::{Job, Profile};
 
@@ -101,7 +101,9 @@ impl Plan {
             sheet.ok_or_else(|| Error::new(ErrorKind::NothingToDraw, "there is no sheet"))?;
         let sheet = &preview::emboldened(sheet, pixels);
         let written = preview::png::write_sized(sheet, self.export(&[]).paper, pixels, &mut bytes);
-        written.map(|()| bytes).or_kind(ErrorKind::Unwritable)
+        written
+            .map(|()| bytes)
+            .map_err(|error| Error::new(ErrorKind::Unwritable, error.to_string()))
     }
 
     /// A picture of the first sheet in at most so many characters.
