@@ -26,12 +26,67 @@
 mod drawing;
 
 pub use drawing::Drawing;
-pub use penwalk_art::patterns;
 pub use penwalk_core::cancel::Cancel;
 pub use penwalk_core::geom::{Length, Point, Rect, Transform};
 pub use penwalk_core::problem::{Error, ErrorKind, Message, Phrase, Problem, Warning, WarningKind};
 pub use penwalk_core::sheet::{Color, Control, Layer, Page, Sheet, Stroke};
-pub use penwalk_engine::connection::{Connection, DeviceSettings};
-pub use penwalk_engine::{pipeline, session, simulator, store};
+pub use penwalk_engine::connection::Connection;
+pub use penwalk_engine::pipeline::DeviceSettings;
 pub use penwalk_machine::device::{Handshake, Profile};
 pub use penwalk_machine::port::{ListedPort, list as ports};
+
+/// From a request to a plan: reads or makes the drawing, lays it out, optimizes and checks it.
+///
+/// ```
+/// use penwalk::pipeline::{DoodleSettings, Format, Pipeline, Request, Source};
+///
+/// let mut doodle = DoodleSettings::default();
+/// doodle.seed = Some(7);
+/// let mut request = Request::new(Source::Doodle(doodle));
+/// request.device.device = Some("axidraw".into());
+/// let plan = Pipeline::new(&penwalk::store::Store::in_memory(), request)?.run()?;
+/// assert_eq!(plan.summary().totals.strokes, 1);
+/// assert!(plan.to_bytes(Format::Svg)?.ends_with(b"</svg>\n"));
+/// # Ok::<(), penwalk::Error>(())
+/// ```
+pub mod pipeline {
+    pub use penwalk_engine::pipeline::{
+        Area, ByLayer, ChartSettings, Details, DoodleSettings, Effort, FileDetails, FillKind,
+        Format, GrownDetails, InkChanges, Input, LayerInfo, LayerSummary, Layers, Layout, LiveMark,
+        MasterSettings, Merit, Offset, OnlyPen, Optimizing, Outputs, PatternsSheets, PenShare,
+        PhotoDetails, PhotoLine, PhotoSettings, Pipeline, Plan, Plot, Plotting, Proved,
+        PuzzleSettings, Reading, RecipeSettings, Request, ResumeSettings, RuleFile, SearchDetails,
+        SetContents, SetPart, SetSettings, SetTable, Source, Stage, Subject, Summary, Tile, Tiles,
+        Tip, Totals, Touch, TracedMove, Trim, Update, Walk, WantedEnding, Written,
+    };
+    pub use penwalk_engine::settings::schema;
+}
+
+/// One plotter, real or simulated: commands go in, and events come out.
+pub mod session {
+    pub use penwalk_engine::session::{
+        Adjustment, Asking, Calibrated, Checkup, Client, Command, DirectSession, Event, Failure,
+        Hold, Link, Options, Outcome, PenPosition, Plotted, Question, Session, Topic, examine,
+    };
+}
+
+/// What is kept between runs: the user's profiles and defaults, and the journals of plots.
+pub mod store {
+    pub use penwalk_engine::store::{Defaults, Doubt, PlotState, SavedPlot, Store};
+}
+
+/// Simulated plotters for a sender of one's own. To preview a plot, the port `sim` is simpler.
+pub mod simulator {
+    #[cfg(unix)]
+    pub use penwalk_engine::simulator::{Report, Simulator};
+    pub use penwalk_engine::simulator::{Settings, VirtualPlotter};
+}
+
+/// Sid Sackson's game of Patterns: scoring, Master Patterns, a computer player and puzzles.
+pub mod patterns {
+    pub use penwalk_art::patterns::{
+        Attempt, Cell, Clues, Counts, DesignerScore, Difficulty, Entry, Family, Game, Grid, Group,
+        Master, Match, Move, Outcome, Participant, Pattern, Player, Puzzle, Rating, Recipe, Rule,
+        Skill, Standing, Symbol, Symbols, Turn, explain, rate, read_patterns,
+    };
+}

@@ -15,7 +15,7 @@ from pathlib import Path
 SNAPSHOT = Path("tests/data/library.txt")
 PAGES = Path(os.environ.get("CARGO_TARGET_DIR", "target"), "doc", "penwalk")
 # What a signature may name without a link to its page.
-FOREIGN = {"Self", "Point2D", "Vector2D", "Box2D", "Transform2D", "PageFrame", "Frame", "Value"}
+FOREIGN = {"Self", "Item", "Kind", "Frame", "Point2D", "Box2D", "Transform2D", "PageFrame"}
 
 
 def plain(markup: str) -> str:

@@ -1,6 +1,6 @@
 //! Patterns against the computer. A seed stands for the hidden pattern, so no game is kept here.
 
-use penwalk::patterns::{
+use penwalk_art::patterns::{
     Attempt, Cell, Difficulty, Entry, Game, Grid, Outcome, Participant, Pattern, Player, Recipe,
     Rule, Symbol, Symbols, explain_attempt,
 };

@@ -71,7 +71,7 @@ impl Format {
     }
 
     /// The device to write such a file for instead, if `profile` does not speak its language.
-    pub fn stand_in_for(self, profile: Option<&Profile>) -> Option<&'static str> {
+    pub(crate) fn stand_in_for(self, profile: Option<&Profile>) -> Option<&'static str> {
         self.usual_device().filter(|_| !profile.is_some_and(|profile| self.suits(profile)))
     }
 

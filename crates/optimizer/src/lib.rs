@@ -19,9 +19,8 @@ mod tuning;
 
 use std::f64::consts::SQRT_2;
 
-pub use self::options::Effort;
-pub use self::options::Options;
 use self::options::TOLERANCE_MM;
+pub use self::options::{Effort, Options};
 pub use self::outcome::{Outcome, SUGGESTED_BRIDGE_MM};
 use penwalk_core::motion::Model;
 use penwalk_core::sheet::{Layer, Sheet, Stroke};

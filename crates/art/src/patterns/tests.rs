@@ -7,13 +7,12 @@ use proptest::prelude::*;
 use super::benchmark::{bands_with_a_star, noise};
 use super::grid::{Cell, Grid, Pattern, Symbol};
 use super::master::Recipe;
-use super::notation;
 use super::player::{self, Player};
-use super::puzzle;
 use super::rule::repertoire::{self, numbers, sequence, swapped, tiles};
 use super::rule::*;
 use super::score::Outcome;
 use super::symbols::Symbols;
+use super::{notation, puzzle};
 
 fn outcomes(patterns: &[Pattern]) -> Vec<Outcome> {
     parallel::map(patterns, |master| Player::BEST.play(|cell| master[cell]).outcome(master))

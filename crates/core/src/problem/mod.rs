@@ -41,6 +41,7 @@ impl<Kind: Copy> Problem<Kind> {
 
     /// Adds a figure for programs to read. The name ends in its unit, as in `excess_mm`.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_number(mut self, name: &'static str, value: f64) -> Self {
         self.numbers.push((name, value));
         self

@@ -1,14 +1,12 @@
 //! Which plotter is meant, and the way to it.
 
 mod pen;
-mod settings;
-
-pub use settings::DeviceSettings;
 
 use penwalk_core::problem::{Error, Warning, message};
 use penwalk_machine::device::Profile;
 use penwalk_machine::port;
 
+use crate::request::DeviceSettings;
 use crate::store::{Defaults, Store};
 
 /// What the port `sim` stands for when nothing else says.
@@ -68,6 +66,7 @@ impl Connection {
     }
 
     /// Whether opening the port may restart the controller, which then forgets where the pen is.
+    #[doc(hidden)]
     pub fn may_restart_on_opening(&self) -> bool {
         self.port().is_some() && self.profile.abilities().restarts_on_opening
     }

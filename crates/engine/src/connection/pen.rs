@@ -3,7 +3,7 @@
 use penwalk_core::problem::{Error, Message, Warning, WarningKind, message};
 use penwalk_machine::device::Profile;
 
-use super::settings::DeviceSettings;
+use crate::request::DeviceSettings;
 
 impl DeviceSettings {
     pub(crate) fn tunes_the_pen(&self) -> bool {

@@ -3,10 +3,8 @@
 use penwalk_core::problem::{Error, message};
 use rand::TryRng;
 
-use super::limits::usage;
-use super::photo::FINEST_PITCH_MM;
 use super::{Details, DoodleSettings, PatternsSheets, Request, Source};
-use crate::connection::DeviceSettings;
+use crate::request::{DeviceSettings, FINEST_PITCH_MM, usage};
 use crate::store::{Defaults, Store};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::Profile;

@@ -6,8 +6,8 @@ use penwalk_core::problem::{Result, message};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::{Placement, Profile};
 
-use super::limits::usage;
 use super::{Layers, Layout};
+use crate::request::usage;
 
 pub(super) struct Frame<'a> {
     pub(super) layout: &'a Layout,

@@ -8,19 +8,14 @@ mod details;
 mod doodle;
 mod file;
 mod frame;
-mod input;
 mod layered;
-mod layout;
-mod limits;
 mod optimize;
 mod outputs;
 mod papers;
 mod patterns;
 mod photo;
-mod places;
 mod plan;
 mod report;
-mod request;
 mod resume;
 mod settled;
 mod sheets;
@@ -29,33 +24,22 @@ mod steps;
 mod summary;
 mod verbatim;
 
-pub use arrange::{OnlyPen, Tile, Tiles};
-pub use chart::ChartSettings;
+pub use arrange::{Tile, Tiles};
 pub use chosen::fresh_seed;
 pub use details::Details;
-pub use doodle::{
-    DoodleSettings, GrownDetails, RuleFile, SearchDetails, Subject, TracedMove, Walk, WantedEnding,
-};
-pub use file::{ByLayer, FileDetails, Layers, Reading};
-pub use input::Input;
+pub use doodle::{GrownDetails, RuleFile, SearchDetails, TracedMove, Walk};
+pub use file::FileDetails;
 pub use layered::{LayerInfo, PenShare};
-pub use layout::Layout;
-pub use optimize::Optimizing;
-pub use outputs::{Outputs, Written};
-pub use patterns::{
-    LiveMark, MasterSettings, PatternsSheets, PuzzleSettings, RecipeSettings, SetContents, SetPart,
-    SetSettings, SetTable,
-};
-pub use photo::{PhotoDetails, PhotoLine, PhotoSettings, Trim};
-pub use places::{Area, Offset};
+pub use outputs::Written;
+pub use patterns::{SetContents, SetTable};
+pub use photo::{PhotoDetails, PhotoLine};
 pub use plan::Plan;
 pub use report::{Stage, Update};
-pub use request::{Plotting, Request, Source};
-pub use resume::ResumeSettings;
 pub use summary::{InkChanges, LayerSummary, Summary, Tip, Totals};
 
 pub use crate::export::Format;
 pub use crate::plot::{Plot, Proved};
+pub use crate::request::*;
 pub use penwalk_art::fill::FillKind;
 pub use penwalk_art::walker::search::Merit;
 pub use penwalk_art::walker::style::Touch;
@@ -83,6 +67,7 @@ impl Pipeline {
     }
 
     /// Takes no notice of the user's defaults.
+    #[doc(hidden)]
     pub fn for_profile(request: Request, profile: Option<&Profile>) -> Result<Self, Error> {
         Settled::new(&Store::in_memory(), Defaults::default(), request, profile).map(Self)
     }

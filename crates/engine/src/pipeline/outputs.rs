@@ -4,38 +4,10 @@ use std::path::{Path, PathBuf};
 
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::Profile;
-use serde_with::{As, FromInto};
 
-use super::Format;
-use super::input::FileName;
-use super::limits::usage;
+use super::{Format, Outputs};
 use crate::export::Export;
-use crate::settings::declare::*;
-
-const DOWNLOADED: &str = "the page has a button for each format, and its own switches for guides";
-
-/// Files to write a plan to.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(transform = group(Topic::Files, SourceKind::all()))]
-#[non_exhaustive]
-pub struct Outputs {
-    /// Write an .svg, .png, .pdf, .html, .hpgl or .gcode file.
-    #[serde(with = "As::<Vec<FromInto<FileName>>>")]
-    #[schemars(with = "Vec<PathBuf>")]
-    #[schemars(transform = file("Download").repeated().short('o').common().not_on_page(DOWNLOADED))]
-    pub output: Vec<PathBuf>,
-    /// The format of a file whose name does not tell, such as - for standard output.
-    #[schemars(transform = text("Format", "FORMAT").not_on_page(DOWNLOADED))]
-    pub format: Option<Format>,
-    /// Show the pen's travel in previews.
-    #[schemars(transform = switch("Travel").not_on_page(DOWNLOADED))]
-    pub show_travel: bool,
-    /// Show how far the pen reaches in previews.
-    #[schemars(transform = switch("Reach").not_on_page(DOWNLOADED))]
-    pub show_reach: bool,
-}
+use crate::request::usage;
 
 /// What [`Plan::write`](super::Plan::write) did.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +21,7 @@ pub struct Written {
 
 /// Outputs whose formats are known, and whose folders exist.
 #[derive(Clone, Debug)]
-pub struct Destinations {
+pub(super) struct Destinations {
     files: Vec<(PathBuf, Format)>,
     show_travel: bool,
     show_reach: bool,
@@ -61,11 +33,12 @@ fn is_stdout(path: &Path) -> bool {
 
 impl Outputs {
     /// Whether one of them goes to standard output.
+    #[doc(hidden)]
     pub fn has_standard_output(&self) -> bool {
         self.output.iter().any(|path| is_stdout(path))
     }
 
-    pub fn settle(&self) -> Result<Destinations, Error> {
+    pub(super) fn settle(&self) -> Result<Destinations, Error> {
         let mut files = Vec::new();
         for path in &self.output {
             let format = Format::of_path(path).or_else(|formats| {
@@ -123,7 +96,7 @@ impl Destinations {
     }
 
     /// Files for plotters hold `export`, and the others show `picture`.
-    pub fn write(&self, export: &Export, picture: &Export) -> Result<Written, Error> {
+    pub(super) fn write(&self, export: &Export, picture: &Export) -> Result<Written, Error> {
         let Self { show_travel, show_reach, .. } = *self;
         let picture = Export { show_travel, show_reach, ..*picture };
         let (mut staged, mut written) = (Vec::new(), Written::default());

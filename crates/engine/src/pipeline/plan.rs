@@ -5,12 +5,12 @@ use penwalk_core::problem::{Error, ErrorKind, Warning, message};
 use penwalk_core::sheet::{Sheet, Stroke};
 use penwalk_machine::device::{Job, Profile};
 
-use super::limits::usage;
 use super::outputs::Destinations;
 use super::{Details, Format, Request, Summary, Written};
 use crate::export::Export;
 use crate::plot::Plot;
 use crate::preview;
+use crate::request::usage;
 
 const MAX_THUMBNAIL_PIXELS: u16 = 2000;
 
@@ -88,12 +88,14 @@ impl Plan {
         self.refusal.as_ref()
     }
 
-    /// The sheets, for the [player](crate::player).
+    /// The sheets, for the page's player.
+    #[doc(hidden)]
     pub fn playback(&self) -> serde_json::Value {
         self.export(&[]).playback().to_json()
     }
 
     /// A PNG of the first sheet, whose longer side has so many pixels, up to 2,000.
+    #[doc(hidden)]
     pub fn thumbnail(&self, pixels: u16) -> Result<Vec<u8>, Error> {
         let (mut bytes, pixels) = (Vec::new(), pixels.min(MAX_THUMBNAIL_PIXELS).into());
         let sheet = self.sheets.first();
@@ -107,6 +109,7 @@ impl Plan {
     }
 
     /// A picture of the first sheet in at most so many characters.
+    #[doc(hidden)]
     pub fn text_picture(&self, columns: u8, rows: u8) -> String {
         let [columns, rows] = [columns, rows].map(|count| usize::from(count.max(1)));
         let picture = |sheet| preview::text::picture(sheet, columns, rows);

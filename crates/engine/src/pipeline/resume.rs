@@ -4,33 +4,16 @@ use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::{Job, Profile};
 
-use crate::connection::DeviceSettings;
 use crate::plot::Resumed;
-use crate::settings::declare::*;
+use crate::request::{DeviceSettings, ResumeSettings};
 use crate::store::{PlotState, SavedPlot, Store};
 
 const NONE: &str = "there is no interrupted plot to resume";
-const AT_THE_PLOTTER: &str =
-    "the page resumes the plot that its plotter has left, from where it stopped";
-
-/// Which plot to carry on with, and from where.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(transform = group(Topic::Resuming, [SourceKind::Resume]))]
-#[non_exhaustive]
-pub struct ResumeSettings {
-    /// Which plot, if not the latest on that port. This vouches that its sheet is on the machine.
-    #[schemars(transform = text("Plot", "ID").positional().not_on_page(AT_THE_PLOTTER))]
-    pub id: Option<String>,
-    /// Draw this much of the line again, as when the pen ran dry.
-    #[schemars(transform = length("Go back").common().not_on_page(AT_THE_PLOTTER))]
-    pub back: Option<Length>,
-}
 
 impl ResumeSettings {
     /// For a plot that a program has found, and that nobody has vouched for. If there is any doubt
     /// it is not named, so that the session asks about its sheet.
+    #[doc(hidden)]
     pub fn unconfirmed(plot: &SavedPlot, store: &Store) -> Self {
         Self { id: plot.doubts(store, plot.port()).is_empty().then(|| plot.id()), back: None }
     }

@@ -6,10 +6,10 @@ use penwalk_core::sheet::{DEFAULT_PEN_WIDTH_MM, Page};
 use penwalk_machine::device::Profile;
 
 use super::frame::Frame;
-use super::limits::usage;
 use super::outputs::Destinations;
-use super::{Format, Input, Layout, Request, Source, chosen};
+use super::{Format, Input, Layout, Request, Source, chosen, sheets};
 use crate::connection::{Connection, SettledDevice, USUAL_SIMULATED, port_needed};
+use crate::request::usage;
 use crate::settings::Values;
 use crate::store::{Defaults, SavedPlot, Store};
 
@@ -17,11 +17,8 @@ use crate::store::{Defaults, SavedPlot, Store};
 #[derive(Clone, Debug)]
 pub(super) struct Settled {
     pub(super) request: Request,
-    /// The request as it was given, with the seed, the device and the port that it came to.
-    pub(super) repeatable: Request,
     /// The paper of the user's defaults.
     pub(super) default_paper: Option<Page>,
-    pub(super) usual_page: Page,
     pub(super) destinations: Destinations,
     pub(super) profile: Option<Profile>,
     pub(super) connection: Option<Connection>,
@@ -38,11 +35,13 @@ impl Settled {
         mut request: Request,
         given: Option<&Profile>,
     ) -> Result<Self, Error> {
+        let values = Values::of(&request);
+        values.check()?;
         request.check()?;
-        let idle = Vec::from_iter(Values::of(&request).idle());
+        if let Source::Sheets(sheets) = &request.source {
+            sheets::check(sheets)?;
+        }
         chosen::seed(&mut request.source)?;
-        let mut repeatable = request.clone();
-        request.layout.fit |= request.layout.area.is_some();
         let destinations = request.outputs.settle()?;
         let (own, others) = request.inputs_mut();
         for input in own.into_iter().chain(others) {
@@ -97,19 +96,16 @@ impl Settled {
             let warning = Warning::new(WarningKind::IdleSetting, cause);
             device_warnings.push(warning.with_remedy(message!("<plot> takes yours")));
         }
-        device_warnings.extend(idle);
+        device_warnings.extend(values.idle());
         if given.is_none() && resumed.is_none() {
-            chosen::plotter(&mut repeatable.device, profile.as_ref(), &defaults, store);
+            chosen::plotter(&mut request.device, profile.as_ref(), &defaults, store);
         }
         if let Some(port) = connection.as_ref().and_then(Connection::port) {
-            repeatable.device.port = Some(port.into());
+            request.device.port = Some(port.into());
         }
-        let usual_page = defaults.page().unwrap_or(Page::A4);
         Ok(Self {
             request,
-            repeatable,
             default_paper: defaults.page(),
-            usual_page,
             destinations,
             profile,
             connection,
@@ -121,7 +117,7 @@ impl Settled {
     pub(super) fn frame(&self) -> Frame<'_> {
         let Request { layout, layers, optimizing, .. } = &self.request;
         let pen_width_mm = optimizing.pen_width.map_or(DEFAULT_PEN_WIDTH_MM, Length::mm);
-        let (usual_page, profile) = (self.usual_page, self.profile.as_ref());
+        let (usual_page, profile) = (self.default_paper.unwrap_or(Page::A4), self.profile.as_ref());
         Frame { layout, layers, usual_page, profile, pen_width_mm }
     }
 }

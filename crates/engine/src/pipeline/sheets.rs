@@ -11,9 +11,9 @@ use penwalk_machine::device::Profile;
 use super::Layers;
 use super::frame::Frame;
 use super::layered::{Layered, pens, placing};
-use super::limits::usage;
 use super::report::Reporter;
 use super::source::{Draw, Drawn};
+use crate::request::usage;
 
 const TITLE: &str = "A program's drawing";
 

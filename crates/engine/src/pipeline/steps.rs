@@ -168,7 +168,7 @@ impl Planning<'_> {
             details: Details::None,
             warnings: self.report.warnings(),
             profile: self.settled.profile.clone(),
-            request: self.settled.repeatable.clone(),
+            request: self.settled.request.clone(),
             destinations: self.settled.destinations.clone(),
             plot: None,
             refusal: self.report.refusal.as_ref().and_then(|refusal| refusal.get().cloned()),

@@ -113,7 +113,7 @@ impl Summary {
         self.totals.seconds = rounded(seconds + overhead);
     }
 
-    pub fn new(sheets: &[Sheet], profile: Option<&Profile>) -> Self {
+    pub(crate) fn new(sheets: &[Sheet], profile: Option<&Profile>) -> Self {
         let model = Profile::model_or_typical(profile);
         let (mut layers, mut parts) = (Vec::new(), Vec::new());
         for (page, sheet) in (1..).zip(sheets) {

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::kind::{Plot, PlotKind};
 use crate::export::Export;
 
-/// How far the ink is proved drawn, in the terms of [`Plot::playback`].
+/// How far the ink is proved drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Proved {
@@ -54,24 +54,28 @@ impl Plot {
         &self.title
     }
 
-    /// All of it, with every copy and with what an earlier run drew, for the [player](crate::player).
+    /// All of it, with every copy and with what an earlier run drew, for the page's player.
+    #[doc(hidden)]
     pub fn playback(&self) -> Value {
         let sheets = self.job.remainder(JobPosition::default());
         Export::unoptimized(&sheets, Some(self.job.profile())).playback().to_json()
     }
 
     /// What is on the paper before it begins.
+    #[doc(hidden)]
     pub fn proved(&self) -> Proved {
         Proved::default().advance(&self.job, self.start())
     }
 
     /// The share of its time that is drawn before it begins, and the seconds that are left.
+    #[doc(hidden)]
     pub fn progress(&self) -> (f64, f64) {
         self.job.progress(self.start())
     }
 
     /// What is left after `proved`, for a simulator. A real plot is resumed from its journal.
     #[must_use]
+    #[doc(hidden)]
     pub fn rest(&self, proved: &Proved) -> Self {
         let kind = PlotKind::Rest(proved.position.min(self.job.end()));
         Self { title: self.title.clone(), job: Arc::clone(&self.job), kind }

@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::Options;
 use super::line::PlotterLine;
 use super::wire_log::WireLog;
-use crate::connection::{Connection, DeviceSettings};
+use crate::connection::Connection;
+use crate::request::DeviceSettings;
 use crate::store::Store;
 
 /// What [`examine`] found.

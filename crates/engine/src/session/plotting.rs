@@ -9,8 +9,7 @@ use penwalk_machine::encode::{Action, Extras, Program};
 use super::dialog::ClientReply;
 use super::direct::{DirectSession, Readiness};
 use super::monitor::Monitor;
-use super::origin;
-use super::{Asking, Failure, Outcome, Plotted, Topic};
+use super::{Asking, Failure, Outcome, Plotted, Topic, origin};
 use crate::plot::{Plot, PlotKind, Resumed};
 use crate::store::Journal;
 

@@ -4,12 +4,10 @@ use penwalk_core::problem::{Error, Message, Warning, WarningKind, message};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::form::{Form, WRITE_WHOLE};
-use super::kinds::SourceKind;
-use super::setting::{Count, Setting};
 use super::table::{all, find};
 use super::values::Values;
-use crate::pipeline::Request;
+use crate::declare::{Count, Form, Setting, SourceKind, WRITE_WHOLE};
+use crate::request::Request;
 
 impl Setting {
     fn mention(&'static self) -> Message {

@@ -4,11 +4,10 @@ use std::ffi::OsStr;
 
 use serde_json::{Value, json};
 
-use super::form::Form;
-use super::kinds::Topic;
-use super::setting::{Count, Setting};
 use super::table::find;
 use super::values::Values;
+use crate::declare::{Count, Form, Setting, Topic};
+use crate::request::Request;
 
 /// A backslash before one of these makes it part of a list's item.
 const SEPARATORS: [char; 3] = [',', ';', '\n'];
@@ -83,6 +82,15 @@ impl Setting {
             (_, Some(path)) => path.into(),
             _ => self.form.write(value),
         }
+    }
+}
+
+impl Request {
+    /// The command that gives the same, word by word. A program's own sheets have none.
+    ///
+    /// A file that is in memory is called by its name.
+    pub fn command(&self) -> Option<Vec<String>> {
+        Values::of(self).command()
     }
 }
 

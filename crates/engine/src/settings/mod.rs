@@ -5,31 +5,12 @@
 
 mod checks;
 mod command;
-mod form;
-mod kinds;
-mod setting;
 mod table;
 #[cfg(test)]
 mod tests;
 mod values;
 
+pub use crate::declare::{Choice, Count, Form, Setting, SourceKind, Topic, Unit};
 pub use command::quoted;
-pub use form::{Form, Unit};
-pub use kinds::{SourceKind, Topic};
-pub use setting::{Choice, Count, Setting};
 pub use table::{all, schema};
 pub use values::Values;
-
-/// All that a file of declarations needs.
-pub(crate) mod declare {
-    pub(crate) use schemars::JsonSchema;
-    pub(crate) use serde::{Deserialize, Serialize};
-    // So only a number that is not finite is written as null.
-    pub(crate) use serde_with::skip_serializing_none;
-
-    pub(crate) use super::form::{Form, Unit};
-    pub(crate) use super::kinds::{SourceKind, Topic};
-    pub(crate) use super::setting::{
-        Setting, choice, file, group, length, number, setting, switch, text, whole,
-    };
-}

@@ -7,9 +7,8 @@ use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::kinds::SourceKind;
-use super::setting::{Choice, KEY, Setting};
-use crate::pipeline::{Outputs, Request};
+use crate::declare::{Choice, KEY, Setting, SourceKind};
+use crate::request::{Outputs, Request};
 
 /// The files to write are settings too, but no request in JSON may name them.
 pub(super) const OUTPUTS: &str = "outputs";

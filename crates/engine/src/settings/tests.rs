@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::table::find;
 use super::*;
-use crate::pipeline::Request;
+use crate::request::Request;
 
 #[test]
 fn every_field_of_a_request_is_declared() {

@@ -3,11 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::form::Form;
-use super::kinds::SourceKind;
-use super::setting::{Setting, is_blank};
 use super::table::{OUTPUTS, all};
-use crate::pipeline::{Outputs, Request};
+use crate::declare::{Form, Setting, SourceKind, is_blank};
+use crate::request::{Outputs, Request};
 
 /// A kind of source, and the settings that are given, each with its value as JSON.
 #[derive(Clone, Debug)]

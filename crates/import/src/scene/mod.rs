@@ -19,8 +19,7 @@ mod stencil;
 mod tone;
 mod trace;
 
-pub use choice::Filling;
-pub use choice::USUAL_DEGREES;
+pub use choice::{Filling, USUAL_DEGREES};
 pub use document::Document;
 pub use figures::{Figures, Traits};
 pub use picture::{Clip, Fill, Item, LineStyle, Scene};

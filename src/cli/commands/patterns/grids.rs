@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use penwalk::patterns::{self, Clues, Pattern, Symbols};
+use penwalk_art::patterns::{self, Clues, Pattern, Symbols};
 use serde_json::{Value, json};
 
 use crate::cli::{Result, Trouble};

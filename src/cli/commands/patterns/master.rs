@@ -1,7 +1,8 @@
 //! `penwalk patterns master`.
 
-use penwalk::patterns::{self, Master, Recipe, Symbols};
-use penwalk::pipeline::{MasterSettings, PatternsSheets, Request, Source, fresh_seed};
+use penwalk::pipeline::{MasterSettings, PatternsSheets, Request, Source};
+use penwalk_art::patterns::{self, Master, Recipe, Symbols};
+use penwalk_engine::pipeline::fresh_seed;
 use penwalk_engine::settings::SourceKind;
 use serde_json::{Map, Value, json};
 

@@ -1,7 +1,7 @@
 //! `penwalk patterns puzzles`.
 
-use penwalk::patterns::{Difficulty, Puzzle, Symbols};
 use penwalk::pipeline::{Details, PatternsSheets, Source};
+use penwalk_art::patterns::{Difficulty, Puzzle, Symbols};
 use penwalk_engine::settings::SourceKind;
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use penwalk::patterns::{self, Group, MAX_PLAYERS, Outcome, Player};
+use penwalk_art::patterns::{self, Group, MAX_PLAYERS, Outcome, Player};
 use serde_json::json;
 
 use super::grids::read_pattern;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use penwalk::patterns::{Counts, Game, Match, Outcome, Participant, Standing, Turn};
 use penwalk::pipeline::{PatternsSheets, Source};
+use penwalk_art::patterns::{Counts, Game, Match, Outcome, Participant, Standing, Turn};
 use penwalk_engine::settings::{Setting, SourceKind};
 use serde_json::{Map, Value, json};
 

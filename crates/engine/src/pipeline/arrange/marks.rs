@@ -10,8 +10,8 @@ use penwalk_machine::device::Profile;
 
 use crate::pipeline::Offset;
 use crate::pipeline::frame::drawable_area;
-use crate::pipeline::limits::usage;
 use crate::pipeline::report::Reporter;
+use crate::request::usage;
 
 /// From the edge of the paper or the reach to a cross's center. It clears a fitted drawing, and
 /// leaves room for a small offset.

@@ -9,7 +9,6 @@ mod only_pen;
 mod tiles;
 
 pub(super) use marks::Marks;
-pub use only_pen::OnlyPen;
 pub use tiles::{Tile, Tiles};
 
 use penwalk_core::geom::Transform;

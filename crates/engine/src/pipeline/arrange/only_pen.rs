@@ -4,10 +4,8 @@ use std::collections::BTreeSet;
 
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::{Color, Layer, Sheet, pens};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use crate::pipeline::limits::usage;
+use crate::request::{Meant, OnlyPen};
 
 const MAX_PENS_IN_A_MESSAGE: usize = 12;
 
@@ -15,45 +13,7 @@ const MAX_PENS_IN_A_MESSAGE: usize = 12;
 const PLAIN_COLORS: [&str; 9] =
     ["black", "red", "orange", "yellow", "green", "cyan", "blue", "purple", "magenta"];
 
-/// One of a drawing's pens. In JSON it is a number or text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a pen's number or color, such as 2 or \"red\"")]
-#[non_exhaustive]
-pub enum OnlyPen {
-    /// Counted from 1.
-    Number(u32),
-    /// Its color, or its number as text.
-    Text(String),
-}
-
-enum Meant {
-    Number(u32),
-    Color(Color),
-}
-
 impl OnlyPen {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        self.meant().map(drop)
-    }
-
-    fn text(&self) -> String {
-        match self {
-            Self::Number(number) => number.to_string(),
-            Self::Text(text) => text.trim().to_lowercase(),
-        }
-    }
-
-    fn meant(&self) -> Result<Meant, Error> {
-        match (self.text().parse(), self.text().parse()) {
-            (Ok(number @ 1..), _) => Ok(Meant::Number(number)),
-            (_, Ok(color)) => Ok(Meant::Color(color)),
-            _ => Err(usage(
-                message!("[only_pen] cannot be {}", format!("{:?}", self.text())),
-                "write a pen's number, counted from 1, or a color such as red or #c03020",
-            )),
-        }
-    }
-
     /// The pen keeps its number, and so its place in a carousel. `owned` are the user's pens.
     pub(super) fn keep_in(&self, sheets: &mut [Sheet], owned: &[String]) -> Result<(), Error> {
         let layers = sheets.iter().flat_map(|sheet| &sheet.layers);

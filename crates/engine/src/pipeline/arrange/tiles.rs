@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::marks::{BAND_MM, Marks};
 use crate::pipeline::Layout;
-use crate::pipeline::limits::usage;
+use crate::request::usage;
 
 /// Round each piece, unless the margin is less.
 const BORDER_MM: f64 = 10.0;

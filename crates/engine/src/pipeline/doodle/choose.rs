@@ -5,9 +5,8 @@ use penwalk_art::walker::{Doodle, Ending, Rules};
 use penwalk_core::problem::{Result, Warning, WarningKind, message};
 
 use super::details::SearchDetails;
-use super::settings::{DoodleSettings, WantedEnding};
-use crate::pipeline::limits::usage;
 use crate::pipeline::report::{Reporter, Stage};
+use crate::request::{DoodleSettings, WantedEnding, usage};
 
 const HANDSOME: Filter = Filter { ending: Some(Ending::Closed), min_moves: 120 };
 /// Enough for a lesson, by the main rules alone.

@@ -9,12 +9,12 @@ use penwalk_core::sheet::{Page, font};
 use penwalk_import as import;
 
 use super::details::GrownDetails;
-use super::settings::{Subject, bad_word};
 use super::setup::DoodleSetup;
 use crate::pipeline::bounds::sides;
 use crate::pipeline::report::{Reporter, Stage};
 use crate::pipeline::source::Drawn;
 use crate::pipeline::{Details, Input};
+use crate::request::{Subject, bad_word};
 
 const SHAPE_PITCH_MM: f64 = 2.0;
 /// A picture's darkest tone is right when the pen is 0.4 pitch wide, and letters need this many

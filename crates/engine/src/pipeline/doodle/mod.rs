@@ -4,7 +4,6 @@ mod choose;
 mod details;
 mod grown;
 mod rules;
-mod settings;
 mod setup;
 mod walked;
 mod worksheets;
@@ -12,14 +11,13 @@ mod worksheets;
 pub use details::{GrownDetails, SearchDetails, TracedMove, Walk};
 pub(super) use grown::outline;
 pub use rules::RuleFile;
-pub(super) use settings::LONGEST_NAME;
-pub use settings::{DoodleSettings, Subject, WantedEnding};
 
 use penwalk_core::problem::Result;
 
 use super::frame::Frame;
 use super::report::Reporter;
 use super::source::{Draw, Drawn};
+use crate::request::DoodleSettings;
 use setup::DoodleSetup;
 
 impl Draw for DoodleSettings {

@@ -23,15 +23,11 @@ impl RuleFile {
         BUILT_IN.iter().map(|&(name, text)| Self { name: name.into(), text: text.into() })
     }
 
-    pub(in crate::pipeline) fn names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|&(name, _)| name)
-    }
-
     /// The built-in rules or the file of that name. `None` is Monro's.
     pub fn named(rules: Option<&Input>) -> Result<Self, Error> {
         let monro = BUILT_IN[0].0.into();
         let rules = rules.unwrap_or(&monro);
-        rules.check_name("rules", Self::names())?;
+        rules.check_name("rules", BUILT_IN.iter().map(|it| it.0))?;
         let text = match BUILT_IN.iter().find(|(name, _)| rules.among([*name]).is_some()) {
             Some(&(_, text)) => text.into(),
             None => rules.read_text()?,

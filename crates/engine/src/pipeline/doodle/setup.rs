@@ -6,10 +6,9 @@ use penwalk_core::geom::{Rect, Transform};
 use penwalk_core::problem::{Result, message};
 use penwalk_core::sheet::{Layer, Page, Sheet};
 
-use super::settings::{DoodleSettings, MAX_PENS};
 use crate::pipeline::frame::Frame;
-use crate::pipeline::limits::usage;
 use crate::pipeline::report::Reporter;
+use crate::request::{DoodleSettings, MAX_PENS, usage};
 
 const MARGIN_MM: f64 = 15.0;
 

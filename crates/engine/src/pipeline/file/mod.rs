@@ -1,14 +1,10 @@
 //! A drawing from a file: read, put on the paper, and shared out among pens.
 
-mod by_layer;
 mod details;
 mod page;
 mod read;
-mod settings;
 
-pub use by_layer::ByLayer;
 pub use details::FileDetails;
-pub use settings::{Layers, Reading};
 
 use penwalk_core::problem::Result;
 
@@ -17,6 +13,7 @@ use super::layered::{LayerInfo, Layered, pens, placing};
 use super::report::Reporter;
 use super::source::{Draw, Drawn};
 use super::{Details, Input};
+use crate::request::Reading;
 
 pub(super) struct File<'a> {
     pub(super) input: &'a Input,

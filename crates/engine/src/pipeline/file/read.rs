@@ -11,11 +11,11 @@ use penwalk_import::plot_file::{PlotFile, PlotLanguage, PlotOptions};
 use penwalk_import::scene::{Document, Filling, Traced, Tracing};
 use penwalk_import::{self as import, FileContents, ReadOptions};
 
-use super::by_layer::pairs;
 use super::{File, FileDetails, Reading, page};
 use crate::pipeline::frame::Frame;
 use crate::pipeline::layered::{Layered, placing};
 use crate::pipeline::report::{Reporter, Stage};
+use crate::request::pairs;
 
 type Read = (Layered, FileDetails);
 
@@ -59,7 +59,7 @@ impl File<'_> {
         };
         let mut scale = placing::least_scale(page, frame)?;
         // How much a fit enlarges depends on where the ink is, which takes a trial to learn.
-        if frame.layout.fit && (document.has_curves() || reading.shades()) {
+        if frame.layout.is_fitted() && (document.has_curves() || reading.shades()) {
             let rough = filling.as_ref().map(Filling::rough);
             let (trial, ..) = trace(scale, rough, Monitor::silent(report.cancel))?;
             scale = placing::final_scale(&trial, frame)?;

@@ -4,8 +4,7 @@ use penwalk_core::geom::{self, Rect, Transform};
 use penwalk_core::problem::{Result, Warning};
 use penwalk_core::sheet::Page;
 
-use super::Layered;
-use super::shrinking;
+use super::{Layered, shrinking};
 use crate::pipeline::Layout;
 use crate::pipeline::frame::Frame;
 use crate::pipeline::report::Reporter;
@@ -18,7 +17,7 @@ pub(in crate::pipeline) fn degrees(layout: &Layout) -> f64 {
 
 /// The scale that a drawing which fills `page` would get.
 pub(in crate::pipeline) fn least_scale(page: Page, frame: &Frame) -> Result<f64> {
-    if !frame.layout.fit {
+    if !frame.layout.is_fitted() {
         return Ok(scale(frame.layout));
     }
     let turned = turning(frame.layout).outer_transformed_box(&page.rect());
@@ -37,8 +36,9 @@ pub(in crate::pipeline) fn place(
     report: &Reporter,
 ) -> Result<Option<f64>> {
     let placement = placement(drawing, frame)?;
-    let fitted_scale = frame.layout.fit.then(|| drawing.scale * placement.determinant().sqrt());
-    if frame.layout.fit {
+    let fitted_scale =
+        frame.layout.is_fitted().then(|| drawing.scale * placement.determinant().sqrt());
+    if frame.layout.is_fitted() {
         report.warn_all(shrinking_warning(drawing, frame));
     }
     if placement != Transform::identity() {
@@ -105,12 +105,12 @@ fn ink_under(drawing: &Layered, transform: &Transform) -> Option<Rect> {
 
 fn placement(drawing: &Layered, frame: &Frame) -> Result<Transform> {
     let (layout, moved) = (frame.layout, unfitted(drawing, frame.layout));
-    if !layout.fit && !layout.center {
+    if !layout.is_fitted() && !layout.center {
         return Ok(moved);
     }
     let Some(ink) = ink_under(drawing, &moved) else { return Ok(moved) };
     let paper = paper(drawing.page, frame);
-    Ok(if layout.fit {
+    Ok(if layout.is_fitted() {
         moved.then(&geom::fit(ink, frame.area(paper, FIT_MARGIN_MM)?))
     } else {
         moved.then_translate(paper.rect().center() - ink.center())

@@ -1,12 +1,8 @@
 //! Sheets for the game of Patterns.
 
 mod set;
-mod settings;
 
 pub use set::{SetContents, SetTable};
-pub use settings::{
-    LiveMark, MasterSettings, PatternsSheets, PuzzleSettings, RecipeSettings, SetPart, SetSettings,
-};
 
 use penwalk_art::patterns::sheets::{
     DesignerSheet, DoesNotFit, SheetMaker, make_puzzles, standings,
@@ -21,6 +17,7 @@ use super::Details;
 use super::frame::Frame;
 use super::report::{Reporter, Stage};
 use super::source::{Draw, Drawn};
+use crate::request::{LiveMark, MasterSettings, PatternsSheets, PuzzleSettings, USUAL_PUZZLES};
 
 /// More than home printers need.
 const MARGIN_MM: f64 = 10.0;
@@ -108,7 +105,7 @@ impl Printing<'_> {
 
     fn book(&self, settings: &PuzzleSettings) -> Result<Drawn> {
         let seed = settings.seed.unwrap_or_default();
-        let count = settings.count.unwrap_or(settings::USUAL_PUZZLES).into();
+        let count = settings.count.unwrap_or(USUAL_PUZZLES).into();
         let make = |monitor: Monitor| make_puzzles(seed, count, settings.difficulty, monitor);
         let puzzles = self.report.during(Stage::MakingPuzzles, make)?;
         let sheets =

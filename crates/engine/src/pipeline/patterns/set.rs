@@ -6,7 +6,7 @@ use penwalk_art::patterns::sheets::{DesignerSheet, DoesNotFit, SheetMaker, Table
 use penwalk_core::sheet::Sheet;
 use serde::Serialize;
 
-use super::settings::{SetPart, SetSettings, USUAL_PEOPLE};
+use crate::request::{SetPart, SetSettings, USUAL_PEOPLE};
 
 /// What is on which pages of a set. Pages are counted from 1.
 #[derive(Clone, Debug, Default, Serialize)]

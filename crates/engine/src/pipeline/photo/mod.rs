@@ -2,11 +2,8 @@
 
 mod details;
 mod pitch;
-mod settings;
 
 pub use details::{PhotoDetails, PhotoLine};
-pub(super) use settings::FINEST_PITCH_MM;
-pub use settings::{PhotoSettings, Trim};
 
 use penwalk_art::photo::{Materials, PenLines, PhotoStyle, PlacedPhoto};
 use penwalk_art::raster::Raster;
@@ -17,12 +14,12 @@ use penwalk_core::sheet::{Layer, Page, Sheet};
 use penwalk_machine::device::Profile;
 
 use self::pitch::PitchSearch;
-use self::settings::PhotoPen;
 use super::bounds::sides;
 use super::frame::Frame;
 use super::report::{Reporter, Stage};
 use super::source::{Draw, Drawn};
 use super::{Details, Summary, doodle};
+use crate::request::{PhotoPen, PhotoSettings};
 
 const MARGIN_MM: f64 = 15.0;
 /// The share of a pen's ink that may be lost without a word.

@@ -12,10 +12,10 @@ use penwalk_machine::device::{BedPoint, Job, Language, Placement, Profile, SLACK
 use penwalk_machine::encode::{Action, Extras, Program, page_of_file};
 
 use super::frame::Frame;
-use super::limits::usage;
 use super::report::Reporter;
 use super::{Input, papers};
 use crate::plot::TapePart;
+use crate::request::usage;
 pub(super) use language::load;
 use language::{cannot_send, language_of};
 use script::Script;

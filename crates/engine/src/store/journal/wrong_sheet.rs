@@ -43,6 +43,7 @@ impl fmt::Display for Doubt {
 impl Store {
     /// The plot that runs or waits on a plotter, whose port may be unknown. One that another plot
     /// has displaced does not count.
+    #[doc(hidden)]
     pub fn current_plot(&self, device: &Profile, port: Option<&str>) -> Option<SavedPlot> {
         let is_here = |plot: &SavedPlot| {
             let doubts = || plot.doubts(self, port.unwrap_or(plot.port()));

@@ -1,6 +1,6 @@
 //! The dialog with a person who has hidden a pattern from the computer.
 
-use penwalk::patterns::{
+use penwalk_art::patterns::{
     self, Attempt, Cell, Clues, Grid, Move, Pattern, Player, Symbols, TypedGrid, grid_text,
 };
 

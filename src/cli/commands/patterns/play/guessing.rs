@@ -1,6 +1,6 @@
 //! The dialog with a person who is looking for the pattern.
 
-use penwalk::patterns::{
+use penwalk_art::patterns::{
     Attempt, Cell, Clues, Entry, Grid, Symbol, Symbols, TypedGrid, grid_text, means_dropout,
 };
 

@@ -6,9 +6,9 @@ mod typing;
 
 use std::path::PathBuf;
 
-use penwalk::patterns::{self, Entry, Game, Grid, Pattern, Symbols, grid_text};
 use penwalk::pipeline::{LiveMark, PatternsSheets, Request};
 use penwalk::session::{Command, Outcome};
+use penwalk_art::patterns::{self, Entry, Game, Grid, Pattern, Symbols, grid_text};
 use penwalk_engine::settings::SourceKind;
 use serde_json::{Map, Value, json};
 

@@ -1,7 +1,7 @@
 //! Takes what a player types.
 
 use penwalk::ErrorKind;
-use penwalk::patterns::{Clues, Symbols, TypedGrid};
+use penwalk_art::patterns::{Clues, Symbols, TypedGrid};
 
 use crate::cli::console::Console;
 use crate::cli::{Result, Trouble};

@@ -15,13 +15,13 @@ pub enum ByLayer<T> {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a value, or a list of values and [layer, value] pairs")]
-pub(super) enum OneOrMany<T> {
+pub(crate) enum OneOrMany<T> {
     One(Option<T>),
     Many(Vec<ByLayer<T>>),
 }
 
 /// Reads a list, or one value for all the shapes.
-pub(super) fn one_or_many<'de, From: Deserializer<'de>, T: Deserialize<'de>>(
+pub(crate) fn one_or_many<'de, From: Deserializer<'de>, T: Deserialize<'de>>(
     json: From,
 ) -> Result<Vec<ByLayer<T>>, From::Error> {
     Ok(match OneOrMany::deserialize(json)? {
@@ -30,7 +30,7 @@ pub(super) fn one_or_many<'de, From: Deserializer<'de>, T: Deserialize<'de>>(
     })
 }
 
-pub(super) fn pairs<T: Copy>(values: &[ByLayer<T>]) -> Vec<(Option<String>, T)> {
+pub(crate) fn pairs<T: Copy>(values: &[ByLayer<T>]) -> Vec<(Option<String>, T)> {
     let pair = |value: &ByLayer<T>| match value {
         ByLayer::Rest(value) => (None, *value),
         ByLayer::Only(layer, value) => (Some(layer.clone()), *value),
@@ -43,7 +43,7 @@ mod tests {
     use penwalk_art::fill::FillKind::{Cross, Hatch};
 
     use super::*;
-    use crate::pipeline::Reading;
+    use crate::request::Reading;
 
     #[test]
     fn json_may_give_one_value_or_a_list() {

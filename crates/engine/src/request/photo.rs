@@ -5,9 +5,9 @@ use penwalk_core::geom::{Length, Rect, point};
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Color;
 
-use crate::pipeline::limits::{parsed, usage};
-use crate::pipeline::{Input, Subject};
-use crate::settings::declare::*;
+use super::refusals::{parsed, usage};
+use super::{Input, Subject};
+use crate::declare::*;
 
 /// The usual colors of printing inks. Pure screen colors would promise too much.
 const PROCESS_INKS: [(&str, Color); 4] = [
@@ -17,7 +17,7 @@ const PROCESS_INKS: [(&str, Color); 4] = [
     ("black", Color::BLACK),
 ];
 const GRAY_PAPER: Color = Color([0x80; 3]);
-pub(in crate::pipeline) const FINEST_PITCH_MM: f64 = 0.05;
+pub(crate) const FINEST_PITCH_MM: f64 = 0.05;
 const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
 /// A factor that changes nothing.
 const AS_IT_IS: f64 = 1.0;
@@ -95,11 +95,11 @@ enum SharesOrText {
 }
 
 /// A pen that the user owns.
-pub(super) struct PhotoPen {
+pub(crate) struct PhotoPen {
     /// Its place in the user's list, counted from 1.
-    pub(super) number: u32,
-    pub(super) name: String,
-    pub(super) color: Color,
+    pub(crate) number: u32,
+    pub(crate) name: String,
+    pub(crate) color: Color,
 }
 
 impl PhotoSettings {
@@ -108,7 +108,7 @@ impl PhotoSettings {
         Self { file, ..Self::default() }
     }
 
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let Trim(sides @ [left, top, right, bottom]) = self.trim.unwrap_or_default();
         if !(sides.iter().all(|&side| side >= 0.0) && left + right < 0.99 && top + bottom < 0.99) {
             let remedy = "give the percentages to cut off the left, top, right and bottom";
@@ -122,7 +122,7 @@ impl PhotoSettings {
     }
 
     /// In the order of plotting: the lightest first, since a pen picks up the ink that it crosses.
-    pub(super) fn pens(&self) -> Result<Vec<PhotoPen>, Error> {
+    pub(crate) fn pens(&self) -> Result<Vec<PhotoPen>, Error> {
         let mut named = Vec::new();
         for name in self.pens.iter().map(|name| name.trim().to_lowercase()) {
             match &*name {
@@ -156,7 +156,7 @@ impl PhotoSettings {
     }
 
     /// Whoever names a white pen has dark paper, or gray paper if a black one is named too.
-    pub(super) fn paper(&self, pens: &[PhotoPen]) -> Color {
+    pub(crate) fn paper(&self, pens: &[PhotoPen]) -> Color {
         let has =
             |is_such: fn(u8) -> bool| pens.iter().any(|pen| pen.color.0.into_iter().all(is_such));
         self.paper_color.unwrap_or(match (has(|light| light >= 0xf0), has(|light| light <= 0x30)) {
@@ -166,7 +166,7 @@ impl PhotoSettings {
         })
     }
 
-    pub(super) fn look(&self) -> Adjustments {
+    pub(crate) fn look(&self) -> Adjustments {
         Adjustments {
             brightness: self.brightness.unwrap_or(AS_IT_IS) as f32,
             contrast: self.contrast.unwrap_or(AS_IT_IS) as f32,
@@ -179,7 +179,7 @@ impl PhotoSettings {
 
 impl Trim {
     /// The pixels that are left of a picture of this size.
-    pub(super) fn of(self, size: [usize; 2]) -> Rect {
+    pub(crate) fn of(self, size: [usize; 2]) -> Rect {
         let (Self([left, top, right, bottom]), [width, height]) =
             (self, size.map(|side| side as f64));
         Rect::new(

@@ -61,7 +61,7 @@ impl Form {
     }
 
     /// The value as JSON. A type that reads itself from text gets that text.
-    pub(super) fn read(&self, typed: &OsStr) -> Result<Value, String> {
+    pub(crate) fn read(&self, typed: &OsStr) -> Result<Value, String> {
         let Some(text) = typed.to_str() else {
             // A file may have any name.
             #[cfg(any(unix, windows))]
@@ -80,7 +80,7 @@ impl Form {
     }
 
     /// Text that reads back as `value`.
-    pub(super) fn write(&self, value: &Value) -> String {
+    pub(crate) fn write(&self, value: &Value) -> String {
         match (value, value.as_f64().filter(|_| value.is_f64())) {
             (Value::String(text), _) => text.clone(),
             (Value::Array(parts), _) => {
@@ -102,7 +102,7 @@ impl Form {
     }
 }
 
-pub(super) const WRITE_WHOLE: &str = "write a whole number, from 0 up";
+pub(crate) const WRITE_WHOLE: &str = "write a whole number, from 0 up";
 
 impl Unit {
     /// Reads a finite number, with or without its unit.

@@ -1,9 +1,5 @@
 //! Runs the optimizer on each sheet, and reports what it did and what more it could do.
 
-mod settings;
-
-pub use settings::Optimizing;
-
 use penwalk_core::geom::{Length, rounded};
 use penwalk_core::motion::Totals;
 use penwalk_core::problem::{Message, Result, Warning, WarningKind, message};
@@ -14,6 +10,7 @@ use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM
 use super::frame::Frame;
 use super::report::{Reporter, Stage};
 use super::{Effort, InkChanges, Summary, Tip};
+use crate::request::Optimizing;
 
 /// A setting is suggested if it would save this share of the plot, and this many seconds.
 const TIP_SHARE: f64 = 0.1;

@@ -34,7 +34,7 @@ impl SourceKind {
     pub const PATTERNS: [Self; 4] = [Set, Puzzles, Master, Game];
 
     /// Where a request in JSON holds it, and the command that draws it.
-    pub(super) fn place(self) -> Option<(&'static str, &'static str)> {
+    pub(crate) fn place(self) -> Option<(&'static str, &'static str)> {
         Some(match self {
             File => ("/source/file", "plot"),
             Doodle => ("/source/doodle", "doodle"),

@@ -4,7 +4,7 @@ use penwalk_core::geom::Length;
 use penwalk_core::sheet::DEFAULT_PEN_WIDTH_MM;
 use penwalk_optimizer::Effort;
 
-use crate::settings::declare::*;
+use crate::declare::*;
 
 /// How to shorten a plot. By default no ink moves by more than 0.05 mm.
 #[skip_serializing_none]
@@ -50,7 +50,7 @@ pub struct Optimizing {
 
 impl Optimizing {
     /// The first setting that needs the optimizer to run.
-    pub(super) fn idle_setting(&self, has_quick_lifts: bool) -> Option<&'static str> {
+    pub(crate) fn idle_setting(&self, has_quick_lifts: bool) -> Option<&'static str> {
         let settings = [
             ("retrace", self.retrace),
             ("bridge", self.bridge.is_some()),

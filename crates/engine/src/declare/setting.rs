@@ -11,7 +11,7 @@ use super::form::{Form, Unit};
 use super::kinds::{SourceKind, Topic};
 
 /// Where a field's schema holds its declaration.
-pub(super) const KEY: &str = "x-setting";
+pub(crate) const KEY: &str = "x-setting";
 
 thread_local! {
     /// A schema sorts its fields by name, so each declaration takes a number.
@@ -270,6 +270,6 @@ fn without_blanks(object: Value) -> Map<String, Value> {
     fields
 }
 
-pub(super) fn is_blank(value: &Value) -> bool {
+pub(crate) fn is_blank(value: &Value) -> bool {
     value.is_null() || value == false || value == "" || value.as_array().is_some_and(Vec::is_empty)
 }

@@ -2,7 +2,7 @@
 
 use penwalk_machine::device::Handshake;
 
-use crate::settings::declare::*;
+use crate::declare::*;
 
 const AT_THE_PLOTTER: &str =
     "the page's plotter is chosen and set up under Plot, for every drawing";
@@ -70,7 +70,7 @@ impl DeviceSettings {
         self.port.as_deref().filter(|_| !self.port_is("sim") && !self.port_is("auto"))
     }
 
-    pub(super) fn port_is(&self, word: &str) -> bool {
+    pub(crate) fn port_is(&self, word: &str) -> bool {
         self.port.as_deref().is_some_and(|port| port.eq_ignore_ascii_case(word))
     }
 }

@@ -5,9 +5,9 @@ use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Page;
 use serde::Serializer;
 
-use super::limits::usage;
 use super::places::{Area, Offset};
-use crate::settings::declare::*;
+use super::refusals::usage;
+use crate::declare::*;
 
 const SIDES: &[&str] = &["x", "y", "width", "height"];
 
@@ -74,19 +74,23 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if self.area.is_some_and(|area| area.shorter_side() < 1.0) {
             return Err(usage(message!("[area] is too small"), "give at least 1mm each way"));
         }
         Ok(())
     }
 
+    pub(crate) fn is_fitted(&self) -> bool {
+        self.fit || self.area.is_some()
+    }
+
     /// From where a source puts its ink to where that lies on `page` in the end.
-    pub(super) fn movement(&self, page: Page) -> Transform {
+    pub(crate) fn movement(&self, page: Page) -> Transform {
         self.mirroring(page).then_translate(self.offset.unwrap_or_default().vector())
     }
 
-    pub(super) fn mirroring(&self, page: Page) -> Transform {
+    pub(crate) fn mirroring(&self, page: Page) -> Transform {
         let mirrored = Transform::new(-1.0, 0.0, 0.0, 1.0, page.width, 0.0);
         if self.mirror { mirrored } else { Transform::identity() }
     }

@@ -1,18 +1,17 @@
-//! How a file is to be read, and which of its layers are to be drawn.
+//! How a file is to be read.
 
 use penwalk_art::fill::FillKind;
 use penwalk_core::geom::Length;
 use penwalk_core::problem::Error;
 use penwalk_core::sheet::font::Font;
-use penwalk_core::sheet::pens::LayerChoices;
 use penwalk_import::CSS_DPI;
 use penwalk_import::plot_file::PenRule;
 use penwalk_import::scene::USUAL_DEGREES;
 
+use super::Input;
 use super::by_layer::{self, ByLayer, OneOrMany};
-use crate::pipeline::limits::parsed;
-use crate::pipeline::{Input, OnlyPen};
-use crate::settings::declare::*;
+use super::refusals::parsed;
+use crate::declare::*;
 
 /// Each angle is another pass over every fill.
 const MAX_ANGLES: usize = 1000;
@@ -63,76 +62,24 @@ pub struct Reading {
     pub pen_lift: Option<String>,
 }
 
-/// Which of a file's layers to draw, and how. A layer is meant by its name, number or color.
-#[skip_serializing_none]
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(transform = group(Topic::Layers, SourceKind::DRAWINGS))]
-#[non_exhaustive]
-pub struct Layers {
-    /// Plot only this layer, by name, number or color.
-    ///
-    /// Several are plotted in the order given.
-    #[schemars(transform = text("Layers", "LAYER").repeated().common()
-        .not_on_page("the page leaves layers out instead, with a switch for each"))]
-    pub layer: Vec<String>,
-    /// Leave out this layer, or all lines of this color.
-    #[schemars(transform = text("Layers", "LAYER").repeated())]
-    pub skip_layer: Vec<String>,
-    /// Draw a layer or a pen at its own speed, in mm/s, as in red=20 or pen2=20.
-    #[schemars(transform = number("Speeds of layers", Unit::Speed).written("LAYER=SPEED").by_layer()
-        .range(0.1, 10_000)
-        .not_on_page("the page has one speed, which can be changed at each pen"))]
-    pub layer_speed: Vec<(String, f64)>,
-    /// Your pens in order, as in black,red,#1848c0; each line gets the nearest.
-    #[schemars(transform = setting("Your pens", Form::Color).list().written("COLORS").common()
-        .hint("Each line gets the nearest").on(SourceKind::DRAWINGS).on(SourceKind::PATTERNS))]
-    pub pens: Vec<String>,
-    /// Plot only what this pen draws; it keeps its number and carousel slot.
-    #[schemars(transform = text("Only one pen", "N|COLOR").hint("By its number or color")
-        .on(SourceKind::DRAWN).rare())]
-    pub only_pen: Option<OnlyPen>,
-    /// Make a layer of each color, even if the file has layers of its own.
-    #[schemars(transform = switch("A layer for each color").on([SourceKind::File]).rare())]
-    pub by_color: bool,
-}
-
 impl Reading {
     /// The built-in font that is asked for, if any.
-    pub(in crate::pipeline) fn named_font(&self) -> Option<Font> {
+    pub(crate) fn named_font(&self) -> Option<Font> {
         let Some(Input::Path(name)) = &self.font else { return None };
         Font::named(name.to_str().filter(|name| !name.contains(['.', '/', '\\']))?)
     }
 
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let file = self.font.as_ref().filter(|_| self.named_font().is_none());
         file.map_or(Ok(()), |file| file.check_name("font", Font::names()))?;
         self.pen_rule().map(drop)
     }
 
-    pub(super) fn pen_rule(&self) -> Result<Option<PenRule>, Error> {
+    pub(crate) fn pen_rule(&self) -> Result<Option<PenRule>, Error> {
         self.pen_lift.as_deref().map(|how| parsed("pen_lift", how)).transpose()
     }
 
-    pub(super) fn shades(&self) -> bool {
+    pub(crate) fn shades(&self) -> bool {
         self.hatch || self.hatch_spacing.is_some() || self.hatch_angle.len() + self.fill.len() > 0
-    }
-}
-
-impl Layers {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
-        self.only_pen.iter().try_for_each(OnlyPen::check)?;
-        self.choices().map(drop)
-    }
-
-    pub(in crate::pipeline) fn choices(&self) -> Result<LayerChoices, Error> {
-        Ok(LayerChoices {
-            picked: self.layer.clone(),
-            skipped: self.skip_layer.clone(),
-            notes: Vec::new(),
-            speeds: self.layer_speed.clone(),
-            pen_speeds: Vec::new(),
-            pens: self.pens.iter().map(|pen| parsed("pens", pen)).collect::<Result<_, _>>()?,
-        })
     }
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use penwalk_art::raster;
-use penwalk_core::files;
-use penwalk_core::limits;
 use penwalk_core::problem::{Error, Message};
+use penwalk_core::{files, limits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +31,7 @@ pub enum Input {
 /// A path in JSON, where a name that is not Unicode needs a form of its own.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "write the name of a file")]
-pub(super) enum FileName {
+pub(crate) enum FileName {
     Text(String),
     #[cfg_attr(not(any(unix, windows)), serde(skip))]
     Other(OsString),
@@ -81,13 +80,13 @@ impl From<&str> for Input {
 
 impl Input {
     /// The one of `names` that it spells, for a setting that takes what is built in or else a file.
-    pub(super) fn among<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    pub(crate) fn among<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
         let Self::Path(path) = self else { return None };
         names.into_iter().find(|name| path.as_os_str().eq_ignore_ascii_case(name))
     }
 
     /// Refuses what looks more like one of `names`, misspelled, than like a file.
-    pub(super) fn check_name<'a>(
+    pub(crate) fn check_name<'a>(
         &self,
         setting: &'static str,
         names: impl IntoIterator<Item = &'a str>,
@@ -108,7 +107,7 @@ impl Input {
         raster::format_name(bytes).is_some()
     }
 
-    pub(super) fn read(&self) -> Result<Vec<u8>, Error> {
+    pub(crate) fn read(&self) -> Result<Vec<u8>, Error> {
         match self {
             Self::Path(path) => files::read(path, limits::MAX_BYTES),
             Self::Bytes { name, bytes } => {
@@ -119,7 +118,7 @@ impl Input {
     }
 
     /// The same for a small file that someone typed.
-    pub(super) fn read_text(&self) -> Result<String, Error> {
+    pub(crate) fn read_text(&self) -> Result<String, Error> {
         match self {
             Self::Path(path) => files::read_text(path),
             Self::Bytes { name, bytes } => files::decode_text(bytes).map_err(|it| it.within(name)),
@@ -127,16 +126,16 @@ impl Input {
     }
 
     /// How to speak of it in a message.
-    pub(super) fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         files::name(self.as_path())
     }
 
     /// Its name without the folder.
-    pub(super) fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         files::name(self.as_path().file_name().map_or(self.as_path(), Path::new))
     }
 
-    pub(super) fn extension(&self) -> Cow<'_, str> {
+    pub(crate) fn extension(&self) -> Cow<'_, str> {
         self.as_path().extension().unwrap_or_default().to_string_lossy()
     }
 

@@ -6,12 +6,12 @@ use penwalk_art::patterns::{
 };
 use penwalk_core::problem::{Error, message};
 
-use crate::pipeline::doodle::LONGEST_NAME;
-use crate::pipeline::limits::usage;
-use crate::settings::declare::*;
+use super::doodle::LONGEST_NAME;
+use super::refusals::usage;
+use crate::declare::*;
 
-pub(super) const USUAL_PEOPLE: usize = 6;
-pub(super) const USUAL_PUZZLES: u8 = 18;
+pub(crate) const USUAL_PEOPLE: usize = 6;
+pub(crate) const USUAL_PUZZLES: u8 = 18;
 const USUAL_DIFFICULTY: Difficulty = Difficulty::Medium;
 const IN_A_GAME: &str = "the page makes a Master Pattern only for a game";
 
@@ -173,11 +173,11 @@ fn symbols() -> Setting {
 }
 
 impl SetSettings {
-    pub(super) fn people(&self) -> Option<usize> {
+    pub(crate) fn people(&self) -> Option<usize> {
         Some(self.names.len()).filter(|&named| named > 0).or(self.players)
     }
 
-    pub(super) fn has(&self, part: SetPart) -> bool {
+    pub(crate) fn has(&self, part: SetPart) -> bool {
         self.only.is_empty() || self.only.contains(&part)
     }
 }
@@ -192,7 +192,7 @@ impl RecipeSettings {
 }
 
 impl PatternsSheets {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let per_page = match self {
             Self::Set(SetSettings { per_page, .. }) | Self::Scores { per_page, .. } => *per_page,
             _ => None,

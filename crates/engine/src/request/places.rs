@@ -21,18 +21,18 @@ pub struct Offset([f64; 2]);
 pub struct Area([f64; 4]);
 
 impl Offset {
-    pub(super) fn vector(self) -> Vector {
+    pub(crate) fn vector(self) -> Vector {
         self.0.into()
     }
 }
 
 impl Area {
-    pub(super) fn shorter_side(self) -> f64 {
+    pub(crate) fn shorter_side(self) -> f64 {
         let [.., width, height] = self.0;
         width.min(height)
     }
 
-    pub(super) fn rect(self) -> Rect {
+    pub(crate) fn rect(self) -> Rect {
         let [x, y, width, height] = self.0;
         Rect::new(point(x, y), point(x, y) + vector(width, height))
     }

@@ -1,18 +1,14 @@
 //! A small labeled chart of speeds against heights, to choose from for a new pen.
 
-mod settings;
-
-pub use settings::ChartSettings;
-
 use penwalk_core::geom::{self, Point, Rect, Transform, point, rounded, vector};
 use penwalk_core::problem::{Result, message};
 use penwalk_core::sheet::{Color, Layer, Sheet, Stroke, font};
 use penwalk_machine::device::Profile;
 
 use super::frame::Frame;
-use super::limits::usage;
 use super::report::Reporter;
 use super::source::{Draw, Drawn};
+use crate::request::{ChartSettings, usage};
 
 const MARGIN_MM: f64 = 10.0;
 const CELL: [f64; 2] = [26.0, 12.0];

@@ -1,6 +1,6 @@
 //! Which speeds and heights a chart tries.
 
-use crate::settings::declare::*;
+use crate::declare::*;
 
 const MAX_VALUES: usize = 12;
 

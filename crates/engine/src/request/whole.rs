@@ -1,18 +1,17 @@
-//! What is wanted, as plain data.
+//! A whole request, and the sources that it can draw.
 
+use penwalk_art::walker::rules::BUILT_IN;
 use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, Message};
 use penwalk_core::sheet::Sheet;
 use penwalk_machine::device::Reinking;
 
-use super::limits::usage;
+use super::refusals::usage;
 use super::{
-    ChartSettings, DoodleSettings, Input, Layers, Layout, Offset, Optimizing, Outputs,
-    PatternsSheets, PhotoSettings, Reading, ResumeSettings, RuleFile, Subject,
+    ChartSettings, DeviceSettings, DoodleSettings, Input, Layers, Layout, Offset, Optimizing,
+    Outputs, PatternsSheets, PhotoSettings, Reading, ResumeSettings, Subject,
 };
-use crate::connection::DeviceSettings;
-use crate::settings::Values;
-use crate::settings::declare::*;
+use crate::declare::*;
 
 const USUAL_COPIES: u16 = 1;
 
@@ -103,11 +102,11 @@ pub struct Plotting {
 }
 
 impl Plotting {
-    pub(super) fn copy_count(&self) -> u16 {
+    pub(crate) fn copy_count(&self) -> u16 {
         self.copies.unwrap_or(USUAL_COPIES)
     }
 
-    pub(super) fn reinking(&self) -> Option<Reinking> {
+    pub(crate) fn reinking(&self) -> Option<Reinking> {
         Some(Reinking {
             load_mm: self.reink?.mm(),
             well: self.well.map(|well| well.vector().to_point()),
@@ -119,13 +118,6 @@ impl Request {
     /// Draws `source` with the usual settings.
     pub fn new(source: Source) -> Self {
         Self { source, ..Self::default() }
-    }
-
-    /// The command that gives the same, word by word. A program's own sheets have none.
-    ///
-    /// A file that is in memory is called by its name.
-    pub fn command(&self) -> Option<Vec<String>> {
-        Values::of(self).command()
     }
 
     /// Every file that it reads: the source's own, if it has one, and then the others.
@@ -140,16 +132,18 @@ impl Request {
             }
             Source::Doodle(doodle) => (
                 doodle.subject.as_mut().and_then(Subject::input_mut),
-                doodle.rules.as_mut().filter(|rules| rules.among(RuleFile::names()).is_none()),
+                doodle
+                    .rules
+                    .as_mut()
+                    .filter(|rules| rules.among(BUILT_IN.iter().map(|it| it.0)).is_none()),
             ),
             _ => (None, None),
         };
         (own, other.into_iter().chain(font).collect())
     }
 
-    /// Refuses values that make no sense, whatever the device.
-    pub(super) fn check(&self) -> Result<(), Error> {
-        Values::of(self).check()?;
+    /// Refuses what makes no sense whatever the device, beyond the declared limits.
+    pub(crate) fn check(&self) -> Result<(), Error> {
         self.layout.check()?;
         self.check_arranging()?;
         self.reading.check()?;
@@ -158,7 +152,6 @@ impl Request {
             Source::Doodle(settings) => settings.check(),
             Source::Photo(settings) => settings.check(),
             Source::Patterns(sheets) => sheets.check(),
-            Source::Sheets(sheets) => super::sheets::check(sheets),
             _ => Ok(()),
         }
     }

@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use penwalk_core::problem::{Error, Message};
 
-pub(super) fn usage(cause: impl Into<Message>, remedy: impl Into<Message>) -> Error {
+pub(crate) fn usage(cause: impl Into<Message>, remedy: impl Into<Message>) -> Error {
     Error::usage(cause).with_remedy(remedy)
 }
 
-pub(super) fn parsed<T: FromStr<Err = String>>(
+pub(crate) fn parsed<T: FromStr<Err = String>>(
     setting: &'static str,
     text: &str,
 ) -> Result<T, Error> {

@@ -6,13 +6,15 @@ use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Color;
 
-use crate::pipeline::limits::{parsed, usage};
-use crate::pipeline::{Input, Merit, Touch};
-use crate::settings::declare::*;
+use super::Input;
+use super::refusals::{parsed, usage};
+use crate::declare::*;
+use penwalk_art::walker::search::Merit;
+use penwalk_art::walker::style::Touch;
 
-pub(super) const MAX_PENS: u32 = 32;
+pub(crate) const MAX_PENS: u32 = 32;
 const MAX_PUPILS: u32 = 200;
-pub(in crate::pipeline) const LONGEST_NAME: usize = 200;
+pub(crate) const LONGEST_NAME: usize = 200;
 const LONGEST_WORD: usize = 200;
 
 const GROWN: &[&str] = &["shape", "word", "image"];
@@ -172,14 +174,14 @@ pub enum WantedEnding {
 }
 
 impl Subject {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         match self {
             Self::Shape(input) => input.check_name("shape", ["page", "circle", "heart"]),
             _ => Ok(()),
         }
     }
 
-    pub(in crate::pipeline) fn input_mut(&mut self) -> Option<&mut Input> {
+    pub(crate) fn input_mut(&mut self) -> Option<&mut Input> {
         match self {
             Self::Shape(input) | Self::Image(input) => Some(input),
             _ => None,
@@ -188,20 +190,20 @@ impl Subject {
 }
 
 impl DoodleSettings {
-    pub(in crate::pipeline) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         self.subject.iter().try_for_each(Subject::check)?;
         self.own_digits().map(drop)
     }
 
-    pub(super) fn class_size(&self) -> Option<usize> {
+    pub(crate) fn class_size(&self) -> Option<usize> {
         Some(self.names.len()).filter(|&named| named > 0).or(self.pupils).filter(|_| self.worksheet)
     }
 
-    pub(super) fn own_digits(&self) -> Result<Option<Digits>, Error> {
+    pub(crate) fn own_digits(&self) -> Result<Option<Digits>, Error> {
         self.digits.as_deref().map(|digits| parsed("digits", digits)).transpose()
     }
 }
 
-pub(super) fn bad_word() -> Error {
+pub(crate) fn bad_word() -> Error {
     usage(message!("[word] is blank"), format!("it takes 1 to {LONGEST_WORD} characters"))
 }

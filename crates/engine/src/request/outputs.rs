@@ -1,0 +1,34 @@
+//! The files that are to be written.
+
+use std::path::PathBuf;
+
+use serde_with::{As, FromInto};
+
+use super::input::FileName;
+use crate::declare::*;
+use crate::export::Format;
+
+const DOWNLOADED: &str = "the page has a button for each format, and its own switches for guides";
+
+/// Files to write a plan to.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(transform = group(Topic::Files, SourceKind::all()))]
+#[non_exhaustive]
+pub struct Outputs {
+    /// Write an .svg, .png, .pdf, .html, .hpgl or .gcode file.
+    #[serde(with = "As::<Vec<FromInto<FileName>>>")]
+    #[schemars(with = "Vec<PathBuf>")]
+    #[schemars(transform = file("Download").repeated().short('o').common().not_on_page(DOWNLOADED))]
+    pub output: Vec<PathBuf>,
+    /// The format of a file whose name does not tell, such as - for standard output.
+    #[schemars(transform = text("Format", "FORMAT").not_on_page(DOWNLOADED))]
+    pub format: Option<Format>,
+    /// Show the pen's travel in previews.
+    #[schemars(transform = switch("Travel").not_on_page(DOWNLOADED))]
+    pub show_travel: bool,
+    /// Show how far the pen reaches in previews.
+    #[schemars(transform = switch("Reach").not_on_page(DOWNLOADED))]
+    pub show_reach: bool,
+}
