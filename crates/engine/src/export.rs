@@ -18,8 +18,8 @@ use serde_with::DeserializeFromStr;
 use crate::preview;
 use crate::preview::html;
 
-pub const USUAL_FOR_HPGL: &str = "hp7475a";
-pub const USUAL_FOR_GCODE: &str = "grbl-servo";
+pub(crate) const USUAL_FOR_HPGL: &str = "hp7475a";
+pub(crate) const USUAL_FOR_GCODE: &str = "grbl-servo";
 
 /// A kind of file. It is parsed from its extension.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, DeserializeFromStr, JsonSchema)]
@@ -90,24 +90,24 @@ impl Format {
 }
 
 /// Sheets, and all that any format may want to show with them.
-pub struct Export<'a> {
+pub(crate) struct Export<'a> {
     pub title: &'a str,
     pub sheets: &'a [Sheet],
     pub paper: Color,
     pub profile: Option<&'a Profile>,
     /// What each sheet is called, as far as that is known.
-    pub sheet_names: &'a [&'a str],
+    pub(crate) sheet_names: &'a [&'a str],
     /// `None` if these sheets are not what was optimized.
-    pub before_optimizing: Option<Totals>,
+    pub(crate) before_optimizing: Option<Totals>,
     pub warnings: &'a [String],
     pub show_travel: bool,
     pub show_reach: bool,
-    pub reinking: Option<Reinking>,
+    pub(crate) reinking: Option<Reinking>,
 }
 
 impl<'a> Export<'a> {
     /// The sheets alone, with no title, no guides and nothing to report.
-    pub fn new(
+    pub(crate) fn new(
         sheets: &'a [Sheet],
         profile: Option<&'a Profile>,
         before_optimizing: Totals,
@@ -127,13 +127,17 @@ impl<'a> Export<'a> {
     }
 
     /// For sheets that are plotted as they are.
-    pub fn unoptimized(sheets: &'a [Sheet], profile: Option<&'a Profile>) -> Self {
+    pub(crate) fn unoptimized(sheets: &'a [Sheet], profile: Option<&'a Profile>) -> Self {
         let model = Profile::model_or_typical(profile);
         Self::new(sheets, profile, sheets.iter().map(|sheet| sheet.totals(&model)).sum())
     }
 
     /// Prepares `path`, or numbered files beside it if the format holds only one sheet.
-    pub fn stage(&self, path: &Path, format: Format) -> Result<Vec<(PathBuf, Staged)>, Error> {
+    pub(crate) fn stage(
+        &self,
+        path: &Path,
+        format: Format,
+    ) -> Result<Vec<(PathBuf, Staged)>, Error> {
         let stage = |path: PathBuf, sheets| {
             Ok((path.clone(), Staged::write(&path, |out| self.write(format, sheets, out))?))
         };
@@ -155,7 +159,7 @@ impl<'a> Export<'a> {
     }
 
     /// An error is of `kind`.
-    pub fn to_bytes(&self, format: Format, kind: ErrorKind) -> Result<Vec<u8>, Error> {
+    pub(crate) fn to_bytes(&self, format: Format, kind: ErrorKind) -> Result<Vec<u8>, Error> {
         if !format.holds_many_sheets() && self.sheets.len() > 1 {
             let cause = format!("there are {} pages, and that format holds one", self.sheets.len());
             let remedy = "write a PDF, or name a file so that they can be numbered";
@@ -195,7 +199,7 @@ impl<'a> Export<'a> {
         }
     }
 
-    pub fn playback(&self) -> html::Playback<'a> {
+    pub(crate) fn playback(&self) -> html::Playback<'a> {
         let reach = |(profile, sheet): (&'a Profile, &Sheet)| {
             (profile.name.as_str(), Placement::new(profile, sheet.page).reach_on_page())
         };

@@ -63,7 +63,7 @@ impl Pty {
     }
 
     /// The baud rate and the flow control that the sender has chosen.
-    pub fn host_settings(&self) -> io::Result<(Option<u32>, Flow)> {
+    pub(crate) fn host_settings(&self) -> io::Result<(Option<u32>, Flow)> {
         let modes = termios::tcgetattr(&self.slave)?;
         let flow = if modes.input_modes.contains(InputModes::IXON) {
             Flow::Software

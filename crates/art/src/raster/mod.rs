@@ -5,7 +5,8 @@ mod exif;
 mod resample;
 
 pub use decode::format_name;
-pub use resample::{Window, resample};
+pub use resample::Window;
+pub(crate) use resample::resample;
 
 /// A picture's pixels, as its file has them.
 pub struct Raster {

@@ -11,7 +11,7 @@ pub struct Window {
 }
 
 /// Scales a part of a picture of `source_size` to `size`. The result is in reading order.
-pub fn resample<const N: usize>(
+pub(crate) fn resample<const N: usize>(
     pixel: impl Fn(usize, usize) -> [f32; N] + Sync,
     source_size: [usize; 2],
     part: [Window; 2],

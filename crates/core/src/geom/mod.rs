@@ -25,4 +25,5 @@ pub use measure::{
 };
 pub use region::{FillRule, ON_EDGE_MM, Region};
 pub use spans::{Spans, cut};
-pub use window::{polyline_in_rect, ring_in_rect, segment_in_rect, span_in_rect};
+pub(crate) use window::segment_in_rect;
+pub use window::{polyline_in_rect, ring_in_rect, span_in_rect};

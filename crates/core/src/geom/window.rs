@@ -33,7 +33,7 @@ impl Side {
     }
 }
 
-pub fn segment_in_rect(mut from: Point, mut to: Point, rect: Rect) -> Option<[Point; 2]> {
+pub(crate) fn segment_in_rect(mut from: Point, mut to: Point, rect: Rect) -> Option<[Point; 2]> {
     for side in Side::all(rect) {
         match (side.excess(from) > 0.0, side.excess(to) > 0.0) {
             (true, true) => return None,

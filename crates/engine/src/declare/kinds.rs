@@ -27,11 +27,12 @@ use SourceKind::{
 
 impl SourceKind {
     /// Those that are laid out and optimized, unlike a job that is plotted as it is.
-    pub const DRAWN: [Self; 9] = [File, Doodle, Photo, Set, Puzzles, Master, Chart, Game, Sheets];
-    pub const JOBS: [Self; 2] = [Verbatim, Resume];
+    pub(crate) const DRAWN: [Self; 9] =
+        [File, Doodle, Photo, Set, Puzzles, Master, Chart, Game, Sheets];
+    pub(crate) const JOBS: [Self; 2] = [Verbatim, Resume];
     /// Those that come with a size and layers of their own.
-    pub const DRAWINGS: [Self; 2] = [File, Sheets];
-    pub const PATTERNS: [Self; 4] = [Set, Puzzles, Master, Game];
+    pub(crate) const DRAWINGS: [Self; 2] = [File, Sheets];
+    pub(crate) const PATTERNS: [Self; 4] = [Set, Puzzles, Master, Game];
 
     /// Where a request in JSON holds it, and the command that draws it.
     pub(crate) fn place(self) -> Option<(&'static str, &'static str)> {

@@ -45,15 +45,15 @@ pub struct Setting {
     pub most: Option<f64>,
     /// The fewest and the most values, if there are any.
     pub items: Option<[usize; 2]>,
-    pub most_characters: Option<usize>,
+    pub(crate) most_characters: Option<usize>,
     /// It is an error to give it with any of these.
-    pub excludes: Vec<String>,
+    pub(crate) excludes: Vec<String>,
     /// It is an error to give it without this.
     pub needs: Option<String>,
     /// Why it excludes or needs others.
     pub reason: String,
     /// It has no effect with any of these.
-    pub idle_with: Vec<String>,
+    pub(crate) idle_with: Vec<String>,
     /// It has no effect unless one of these is given.
     pub idle_without: Vec<String>,
 
@@ -70,9 +70,9 @@ pub struct Setting {
     pub label: String,
     pub hint: Option<String>,
     /// Whether the page folds it away.
-    pub is_rare: bool,
+    pub(crate) is_rare: bool,
     /// Why the page has no control for it.
-    pub not_on_page: Option<String>,
+    pub(crate) not_on_page: Option<String>,
 }
 
 /// One of the words that a setting takes.

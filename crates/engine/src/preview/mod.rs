@@ -11,7 +11,7 @@ use penwalk_core::geom::Rect;
 use penwalk_core::sheet::{Color, GUIDE_SUFFIX, Layer, Sheet, Stroke};
 
 /// Layers that show where the pen goes while it is up, and how far it can reach.
-pub fn guides(drawing: &Sheet, travel: bool, reach: Option<Rect>) -> Vec<Layer> {
+pub(crate) fn guides(drawing: &Sheet, travel: bool, reach: Option<Rect>) -> Vec<Layer> {
     let guide = |name: &str, color, strokes| Layer {
         width_mm: 0.15,
         ..Layer::new(&format!("{name} {GUIDE_SUFFIX}"), 0, Color(color), strokes)
@@ -36,7 +36,7 @@ fn tints(drawing: &Sheet, index: usize, paper: Color) -> bool {
 }
 
 /// A copy whose lines show in a picture so many pixels long, as far as they are sparse enough for that.
-pub fn emboldened(drawing: &Sheet, pixels: f64) -> Sheet {
+pub(crate) fn emboldened(drawing: &Sheet, pixels: f64) -> Sheet {
     const LINE_PIXELS: f64 = 1.5;
     const SPARSE_SHARE: f64 = 0.15;
     let length: f64 = drawing.strokes().map(Stroke::length).sum();

@@ -24,7 +24,7 @@ pub fn write(drawing: &Sheet, paper: Color, out: &mut dyn Write) -> io::Result<(
 }
 
 /// The longer side has so many `pixels`.
-pub fn write_sized(
+pub(crate) fn write_sized(
     drawing: &Sheet,
     paper: Color,
     pixels: f64,

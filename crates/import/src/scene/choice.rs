@@ -28,7 +28,7 @@ pub struct Filling {
 }
 
 impl Filling {
-    pub fn goes_by_tone(&self) -> bool {
+    pub(crate) fn goes_by_tone(&self) -> bool {
         !self.kinds.is_empty()
     }
 

@@ -42,7 +42,7 @@ impl Document {
     }
 
     /// For a format whose `pages`, if it lists any, are rectangles on one scene.
-    pub fn cut_from(whole: Scene, pages: &[Rect], warnings: Vec<Warning>) -> Result<Self> {
+    pub(crate) fn cut_from(whole: Scene, pages: &[Rect], warnings: Vec<Warning>) -> Result<Self> {
         let (scenes, is_cut) =
             if pages.is_empty() { (vec![whole], false) } else { pages::split(&whole, pages)? };
         let mut document = Self::new(scenes, warnings);

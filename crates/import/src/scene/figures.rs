@@ -31,18 +31,18 @@ struct FigureEntry {
 #[derive(Clone, Copy, Default)]
 pub struct Traits {
     /// Its lines are letters of the stroke font, which enclose nothing.
-    pub is_lettering: bool,
+    pub(crate) is_lettering: bool,
     /// For lettering: how thick the strokes of a printed font would be.
-    pub stem_width: f32,
+    pub(crate) stem_width: f32,
     /// `vector-effect: non-scaling-stroke`: its width and dashes are in pixels of the page.
-    pub has_fixed_stroke: bool,
+    pub(crate) has_fixed_stroke: bool,
     /// The length that its dashes are measured against, by `pathLength`.
-    pub nominal_length: Option<f32>,
+    pub(crate) nominal_length: Option<f32>,
 }
 
 impl Figures {
     /// The number of the one figure that is there from the start.
-    pub const UNIT_SQUARE: usize = 0;
+    pub(crate) const UNIT_SQUARE: usize = 0;
 
     pub(crate) fn new() -> Self {
         Self {
@@ -85,11 +85,11 @@ impl Figures {
         self.has_curves
     }
 
-    pub fn traits(&self, figure: usize) -> Traits {
+    pub(crate) fn traits(&self, figure: usize) -> Traits {
         self.figures[figure].traits
     }
 
-    pub fn step_count(&self, figure: usize) -> usize {
+    pub(crate) fn step_count(&self, figure: usize) -> usize {
         self.range(figure, |figure| figure.verbs_end).len()
     }
 

@@ -21,6 +21,7 @@ mod trace;
 
 pub use choice::{Filling, USUAL_DEGREES};
 pub use document::Document;
-pub use figures::{Figures, Traits};
-pub use picture::{Clip, Fill, Item, LineStyle, Scene};
+pub(crate) use figures::{Figures, Traits};
+pub use picture::Item;
+pub(crate) use picture::{Clip, Fill, LineStyle, Scene};
 pub use trace::{Traced, Tracing};

@@ -12,14 +12,14 @@ use super::tone;
 pub struct Scene {
     pub page: Page,
     /// Whether there are other pages, on which ink beyond this one may lie.
-    pub has_neighbors: bool,
+    pub(crate) has_neighbors: bool,
     /// How much of the page the picture takes up, in square millimeters.
-    pub view_area: f64,
+    pub(crate) view_area: f64,
     /// The unit of lines that do not scale with their figure.
-    pub mm_per_pixel: f64,
+    pub(crate) mm_per_pixel: f64,
     pub figures: Arc<Figures>,
     pub layer_names: Vec<String>,
-    pub dash_patterns: Vec<Dashes>,
+    pub(crate) dash_patterns: Vec<Dashes>,
     pub items: Vec<Item>,
     pub clips: Vec<Clip>,
 }
@@ -49,7 +49,7 @@ impl Item {
     }
 
     /// Every figure of `items`, from the back.
-    pub fn figures_of(items: &[Self]) -> impl Iterator<Item = (&Self, usize)> {
+    pub(crate) fn figures_of(items: &[Self]) -> impl Iterator<Item = (&Self, usize)> {
         items.iter().flat_map(|item| item.figures.clone().map(move |figure| (item, figure)))
     }
 }
@@ -60,10 +60,10 @@ pub struct LineStyle {
     pub color: Color,
     pub width: f64,
     /// Whether its caps make a line of no length visible.
-    pub makes_dots: bool,
+    pub(crate) makes_dots: bool,
     /// Which of the scene's patterns it has.
     pub dashes: Option<usize>,
-    pub dash_offset: f64,
+    pub(crate) dash_offset: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ pub struct Fill {
     /// With that of its groups.
     pub opacity: f64,
     /// Whether it only darkens what is behind it.
-    pub is_blended: bool,
+    pub(crate) is_blended: bool,
 }
 
 impl Fill {

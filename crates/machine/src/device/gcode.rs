@@ -9,7 +9,7 @@ const SERVO_DELAY_SECONDS: f64 = 0.3;
 #[serde(deny_unknown_fields)]
 pub struct Gcode {
     pub firmware: Firmware,
-    pub planner_moves: usize,
+    pub(crate) planner_moves: usize,
     pub pen_up: String,
     pub pen_down: String,
     /// As for an EBB. Without it the pen may not be one that can stop part of the way.
@@ -70,7 +70,7 @@ impl Heights {
     }
 
     /// 1 if Z grows upward, or else -1.
-    pub fn upward(self) -> f64 {
+    pub(crate) fn upward(self) -> f64 {
         self.stroke().signum()
     }
 
@@ -107,7 +107,7 @@ impl Gcode {
     }
 
     /// How long the firmware itself waits for a servo, before any wait of the profile.
-    pub fn servo_delay(&self) -> f64 {
+    pub(crate) fn servo_delay(&self) -> f64 {
         let has_servo = values(&self.pen_down, 'M').any(|code| code == 280.0);
         if self.firmware == Firmware::Marlin && has_servo { SERVO_DELAY_SECONDS } else { 0.0 }
     }

@@ -39,13 +39,13 @@ impl Job {
     }
 
     /// The same steps for a profile whose pen is set otherwise, on the same bed.
-    pub fn retuned(&self, profile: Profile) -> Self {
+    pub(crate) fn retuned(&self, profile: Profile) -> Self {
         let (placement, steps) = (self.placement.clone(), self.steps.clone());
         Self { variants: variants(&profile, &steps), profile, placement, steps }
     }
 
     /// The profile with the height that `pen` has.
-    pub fn profile_for(&self, pen: Option<&JobPen>) -> &Profile {
+    pub(crate) fn profile_for(&self, pen: Option<&JobPen>) -> &Profile {
         let own =
             self.variants.iter().find(|(down, _)| Some(*down) == pen.and_then(|pen| pen.down));
         own.map_or(&self.profile, |(_, profile)| profile)
@@ -176,7 +176,7 @@ impl Job {
     }
 
     /// The same, unless the step at `place` needs none, or takes one itself.
-    pub fn pen_in_hand(&self, place: JobPosition) -> Option<&JobPen> {
+    pub(crate) fn pen_in_hand(&self, place: JobPosition) -> Option<&JobPen> {
         self.pen_at(place).filter(|_| self.steps.get(place.step).is_some_and(Step::needs_a_pen))
     }
 

@@ -18,7 +18,7 @@ const GRBL_TICK: f64 = 0.05;
 /// By its maker's formula, a brushless lift takes this long besides its time for each percent.
 const BRUSHLESS_LAG_SECONDS: f64 = 0.02;
 /// A machine that never answers is fed as if it were this much slower than its profile says.
-pub const MUTE_CAUTION: f64 = 1.25;
+pub(crate) const MUTE_CAUTION: f64 = 1.25;
 
 #[doc(hidden)]
 impl Profile {

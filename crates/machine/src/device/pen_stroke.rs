@@ -10,8 +10,8 @@ const FEWEST_SERVO_VALUES: f64 = 10.0;
 type NumberedWord = (char, f64);
 
 /// A pen that one number puts at any height: a Z coordinate, or a servo's S.
-pub struct PenStroke {
-    pub is_axis: bool,
+pub(crate) struct PenStroke {
+    pub(crate) is_axis: bool,
     down: f64,
     up: f64,
     /// How fast an axis is raised and lowered, in mm/s, where the commands say.
@@ -20,7 +20,7 @@ pub struct PenStroke {
 
 impl Gcode {
     /// `None` unless each command is one plain move of Z, or one setting of a servo.
-    pub fn pen_stroke(&self) -> Option<PenStroke> {
+    pub(crate) fn pen_stroke(&self) -> Option<PenStroke> {
         let (raising, lowering) = (plain_words(&self.pen_up)?, plain_words(&self.pen_down)?);
         let is_axis = self.pen_is_on_an_axis();
         let height = |words: &[NumberedWord]| match (is_axis, words) {
@@ -58,12 +58,12 @@ impl Gcode {
 }
 
 impl PenStroke {
-    pub fn length(&self) -> f64 {
+    pub(crate) fn length(&self) -> f64 {
         (self.up - self.down).abs()
     }
 
     /// The number for a share of the stroke. A servo takes whole ones, so it errs upward.
-    pub fn value(&self, share: f64) -> f64 {
+    pub(crate) fn value(&self, share: f64) -> f64 {
         let value = rounded(self.down + (self.up - self.down) * share);
         match (self.is_axis, self.up > self.down) {
             (true, _) => value,

@@ -83,7 +83,7 @@ impl Placement {
         self.paper.as_ref().map_or("", |paper| &paper.setup)
     }
 
-    pub fn to_bed(&self) -> Transform<PageFrame, BedFrame> {
+    pub(crate) fn to_bed(&self) -> Transform<PageFrame, BedFrame> {
         self.to_table.then(&self.wiring)
     }
 

@@ -103,9 +103,9 @@ pub struct PaperReach {
     pub paper: String,
     /// How far inside the sheet's corner the zero lies, in millimeters.
     #[serde(default, deserialize_with = "numbers")]
-    pub inset: [f64; 2],
+    pub(crate) inset: [f64; 2],
     #[serde(deserialize_with = "numbers")]
-    pub reach_units: [f64; 4],
+    pub(crate) reach_units: [f64; 4],
     /// HP-GL that selects this size.
     #[serde(default)]
     pub setup: String,
@@ -118,10 +118,10 @@ pub struct Motion {
     pub travel_speed: f64,
     pub draw_acceleration: f64,
     pub travel_acceleration: f64,
-    pub junction_deviation: f64,
+    pub(crate) junction_deviation: f64,
     /// Whether to send a speed even where the machine has its own: `VS`, or `G1` for travel.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub send_speeds: bool,
+    pub(crate) send_speeds: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -150,12 +150,12 @@ pub struct Hpgl {
     pub model: String,
     #[serde(default = "yes")]
     pub answers: bool,
-    pub buffer_bytes: usize,
+    pub(crate) buffer_bytes: usize,
     /// `OH` or `OW`.
-    pub limits_query: Option<String>,
+    pub(crate) limits_query: Option<String>,
     /// Whether to ask the plotter, all through a plot, where it has been sent.
     #[serde(default = "yes")]
-    pub verify: bool,
+    pub(crate) verify: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -276,16 +276,16 @@ impl PaperReach {
 
 impl Hpgl {
     /// The slowest that `VS` can set, in mm/s.
-    pub const SLOWEST_SPEED: f64 = 3.8;
+    pub(crate) const SLOWEST_SPEED: f64 = 3.8;
 }
 
 impl Ebb {
-    pub const MAX_STEPS_A_SECOND: f64 = 25_000.0;
+    pub(crate) const MAX_STEPS_A_SECOND: f64 = 25_000.0;
 }
 
 impl Servo {
     /// The time between two pulses.
-    pub fn period_seconds(self) -> f64 {
+    pub(crate) fn period_seconds(self) -> f64 {
         if self == Self::Standard { 0.024 } else { 0.003 }
     }
 

@@ -30,7 +30,7 @@ mod stated_limits;
 pub use examine::{Examiner, USUAL_BAUD_RATES};
 pub use family::Family;
 pub use fault::Fault;
-pub use findings::{Inspection, warning};
+pub use findings::warning;
 pub use link::Link;
 pub use machine::Machine;
 pub use operator::{Hold, Operator, PenTrial, Wanted};

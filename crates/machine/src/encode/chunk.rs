@@ -40,16 +40,16 @@ impl Chunk {
         Self { bytes: text.into().into_bytes(), ..Self::default() }
     }
 
-    pub fn barrier(text: impl Into<String>) -> Self {
+    pub(crate) fn barrier(text: impl Into<String>) -> Self {
         Self { kind: ChunkKind::Barrier, ..Self::new(text) }
     }
 
-    pub fn ends_a_stroke(&self) -> bool {
+    pub(crate) fn ends_a_stroke(&self) -> bool {
         self.place.is_some_and(|place| place.point == 0)
     }
 
     /// Where the pen surely is afterward, given where it surely was.
-    pub fn destination(&self, before: Option<BedPoint>) -> Option<BedPoint> {
+    pub(crate) fn destination(&self, before: Option<BedPoint>) -> Option<BedPoint> {
         // Some machines lift their pen by running it against a stop.
         let moves_aside =
             || self.bytes.starts_with(b"G") && self.bytes.iter().any(|byte| b"XY".contains(byte));

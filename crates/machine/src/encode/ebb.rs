@@ -211,11 +211,11 @@ impl Encoder for EbbEncoder<'_> {
     }
 }
 
-pub fn motor_steps(at: BedPoint, steps_per_mm: f64) -> [i64; 2] {
+pub(crate) fn motor_steps(at: BedPoint, steps_per_mm: f64) -> [i64; 2] {
     [at.x + at.y, at.x - at.y].map(|mm| (mm * steps_per_mm).round() as i64)
 }
 
-pub fn motor_position([first, second]: [i64; 2], steps_per_mm: f64) -> BedPoint {
+pub(crate) fn motor_position([first, second]: [i64; 2], steps_per_mm: f64) -> BedPoint {
     point(first as f64 + second as f64, first as f64 - second as f64) / (2.0 * steps_per_mm)
 }
 

@@ -84,7 +84,7 @@ impl HpglEncoder {
     }
 }
 
-pub fn plotter_units(point: BedPoint, units_per_mm: f64) -> [i64; 2] {
+pub(crate) fn plotter_units(point: BedPoint, units_per_mm: f64) -> [i64; 2] {
     (point * units_per_mm).round().to_array().map(|units| units as i64)
 }
 

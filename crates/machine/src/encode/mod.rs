@@ -11,8 +11,8 @@ mod program;
 mod slices;
 
 pub use chunk::{Chunk, ChunkKind};
-pub use ebb::{motor_position, motor_steps};
+pub(crate) use ebb::{motor_position, motor_steps};
 pub use encoder::Extras;
 pub use file::{PageHint, page_of_file, write_file};
-pub use hpgl::plotter_units;
+pub(crate) use hpgl::plotter_units;
 pub use program::{Action, Program};

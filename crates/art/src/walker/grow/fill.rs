@@ -31,7 +31,12 @@ pub fn fill(shape: &Region, pitch: f64, seed: u64, monitor: Monitor) -> Result<G
 }
 
 /// For one of many shapes. It takes time in proportion to the area, and leaves more points untouched.
-pub fn fill_quickly(shape: &Region, pitch: f64, seed: u64, monitor: Monitor) -> Result<Grown> {
+pub(crate) fn fill_quickly(
+    shape: &Region,
+    pitch: f64,
+    seed: u64,
+    monitor: Monitor,
+) -> Result<Grown> {
     grow(shape, pitch, seed, 0, monitor)
 }
 

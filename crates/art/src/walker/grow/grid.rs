@@ -12,7 +12,7 @@ use crate::walker::lattice::{Lattice, Spot};
 const MAX_POINTS: f64 = 4_000_000.0;
 
 /// Unused points on every side, so that no work on a point's neighbors needs a check of bounds.
-pub const BORDER: usize = 4;
+pub(crate) const BORDER: usize = 4;
 
 pub(super) struct ShapeGrid {
     pub(super) columns: usize,

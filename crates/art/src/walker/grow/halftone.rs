@@ -46,7 +46,7 @@ const CALIBRATION: [[f32; 2]; 10] = [
     [1.0, 1.3],
 ];
 
-pub struct Halftone {
+pub(crate) struct Halftone {
     grid: ShapeGrid,
     annealer: Annealer,
     eye: Eye,
@@ -57,7 +57,7 @@ pub struct Halftone {
 impl Halftone {
     /// The line may go where `room` is above 0, which must be nowhere within `WIDE_REACH` of the
     /// edge. `pen` is the pen's width in pitches.
-    pub fn new(room: &Plane, pen: f32, seed: u64, cancel: &Cancel) -> Self {
+    pub(crate) fn new(room: &Plane, pen: f32, seed: u64, cancel: &Cancel) -> Self {
         let width = room.width;
         let grid = ShapeGrid::with_border(width, room.height());
         let is_open = |at: usize| room.values[at] > 0.0;
@@ -75,7 +75,7 @@ impl Halftone {
     }
 
     /// Sets the tone that the line is to have from now on.
-    pub fn aim_at(&mut self, tone: &Plane) {
+    pub(crate) fn aim_at(&mut self, tone: &Plane) {
         // The more that crossings add, the further out is the dark end of the scale.
         let stretch = 2.0 * self.eye.ink[2] - 1.0;
         self.target = tone.zip(&tone.softened(2.0), |tone, around| {
@@ -84,19 +84,19 @@ impl Halftone {
     }
 
     /// The tone that the line has at each point.
-    pub fn ink(&self) -> Plane {
+    pub(crate) fn ink(&self) -> Plane {
         let ink = self.annealer.mesh.cells.iter().map(|cell| self.eye.ink[cell.lines()]);
         Plane { width: self.target.width, values: ink.collect() }
     }
 
     /// Grows any number of loops.
-    pub fn grow(&mut self, sweeps: usize, monitor: Monitor) {
+    pub(crate) fn grow(&mut self, sweeps: usize, monitor: Monitor) {
         self.lay_solids();
         self.anneal(GROWING.with_sweeps(sweeps), true, monitor);
     }
 
     /// Follows a small change of the tone, and keeps together nearly all that is joined.
-    pub fn touch_up(&mut self, monitor: Monitor) {
+    pub(crate) fn touch_up(&mut self, monitor: Monitor) {
         self.anneal(TOUCHING_UP, false, monitor);
     }
 
@@ -137,7 +137,7 @@ impl Halftone {
 
     /// Leaves one loop. The others are joined to it, the cheapest first, or are erased if joining
     /// would show more than they do. Returns the share of the ink that could not be joined at all.
-    pub fn join(&mut self) -> f64 {
+    pub(crate) fn join(&mut self) -> f64 {
         for price in JOIN_PRICES {
             let points = self.strays(price);
             if points.is_empty() || self.annealer.cancel.is_canceled() {
@@ -199,7 +199,7 @@ impl Halftone {
     }
 
     /// Its loops. (0, 0) is the point that lies `BORDER` in from the bottom left.
-    pub fn figure(&mut self) -> Figure {
+    pub(crate) fn figure(&mut self) -> Figure {
         let loops = self.annealer.survey();
         self.grid.figure(&self.annealer.mesh, &loops)
     }

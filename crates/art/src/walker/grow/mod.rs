@@ -19,12 +19,13 @@ mod tiles;
 mod tone;
 mod toning;
 
-pub use fill::{fill, fill_quickly};
-pub use grid::BORDER;
+pub use fill::fill;
+pub(crate) use fill::fill_quickly;
+pub(crate) use grid::BORDER;
 pub use grown::Grown;
-pub use halftone::Halftone;
+pub(crate) use halftone::Halftone;
 pub use picture::Picture;
-pub use plane::Plane;
+pub(crate) use plane::Plane;
 pub use portrait::portrait;
-pub use tone::WIDE_REACH;
+pub(crate) use tone::WIDE_REACH;
 pub use toning::Toning;

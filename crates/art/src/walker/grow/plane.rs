@@ -4,14 +4,14 @@ use penwalk_core::parallel;
 
 /// The values are in reading order.
 #[derive(Clone)]
-pub struct Plane {
+pub(crate) struct Plane {
     pub width: usize,
     pub values: Vec<f32>,
 }
 
 impl Plane {
     /// Asks for the value at each column and row, on all cores.
-    pub fn from_fn(
+    pub(crate) fn from_fn(
         width: usize,
         height: usize,
         value: impl Fn(usize, usize) -> f32 + Sync,
@@ -23,13 +23,13 @@ impl Plane {
         Self { width, values }
     }
 
-    pub fn height(&self) -> usize {
+    pub(crate) fn height(&self) -> usize {
         self.values.len() / self.width
     }
 
     /// The value between the points. Beyond the edge it is that of the edge.
     #[inline]
-    pub fn sample(&self, [x, y]: [f32; 2]) -> f32 {
+    pub(crate) fn sample(&self, [x, y]: [f32; 2]) -> f32 {
         let between = |place: f32, count: usize| {
             let before = (place as u32 as usize).min(count - 1);
             (before, (before + 1).min(count - 1), (place - before as u32 as f32).max(0.0))
@@ -44,16 +44,16 @@ impl Plane {
         upper + (lower - upper) * down
     }
 
-    pub fn map(&self, change: impl Fn(f32) -> f32) -> Self {
+    pub(crate) fn map(&self, change: impl Fn(f32) -> f32) -> Self {
         Self { width: self.width, values: self.values.iter().copied().map(change).collect() }
     }
 
-    pub fn zip(&self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+    pub(crate) fn zip(&self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
         let pairs = self.values.iter().zip(&other.values);
         Self { width: self.width, values: pairs.map(|(&a, &b)| combine(a, b)).collect() }
     }
 
-    pub fn mean(&self) -> f32 {
+    pub(crate) fn mean(&self) -> f32 {
         (self.values.iter().map(|&value| f64::from(value)).sum::<f64>() / self.values.len() as f64)
             as f32
     }
@@ -63,12 +63,12 @@ impl Plane {
     }
 
     /// A Gaussian blur.
-    pub fn blurred(&self, sigma: f32) -> Self {
+    pub(crate) fn blurred(&self, sigma: f32) -> Self {
         self.spread((2.0 * sigma * sigma).round() as usize, |[a, b, c]| (a + 2.0 * b + c) / 4.0)
     }
 
     /// Nearly a Gaussian blur, whose time hardly grows with its width.
-    pub fn softened(&self, sigma: f32) -> Self {
+    pub(crate) fn softened(&self, sigma: f32) -> Self {
         const BELL: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
         let (mut soft, mut variance, mut step) = (self.convolved(&BELL, 1), 1.0, 2);
         while variance < 0.5 * sigma * sigma {
@@ -80,7 +80,7 @@ impl Plane {
     }
 
     /// Sums the values around each point, `step` apart and by these weights, down and then across.
-    pub fn convolved(&self, weights: &[f32], step: usize) -> Self {
+    pub(crate) fn convolved(&self, weights: &[f32], step: usize) -> Self {
         let (width, last_row, reach) = (self.width, self.height() - 1, weights.len() / 2 * step);
         let add = |sums: &mut [f32], values: &[f32], weight: f32| {
             sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
@@ -103,12 +103,12 @@ impl Plane {
     }
 
     /// The least value within `radius` of each point.
-    pub fn eroded(&self, radius: usize) -> Self {
+    pub(crate) fn eroded(&self, radius: usize) -> Self {
         self.spread(radius, |[a, b, c]| a.min(b).min(c))
     }
 
     /// The greatest value within `radius` of each point.
-    pub fn dilated(&self, radius: usize) -> Self {
+    pub(crate) fn dilated(&self, radius: usize) -> Self {
         self.spread(radius, |[a, b, c]| a.max(b).max(c))
     }
 

@@ -5,7 +5,7 @@ use super::grid::{BORDER, ShapeGrid};
 use super::mesh::{Change, Junction, Mesh};
 
 /// How far the wider blur reaches. Lines must keep that far from the edge of the mesh.
-pub const WIDE_REACH: usize = 10;
+pub(crate) const WIDE_REACH: usize = 10;
 
 /// How a line looks, and what is liked in it.
 #[derive(Clone, Copy)]

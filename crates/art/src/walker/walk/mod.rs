@@ -31,7 +31,7 @@ pub struct Doodle {
     pub way_home: Vec<Spot>,
     pub ending: Ending,
     /// Whether it closes with the same turn that the rules make everywhere else.
-    pub closes_in_step: bool,
+    pub(crate) closes_in_step: bool,
     /// One line, or one for each copy of a symmetric doodle that is not closed.
     pub figure: Figure,
     /// The share of the field's points that are touched.

@@ -43,12 +43,12 @@ pub struct Playback<'a> {
     pub sheets: &'a [Sheet],
     pub paper: Color,
     /// What each sheet is called, as far as that is known.
-    pub sheet_names: &'a [&'a str],
-    pub model: Model,
+    pub(crate) sheet_names: &'a [&'a str],
+    pub(crate) model: Model,
     /// The device's name and all that its pen reaches, on the page or beyond it.
     pub device: Option<(&'a str, Rect)>,
     /// `None` if these sheets are not what was optimized.
-    pub before_optimizing: Option<Totals>,
+    pub(crate) before_optimizing: Option<Totals>,
 }
 
 /// What the page shows.
