@@ -11,8 +11,11 @@ use crate::support::{Desk, can_run};
 const INPUT_FOLDERS: [&str; 2] = ["plots/sources", "tests/data/inputs"];
 
 fn pages() -> Vec<PathBuf> {
-    let mut pages =
-        [vec!["README.md".into(), "bench/README.md".into()], files_under("docs")].concat();
+    let mut pages = [
+        vec!["README.md".into(), "CHANGELOG.md".into(), "bench/README.md".into()],
+        files_under("docs"),
+    ]
+    .concat();
     pages.retain(|page| page.extension() == Some("md".as_ref()));
     pages
 }

@@ -98,7 +98,7 @@ impl Form {
 
     /// The same for people to read, so a length has its unit.
     pub fn show(&self, value: &Value) -> String {
-        self.write(value) + if *self == Self::Length && value.is_number() { "mm" } else { "" }
+        self.write(value) + if *self == Self::Length && value.is_number() { " mm" } else { "" }
     }
 }
 
