@@ -31,10 +31,10 @@ struct Cli {
     #[command(subcommand)]
     command: commands::Command,
     /// Print one JSON object; messages go to standard error
-    #[arg(long, global = true, help_heading = SCRIPTS)]
+    #[arg(long, global = true, help_heading = SCRIPTS, display_order = 900)]
     json: bool,
     /// Ask nothing; go on at each prompt
-    #[arg(long, short, global = true, help_heading = SCRIPTS)]
+    #[arg(long, short, global = true, help_heading = SCRIPTS, display_order = 900)]
     yes: bool,
     /// While working, print one JSON object a line on standard error, and nothing else there
     #[arg(long, global = true, help_heading = SCRIPTS, display_order = 900, hide_short_help = true)]

@@ -68,8 +68,8 @@ pub struct DoodleSettings {
     #[schemars(transform = file("Rules").written("NAME|FILE").usual("monro").under(Topic::Rules)
         .common().idle_with(GROWN))]
     pub rules: Option<Input>,
-    /// Moves to look ahead; 0 is Monro's main rules alone.
-    #[schemars(transform = whole("Look ahead").range(0, MAX_LOOKAHEAD).usual("the rules'")
+    /// Moves to look ahead; 0 is the main rules alone.
+    #[schemars(transform = whole("Look ahead").range(0, MAX_LOOKAHEAD).usual("the rules' own")
         .hint("0 is for pencils").under(Topic::Rules).common().idle_with(GROWN))]
     pub lookahead: Option<u8>,
 
@@ -146,14 +146,16 @@ pub enum Subject {
     Heart,
     /// The filled shapes of an SVG file.
     Shape(Input),
-    /// Fill the letters of a word.
+    /// The letters of a word.
     Word(
+        /// Fill the letters of a word.
         #[schemars(transform = text("Word", "TEXT").longest(LONGEST_WORD).under(Topic::Subject)
             .on([SourceKind::Doodle, SourceKind::Photo]).common().excludes(&["shape"], FILL))]
         String,
     ),
-    /// Draw a PNG or JPEG picture with one line; `penwalk photo` is finer.
+    /// A picture.
     Image(
+        /// Draw a PNG or JPEG picture with one line; `penwalk photo` is finer.
         #[schemars(transform = file("Photo").under(Topic::Subject).on([SourceKind::Doodle]).common()
             .excludes(&["shape", "word"], FILL).not_on_page(BY_PHOTO))]
         Input,

@@ -54,8 +54,12 @@ pub struct Request {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Source {
-    /// An SVG, HP-GL or G-code file, or - for standard input.
-    File(#[schemars(transform = its_file(SourceKind::File))] Input),
+    /// A drawing in a file.
+    File(
+        /// An SVG, HP-GL or G-code file, or - for standard input.
+        #[schemars(transform = its_file(SourceKind::File))]
+        Input,
+    ),
     /// One of Monro's doodles, walked or grown.
     Doodle(DoodleSettings),
     /// A photograph, with one line for each pen.
@@ -64,8 +68,12 @@ pub enum Source {
     Patterns(PatternsSheets),
     /// A chart of speeds against pen heights.
     Chart(ChartSettings),
-    /// An HP-GL or G-code file to send as it is, or - for standard input.
-    Verbatim(#[schemars(transform = its_file(SourceKind::Verbatim))] Input),
+    /// A file that is sent as it is, once it has been checked against the bed.
+    Verbatim(
+        /// An HP-GL or G-code file, or - for standard input.
+        #[schemars(transform = its_file(SourceKind::Verbatim))]
+        Input,
+    ),
     /// What is left of an interrupted plot.
     Resume(ResumeSettings),
     /// A program's own sheets, all of one size. They are laid out and given pens as a file is.

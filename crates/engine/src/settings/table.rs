@@ -27,8 +27,8 @@ fn schema_of<T: JsonSchema>() -> Value {
 pub fn all() -> &'static [Setting] {
     static ALL: LazyLock<Vec<Setting>> = LazyLock::new(|| {
         let mut all = Vec::new();
-        gather(&schema(), "", "", &mut all);
-        gather(&schema_of::<Outputs>(), &format!("/{OUTPUTS}"), "", &mut all);
+        gather(&schema(), "", None, &mut all);
+        gather(&schema_of::<Outputs>(), &format!("/{OUTPUTS}"), None, &mut all);
         all.sort_by_key(|setting| (!setting.is_positional, setting.topic, setting.order));
         all
     });
@@ -40,10 +40,10 @@ pub(super) fn find(name: &str, source: SourceKind) -> Option<&'static Setting> {
     all().iter().find(|setting| setting.name == name && setting.sources.contains(&source))
 }
 
-/// `about` describes what holds `schema`, which serves for the value of a variant.
-fn gather(schema: &Value, pointer: &str, about: &str, all: &mut Vec<Setting>) {
-    let about = schema["description"].as_str().unwrap_or(about);
+/// A setting within another is listed right after that, whose `order` is given.
+fn gather(schema: &Value, pointer: &str, mut order: Option<usize>, all: &mut Vec<Setting>) {
     if let Some(Ok(mut setting)) = schema.get(KEY).map(Setting::deserialize) {
+        setting.order = *order.get_or_insert(setting.order);
         if setting.name.is_empty() {
             setting.name = pointer.rsplit('/').next().unwrap_or_default().into();
         }
@@ -53,16 +53,16 @@ fn gather(schema: &Value, pointer: &str, about: &str, all: &mut Vec<Setting>) {
         setting.sources.retain(|source| !pointer.starts_with("/source") || holds(source));
         let setting = Setting {
             pointer: pointer.into(),
-            help: about.into(),
+            help: schema["description"].as_str().unwrap_or_default().into(),
             choices: choices(schema),
             ..setting
         };
         all.extend((!setting.sources.is_empty()).then_some(setting));
     }
     for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-        gather(field, &format!("{pointer}/{name}"), about, all);
+        gather(field, &format!("{pointer}/{name}"), order, all);
     }
-    alternatives(schema).for_each(|variant| gather(variant, pointer, about, all));
+    alternatives(schema).for_each(|variant| gather(variant, pointer, order, all));
 }
 
 fn alternatives(schema: &Value) -> impl Iterator<Item = &Value> {

@@ -31,6 +31,8 @@ fn each_has_its_words_and_names_only_settings_that_go_with_it() {
     for setting in all() {
         let Setting { pointer, excludes, needs, idle_with, idle_without, or_else, .. } = setting;
         assert!(!setting.help.is_empty() && !setting.label.is_empty(), "{pointer}");
+        // A field with no words of its own would get those of its type.
+        assert!(!setting.help.contains("In JSON"), "{pointer}");
         assert!(setting.topic.is_some() || setting.is_positional, "{pointer}");
         assert!(setting.form != Form::Choice || setting.choices.len() > 1, "{pointer}");
         let related =
