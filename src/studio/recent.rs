@@ -44,6 +44,17 @@ impl Recent {
     pub(super) fn new(title: impl Into<String>, request: Value) -> Self {
         Self { title: title.into(), request, ..Self::default() }
     }
+
+    /// Release 0.1 kept a doodle's seed only in its title, if the seed was left to chance.
+    fn recover_seed(&mut self) {
+        let seed = self.title.strip_prefix("Doodle ").and_then(|seed| seed.parse::<u64>().ok());
+        if let (Some(seed), Some(Value::Object(doodle))) =
+            (seed, self.request.pointer_mut("/source/doodle"))
+        {
+            doodle.retain(|name, _| !["search", "by", "from"].contains(&name.as_str()));
+            doodle.insert("seed".into(), seed.into());
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -194,6 +205,7 @@ impl RecentList {
         let is_id = |id: &str| !id.is_empty() && id.chars().all(|c| c.is_ascii_hexdigit());
         index.drawings.retain(|drawing| is_id(&drawing.id));
         index.files.retain(|file| is_id(&file.id));
+        index.drawings.iter_mut().for_each(Recent::recover_seed);
         Ok(index)
     }
 

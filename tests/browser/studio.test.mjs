@@ -126,6 +126,28 @@ test("each declared setting has a control, or says why it has none", async () =>
   assert.deepEqual(missing, ["skip_layer"]);
 });
 
+test("a seed that is left to chance stays, and a file for another machine leaves the plotter alone", async () => {
+  await openAfresh(server.url);
+  await page.tap("More", "#make");
+  const seedIs = (/** @type {string} */ seed) => page.sees("#command", new RegExp(`--seed ${seed} `));
+  await page.enter("[data-setting=seed] input", "1000000");
+  await seedIs("1000000");
+  await page.enter("[data-setting=seed] input", "");
+  const chosen = (await seedIs("\\d{1,6}")).split(/\s+/)[3];
+  await page.tap("Arrange");
+  await page.enter("[data-setting=margin] input", "0");
+  await page.tap("Lay it out for the hp7475a");
+  await page.sees("#command", new RegExp(`--seed ${chosen} .*--margin 0 --device hp7475a`));
+  await page.tap("Plot");
+  await page.sees("#plot .note", /laid out for the hp7475a/);
+  assert.equal(
+    await page.run(() => document.querySelector("#device")?.querySelector(":checked")?.textContent),
+    "axidraw",
+  );
+  await page.tap("Lay it out for your plotter");
+  await page.sees("#command", new RegExp(`--seed ${chosen} .*--device axidraw`));
+});
+
 test("a drawing beyond the reach is shown so and mended, dragged, and downloaded as its command gives it", async () => {
   await openAfresh(server.url);
   await page.tap("Plot");

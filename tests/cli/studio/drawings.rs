@@ -164,6 +164,12 @@ fn recent_drawings_of_each_version_open_and_a_newer_list_is_left_alone() {
     let again = Server::start(&desk, &[]).get("recent").ok()["recent"].clone();
     assert_eq!((again.as_array().unwrap().len(), &again[1]["file_name"]), (2, &json!("saws.svg")));
 
+    let seedless =
+        json!({ "id": "d3", "title": "Doodle 661530", "request": { "source": { "doodle": {} } } });
+    desk.write(index, json!({ "version": 1, "drawings": [seedless] }).to_string());
+    let request = server.get("recent").ok()["recent"][0]["request"].clone();
+    assert_eq!(server.post("previews", request).ok()["title"], "Doodle 661530");
+
     desk.write(index, r#"{"version": 2}"#);
     server.post("recent", recent[1]["request"].clone()).is_refused(500, "unreadable");
     assert_eq!(desk.read(index), r#"{"version": 2}"#);

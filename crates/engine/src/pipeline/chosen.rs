@@ -4,7 +4,7 @@ use penwalk_core::problem::{Error, message};
 use rand::TryRng;
 
 use super::{Details, DoodleSettings, PatternsSheets, Request, Source};
-use crate::request::{DeviceSettings, FINEST_PITCH_MM, usage};
+use crate::request::{DeviceSettings, usage};
 use crate::store::{Defaults, Store};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::Profile;
@@ -59,22 +59,11 @@ pub(super) fn paper(request: &mut Request, default: Option<Page>, used: Option<P
     });
 }
 
-/// Puts what a search has found in place of the search.
+/// Puts the seed that a search has found in place of the search.
 pub(super) fn found(request: &mut Request, details: &Details) {
-    match (&mut request.source, details) {
-        (Source::Doodle(doodle), Details::Walked(walk, _)) if walk.seed.is_some() => {
-            let DoodleSettings { seed, search, by, from, min_moves, ending, .. } = doodle;
-            (*seed, *search, *by, *from, *min_moves, *ending) =
-                (walk.seed, None, None, None, None, None);
-        }
-        (Source::Photo(photo), Details::Photo(drawn)) if photo.within.is_some() => {
-            // A very fine pen can get a pitch that may not be asked for.
-            let pitch =
-                drawn.pitch_mm.try_into().ok().filter(|_| drawn.pitch_mm >= FINEST_PITCH_MM);
-            if pitch.is_some() {
-                (photo.within, photo.pitch) = (None, pitch);
-            }
-        }
-        _ => {}
+    if let (Source::Doodle(doodle), Details::Walked(walk, _)) = (&mut request.source, details) {
+        let DoodleSettings { seed, search, by, from, min_moves, ending, .. } = doodle;
+        (*seed, *search, *by, *from, *min_moves, *ending) =
+            (walk.seed, None, None, None, None, None);
     }
 }

@@ -17,7 +17,7 @@ const OF_THE_PROFILE: &str = "it belongs in a profile, which the server is start
 pub struct DeviceSettings {
     /// A name from `penwalk devices`, or a profile file.
     ///
-    /// With none, no plotter is assumed, whatever the defaults say.
+    /// With the word none, no plotter is assumed, whatever the defaults say.
     #[schemars(transform = text("Plotter", "NAME|FILE").under(Topic::Plotter).common()
         .on(SourceKind::DRAWN).on([SourceKind::Verbatim]).not_on_page(AT_THE_PLOTTER))]
     pub device: Option<String>,

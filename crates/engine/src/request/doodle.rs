@@ -127,7 +127,7 @@ pub struct DoodleSettings {
     #[schemars(transform = whole("Pupils").written("N|NAMES").range(1, MAX_PUPILS).or_else("names")
         .under(Topic::Teaching).idle_without(&["worksheet"]).idle_with(&["names"]))]
     pub pupils: Option<usize>,
-    /// A worksheet for each of these names, with commas between.
+    /// A worksheet for each of these names; `pupils` takes names too.
     #[schemars(transform = text("Names", "NAMES").list().items(1, MAX_PUPILS as usize)
         .longest(LONGEST_NAME).under(Topic::Teaching).idle_without(&["worksheet"]))]
     pub names: Vec<String>,

@@ -20,7 +20,8 @@ const SIDES: &[&str] = &["x", "y", "width", "height"];
 pub struct Layout {
     /// a0 to a6, letter, legal, tabloid, or a size such as 200x150mm.
     ///
-    /// A file keeps its own unless it is fitted. One that is sent gets the smallest that holds it.
+    /// Without it, `penwalk plot` keeps a file's own unless that is fitted, and `penwalk send` takes
+    /// the smallest that holds the plot.
     #[serde(serialize_with = "paper_as_text")]
     #[schemars(transform = setting("Paper", Form::Paper).under(Topic::Paper).common()
         .on(SourceKind::DRAWN).on([SourceKind::Verbatim]))]

@@ -26,8 +26,8 @@ pub struct Optimizing {
     #[schemars(transform = switch("Retrace lines").hint("Where that is quicker than a lift")
         .rare())]
     pub retrace: bool,
-    /// Draw across gaps up to this long where that is quicker than lifting.
-    #[schemars(transform = length("Bridge gaps").common().rare())]
+    /// Draw across gaps up to this long if that beats lifting.
+    #[schemars(transform = length("Bridge gaps").usual(0).common().rare())]
     pub bridge: Option<Length>,
     /// The line's width, for previews, fills and `quickest`.
     #[schemars(transform = length("Pen width").range(0.01, 100).usual(DEFAULT_PEN_WIDTH_MM)

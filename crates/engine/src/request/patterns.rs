@@ -57,7 +57,7 @@ pub struct SetSettings {
     #[schemars(transform = whole("Players").written("N|NAMES").range(2, MAX_PLAYERS as u32)
         .usual(USUAL_PEOPLE).or_else("names").idle_with(&["names"]).common())]
     pub players: Option<usize>,
-    /// Everyone who plays, in the order of their seats, with commas between.
+    /// Everyone who plays, in the order of their seats; `players` takes names too.
     #[schemars(transform = text("Names", "NAMES").list().items(2, MAX_PLAYERS)
         .longest(LONGEST_NAME))]
     pub names: Vec<String>,

@@ -17,7 +17,6 @@ const PROCESS_INKS: [(&str, Color); 4] = [
     ("black", Color::BLACK),
 ];
 const GRAY_PAPER: Color = Color([0x80; 3]);
-pub(crate) const FINEST_PITCH_MM: f64 = 0.05;
 const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
 /// A factor that changes nothing.
 const AS_IT_IS: f64 = 1.0;
@@ -41,7 +40,7 @@ pub struct PhotoSettings {
         .common())]
     pub within: Option<f64>,
     /// The distance between lines.
-    #[schemars(transform = length("Line spacing").range(FINEST_PITCH_MM, 100).usual("the pen's width")
+    #[schemars(transform = length("Line spacing").range(0.05, 100).usual("the pen's width")
         .excludes(&["within"], "both set the pitch").under(Topic::Inks).common().rare())]
     pub pitch: Option<Length>,
     /// The paper's color.

@@ -60,11 +60,22 @@ class Draft {
 
   /** @returns {Request} With only the settings that apply. */
   get request() {
-    const request = structuredClone({ ...this.#requests[this.kind], ...this.ofDevice });
+    const request = structuredClone({ ...this.#requests[this.kind], ...(!this.otherDevice && this.ofDevice) });
     for (const setting of SETTINGS.filter((it) => it.kinds.includes(this.kind) && !this.takes(it))) {
       if (!setting.read) delete holder(request, setting)[setting.name];
     }
     return request;
+  }
+
+  /** @returns {string | undefined} What it is laid out for, if not the studio's plotter. A printer is "none". */
+  get otherDevice() {
+    return this.#requests[this.kind].device;
+  }
+
+  /** @param {string | undefined} device */
+  layOutFor(device) {
+    this.#requests[this.kind].device = device;
+    this.refresh();
   }
 
   get ofDevice() {
@@ -93,7 +104,7 @@ class Draft {
   }
 
   get canBePlotted() {
-    return Boolean(this.preview && !this.preview.refusal && !this.problem && !this.get("for_printer"));
+    return Boolean(this.preview && !this.preview.refusal && !this.problem && !this.otherDevice);
   }
 
   /** @type {(setting: Setting) => boolean} */
@@ -175,12 +186,29 @@ class Draft {
     this.#refreshing = this.#ask();
   }
 
-  async #ask() {
+  #save() {
     try {
       localStorage.setItem(STORAGE_KEY, JSON.stringify([this.kind, this.#requests, this.#names, this.#byDevice]));
     } catch {
       // See the constructor.
     }
+  }
+
+  /**
+   * Takes over a seed that was left to chance, so that the next change is made to the same drawing.
+   * @param {Values} planned
+   */
+  #keepSeed(planned) {
+    const seed = this.setting("seed");
+    if (!seed || this.get("seed") !== undefined) return;
+    const [own, chosen] = [this.#holder(seed, this.kind), holder(planned, seed)];
+    // For a class, the seed is where the looking starts.
+    if (own.from === undefined) own.seed = chosen.seed ?? chosen.from;
+    this.#save();
+  }
+
+  async #ask() {
+    this.#save();
     this.#asking.abort();
     const { signal } = (this.#asking = new AbortController());
     [app.showsResult, this.isStale] = [false, true];
@@ -194,6 +222,7 @@ class Draft {
         changed();
       });
       if (signal.aborted) return;
+      this.#keepSeed(result.request);
       this.#show(result);
     } catch (error) {
       if (signal.aborted) return;

@@ -115,7 +115,12 @@ const CONTROLS = {
         .map((it) => it.trim())
         .filter(Boolean);
     const onchange = () => set(isNumeric ? items().map(typed) : items());
-    const input = make("input", { type: "text", placeholder: "With commas between", autocomplete: "off", onchange });
+    const input = make("input", {
+      type: "text",
+      placeholder: isNumeric ? "auto" : "A, B, C",
+      autocomplete: "off",
+      onchange,
+    });
     watchFor(get, (values) => (input.value = values?.join(", ") ?? ""));
     return box("entry", input, unit && make("span", {}, unit));
   },

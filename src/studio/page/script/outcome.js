@@ -3,7 +3,7 @@
 import { element, fill, make, setText } from "../player/dom.js";
 import { formatCount, formatDuration } from "../player/format.js";
 import { guideSwitches, timeReport } from "../player/report.js";
-import { call, post } from "./api.js";
+import { call } from "./api.js";
 import { app, changed, goTo, showsMachine, shownScene, watch, watchFor } from "./app.js";
 import { draft } from "./draft.js";
 import { attempt, card, mends } from "./problems.js";
@@ -39,12 +39,19 @@ async function download(format, sheet) {
 /** @param {Preview["unwritable"][number]} unwritable */
 function offerOfPlotter({ format, problem }) {
   const device = problem.remedy.find((phrase) => phrase.setting === "device")?.value;
-  const choose = button(`Lay it out for the ${device}`, () => attempt(() => post("plotter/choose", { device })));
+  const choose = button(`Lay it out for the ${device}`, () => draft.layOutFor(device ?? undefined));
   return box(
     "tip",
     note(`${FORMAT_NAMES[format]} is written for the ${device}, which cannot reach all of this.`),
     choose,
   );
+}
+
+/** The switch for a printer is its own way back. */
+function wayBack() {
+  if (!draft.otherDevice || draft.get("for_printer")) return [];
+  const back = button("Lay it out for your plotter", () => draft.layOutFor(undefined));
+  return [box("tip", note(`This is laid out for the ${draft.otherDevice}, to download.`), back)];
 }
 
 /** @param {string} command */
@@ -90,7 +97,7 @@ export function buildOutcome(player) {
         const summary = make("summary", {}, formatCount(warnings.length, "warning"));
         if (warnings.length > 0) problems.push(make("details", { open }, summary, box("stack", ...warnings)));
       }
-      fill(element("problems"), ...problems);
+      fill(element("problems"), ...problems, ...wayBack());
       if (!preview) return setText("facts", "");
 
       const { summary, track, tips, command, unwritable } = preview;

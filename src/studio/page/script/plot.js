@@ -106,6 +106,7 @@ function troubles(gravity, problems) {
 function advice() {
   if (draft.isEmpty) return "Make a drawing first.";
   if (draft.get("for_printer")) return "These sheets are laid out for a printer. Switch that off under Make.";
+  if (draft.otherDevice) return `This is laid out for the ${draft.otherDevice}. Lay it out for your plotter first.`;
   if (draft.preview?.refusal || draft.problem) return "The drawing must be mended first.";
   return app.status?.port === "sim" ? "This runs on the simulator. For a real plotter, choose its port below." : "";
 }

@@ -1,7 +1,7 @@
 // The page's settings: each that the library declares, with an ordinary control unless special.js says otherwise.
 
 import { DECLARED } from "./declared.js";
-import { OWN, PAPERS, SPECIAL, named } from "./special.js";
+import { FOR_PRINTER, PAPERS, PAPER_SIZE, SPECIAL, named } from "./special.js";
 /** @import { Catalog } from "./api.js" */
 /** @import { Declared, Name as DeclaredName } from "./declared.js" */
 /** @import { Kind } from "./draft.js" */
@@ -24,6 +24,7 @@ import { OWN, PAPERS, SPECIAL, named } from "./special.js";
  * @property {boolean} [isRare] Folded away under "More".
  * @property {boolean} [isShared] The same for every kind of drawing, as a pen's width is.
  * @property {boolean} [isOfDevice] Kept for each plotter, since it is in that plotter's own terms.
+ * @property {boolean} [showsItsNeed] Shown even without the setting that it needs, which its hint names.
  * @property {boolean} [isNumeric] Whether a list holds numbers.
  * @property {string[]} [clears] Settings that would contradict it.
  * @property {any} [usual] What is shown while it is not set.
@@ -64,8 +65,9 @@ function control({ form, count, choices, unset, usual }) {
 
 /** @type {(declared: Declared) => Setting} */
 function setting(declared) {
-  const { name, pointer, label, hint, topic, sources, needs, idle_with, idle_without } = declared;
+  const { name, pointer, label, hint, topic, sources, idle_with, idle_without } = declared;
   const special = SPECIAL[pointer.replace(/^\/source(\/patterns)?/, "")] ?? {};
+  const needs = special.showsItsNeed ? null : declared.needs;
   const rivals = DECLARED.filter(
     (other) =>
       (declared.excludes.includes(other.name) || other.excludes.includes(name)) &&
@@ -93,4 +95,4 @@ function setting(declared) {
   };
 }
 
-export const SETTINGS = [...DECLARED.filter((declared) => !declared.not_on_page).map(setting), ...OWN];
+export const SETTINGS = [PAPER_SIZE, ...DECLARED.filter((it) => !it.not_on_page).map(setting), FOR_PRINTER];

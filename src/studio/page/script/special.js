@@ -11,6 +11,7 @@ export const PAPERS = named("a6", "a5", "a4", "a3", "a2", "a1", "a0", "letter", 
 const PLACED = ["area", "offset"];
 const isOfDevice = true;
 
+const OF_THE_PROFILE = { isOfDevice, usual: "usual" };
 /** @type {Partial<Setting>} */
 const SLIDER = { type: "slider", range: [0, 2.5, 0.05], unit: "" };
 /** @type {Partial<Setting>} */
@@ -117,42 +118,45 @@ export const SPECIAL = {
   "/optimize": { type: "segments", options: [...named("off", "fast"), ["default", "Usual"], ...named("best")] },
   "/pen_width": { group: "layers", isShared: true },
   ...Object.fromEntries(
-    "quickest retrace bridge ink_aware keep_directions keep_doubles scatter_seams"
+    "quickest retrace bridge keep_directions keep_doubles scatter_seams"
       .split(" ")
       .map((name) => [`/${name}`, OPTIMIZED]),
   ),
+  "/ink_aware": { ...OPTIMIZED, showsItsNeed: true, hint: "Needs the pen’s width" },
   "/overlap_lifts": { ...OPTIMIZED, group: "optimizing", isOfDevice },
   "/low_lifts": { ...OPTIMIZED, group: "optimizing", isOfDevice },
-  "/speed": { isShared: true },
-  "/pen_down": { isOfDevice },
-  "/pen_up": { isOfDevice },
-  "/travel_speed": { isOfDevice },
-  "/accel": { isOfDevice },
+  "/speed": { isShared: true, usual: "usual" },
+  "/reink": { usual: "ever" },
+  "/only_pen": { usual: "all" },
+  "/pen_down": OF_THE_PROFILE,
+  "/pen_up": OF_THE_PROFILE,
+  "/travel_speed": OF_THE_PROFILE,
+  "/accel": OF_THE_PROFILE,
 };
 
-/** @type {Setting[]} Second controls for settings that have one already. */
-export const OWN = [
-  {
-    name: "paper_size",
-    label: "Another size",
-    group: "paper",
-    type: "numbers",
-    kinds: ["doodle", "photo", "file", "set", "puzzles", "chart"],
-    parts: ["width", "height"],
-    unit: "mm",
-    isRare: true,
-    clears: PLACED,
-    read: ({ paper }) => (/^[\d.]+x/.test(paper) ? paper.split("x").map(Number) : undefined),
-    write: (values, size) => (values.paper = size?.join("x")),
-  },
-  {
-    name: "for_printer",
-    label: "For a printer",
-    hint: "Use the whole page, whatever the plotter reaches",
-    group: "sheets",
-    type: "switch",
-    kinds: ["set", "puzzles"],
-    read: ({ device }) => device === "none",
-    write: (values, isOn) => (values.device = isOn ? "none" : undefined),
-  },
-];
+/** @type {Setting} A second control for `paper`. */
+export const PAPER_SIZE = {
+  name: "paper_size",
+  label: "Another size",
+  group: "paper",
+  type: "numbers",
+  kinds: ["doodle", "photo", "file", "set", "puzzles", "chart"],
+  parts: ["width", "height"],
+  unit: "mm",
+  isRare: true,
+  clears: PLACED,
+  read: ({ paper }) => (/^[\d.]+x/.test(paper) ? paper.split("x").map(Number) : undefined),
+  write: (values, size) => (values.paper = size?.join("x")),
+};
+
+/** @type {Setting} */
+export const FOR_PRINTER = {
+  name: "for_printer",
+  label: "For a printer",
+  hint: "Use the whole page, whatever the plotter reaches",
+  group: "sheets",
+  type: "switch",
+  kinds: ["set", "puzzles"],
+  read: ({ device }) => device === "none",
+  write: (values, isOn) => (values.device = isOn ? "none" : undefined),
+};
