@@ -67,7 +67,8 @@ def runs() -> list[Target]:
     tools.script("corpus.py", tools.HOME / "corpus-1-1", "--seed=1", "--scale=1")
     os.chdir(tools.HOME)
     (tools.HOME / "rects.svg").write_text(tools.script("dense.py", "rects", "3000", "1"))
-    tools.timed([programs[0], *"plot corpus-1-1/big.svg --fit --optimize off -o big.gcode".split()])
+    convert = "plot corpus-1-1/big.svg --fit --optimize off -o big.gcode"
+    tools.timed([programs[0], *convert.split()])
     jobs = {
         "A million lines of SVG": "plot corpus-1-1/big.svg -o output.svg",
         "The same as G-code, to a PNG": "plot big.gcode --optimize off -o output.png",
@@ -77,14 +78,16 @@ def runs() -> list[Target]:
         "Patterns sheets": "patterns sheets -o output.pdf",
         "A simulated plot": "plot corpus-1-1/truchet.svg --fit --device grbl-z --port sim",
     }
-    rows, times, sizes = [["job", "CPU s", "to the release", "peak MB", "to the release"]], [], []
+    rows, times, sizes = ([["job", "CPU s", "to the release", "peak MB", "to the release"]], [], [])
     for name, job in jobs.items():
         # They take turns, so that a machine whose speed drifts treats them alike.
         pairs = [[tools.timed([it, *job.split()]) for it in programs] for _ in range(RUNS)]
         times.append(median(now[1] / before[1] for before, now in pairs))
         sizes.append(median(now[2] / before[2] for before, now in pairs))
         cpu_s, peak_mb = (median(now[column] for _, now in pairs) for column in (1, 2))
-        rows.append([name, f"{cpu_s:.2f}", f"{times[-1]:.2f}", f"{peak_mb:.0f}", f"{sizes[-1]:.2f}"])
+        rows.append(
+            [name, f"{cpu_s:.2f}", f"{times[-1]:.2f}", f"{peak_mb:.0f}", f"{sizes[-1]:.2f}"]
+        )
     rows.append(["mean", "", f"{geometric_mean(times):.2f}", "", f"{geometric_mean(sizes):.2f}"])
     print_table("Speed and memory", rows)
     return [

@@ -27,13 +27,13 @@ def described(page: Path, unexported: set[str]) -> Iterator[str]:
     text = re.split(r'<h2 id="(?:synthetic|blanket)-implementations"', page.read_text())[0]
     own, _, traits = text.partition('<h2 id="trait-implementations"')
     yield "::".join([*page.relative_to(PAGES).parts[:-1], page.stem.partition(".")[2]])
-    declarations = re.findall(r'<pre class="rust item-decl">(.*?)</pre>', own, re.S)
-    methods = re.findall(r'<h4 class="code-header">(.*?)</h4>', own, re.S)
+    declarations = re.findall(r'<pre class="rust item-decl">(.*?)</pre>', own, re.DOTALL)
+    methods = re.findall(r'<h4 class="code-header">(.*?)</h4>', own, re.DOTALL)
     yield from (f"    {plain(markup)}" for markup in declarations + sorted(methods, key=plain))
-    for markup in methods + re.findall(r'class="structfield.*?<code>(.*?)</code>', own, re.S):
+    for markup in methods + re.findall(r'class="structfield.*?<code>(.*?)</code>', own, re.DOTALL):
         unlinked = plain(re.sub(r"<a .*?</a>", "", markup))
         unexported.update(re.findall(r"\b[A-Z][a-z]\w+", unlinked))
-    headers = re.findall(r'<h3 class="code-header">(.*?)</h3>', traits, re.S)
+    headers = re.findall(r'<h3 class="code-header">(.*?)</h3>', traits, re.DOTALL)
     names = {re.sub(r"^impl(<.*?>)? | for .*", "", plain(header)) for header in headers}
     if names := names - {"StructuralPartialEq"}:
         yield f"    is {', '.join(sorted(names))}"
