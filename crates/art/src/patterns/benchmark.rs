@@ -1,6 +1,6 @@
 //! Compares the computer player with two simple baselines, and holds it to its targets.
 //!
-//! `cargo test --lib patterns::benchmark -- --ignored --nocapture`
+//! `cargo test -p penwalk-art patterns::benchmark -- --ignored --nocapture`
 
 use std::time::{Duration, Instant};
 
