@@ -44,7 +44,8 @@ function table(tools, onTap) {
   const [controls, said] = [box(""), make("p", { id: "said", role: "status" })];
   app.scene = { name: "game", picture: grid, controls };
   changed();
-  requestAnimationFrame(() => palette.querySelector("input")?.focus());
+  // On a slow device, the player may have begun before the next frame.
+  requestAnimationFrame(() => grid.contains(document.activeElement) || palette.querySelector("input")?.focus());
   return { show, palette, controls, said };
 }
 
