@@ -1,7 +1,7 @@
 // The page's settings: each that the library declares, with an ordinary control unless special.js says otherwise.
 
 import { DECLARED } from "./declared.js";
-import { FOR_PRINTER, PAPERS, PAPER_SIZE, SPECIAL, named } from "./special.js";
+import { FOR_PRINTER, KINDS, PAPERS, PAPER_SIZE, SPECIAL, named } from "./special.js";
 /** @import { Catalog } from "./api.js" */
 /** @import { Declared, Name as DeclaredName } from "./declared.js" */
 /** @import { Kind } from "./draft.js" */
@@ -37,9 +37,6 @@ import { FOR_PRINTER, PAPERS, PAPER_SIZE, SPECIAL, named } from "./special.js";
  * @property {(values: Values) => any} [read] For a setting that is kept in another shape than its control's.
  * @property {(values: Values, value: any) => void} [write]
  */
-
-/** @type {Kind[]} */
-const KINDS = ["doodle", "photo", "file", "set", "puzzles", "chart"];
 
 /** @type {Record<string, string | undefined>} */
 const UNITS = { factor: "×", degrees: "°", speed: "mm/s", acceleration: "mm/s²", seconds: "s" };

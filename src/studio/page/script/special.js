@@ -1,10 +1,14 @@
 // Where a setting's control is not the ordinary one for its declaration.
 
+/** @import { Kind } from "./draft.js" */
 /** @import { Setting } from "./settings.js" */
 /** @import { Option } from "./widgets.js" */
 
 /** @type {(...values: string[]) => Option[]} */
 export const named = (...values) => values.map((value) => [value, value[0].toUpperCase() + value.slice(1)]);
+
+/** @type {Kind[]} */
+export const KINDS = ["doodle", "photo", "file", "set", "puzzles", "chart"];
 
 export const PAPERS = named("a6", "a5", "a4", "a3", "a2", "a1", "a0", "letter", "legal", "tabloid");
 
@@ -140,7 +144,7 @@ export const PAPER_SIZE = {
   label: "Another size",
   group: "paper",
   type: "numbers",
-  kinds: ["doodle", "photo", "file", "set", "puzzles", "chart"],
+  kinds: KINDS,
   parts: ["width", "height"],
   unit: "mm",
   isRare: true,
