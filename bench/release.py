@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
 """Compares HEAD with the release: the wait after an edit, and the speed and memory of real jobs.
 
-Usage: bench/release.py [edit | run]    Both are cloned and built under target/bench.
+Usage: bench/release.py [edit | run | count]    Both are cloned and built under target/bench.
+Counting needs Valgrind.
 """
 
 import os
+import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean, median
@@ -17,6 +20,15 @@ from report import Target, conclude, print_table
 ROOT = tools.BENCH.parent
 EDITED_LINE = "self.most_kicks"
 EDITS, RUNS = 3, 7
+JOBS = {
+    "A million lines of SVG": "plot corpus-1-1/big.svg -o output.svg",
+    "The same as G-code, to a PNG": "plot big.gcode --optimize off -o output.png",
+    "Hatching a pile of rectangles": "plot rects.svg --hatch -o output.svg",
+    "A photograph": f"photo {ROOT}/plots/sources/cat.jpg --seed 1 --paper a5 -o output.svg",
+    "A search for a doodle": "doodle --from 1 --search 5000 -o output.svg",
+    "Patterns sheets": "patterns sheets -o output.pdf",
+    "A simulated plot": "plot corpus-1-1/truchet.svg --fit --device grbl-z --port sim",
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,8 @@ def edits() -> list[Target]:
     return [Target("the wait after an edit, to the release's", now / before, 0.25)]
 
 
-def runs() -> list[Target]:
+def prepare() -> list[str]:
+    """Builds the two programs, and goes to a folder that holds the jobs' inputs."""
     programs = []
     for folder in (RELEASE.clone(), TODAY.clone()):
         subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=folder, check=True)
@@ -69,17 +82,13 @@ def runs() -> list[Target]:
     (tools.HOME / "rects.svg").write_text(tools.script("dense.py", "rects", "3000", "1"))
     convert = "plot corpus-1-1/big.svg --fit --optimize off -o big.gcode"
     tools.timed([programs[0], *convert.split()])
-    jobs = {
-        "A million lines of SVG": "plot corpus-1-1/big.svg -o output.svg",
-        "The same as G-code, to a PNG": "plot big.gcode --optimize off -o output.png",
-        "Hatching a pile of rectangles": "plot rects.svg --hatch -o output.svg",
-        "A photograph": f"photo {ROOT}/plots/sources/cat.jpg --seed 1 --paper a5 -o output.svg",
-        "A search for a doodle": "doodle --from 1 --search 5000 -o output.svg",
-        "Patterns sheets": "patterns sheets -o output.pdf",
-        "A simulated plot": "plot corpus-1-1/truchet.svg --fit --device grbl-z --port sim",
-    }
+    return programs
+
+
+def runs() -> list[Target]:
+    programs = prepare()
     rows, times, sizes = ([["job", "CPU s", "to the release", "peak MB", "to the release"]], [], [])
-    for name, job in jobs.items():
+    for name, job in JOBS.items():
         # They take turns, so that a machine whose speed drifts treats them alike.
         pairs = [[tools.timed([it, *job.split()]) for it in programs] for _ in range(RUNS)]
         times.append(median(now[1] / before[1] for before, now in pairs))
@@ -96,8 +105,27 @@ def runs() -> list[Target]:
     ]
 
 
+def instructions(command: list[str]) -> int:
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    told = subprocess.run([*counter, *command], capture_output=True, text=True, check=True).stderr
+    return int(re.findall(r"I +refs: +([\d,]+)", told)[0].replace(",", ""))
+
+
+def counts() -> list[Target]:
+    """Unlike the clock, a count of instructions does not depend on what else the machine does."""
+    programs, ratios = prepare(), []
+    rows = [["job", "billions", "to the release"]]
+    for name, job in JOBS.items():
+        with ThreadPoolExecutor() as pool:
+            before, now = pool.map(instructions, [[it, *job.split()] for it in programs])
+        ratios.append(now / before)
+        rows.append([name, f"{now / 1e9:.1f}", f"{ratios[-1]:.3f}"])
+    print_table("Instructions", rows)
+    return [Target("instructions to the release's, worst", max(ratios), 1.05)]
+
+
 if __name__ == "__main__":
-    parts = {"edit": edits, "run": runs}
+    parts = {"edit": edits, "run": runs, "count": counts}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     tools.HOME.mkdir(parents=True, exist_ok=True)
