@@ -127,6 +127,9 @@ fn each_pupil_gets_other_digits_and_the_key_shows_their_doodles() {
     let answers = list(&class["layers"]).iter().filter(|layer| layer["name"] == "doodle");
     let answers = Vec::from_iter(answers.map(|it| [number(&it["page"]), number(&it["strokes"])]));
     assert_eq!(answers, [[14.0, 12.0], [15.0, 1.0]]);
+    let solved = run("doodle --worksheet --pupils 13 --seed 1 --optimize off --answer");
+    assert!(list(&solved["layers"]).starts_with(list(&class["layers"])));
+    assert_eq!(solved["pages"], 13 + 2 + 13);
     let alone = run(&format!("doodle --lookahead 0 --seed {}", doodles[12]["seed"]));
     assert_eq!(alone["corners"], doodles[12]["corners"]);
     desk.fails(&["doodle", "--worksheet", "--pupils", "0"], 2, &["from 1 to 200"]);

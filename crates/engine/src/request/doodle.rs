@@ -117,7 +117,7 @@ pub struct DoodleSettings {
         .under(Topic::Teaching).common().idle_with(GROWN)
         .excludes(&["sheet"], "each take the whole page"))]
     pub worksheet: bool,
-    /// Show the finished doodle on the worksheet.
+    /// Show the finished doodle on the worksheet; for a class, on copies after the key.
     #[schemars(transform = switch("With the answer").under(Topic::Teaching)
         .idle_without(&["worksheet"]))]
     pub answer: bool,

@@ -20,21 +20,21 @@ pub(super) fn for_class(all: &[Chosen], rules: &Rules, setup: &DoodleSetup) -> V
     let lacking = settings.names.iter().flat_map(|name| font::letter(name, 1.0).missing);
     report.warn_all(font::missing_warning(lacking));
     let worksheets = Worksheets::new(rules, setup.page, setup.area);
-    let (mut sheets, mut entries) = (Vec::new(), Vec::new());
-    for (index, chosen) in all.iter().enumerate() {
-        let name = settings.names.get(index);
-        sheets.push(draw(
-            &worksheets,
-            chosen,
-            &[],
-            name.map_or("", String::as_str),
-            settings.answer,
-        ));
-        let caption = name.map_or(chosen.title(), |name| format!("{name}: {}", chosen.title()));
-        entries.push((caption, &chosen.doodle));
-    }
-    sheets.extend(answer_key(rules, &entries, setup.page, setup.area));
-    sheets
+    let pupils = || all.iter().enumerate().map(|(at, chosen)| (chosen, settings.names.get(at)));
+    let sheets = |solved: bool| {
+        let worksheets = &worksheets;
+        pupils().map(move |(chosen, name)| {
+            draw(worksheets, chosen, &[], name.map_or("", String::as_str), solved)
+        })
+    };
+    let entries = Vec::from_iter(pupils().map(|(chosen, name)| {
+        (name.map_or(chosen.title(), |name| format!("{name}: {}", chosen.title())), &chosen.doodle)
+    }));
+    let mut pages = Vec::from_iter(sheets(false));
+    pages.extend(answer_key(rules, &entries, setup.page, setup.area));
+    // These are the teacher's copies.
+    pages.extend(settings.answer.then(|| sheets(true)).into_iter().flatten());
+    pages
 }
 
 fn draw(worksheets: &Worksheets, chosen: &Chosen, given: &[u8], name: &str, solved: bool) -> Sheet {
