@@ -230,10 +230,29 @@ fn find_named(wanted: &str, layers: &[SourceLayer]) -> Vec<usize> {
     }
 }
 
+/// For each layer, the plainest text that means it and no other.
+pub fn keys(layers: &[SourceLayer]) -> Vec<String> {
+    let mut names: HashMap<String, usize> = HashMap::new();
+    layers.iter().for_each(|it| *names.entry(it.layer.name.to_lowercase()).or_default() += 1);
+    let key = |(number, source): (usize, &SourceLayer)| {
+        let name = &source.layer.name;
+        let can_be_typed = !name.is_empty() && !name.contains(char::is_control);
+        if can_be_typed && names[&name.to_lowercase()] == 1 {
+            return name.clone();
+        }
+        let mut key = number.to_string();
+        while names.contains_key(&key) {
+            key.insert(0, '@');
+        }
+        key
+    };
+    (1..).zip(layers).map(key).collect()
+}
+
 fn find(wanted: &str, layers: &[SourceLayer]) -> Result<Vec<usize>> {
     let mut found = find_named(wanted, layers);
     if found.is_empty() {
-        let (number, color) = (wanted.trim().parse(), wanted.parse());
+        let (number, color) = (wanted.trim().trim_start_matches('@').parse(), wanted.parse());
         found = indices(layers, |index, layer| number == Ok(index + 1) || color == Ok(layer.color));
     }
     let unknown = || Error::new(ErrorKind::UnknownLayer, format!("there is no layer {wanted:?}"));

@@ -1,7 +1,9 @@
 //! Says what becomes of the codes in a file's layer names.
 
+use std::cell::LazyCell;
+
 use penwalk_core::problem::{Message, Warning, WarningKind, message};
-use penwalk_core::sheet::pens::SourceLayer;
+use penwalk_core::sheet::pens::{self, SourceLayer};
 use penwalk_core::sheet::{Layer, LayerName};
 use penwalk_machine::device::Profile;
 
@@ -17,10 +19,11 @@ pub(super) fn skipped_notes(
         warn_of_mistaken_number(wanted, layers, report);
     }
     let notes = (0..layers.len()).filter(|&index| picked.is_empty() && layers[index].is_notes);
+    let keys = LazyCell::new(|| pens::keys(layers));
     let warn = |&index: &usize| {
         let name = &layers[index].layer.name;
         let cause = format!("the layer {name:?} is left out, since its name starts with %");
-        let remedy = message!("to draw it, ask for it with [layer {}]", index + 1);
+        let remedy = message!("to draw it, ask for it with [layer {}]", keys[index]);
         report.warn(Warning::new(WarningKind::NotDrawn, cause).with_remedy(remedy));
     };
     notes.inspect(warn).collect()

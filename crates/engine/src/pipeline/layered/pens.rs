@@ -25,6 +25,10 @@ pub struct LayerInfo {
     pub number: usize,
     /// Its own name, or else its color's.
     pub name: String,
+    /// What to give `layer` or `skip_layer`, to mean this layer and no other.
+    pub key: String,
+    /// Whether it is drawn only if it is picked, since its name starts with %.
+    pub is_notes: bool,
     /// The color with the longest lines.
     pub color: Color,
     /// Whether it has lines of other colors too.
@@ -113,8 +117,10 @@ pub(in crate::pipeline) fn list(
     report: &Reporter,
 ) -> Result<Vec<LayerInfo>> {
     let Layered { mut layers, names_pens, .. } = drawing;
-    let info = |(number, source): (usize, &SourceLayer)| LayerInfo {
+    let info = |((number, source), key): ((usize, &SourceLayer), String)| LayerInfo {
         number,
+        key,
+        is_notes: source.is_notes,
         name: source.layer.name.clone(),
         color: source.layer.color,
         has_other_colors: source.has_several_colors(),
@@ -122,7 +128,7 @@ pub(in crate::pipeline) fn list(
         pen_down_mm: rounded(source.layer.length()),
         pens: Vec::new(),
     };
-    let mut list = Vec::from_iter((1..).zip(&layers).map(info));
+    let mut list = Vec::from_iter((1..).zip(&layers).zip(pens::keys(&layers)).map(info));
     let mut choices = wanted.choices()?;
     choices.notes = codes::skipped_notes(&layers, &choices.picked, report);
     // The list is what someone who has mistyped a layer's name needs.
