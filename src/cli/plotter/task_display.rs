@@ -14,6 +14,8 @@ use crate::cli::words::duration;
 const KEY_POLL_INTERVAL: Duration = Duration::from_millis(20);
 const STEERING: &str = "Arrow keys move the pen; 1, 2 and 3 choose steps of 0.1, 1 and 10 mm.";
 const STEERING_Z: &str = "Page Up and Page Down, or + and -, raise and lower it.";
+const SETTING_ORIGIN: &str = "o sets the origin there.";
+const SETTING_PAPER: &str = "t says that it touches.";
 const ENDING: &str = "Enter goes on, and Esc gives up.";
 const TUNING: &str =
     "d and u lower and raise the pen, the arrows ↑ ↓ change its height there, and + - its speed.";
@@ -48,6 +50,7 @@ pub(super) struct TaskDisplay<'a> {
     step_mm: f64,
     position_mm: Option<[f64; 2]>,
     height_mm: Option<f64>,
+    moves_origin: bool,
     /// A held key must not leave a queue of moves behind it.
     is_jogging: bool,
 }
@@ -65,6 +68,7 @@ impl<'a> TaskDisplay<'a> {
             step_mm: 1.0,
             position_mm: None,
             height_mm: None,
+            moves_origin: false,
             is_jogging: false,
         }
     }
@@ -121,10 +125,12 @@ impl<'a> TaskDisplay<'a> {
                 self.console.note("Going on.");
             }
             Event::Question(question) => self.ask(&question),
-            Event::Moved { position_mm, height_mm, .. } => {
-                self.height_mm = height_mm;
+            Event::Moved { position_mm, height_mm, moves_origin, .. } => {
+                (self.height_mm, self.moves_origin) = (height_mm, moves_origin);
                 (self.position_mm, self.is_jogging) = (Some(position_mm), false);
-                self.show_steering();
+                if matches!(self.mode, Mode::Asked(_)) {
+                    self.show_steering();
+                }
             }
             Event::Adjusted { pen, speed, pen_up, pen_down, .. } => {
                 let (word, height) =
@@ -152,10 +158,13 @@ impl<'a> TaskDisplay<'a> {
             Topic::Value => text.clone(),
             Topic::RightSheet => format!("{text} [y/N]"),
             Topic::Ready => format!("{text}\nPress Enter to start."),
-            Topic::Origin | Topic::Height if by_keys && self.setup.steers_z => {
+            Topic::Origin if by_keys && self.setup.steers_z => format!(
+                "{text}\n{STEERING} {SETTING_ORIGIN}\n{STEERING_Z} {SETTING_PAPER}\n{ENDING}"
+            ),
+            Topic::Height if by_keys && self.setup.steers_z => {
                 format!("{text}\n{STEERING}\n{STEERING_Z} {ENDING}")
             }
-            Topic::Origin if by_keys => format!("{text}\n{STEERING}\n{ENDING}"),
+            Topic::Origin if by_keys => format!("{text}\n{STEERING} {SETTING_ORIGIN}\n{ENDING}"),
             Topic::Origin | Topic::Height => format!("{text}\nThen press Enter."),
             _ if by_keys => format!("{text}, then press Enter.\n{TUNING}"),
             _ => format!("{text}, then press Enter."),
@@ -235,6 +244,8 @@ impl<'a> TaskDisplay<'a> {
             Key::Down => jog(0.0, -step),
             Key::PageUp | Key::Char('+') if self.setup.steers_z => Command::Rise { up_mm: step },
             Key::PageDown | Key::Char('-') if self.setup.steers_z => Command::Rise { up_mm: -step },
+            Key::Char('o' | 'O') if self.mode == Mode::Asked(Topic::Origin) => Command::SetOrigin,
+            Key::Char('t' | 'T') if self.mode == Mode::Asked(Topic::Origin) => Command::SetPaper,
             Key::Char(digit @ '1'..='3') => {
                 self.step_mm = [0.1, 1.0, 10.0][digit as usize - '1' as usize];
                 return self.show_steering();
@@ -250,10 +261,11 @@ impl<'a> TaskDisplay<'a> {
         let position = self.position_mm.map(|[x, y]| format!("X {x:.1}  Y {y:.1}  "));
         let height = self.height_mm.map(|z| format!("Z {z:.1}  "));
         self.console.status(&format!(
-            "{}{}In steps of {} mm",
+            "{}{}In steps of {} mm{}",
             position.unwrap_or_default(),
             height.unwrap_or_default(),
-            self.step_mm
+            self.step_mm,
+            if self.moves_origin { "; Enter makes this the origin" } else { "" }
         ));
     }
 }

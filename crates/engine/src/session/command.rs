@@ -41,7 +41,7 @@ pub enum Command {
     SetPaper,
     /// Asks a question about the origin, so that the user can steer the pen to a new one.
     ChooseOrigin,
-    /// Makes the point under the pen the origin.
+    /// Makes the point under the pen the origin. This also serves a question about the origin.
     SetOrigin,
     /// Raises or lowers the pen. This also serves a plot that is paused or at a stop.
     Pen(PenPosition),

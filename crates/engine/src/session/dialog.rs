@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use penwalk_core::problem::Warning;
-use penwalk_machine::driver::Wanted;
+use penwalk_machine::driver::{Hold, Wanted};
 
 use super::command::PenCommand;
 use super::{Asking, Command, Event, Question, Topic};
@@ -29,6 +29,8 @@ pub(super) enum ClientReply {
     Jog { right_mm: f64, back_mm: f64 },
     Pen(PenCommand),
     Rise { up_mm: f64 },
+    SetOrigin,
+    SetPaper,
     Stop,
     Nobody,
 }
@@ -108,7 +110,8 @@ impl ClientDialog {
         let mut early = self.early_replies.take().unwrap_or_default();
         let is_steered = topic.is_steered();
         while self.request != Some(Wanted::Quit) {
-            match early.pop_front().or_else(|| self.client.wait()).unwrap_or(Command::Stop) {
+            let command = early.pop_front().or_else(|| self.client.wait()).unwrap_or(Command::Stop);
+            let leaving_it_open = match command {
                 Command::Continue => {
                     self.request = None;
                     return ClientReply::Yes;
@@ -118,23 +121,38 @@ impl ClientDialog {
                     return ClientReply::Value(value);
                 }
                 Command::Jog { right_mm, back_mm } if is_steered => {
-                    self.early_replies = Some(early);
-                    return ClientReply::Jog { right_mm, back_mm };
+                    ClientReply::Jog { right_mm, back_mm }
                 }
-                Command::Rise { up_mm } if is_steered => {
-                    self.early_replies = Some(early);
-                    return ClientReply::Rise { up_mm };
-                }
+                Command::Rise { up_mm } if is_steered => ClientReply::Rise { up_mm },
+                Command::SetOrigin if topic == Topic::Origin => ClientReply::SetOrigin,
+                Command::SetPaper if topic == Topic::Origin => ClientReply::SetPaper,
                 other => match other.for_the_pen().filter(|_| topic.is_a_stop()) {
-                    Some(command) => {
-                        self.early_replies = Some(early);
-                        return ClientReply::Pen(command);
+                    Some(command) => ClientReply::Pen(command),
+                    None => {
+                        self.take(other);
+                        continue;
                     }
-                    None => self.take(other),
                 },
-            }
+            };
+            self.early_replies = Some(early);
+            return leaving_it_open;
         }
         ClientReply::Stop
+    }
+
+    /// Between moves by hand, waits for as long as a pause is wanted.
+    pub(super) fn wait_out_pause(&mut self) {
+        if self.request() != Some(Wanted::Pause) {
+            return;
+        }
+        self.tell(Event::Paused { by: Hold::Paused });
+        while !matches!(self.request, Some(Wanted::Quit | Wanted::Continue)) {
+            let command = self.client.wait().unwrap_or(Command::Stop);
+            self.take(command);
+        }
+        if self.request() == Some(Wanted::Continue) {
+            self.tell(Event::Continued);
+        }
     }
 
     fn take(&mut self, command: Command) {

@@ -51,12 +51,25 @@ pub enum Event {
         /// How far a pen on the Z axis is above the paper, or above Z0 while that is not known.
         #[serde(skip_serializing_if = "Option::is_none")]
         height_mm: Option<f64>,
+        /// Whether going on now would make this place the origin.
+        moves_origin: bool,
     },
     /// The pen has been moved or changed while a plot stands still.
     #[non_exhaustive]
     Adjusted {
         /// Where it is now.
         pen: PenPosition,
+        /// How fast it draws, in millimeters a second.
+        speed: f64,
+        /// Its height when raised, in the machine's own terms, if it has one.
+        pen_up: Option<f64>,
+        /// Its height when lowered.
+        pen_down: Option<f64>,
+    },
+    /// The pen is up, and can be adjusted from these values. This has no JSON.
+    #[serde(skip)]
+    #[non_exhaustive]
+    Adjustable {
         /// How fast it draws, in millimeters a second.
         speed: f64,
         /// Its height when raised, in the machine's own terms, if it has one.
@@ -102,6 +115,8 @@ pub enum Topic {
     Ready,
     /// The pen must stand at the origin. `Jog` steers it, and then that place becomes the origin.
     /// `Rise` steers a pen on the Z axis, and then that height becomes the paper's.
+    ///
+    /// Before a resume, only `SetOrigin` and `SetPaper` change those, unless the origin is lost.
     Origin,
     /// The tip of a pen on the Z axis must just touch the paper. `Rise` and `Jog` steer it.
     Height,

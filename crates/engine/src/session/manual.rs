@@ -7,7 +7,7 @@ use penwalk_machine::driver::{IfBusy, Machine, OriginState, warning};
 
 use super::direct::{DirectSession, Readiness};
 use super::moves::check_z_is_steered;
-use super::steering::{height_hint, position_mm, steering_hint};
+use super::steering::{Steering, height_hint, position_mm, steering_hint};
 use super::{Failure, Outcome, PenPosition};
 
 type Act<'a> = &'a dyn Fn(&mut DirectSession, &mut Machine, &Profile) -> Result<(), Failure>;
@@ -22,8 +22,10 @@ impl DirectSession {
     pub(super) fn choose_origin(&mut self) -> Result<Outcome, Failure> {
         self.with_origin(&|session, machine, profile| {
             session.find_paper(machine, profile, &mut None)?;
-            let hints = [steering_hint(machine, profile)].into_iter().chain(height_hint(machine));
-            session.steer(machine, profile, &Vec::from_iter(hints).join("\n"), false)
+            let hints = [steering_hint(machine, profile, Steering::Chooses)]
+                .into_iter()
+                .chain(height_hint(machine));
+            session.steer(machine, profile, &Vec::from_iter(hints).join("\n"), Steering::Chooses)
         })
     }
 

@@ -74,11 +74,7 @@ impl<'a> Monitor<'a> {
             proved: Proved::default(),
             pace,
             is_held: false,
-            tuning: Some(PenTuning {
-                profile: job.profile().clone(),
-                pen: PenPosition::Up,
-                z_reach,
-            }),
+            tuning: Some(PenTuning::new(job.profile(), z_reach)),
             open_topic: None,
             pen_trial: None,
             unanswered: None,
@@ -114,6 +110,10 @@ impl<'a> Monitor<'a> {
         }
         self.tuning.iter().for_each(|tuning| self.dialog.tell(tuning.event()));
         pen_trial.ok()
+    }
+
+    fn offer_tuning(&mut self) {
+        self.tuning.iter().for_each(|tuning| self.dialog.tell(tuning.offer()));
     }
 
     /// The plot goes on, and lifts the pen first.
@@ -196,6 +196,9 @@ impl Operator for Monitor<'_> {
         self.is_held = hold.is_some();
         self.dialog.pen_commands = (hold == Some(Hold::Paused)).then(Default::default);
         self.go_on();
+        if hold == Some(Hold::Paused) {
+            self.offer_tuning();
+        }
         self.dialog.tell(hold.map_or(Event::Continued, |by| Event::Paused { by }));
     }
 
@@ -225,6 +228,7 @@ impl Operator for Monitor<'_> {
             Stop::Reink => Topic::Ink,
             Stop::Asked { .. } | Stop::Layer { .. } => Topic::FileStop,
         };
+        self.offer_tuning();
         let reply = self.dialog.ask(topic, task);
         self.await_word(reply, topic, stop)
     }

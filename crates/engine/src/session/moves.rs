@@ -4,7 +4,7 @@ use penwalk_core::geom::vector;
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::Page;
 use penwalk_machine::device::{Placement, Profile};
-use penwalk_machine::driver::{Machine, Operator, Wanted};
+use penwalk_machine::driver::{Machine, Operator, Wanted, warning};
 use penwalk_machine::encode::Action;
 
 use super::Failure;
@@ -61,6 +61,13 @@ impl DirectSession {
     }
 
     pub(super) fn set_origin_here(&mut self, machine: &mut Machine) -> Result<(), Error> {
+        let profile = &self.connection.profile;
+        if profile.abilities().has_fixed_origin {
+            let cause =
+                format!("the origin of the {} is fixed, so it stays as it is", profile.name);
+            self.dialog.warn([warning(cause, message!("move the drawing with [offset]"))]);
+            return Ok(());
+        }
         self.outdate_waiting_plots(false);
         machine.set_origin_here().map_err(|fault| self.name_port(fault))
     }

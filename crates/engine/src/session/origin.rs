@@ -6,7 +6,7 @@ use penwalk_machine::device::{Abilities, Job, JobPosition, Profile};
 use penwalk_machine::driver::{Machine, OriginState, SavedOrigin, warning};
 
 use super::direct::DirectSession;
-use super::steering::{height_hint, steering_hint};
+use super::steering::{Steering, height_hint, steering_hint};
 use super::{Asking, Failure};
 
 /// What the user should have in place for a new job, or for one that goes on from `resumed`.
@@ -63,6 +63,11 @@ impl DirectSession {
             self.find_paper(machine, profile, &mut preparations)?;
         }
         let height = touching(!machine.knows_paper());
+        let steering = match (state, earlier) {
+            (OriginState::Unknown, _) => Steering::Finds,
+            (_, Some(_)) => Steering::OnlyMoves,
+            (_, None) => Steering::Chooses,
+        };
         let situation = match state {
             _ if profile.abilities().has_fixed_origin => return Ok(()),
             OriginState::Unknown => {
@@ -73,9 +78,10 @@ impl DirectSession {
                 Some(format!("The pen must stand over the page's {corner}."))
             }
             OriginState::AsLeft(_) => Some(format!(
-                "The pen must stand where the plot left it. If it was moved, steer it over the page's {corner}."
+                "The pen must stand where the plot left it. If it was moved, steer it over the page's {corner}{}.",
+                steering.further_step()
             )),
-            _ => Some(steering_hint(machine, profile)),
+            _ => Some(steering_hint(machine, profile, steering)),
         };
         if let Some(situation) = situation {
             // The user may have pushed the carriage back, and is about to say so or not.
@@ -87,7 +93,7 @@ impl DirectSession {
             }
             let lines = preparations.map(str::to_owned).into_iter().chain([situation]);
             let question = Vec::from_iter(lines.chain(height_hint(machine))).join("\n");
-            self.steer(machine, profile, &question, state == OriginState::Unknown)?;
+            self.steer(machine, profile, &question, steering)?;
         }
         Ok(machine.check_reach(job).map_err(|error| error.within(self.line.name()))?)
     }

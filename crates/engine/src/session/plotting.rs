@@ -146,7 +146,12 @@ impl DirectSession {
             job.ink_bounds().map(|bounds| (bounds.min, bounds.max)).unwrap_or_default();
         let corners = [min, point(max.x, min.y), max, point(min.x, max.y), min, point(0.0, 0.0)];
         let actions = [&[Action::Begin][..], &corners.map(Action::Travel)].concat();
-        self.perform(machine, job.profile(), &actions)
+        machine.check_moves(job.profile(), &actions)?;
+        // A machine would take all the sides at once, and then could not be paused.
+        actions.chunks(1).try_for_each(|action| {
+            self.dialog.wait_out_pause();
+            self.perform(machine, job.profile(), action)
+        })
     }
 
     /// Lets `draw` put ink on the sheet, under a monitor that keeps the journal and reports.

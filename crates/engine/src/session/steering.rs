@@ -1,19 +1,49 @@
 //! Questions that are answered by steering the pen: to the origin, and down to the paper.
 
-use penwalk_core::geom::rounded;
+use penwalk_core::geom::{Vector, rounded, vector};
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::Profile;
 use penwalk_machine::driver::Machine;
 
 use super::dialog::ClientReply;
 use super::direct::DirectSession;
+use super::moves::check_z_is_steered;
 use super::{Asking, Event, Failure, Topic};
 
-/// Which way the user has moved the pen.
+/// What follows from steering the pen and then going on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Steering {
+    /// Nothing. A sheet that is partly drawn must not shift by a slip of the finger.
+    OnlyMoves,
+    /// If the pen has left its place, its new place is the origin, and likewise the paper.
+    Chooses,
+    /// The origin is lost, so wherever the pen stands is the origin.
+    Finds,
+}
+
+impl Steering {
+    /// What else the user must do after steering the pen to a new origin, as the end of a sentence.
+    pub(super) fn further_step(self) -> &'static str {
+        if self == Self::OnlyMoves { ", and set the origin there" } else { "" }
+    }
+}
+
+/// How far the user has moved the pen in all.
 #[derive(Default)]
 struct Steered {
-    across: bool,
-    in_height: bool,
+    across_mm: Vector,
+    up_mm: f64,
+    has_moved: bool,
+}
+
+impl Steered {
+    fn is_aside(&self) -> bool {
+        rounded(self.across_mm.length()) != 0.0
+    }
+
+    fn is_at_other_height(&self) -> bool {
+        rounded(self.up_mm) != 0.0
+    }
 }
 
 impl DirectSession {
@@ -40,26 +70,27 @@ impl DirectSession {
         }
         let task = "The paper's height is not known. Steer the pen over the paper, and lower it until its tip just touches.";
         let question = Vec::from_iter(preparations.take().into_iter().chain([task])).join("\n");
-        match self.follow(machine, profile, Topic::Height, &question)? {
+        match self.follow(machine, profile, Topic::Height, &question, Steering::OnlyMoves)? {
             // A pen that homing has raised is not on the paper, whatever is said.
-            (ClientReply::Yes, steered) if steered.in_height || !machine.is_at_top() => {
-                self.set_paper_here(machine, profile)
+            (ClientReply::Yes, steered) if steered.is_at_other_height() || !machine.is_at_top() => {
+                self.set_paper_here(machine, profile)?;
+                self.tell_place(machine, false);
+                Ok(())
             }
             (ClientReply::Yes | ClientReply::Nobody, _) => Err(unknown().into()),
             _ => Err(Error::new(ErrorKind::Interrupted, "the paper's height stays unknown").into()),
         }
     }
 
-    /// Lets the user move the pen until they go on. Where they moved it, or where it must be if it
-    /// `is_lost`, is then the origin, and likewise the paper.
+    /// Lets the user move the pen until they go on.
     pub(super) fn steer(
         &mut self,
         machine: &mut Machine,
         profile: &Profile,
         question: &str,
-        is_lost: bool,
+        steering: Steering,
     ) -> Result<(), Failure> {
-        let steered = match self.follow(machine, profile, Topic::Origin, question)? {
+        let steered = match self.follow(machine, profile, Topic::Origin, question, steering)? {
             (ClientReply::Yes, steered) => steered,
             (ClientReply::Nobody, _) => {
                 let error = Error::new(ErrorKind::NeedsAnswer, "nobody confirmed the origin");
@@ -70,11 +101,21 @@ impl DirectSession {
                 return Err(Error::new(ErrorKind::Interrupted, "the origin stays as it was").into());
             }
         };
-        if steered.across || is_lost {
+        let (is_aside, is_at_other_height) = (steered.is_aside(), steered.is_at_other_height());
+        if steering == Steering::OnlyMoves {
+            // They may have meant more by it, and going on in silence would spoil the sheet too.
+            let again = unchanged_question(is_aside, is_at_other_height, profile);
+            return again.map_or(Ok(()), |again| self.steer(machine, profile, &again, steering));
+        }
+        let is_lost = steering == Steering::Finds;
+        if is_aside || is_lost {
             self.set_origin_here(machine)?;
         }
-        if steered.in_height || is_lost && !machine.knows_paper() {
+        if is_at_other_height || is_lost && !machine.knows_paper() {
             self.set_paper_here(machine, profile)?;
+        }
+        if steered.has_moved {
+            self.tell_place(machine, false);
         }
         Ok(())
     }
@@ -86,43 +127,73 @@ impl DirectSession {
         profile: &Profile,
         topic: Topic,
         question: &str,
+        steering: Steering,
     ) -> Result<(ClientReply, Steered), Failure> {
         let (mut reply, mut steered) = (self.dialog.ask(topic, question), Steered::default());
         loop {
-            // A height that the user has chosen is kept.
-            let lifts = !steered.across && !steered.in_height;
-            let (moved, mark) = match reply {
-                ClientReply::Jog { right_mm, back_mm } => {
-                    (self.hop(machine, profile, [right_mm, back_mm], lifts), &mut steered.across)
-                }
+            let moved = match reply {
+                ClientReply::Jog { right_mm, back_mm } => self
+                    // A height that the user has chosen is kept.
+                    .hop(machine, profile, [right_mm, back_mm], !steered.has_moved)
+                    .map(|()| steered.across_mm += vector(right_mm, back_mm)),
                 ClientReply::Rise { up_mm } => {
-                    (self.rise(machine, profile, up_mm), &mut steered.in_height)
+                    self.rise(machine, profile, up_mm).map(|()| steered.up_mm += up_mm)
                 }
+                ClientReply::SetOrigin => {
+                    self.set_origin_here(machine)?;
+                    self.dialog.say("This is now the origin.");
+                    steered.across_mm = Vector::zero();
+                    Ok(())
+                }
+                ClientReply::SetPaper => check_z_is_steered(machine, profile)
+                    .map_err(Failure::from)
+                    .and_then(|()| self.set_paper_here(machine, profile))
+                    .map(|()| steered.up_mm = 0.0),
                 _ => return Ok((reply, steered)),
             };
             match moved {
-                Ok(()) => *mark = true,
+                Ok(()) => steered.has_moved |= reply != ClientReply::SetOrigin,
                 // Nothing has moved, and one key too many must not end the task.
                 Err(refusal) if refusal.pen_is_up.is_none() => {
                     self.dialog.say(format!("Not moved: {}.", refusal.error.cause()));
                 }
                 Err(failure) => return Err(failure),
             }
-            let height_mm = machine.pen_height().map(rounded);
-            self.dialog.tell(Event::Moved { position_mm: position_mm(machine), height_mm });
+            self.tell_place(machine, steering != Steering::OnlyMoves && steered.is_aside());
             reply = self.dialog.reply(topic);
         }
     }
+
+    fn tell_place(&mut self, machine: &Machine, moves_origin: bool) {
+        let (position_mm, height_mm) = (position_mm(machine), machine.pen_height().map(rounded));
+        self.dialog.tell(Event::Moved { position_mm, height_mm, moves_origin });
+    }
+}
+
+fn unchanged_question(
+    is_aside: bool,
+    is_at_other_height: bool,
+    profile: &Profile,
+) -> Option<String> {
+    let corner = profile.bed.origin.name();
+    let lines = [
+        is_aside.then(|| format!("The pen has moved, and the origin has not. If the pen stands over the page's {corner}, set the origin there.")),
+        is_at_other_height.then(|| "The paper's height is as it was. If the tip just touches the paper, say so.".into()),
+    ];
+    let lines = Vec::from_iter(lines.into_iter().flatten());
+    (!lines.is_empty())
+        .then(|| lines.join("\n") + "\nOtherwise go on, and the rest is drawn where it belongs.")
 }
 
 pub(super) fn position_mm(machine: &Machine) -> [f64; 2] {
     machine.pen_at().to_array().map(rounded)
 }
 
-pub(super) fn steering_hint(machine: &Machine, profile: &Profile) -> String {
+pub(super) fn steering_hint(machine: &Machine, profile: &Profile, steering: Steering) -> String {
     let ([x, y], corner) = (position_mm(machine), profile.bed.origin.name());
+    let then = steering.further_step();
     format!(
-        "The pen is at X {x:.1}, Y {y:.1} from the origin. To set another, steer it over the page's {corner}."
+        "The pen is at X {x:.1}, Y {y:.1} from the origin. To set another, steer it over the page's {corner}{then}."
     )
 }
 
