@@ -44,7 +44,9 @@ impl<'a> Delivery<'a> {
             (Some(Input::Path(path)), _) => Some(path.clone()),
             _ => None,
         };
-        Ok(Self { context, pipeline: Pipeline::new(&context.store, request)?, input })
+        let pipeline = Pipeline::new(&context.store, request)?;
+        context.log.iter().try_for_each(|log| pipeline.refuse_overwrite(log, "log"))?;
+        Ok(Self { context, pipeline, input })
     }
 
     pub(super) fn plan(&self) -> Result<Plan> {
@@ -110,6 +112,7 @@ impl<'a> Delivery<'a> {
         let is_simulated = self.pipeline.connection().is_some_and(|it| it.port().is_none());
         let ink = plotted.and_then(|it| it.ink.as_deref()).or(is_simulated.then_some(&[]));
         let written = plan.write(ink, worded)?;
+        written.warnings.iter().for_each(|warning| console.warn(warning));
         if !written.standard_output.is_empty() {
             console.pipe(written.standard_output);
         }

@@ -3,6 +3,7 @@
 
 mod doodle;
 mod html;
+mod inputs_are_kept;
 mod library;
 mod one_plan;
 mod optimize;

@@ -83,6 +83,9 @@ pub fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
+/// How the name of a file begins that is still being written.
+pub const STAGED_PREFIX: &str = ".penwalk-";
+
 /// A complete new file that waits beside its destination. Dropping it leaves the old file as it was.
 pub struct Staged {
     file: tempfile::NamedTempFile,
@@ -110,7 +113,7 @@ impl Staged {
             .unwrap_or(Path::new("."));
         let stage = || {
             let file = tempfile::Builder::new()
-                .prefix(".penwalk-")
+                .prefix(STAGED_PREFIX)
                 .make_in(folder, |path| File::create_new(path))?;
             if let Some(existing) = existing {
                 file.as_file().set_permissions(existing.permissions())?;

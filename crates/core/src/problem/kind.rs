@@ -108,6 +108,8 @@ pub enum WarningKind {
     /// The simulated machine was made to do something that a real one should not.
     Simulator,
 
+    /// Numbered files of an earlier run could be taken for new ones.
+    OldFiles,
     /// A journal cannot be read or kept up to date.
     Journal,
     /// The log of the talk with the machine cannot be written.

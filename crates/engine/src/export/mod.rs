@@ -1,5 +1,10 @@
 //! Writes sheets in any of the output formats. Either every file is written or none is changed.
 
+mod numbered;
+
+pub use numbered::numbered_names;
+pub(crate) use numbered::{earlier_run, name_when_old};
+
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -84,7 +89,9 @@ impl Format {
         }
     }
 
-    fn holds_many_sheets(self) -> bool {
+    /// Whether one file holds all the sheets.
+    #[doc(hidden)]
+    pub fn holds_many_sheets(self) -> bool {
         matches!(self, Self::Pdf | Self::Html)
     }
 }
@@ -132,30 +139,19 @@ impl<'a> Export<'a> {
         Self::new(sheets, profile, sheets.iter().map(|sheet| sheet.totals(&model)).sum())
     }
 
-    /// Prepares `path`, or numbered files beside it if the format holds only one sheet.
-    pub(crate) fn stage(
-        &self,
-        path: &Path,
-        format: Format,
-    ) -> Result<Vec<(PathBuf, Staged)>, Error> {
-        let stage = |path: PathBuf, sheets| {
-            Ok((path.clone(), Staged::write(&path, |out| self.write(format, sheets, out))?))
+    /// `path`, or numbered files beside it if the format holds only one sheet.
+    pub(crate) fn names(&self, path: &Path, format: Format) -> Vec<PathBuf> {
+        numbered_names(path, if format.holds_many_sheets() { 1 } else { self.sheets.len().max(1) })
+    }
+
+    /// Prepares a file for each of those names.
+    pub(crate) fn stage(&self, path: &Path, format: Format) -> Result<Vec<Staged>, Error> {
+        let names = self.names(path, format);
+        let stage = |(index, name): (usize, &PathBuf)| {
+            let sheets = if names.len() == 1 { self.sheets } else { &self.sheets[index..=index] };
+            Staged::write(name, |out| self.write(format, sheets, out))
         };
-        if format.holds_many_sheets() || self.sheets.len() == 1 {
-            return Ok(vec![stage(path.to_owned(), self.sheets)?]);
-        }
-        let digits = self.sheets.len().to_string().len();
-        let numbered = |index: usize| {
-            let mut name = path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{:0digits$}.", index + 1));
-            name.push(path.extension().unwrap_or_default());
-            path.with_file_name(name)
-        };
-        self.sheets
-            .chunks(1)
-            .enumerate()
-            .map(|(index, sheet)| stage(numbered(index), sheet))
-            .collect()
+        names.iter().enumerate().map(stage).collect()
     }
 
     /// An error is of `kind`.

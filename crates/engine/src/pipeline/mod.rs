@@ -25,6 +25,7 @@ mod summary;
 mod verbatim;
 
 pub use arrange::{Tile, Tiles};
+pub use bounds::Extent;
 pub use chosen::fresh_seed;
 pub use details::Details;
 pub use doodle::{GrownDetails, RuleFile, SearchDetails, TracedMove, Walk};
@@ -45,6 +46,7 @@ pub use penwalk_art::walker::search::Merit;
 pub use penwalk_art::walker::style::Touch;
 pub use penwalk_optimizer::Effort;
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use penwalk_core::cancel::Cancel;
@@ -75,6 +77,12 @@ impl Pipeline {
     /// The plotter, if the request names a port.
     pub fn connection(&self) -> Option<&Connection> {
         self.0.connection.as_ref()
+    }
+
+    /// Refuses a file that the caller means to write, if it is one that the request reads.
+    #[doc(hidden)]
+    pub fn refuse_overwrite(&self, path: &Path, setting: &'static str) -> Result<(), Error> {
+        self.0.destinations.refuse_overwrite(path, setting)
     }
 
     /// Does the work. Nothing moves, and no file is written.

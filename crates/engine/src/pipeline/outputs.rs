@@ -1,13 +1,17 @@
 //! The files that a request names, and the writing of them.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::files::{self, Staged};
+use penwalk_core::problem::{Error, ErrorKind, Message, Warning, WarningKind, message};
 use penwalk_machine::device::Profile;
+use same_file::Handle;
 
 use super::{Format, Outputs};
-use crate::export::Export;
+use crate::export::{Export, earlier_run, name_when_old};
 use crate::request::usage;
+use crate::store::Store;
 
 /// What [`Plan::write`](super::Plan::write) did.
 #[derive(Clone, Debug, Default)]
@@ -17,18 +21,29 @@ pub struct Written {
     pub files: Vec<PathBuf>,
     /// The file that was named `-`, for the caller to pass on.
     pub standard_output: Vec<u8>,
+    /// What there is to say of files that were there before.
+    pub warnings: Vec<Warning>,
 }
 
 /// Outputs whose formats are known, and whose folders exist.
 #[derive(Clone, Debug)]
 pub(super) struct Destinations {
     files: Vec<(PathBuf, Format)>,
+    /// No output keeps all that an input holds, so none may replace one.
+    inputs: Vec<PathBuf>,
+    /// The plotter that HP-GL or G-code is for, if not the plan's own.
+    pub(super) write_for: Option<Profile>,
     show_travel: bool,
     show_reach: bool,
 }
 
 fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// Tells a plain file from every other, whatever it is called. Opening a pipe could block.
+fn identity(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
 
 impl Outputs {
@@ -38,7 +53,12 @@ impl Outputs {
         self.output.iter().any(|path| is_stdout(path))
     }
 
-    pub(super) fn settle(&self) -> Result<Destinations, Error> {
+    /// `inputs` are the files that the request itself reads.
+    pub(super) fn settle(
+        &self,
+        inputs: Vec<PathBuf>,
+        store: &Store,
+    ) -> Result<Destinations, Error> {
         let mut files = Vec::new();
         for path in &self.output {
             let format = Format::of_path(path).or_else(|formats| {
@@ -59,7 +79,18 @@ impl Outputs {
         if self.output.iter().filter(|path| is_stdout(path)).count() > 1 {
             return Err(usage("standard output can hold one thing", "write the rest to files"));
         }
-        Ok(Destinations { files, show_travel: self.show_travel, show_reach: self.show_reach })
+        let write_for = self.write_for.as_deref().map(|name| store.profile(name)).transpose()?;
+        let mut inputs = [inputs, self.inputs.clone()].concat();
+        inputs.extend(self.write_for.as_ref().map(PathBuf::from));
+        let Self { show_travel, show_reach, .. } = *self;
+        let settled = Destinations { files, inputs, write_for, show_travel, show_reach };
+        self.output.iter().try_for_each(|path| settled.refuse_overwrite(path, "output"))?;
+        if settled.write_for.is_some() && !settled.has(Format::Hpgl) && !settled.has(Format::Gcode)
+        {
+            let cause = message!("[write_for] is for HP-GL and G-code files");
+            return Err(usage(cause, message!("name one with [output], or leave it out")));
+        }
+        Ok(settled)
     }
 }
 
@@ -72,46 +103,83 @@ impl Destinations {
         !self.files.is_empty() && self.files.iter().all(|(_, format)| *format == wanted)
     }
 
-    /// No output keeps all that its input holds, so none may replace it.
-    pub(super) fn refuse_overwrite(&self, input: &Path) -> Result<(), Error> {
-        let Ok(real) = input.canonicalize() else { return Ok(()) };
-        if self.files.iter().any(|(path, _)| path.canonicalize().is_ok_and(|path| path == real)) {
-            let cause = message!("[output] would replace {}, which is being read", input.display());
-            return Err(usage(cause, "choose another name"));
-        }
-        Ok(())
+    /// The input that lies at `path`, if any does.
+    fn input_at(&self, path: &Path) -> Option<&PathBuf> {
+        let file = identity(path).filter(|_| !is_stdout(path))?;
+        self.inputs.iter().find(|input| {
+            let read = if is_stdout(input) { Handle::stdin().ok() } else { identity(input) };
+            read.as_ref() == Some(&file)
+        })
+    }
+
+    pub(super) fn refuse_overwrite(&self, path: &Path, setting: &'static str) -> Result<(), Error> {
+        let Some(input) = self.input_at(path) else { return Ok(()) };
+        let name = if is_stdout(input) { path } else { input };
+        let cause = format!(" would replace {}, which is being read", name.display());
+        Err(usage(Message::setting(setting).then(cause), "choose another name"))
     }
 
     pub(super) fn implied_devices(&self) -> Vec<&'static str> {
-        self.files.iter().filter_map(|(_, format)| format.usual_device()).collect()
+        let formats = self.files.iter().filter(|_| self.write_for.is_none());
+        formats.filter_map(|(_, format)| format.usual_device()).collect()
     }
 
-    pub(super) fn check_language(&self, profile: &Profile) -> Result<(), Error> {
-        let Some((path, _)) = self.files.iter().find(|(_, format)| !format.suits(profile)) else {
+    pub(super) fn check_language(&self, own: Option<&Profile>) -> Result<(), Error> {
+        let Some(profile) = self.write_for.as_ref().or(own) else { return Ok(()) };
+        let Some((path, format)) = self.files.iter().find(|it| !it.1.suits(profile)) else {
             return Ok(());
         };
         let (name, language, path) = (&profile.name, profile.language(), path.display());
         let cause = format!("the {name} speaks {language}, so {path} cannot be written for it");
-        Err(usage(cause, message!("choose another [device], or a format in its language")))
+        let remedy = message!(
+            "choose another [device] or a format in its language, or keep these lines with [write_for {}]",
+            format.usual_device().unwrap_or_default()
+        );
+        Err(usage(cause, remedy))
     }
 
     /// Files for plotters hold `export`, and the others show `picture`.
     pub(super) fn write(&self, export: &Export, picture: &Export) -> Result<Written, Error> {
         let Self { show_travel, show_reach, .. } = *self;
         let picture = Export { show_travel, show_reach, ..*picture };
-        let (mut staged, mut written) = (Vec::new(), Written::default());
+        let export = Export { profile: self.write_for.as_ref().or(export.profile), ..*export };
+        let (mut staged, mut written, mut earlier) = (Vec::new(), Written::default(), Vec::new());
         for (path, format) in &self.files {
-            let export = if format.usual_device().is_some() { export } else { &picture };
+            let export = if format.usual_device().is_some() { &export } else { &picture };
             if is_stdout(path) {
                 written.standard_output = export.to_bytes(*format, ErrorKind::Unwritable)?;
-            } else {
-                staged.extend(export.stage(path, *format)?);
+                continue;
             }
+            let names = export.names(path, *format);
+            names.iter().try_for_each(|name| self.refuse_overwrite(name, "output"))?;
+            // Beside a lone file, numbered ones may well be other drawings.
+            let is_numbered = names.len() > 1;
+            if !format.holds_many_sheets() && (is_numbered || !path.exists()) {
+                earlier.push((earlier_run(path), is_numbered));
+            }
+            staged.extend(export.stage(path, *format)?);
+            written.files.extend(names);
         }
-        for (path, file) in staged {
-            file.commit()?;
-            written.files.push(path);
+        staged.into_iter().try_for_each(Staged::commit)?;
+        for (mut old, is_numbered) in earlier {
+            old.retain(|name| !written.files.contains(name) && self.input_at(name).is_none());
+            written.warnings.extend(tell_apart(&old, is_numbered));
         }
         Ok(written)
     }
+}
+
+/// Keeps `old` sheets from being plotted among the new ones. Nothing is deleted.
+fn tell_apart(old: &[PathBuf], renames: bool) -> Option<Warning> {
+    let names = match old {
+        [] => return None,
+        [only] => format!("{} is", files::name(only)),
+        [first, .., last] => format!("{} to {} are", files::name(first), files::name(last)),
+    };
+    let warning = Warning::new(WarningKind::OldFiles, format!("{names} not of this run"));
+    let is_renamed = renames && old.iter().all(|it| fs::rename(it, name_when_old(it)).is_ok());
+    Some(warning.with_remedy(match is_renamed {
+        true => "each such name now ends in .old",
+        false => "take care which files you plot",
+    }))
 }

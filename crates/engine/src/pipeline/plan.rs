@@ -6,7 +6,7 @@ use penwalk_core::sheet::{Sheet, Stroke};
 use penwalk_machine::device::{Job, Profile};
 
 use super::outputs::Destinations;
-use super::{Details, Format, Request, Summary, Written};
+use super::{Details, Extent, Format, Request, Summary, Written};
 use crate::export::Export;
 use crate::plot::Plot;
 use crate::preview;
@@ -29,6 +29,7 @@ pub struct Plan {
     pub(super) plot: Option<Plot>,
     pub(super) refusal: Option<Error>,
     pub(super) sheet_names: Vec<&'static str>,
+    pub(super) extent: Option<Extent>,
 }
 
 impl Plan {
@@ -88,6 +89,12 @@ impl Plan {
         self.refusal.as_ref()
     }
 
+    /// Where the drawing lies, unless it is spread over tiles or is plotted as it is.
+    #[doc(hidden)]
+    pub fn extent(&self) -> Option<Extent> {
+        self.extent
+    }
+
     /// The sheets, for the page's player.
     #[doc(hidden)]
     pub fn playback(&self) -> serde_json::Value {
@@ -144,8 +151,13 @@ impl Plan {
     /// The plotter that such a file is written for, if that is not the plan's own.
     #[doc(hidden)]
     pub fn stand_in(&self, format: Format) -> Result<Option<Profile>, Error> {
-        let Some(name) = format.stand_in_for(self.profile.as_ref()) else { return Ok(None) };
-        let profile = Profile::built_in(name)?;
+        let named = self.destinations.write_for.as_ref();
+        let profile = match (named, format.stand_in_for(named.or(self.profile.as_ref()))) {
+            (_, Some(usual)) => Profile::built_in(usual)?,
+            (Some(named), None) if format.usual_device().is_some() => named.clone(),
+            _ => return Ok(None),
+        };
+        let name = &profile.name;
         // The corners of the ink are as far out as any of it.
         let outline = |sheet: &Sheet| {
             Sheet::in_black(sheet.page, "", Vec::from_iter(sheet.bounds().map(Stroke::outline)))
@@ -171,6 +183,9 @@ impl Plan {
     ) -> Result<Written, Error> {
         let warnings = Vec::from_iter(self.warnings.iter().map(word));
         let export = self.export(&warnings);
+        for format in [Format::Hpgl, Format::Gcode] {
+            self.destinations.has(format).then(|| self.stand_in(format)).transpose()?;
+        }
         let blank = |sheet: &Sheet| Sheet::new(sheet.page);
         let blank = Vec::from_iter(self.sheets.first().map(blank));
         let picture = match ink {

@@ -1,5 +1,7 @@
 //! Settles what a request leaves open: the device, the port and the paper.
 
+use std::path::PathBuf;
+
 use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, Warning, WarningKind, message};
 use penwalk_core::sheet::{DEFAULT_PEN_WIDTH_MM, Page};
@@ -42,13 +44,8 @@ impl Settled {
             sheets::check(sheets)?;
         }
         chosen::seed(&mut request.source)?;
-        let destinations = request.outputs.settle()?;
-        let (own, others) = request.inputs_mut();
-        for input in own.into_iter().chain(others) {
-            if let Input::Path(path) = input {
-                destinations.refuse_overwrite(path)?;
-            }
-        }
+        let inputs = paths_read(&mut request, &defaults);
+        let destinations = request.outputs.settle(inputs, store)?;
         let mut resumed = None;
         let SettledDevice { mut profile, mut connection, warnings: mut device_warnings } =
             match (&mut request.source, given) {
@@ -77,11 +74,9 @@ impl Settled {
         for profile in profile.iter_mut().chain(connected).filter(|_| request.optimizing.quickest) {
             profile.quicken_lifts(true, true);
         }
+        destinations.check_language(profile.as_ref())?;
         match &profile {
-            Some(profile) => {
-                destinations.check_language(profile)?;
-                check_paper(&request.layout, profile)?;
-            }
+            Some(profile) => check_paper(&request.layout, profile)?,
             None if request.outputs.show_reach => {
                 let cause = message!("[show_reach] needs to know the plotter");
                 return Err(usage(cause, message!("add [device]")));
@@ -120,6 +115,17 @@ impl Settled {
         let (usual_page, profile) = (self.default_paper.unwrap_or(Page::A4), self.profile.as_ref());
         Frame { layout, layers, usual_page, profile, pen_width_mm }
     }
+}
+
+/// A device's name counts too, since it may be that of a profile's file.
+fn paths_read(request: &mut Request, defaults: &Defaults) -> Vec<PathBuf> {
+    let device = request.device.device.as_ref().or(defaults.device.as_ref()).map(PathBuf::from);
+    let (own, others) = request.inputs_mut();
+    let paths = own.into_iter().chain(others).filter_map(|input| match input {
+        Input::Path(path) => Some(path.clone()),
+        Input::Bytes { .. } => None,
+    });
+    paths.chain(device).collect()
 }
 
 fn check_paper(layout: &Layout, profile: &Profile) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! What every source does: it takes a frame, and gives sheets.
 
+use penwalk_core::geom::Rect;
 use penwalk_core::problem::Result;
 use penwalk_core::sheet::Sheet;
 
@@ -18,6 +19,8 @@ pub(super) struct Drawn {
     pub(super) title: String,
     pub(super) sheets: Vec<Sheet>,
     pub(super) details: Details,
+    /// The bounds of what the layout has placed, if that is more than the ink.
+    pub(super) whole: Option<Rect>,
     /// How a message names a drawing that was not made for the frame, and so may run off the paper.
     pub(super) foreign_name: Option<String>,
     /// Whether it goes on a sheet that is being drawn a little at a time.
@@ -26,7 +29,7 @@ pub(super) struct Drawn {
 
 impl Drawn {
     pub(super) fn new(title: impl Into<String>, sheets: Vec<Sheet>) -> Self {
-        let details = Details::None;
-        Self { title: title.into(), sheets, details, foreign_name: None, is_addition: false }
+        let (title, details) = (title.into(), Details::None);
+        Self { title, sheets, details, whole: None, foreign_name: None, is_addition: false }
     }
 }

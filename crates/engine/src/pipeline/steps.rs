@@ -9,7 +9,7 @@ use penwalk_core::sheet::Sheet;
 use penwalk_machine::device::{Job, JobPosition, Profile, Step, Stop};
 
 use super::arrange::{self, Arranged};
-use super::bounds::ink_bounds;
+use super::bounds::{Extent, ink_bounds, sides};
 use super::file::File;
 use super::report::Reporter;
 use super::settled::Settled;
@@ -51,13 +51,19 @@ struct Planning<'a> {
 
 impl Planning<'_> {
     fn plan_of_sheets(&self, drawn: Drawn) -> Result<Plan> {
-        let Drawn { title, sheets, details, foreign_name, is_addition } = drawn;
+        let Drawn { title, sheets, details, whole, foreign_name, is_addition } = drawn;
         let &Self { settled, report } = self;
         let Request { source, optimizing, plotting, .. } = &settled.request;
         let frame = &settled.frame();
         let model = frame.model();
+        let whole = whole.or_else(|| ink_bounds(&sheets)).zip(sheets.first());
+        let whole =
+            whole.map(|(it, sheet)| frame.layout.movement(sheet.page).outer_transformed_box(&it));
         let Arranged { sheets, marks, tiles } =
             arrange::apply(sheets, &title, foreign_name.as_deref(), frame, report)?;
+        let extent = ink_bounds(&sheets).zip(whole).filter(|_| tiles.is_none());
+        let extent =
+            extent.map(|(ink, whole)| Extent { ink_mm: sides(ink), whole_mm: sides(whole) });
         let as_given = |(index, sheet): (usize, &Sheet)| match marks.get(index) {
             Some(marks) => marks.added_to(sheet.clone()).totals(&model),
             None => sheet.totals(&model),
@@ -97,6 +103,7 @@ impl Planning<'_> {
         Ok(Plan {
             plot: job.map(|job| Plot { title: title.clone(), job: Arc::new(job), kind }),
             sheet_names,
+            extent,
             details,
             before_optimizing,
             ..self.bare_plan(title, sheets, summary)
@@ -173,6 +180,7 @@ impl Planning<'_> {
             plot: None,
             refusal: self.report.refusal.as_ref().and_then(|refusal| refusal.get().cloned()),
             sheet_names: Vec::new(),
+            extent: None,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod kind;
 mod proved;
 mod tape;
+mod transfer;
 
 pub use kind::Plot;
 pub(crate) use kind::{PlotKind, Resumed, TapePart};

@@ -25,10 +25,16 @@ pub struct Outputs {
     /// The format of a file whose name does not tell, such as - for standard output.
     #[schemars(transform = text("Format", "FORMAT").not_on_page(DOWNLOADED))]
     pub format: Option<Format>,
+    /// Write HP-GL or G-code for this plotter, with the lines that were laid out for `device`.
+    #[schemars(transform = text("Write for", "NAME|FILE").not_on_page(DOWNLOADED))]
+    pub write_for: Option<String>,
     /// Show the pen's travel in previews.
     #[schemars(transform = switch("Travel").not_on_page(DOWNLOADED))]
     pub show_travel: bool,
     /// Show how far the pen reaches in previews.
     #[schemars(transform = switch("Reach").not_on_page(DOWNLOADED))]
     pub show_reach: bool,
+    /// Files that the caller has read for this request, which no output may replace.
+    #[serde(skip)]
+    pub inputs: Vec<PathBuf>,
 }

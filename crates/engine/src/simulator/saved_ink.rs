@@ -106,7 +106,7 @@ fn save(drawing: &Sheet, profile: &Profile, outputs: &[(PathBuf, Format)]) -> Re
         ..Export::unoptimized(std::slice::from_ref(drawing), Some(profile))
     };
     for (path, format) in outputs {
-        export.stage(path, *format)?.into_iter().try_for_each(|(_, file)| file.commit())?;
+        export.stage(path, *format)?.into_iter().try_for_each(Staged::commit)?;
     }
     Ok(())
 }

@@ -50,7 +50,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
         Some(path) => Match::read(path)?,
         None => Match::from_scores(args.scores.as_deref().unwrap_or_default())?,
     };
-    let (mut games, mut per_page, request) = (record.games.clone(), None, args.flags.request()?);
+    let (mut games, mut per_page, mut request) =
+        (record.games.clone(), None, args.flags.request()?);
+    request.outputs.inputs.extend(args.file.clone());
     if let Source::Patterns(PatternsSheets::Set(set)) = &request.source {
         let redrawn = games.iter_mut().filter(|_| args.flags.values.has("symbols"));
         redrawn.for_each(|game| game.symbols = set.symbols.clone());

@@ -6,6 +6,7 @@ mod read;
 
 pub use details::FileDetails;
 
+use penwalk_core::geom::Transform;
 use penwalk_core::problem::Result;
 
 use super::frame::Frame;
@@ -23,9 +24,10 @@ pub(super) struct File<'a> {
 impl Draw for File<'_> {
     fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
         let (drawing, details) = self.placed(frame, report)?;
+        let whole = placing::ink_under(&drawing, &Transform::identity());
         let sheets = pens::choose(drawing, frame, report)?;
         let (details, foreign_name) = (Details::File(details), Some(self.input.name()));
-        Ok(Drawn { details, foreign_name, ..Drawn::new(self.input.title(), sheets) })
+        Ok(Drawn { details, whole, foreign_name, ..Drawn::new(self.input.title(), sheets) })
     }
 }
 

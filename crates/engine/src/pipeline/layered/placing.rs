@@ -95,7 +95,7 @@ fn unfitted(drawing: &Layered, layout: &Layout) -> Transform {
     turning(layout).then_scale(scale, scale).then_translate(-corner)
 }
 
-fn ink_under(drawing: &Layered, transform: &Transform) -> Option<Rect> {
+pub(in crate::pipeline) fn ink_under(drawing: &Layered, transform: &Transform) -> Option<Rect> {
     // Notes never count, so that a run with them lines up with one without.
     let are_all_notes = drawing.layers.iter().all(|source| source.is_notes);
     let layers = drawing.layers.iter().filter(|source| are_all_notes || !source.is_notes);

@@ -95,7 +95,11 @@ impl Draw for PhotoSettings {
             paper_color: paper,
             lines,
         };
-        Ok(Drawn { details: Details::Photo(details), ..Drawn::new(file.title(), vec![sheet]) })
+        Ok(Drawn {
+            details: Details::Photo(details),
+            whole: Some(picture),
+            ..Drawn::new(file.title(), vec![sheet])
+        })
     }
 }
 

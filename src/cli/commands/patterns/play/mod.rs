@@ -61,7 +61,8 @@ enum Role {
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
     let filed = args.master.as_ref().map(|path| read_pattern(path, args.game)).transpose()?;
-    let (request, given) = (args.flags.request()?, |name| args.flags.values.has(name));
+    let (mut request, given) = (args.flags.request()?, |name| args.flags.values.has(name));
+    request.outputs.inputs.extend(args.master.clone());
     let (filed, its_symbols) = filed.unzip();
     let symbols = its_symbols.filter(|_| !given("symbols"));
     let symbols = symbols.unwrap_or_else(|| master::settings(&request).symbols);
