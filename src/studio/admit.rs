@@ -9,8 +9,9 @@ use penwalk::store::{PlotState, Store};
 use penwalk::{Connection, DeviceSettings, Error, ErrorKind};
 use serde_json::{Map, Value, json};
 
+use super::planner::Task;
 use super::plotter::{AUTO, Choice, SIMULATOR};
-use super::recent::RecentList;
+use super::recent::{RecentList, Upload};
 use super::refusal::{Refusal, Result, parsed};
 
 /// Where the library's JSON has a path, this word stands for the upload.
@@ -31,7 +32,7 @@ pub(super) struct Allowed {
 
 /// A request that is safe to run.
 pub(super) struct Admitted {
-    pub(super) request: Request,
+    pub(super) task: Task,
     /// The caller's own fields, without the plotter's.
     pub(super) settings: Settings,
     pub(super) choice: Choice,
@@ -118,8 +119,8 @@ impl Allowed {
             Choice { device: device.unwrap_or(usual.device), port: port.unwrap_or(usual.port) };
 
         let upload = settings.get("drawing").map(|id| self.upload(id)).transpose()?;
-        if let Some((_, bytes)) = &upload {
-            name_the_upload(&mut settings, bytes);
+        if let Some(upload) = &upload {
+            name_the_upload(&mut settings, upload);
         }
         let mut fields = settings.clone();
         fields.remove("drawing");
@@ -133,18 +134,16 @@ impl Allowed {
                 Error::new(ErrorKind::Usage, "the studio takes only built-in fonts and shapes");
             return Err(error.with_remedy("use the command line for a file of your own").into());
         }
-        match (own, upload) {
+        match (own, &upload) {
             (None, None) => {}
-            (Some(input), Some((name, bytes))) if is_the_upload(input) => {
-                *input = Input::Bytes { name, bytes: bytes.into() };
-            }
+            (Some(input), Some(_)) if is_the_upload(input) => {}
             (Some(_), _) => return Err(no_paths()),
             (None, Some(_)) => return Err(Refusal::usage("this source has no use for `drawing`")),
         }
-        Ok(Admitted { request, settings, choice })
+        Ok(Admitted { task: Task { request, upload }, settings, choice })
     }
 
-    fn upload(&self, id: &Value) -> Result<(String, Vec<u8>)> {
+    fn upload(&self, id: &Value) -> Result<Upload> {
         let kept = self.recent.kept_file(id.as_str().unwrap_or_default())?;
         kept.ok_or_else(|| {
             Refusal::not_found("that drawing is not kept here", "open the file again")
@@ -153,12 +152,9 @@ impl Allowed {
 }
 
 /// A caller need not say that the upload is the source.
-fn name_the_upload(settings: &mut Settings, bytes: &[u8]) {
-    let usual = if Input::is_picture(bytes) {
-        json!({ "photo": {} })
-    } else {
-        json!({ "file": THE_UPLOAD })
-    };
+fn name_the_upload(settings: &mut Settings, upload: &Upload) {
+    let usual =
+        if upload.is_picture() { json!({ "photo": {} }) } else { json!({ "file": THE_UPLOAD }) };
     if let Some(Value::Object(photo)) = settings.entry("source").or_insert(usual).get_mut("photo") {
         photo.entry("file").or_insert(THE_UPLOAD.into());
     }

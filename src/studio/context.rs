@@ -1,19 +1,18 @@
 //! What every route has to work with.
 
+use std::io::Read;
 use std::sync::Arc;
 
 use penwalk::Cancel;
-use penwalk::pipeline::{Plan, Update};
 use penwalk::store::Store;
 
 use super::admit::{Admitted, Allowed, Settings};
-use super::plans::{self, Plans};
+use super::planner::{Ask, Progress};
+use super::plans::{Planned, Plans};
 use super::plotter::Plotter;
 use super::recent::{Recent, RecentList};
-use super::refusal::Result;
+use super::refusal::{Refusal, Result};
 use super::workers::Workers;
-
-const THUMBNAIL_PIXELS: u16 = 200;
 
 pub(super) type State = axum::extract::State<Arc<Context>>;
 
@@ -54,29 +53,38 @@ impl Context {
         &self,
         admitted: &Admitted,
         cancel: &Cancel,
-        on_update: &(dyn Fn(Update) + Sync),
-    ) -> Result<Arc<Plan>> {
-        Ok(self.plans.get(&self.store, admitted, cancel, on_update)?)
+        on_progress: &dyn Fn(Progress),
+    ) -> Result<Arc<Planned>> {
+        self.plans.get(&self.store, admitted, cancel, on_progress)
     }
 
-    /// Puts a drawing at the top of the recent ones.
+    /// Puts a drawing at the top of the recent ones, and gives its id.
     pub(super) fn remember(
         &self,
-        admitted: Admitted,
-        plan: &Plan,
-        lined_up: bool,
+        admitted: &Admitted,
+        Planned { facts, planner }: &Planned,
+        purpose: Purpose,
     ) -> Result<String> {
-        let mut settings = plans::settings(plan.request(), &admitted);
-        settings.remove("device");
-        let mut recent = Recent::new(plan.title(), settings.into());
-        (recent.seconds, recent.lined_up) = (plan.summary().totals.seconds, lined_up);
-        recent.file_id = recent.request["drawing"].as_str().map(String::from);
-        let id = self.recent.keep(
-            recent,
-            &admitted.settings.into(),
-            &plan.thumbnail(THUMBNAIL_PIXELS)?,
-        )?;
+        let mut settings = facts.settings.clone();
+        // What is laid out for another plotter, only to be downloaded, stays so.
+        if purpose != Purpose::Download || admitted.choice.device == self.plotter.choice().device {
+            settings.remove("device");
+        }
+        let mut recent = Recent::new(&facts.title, settings.into());
+        (recent.seconds, recent.lined_up) = (facts.seconds, purpose == Purpose::LineUp);
+        recent.file_id = admitted.task.upload.as_ref().map(|upload| upload.id.clone());
+        let mut thumbnail = Vec::new();
+        planner.ask(&Ask::Thumbnail)?.read_to_end(&mut thumbnail).map_err(|_| Refusal::broken())?;
+        let id = self.recent.keep(recent, &admitted.settings.clone().into(), &thumbnail)?;
         self.plotter.announce_recent();
         Ok(id)
     }
+}
+
+/// Why a drawing is kept.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Plot,
+    LineUp,
+    Download,
 }

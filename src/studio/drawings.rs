@@ -1,31 +1,29 @@
-//! The routes that move nothing: uploads, previews, downloads and recent drawings.
+//! The routes that move nothing: previews, downloads and recent drawings.
 
-use std::convert::Infallible;
+use std::io::{self, Read};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use axum::body::{Body, to_bytes};
+use axum::body::Body;
 use axum::extract::Path;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
-use axum::http::{HeaderMap, Uri};
+use axum::http::Uri;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use futures_util::stream;
-use penwalk::pipeline::{Details, Format, Input, Pipeline, Plan, RuleFile, Stage, Update};
-use penwalk::{Cancel, Error, ErrorKind};
+use futures_util::{Stream, StreamExt, stream};
+use penwalk::Cancel;
+use penwalk::pipeline::RuleFile;
 use penwalk_core::sheet::font::Font;
-use penwalk_engine::settings::quoted;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::admit::{Admitted, Settings};
-use super::context::State;
-use super::plans;
-use super::refusal::{Json, Refusal, Result, described, phrases, query};
+use super::admit::Settings;
+use super::context::{Purpose, State};
+use super::planner::{Ask, Download, Planner, Progress};
+use super::refusal::{Json, Refusal, Result, query};
+use super::uploads::MAX_UPLOAD_BYTES;
 use super::workers::{CancelOnDrop, on_a_thread};
 
-const MAX_UPLOAD_BYTES: usize = 64 << 20;
-const LONGEST_UPLOAD: Duration = Duration::from_secs(600);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(150);
+const PIECE_BYTES: u64 = 64 << 10;
 
 pub(super) async fn catalog(context: State) -> Result {
     on_a_thread(move || {
@@ -46,38 +44,12 @@ pub(super) async fn catalog(context: State) -> Result {
     .await
 }
 
-#[derive(Deserialize)]
-struct Upload {
-    name: Option<String>,
-}
-
-pub(super) async fn upload(context: State, uri: Uri, headers: HeaderMap, body: Body) -> Result {
-    let name = query::<Upload>(&uri)?.name.unwrap_or_default();
-    let too_large = || {
-        let cause =
-            format!("the upload is larger than {} MB, or broke off", MAX_UPLOAD_BYTES >> 20);
-        Refusal::from(Error::new(ErrorKind::TooLarge, cause).with_remedy("send a smaller file"))
-    };
-    let announced = headers.get(CONTENT_LENGTH).and_then(|it| it.to_str().ok()?.parse().ok());
-    if announced > Some(MAX_UPLOAD_BYTES) {
-        return Err(too_large());
-    }
-    let turn = context.workers.turn_to_upload()?;
-    let reading = tokio::time::timeout(LONGEST_UPLOAD, to_bytes(body, MAX_UPLOAD_BYTES));
-    let bytes = reading.await.ok().and_then(|read| read.ok()).ok_or_else(too_large)?;
-    if bytes.is_empty() {
-        return Err(Error::new(ErrorKind::NothingToDraw, "the file is empty").into());
-    }
-    let kind = if Input::is_picture(&bytes) { "photo" } else { "file" };
-    let id = on_a_thread(move || Ok((context.recent.keep_file(&name, &bytes)?, turn).0)).await?;
-    Ok(Json(json!({ "id": id, "kind": kind })))
-}
-
 pub(super) async fn layers(context: State, Json(settings): Json<Settings>) -> Result {
     let studio = context.0.clone();
     let list = move |cancel: &Cancel| {
-        let pipeline = Pipeline::new(&studio.store, studio.admit(settings)?.request)?;
-        Ok(Json(json!({ "layers": pipeline.layers(cancel, |_| {})? })))
+        Planner::start(&studio.admit(settings)?.task)?
+            .watch(&Ask::Layers, cancel, &|_| {})
+            .map(Json)
     };
     context.workers.run(list).await
 }
@@ -86,75 +58,30 @@ pub(super) async fn layers(context: State, Json(settings): Json<Settings>) -> Re
 pub(super) async fn preview(context: State, Json(settings): Json<Settings>) -> Result<Response> {
     let (turn, studio) = (context.workers.turn().await?, context.0.clone());
     let admitted = on_a_thread(move || studio.admit(settings)).await?;
-    let (cancel, progress) = (Cancel::default(), Arc::new(Mutex::new(None::<(Stage, f64)>)));
+    let (cancel, progress) = (Cancel::default(), Arc::new(Mutex::new(Progress::default())));
     let (cancels, heard) = (CancelOnDrop(cancel.clone()), progress.clone());
-    let work = Box::pin(on_a_thread(move || {
-        let plan = context.plan(&admitted, &cancel, &|update| {
-            if let Update::Progress(stage, done) = update {
-                *heard.lock().unwrap_or_else(PoisonError::into_inner) = Some((stage, done));
-            }
-        })?;
-        Ok((describe(&plan, &admitted).to_string(), turn).0)
+    // As a task, it gives its turn back even to a caller who has stopped reading.
+    let work = tokio::spawn(on_a_thread(move || {
+        let hear = |progress| *heard.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+        (context.plan(&admitted, &cancel, &hear)?.planner.ask(&Ask::Preview), turn).0
     }));
-    let lines = stream::unfold(Some((work, progress, cancels)), async |state| {
+    let line =
+        |json: &Value| -> Box<dyn Read + Send> { Box::new(io::Cursor::new(format!("{json}\n"))) };
+    let lines = stream::unfold(Some((work, progress, cancels)), move |state| async move {
         let (mut work, progress, cancels) = state?;
-        let (line, state) = match tokio::time::timeout(PROGRESS_PERIOD, &mut work).await {
-            Ok(ended) => (ended.unwrap_or_else(|refusal| refusal.to_json().to_string()), None),
+        Some(match tokio::time::timeout(PROGRESS_PERIOD, &mut work).await {
+            Ok(ended) => match ended.unwrap_or_else(|_| Err(Refusal::broken())) {
+                Ok(preview) => (Box::new(preview) as Box<dyn Read + Send>, None),
+                Err(refusal) => (line(&refusal.body), None),
+            },
             Err(_) => {
-                let (stage, done) = progress.lock().unwrap_or_else(PoisonError::into_inner).unzip();
-                (
-                    json!({ "stage": stage, "done": done }).to_string(),
-                    Some((work, progress, cancels)),
-                )
+                let told = line(&json!(*progress.lock().unwrap_or_else(PoisonError::into_inner)));
+                (told, Some((work, progress, cancels)))
             }
-        };
-        Some((Ok::<_, Infallible>(line + "\n"), state))
+        })
     });
-    Ok(([(CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(lines)).into_response())
-}
-
-/// `Preview` in `page/script/api.js` is the type of this object.
-fn describe(plan: &Plan, admitted: &Admitted) -> Value {
-    let (walks, trace) = match plan.details() {
-        Details::Walked(walk, _) => (json!([walk]), json!(walk.trace)),
-        Details::ContactSheet(walks, _) => (json!(walks), json!([])),
-        _ => (json!([]), json!([])),
-    };
-    let tips = plan.summary().tips.iter();
-    let tips = tips.map(
-        |tip| json!({ "setting": phrases(&tip.setting), "seconds": tip.seconds, "by": tip.by }),
-    );
-    let unwritable = |format| {
-        Some(json!({ "format": format, "problem": described(&plan.stand_in(format).err()?) }))
-    };
-    json!({
-        "title": plan.title(),
-        "summary": plan.summary(),
-        "plot": plan.playback(),
-        "refusal": plan.refusal().map(described),
-        "warnings": Value::from_iter(plan.warnings().iter().map(described)),
-        "tips": Value::from_iter(tips),
-        "request": plans::settings(plan.request(), admitted),
-        "command": command(plan),
-        "unwritable": Value::from_iter([Format::Hpgl, Format::Gcode].into_iter().filter_map(unwritable)),
-        "walks": walks,
-        "trace": trace,
-    })
-}
-
-fn command(plan: &Plan) -> Option<String> {
-    let mut request = plan.request().clone();
-    request.device.port = None;
-    let name = if request.source.is_handout() { "sheets.pdf" } else { "result.svg" };
-    request.outputs.output.push(name.into());
-    Some(Vec::from_iter(request.command()?.iter().map(|word| quoted(word))).join(" "))
-}
-
-#[derive(Deserialize)]
-struct Download {
-    format: String,
-    /// Counted from 1, for a format that holds only one.
-    sheet: Option<usize>,
+    let body = Body::from_stream(lines.flat_map(in_pieces));
+    Ok(([(CONTENT_TYPE, "application/x-ndjson")], body).into_response())
 }
 
 pub(super) async fn download(
@@ -162,21 +89,38 @@ pub(super) async fn download(
     uri: Uri,
     Json(settings): Json<Settings>,
 ) -> Result<Response> {
-    let Download { format, sheet } = query(&uri)?;
-    let (format, studio) = (format.parse::<Format>().map_err(Refusal::usage)?, context.0.clone());
+    let (ask, studio) = (Ask::File(query::<Download>(&uri)?), context.0.clone());
     let write = move |cancel: &Cancel| {
-        let plan = studio.plan(&studio.admit(settings)?, cancel, &|_| {})?;
-        Ok(match sheet {
-            Some(number) => plan.sheet_to_bytes(number, format)?,
-            None => plan.to_bytes(format)?,
-        })
+        let admitted = studio.admit(settings)?;
+        let plan = studio.plan(&admitted, cancel, &|_| {})?;
+        let file = plan.planner.ask(&ask)?;
+        // The file matters more than its place in the list.
+        studio.remember(&admitted, &plan, Purpose::Download).ok();
+        Ok(file)
     };
     let headers = [(CONTENT_TYPE, "application/octet-stream"), (CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, context.workers.run(write).await?).into_response())
+    Ok((headers, Body::from_stream(in_pieces(context.workers.run(write).await?))).into_response())
+}
+
+/// A slow reader then holds one piece in the server's memory, and not the whole.
+fn in_pieces(mut bytes: impl Read) -> impl Stream<Item = io::Result<Vec<u8>>> {
+    stream::iter(std::iter::from_fn(move || {
+        let mut piece = Vec::new();
+        let read = bytes.by_ref().take(PIECE_BYTES).read_to_end(&mut piece);
+        read.map(|length| (length > 0).then_some(piece)).transpose()
+    }))
 }
 
 pub(super) async fn recent(context: State) -> Result {
-    on_a_thread(move || Ok(Json(json!({ "recent": context.recent.drawings()? })))).await
+    on_a_thread(move || {
+        let (mut recent, mut forgotten) = (Vec::new(), Vec::new());
+        for (place, drawing) in context.recent.drawings()?.into_iter().enumerate() {
+            let list = if drawing.forgotten { &mut forgotten } else { &mut recent };
+            list.push_mut(json!(drawing))["place"] = place.into();
+        }
+        Ok(Json(json!({ "recent": recent, "forgotten": forgotten })))
+    })
+    .await
 }
 
 pub(super) async fn line_up(context: State, Json(settings): Json<Settings>) -> Result {
@@ -184,7 +128,7 @@ pub(super) async fn line_up(context: State, Json(settings): Json<Settings>) -> R
     let keep = move |cancel: &Cancel| {
         let admitted = studio.admit(settings)?;
         let plan = studio.plan(&admitted, cancel, &|_| {})?;
-        Ok(Json(json!({ "id": studio.remember(admitted, &plan, true)? })))
+        Ok(Json(json!({ "id": studio.remember(&admitted, &plan, Purpose::LineUp)? })))
     };
     context.workers.run(keep).await
 }
@@ -197,7 +141,8 @@ pub(super) async fn change_recent(
         match change.as_str() {
             "line-up" => context.recent.line_up(&id, true)?,
             "leave-line" => context.recent.line_up(&id, false)?,
-            "forget" => context.recent.forget(&id)?,
+            "forget" => context.recent.forget(&id, true)?,
+            "bring-back" => context.recent.forget(&id, false)?,
             _ => return Err(Refusal::no_route()),
         }
         context.plotter.announce_recent();

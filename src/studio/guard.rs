@@ -55,7 +55,7 @@ fn is_from_elsewhere(headers: &HeaderMap) -> bool {
     })
 }
 
-fn has_token(headers: &HeaderMap, token: &str) -> bool {
+pub(super) fn has_token(headers: &HeaderMap, token: &str) -> bool {
     let bearers = values(headers, header::AUTHORIZATION).filter_map(|value| {
         let (scheme, given) = value.split_once(' ')?;
         scheme.eq_ignore_ascii_case("bearer").then_some(given)

@@ -3,11 +3,13 @@
 //! Like the command line it decides nothing about drawings or machines.
 
 mod admit;
+mod connections;
 mod context;
 mod drawings;
 mod game;
 mod guard;
 mod page;
+mod planner;
 mod plans;
 mod plots;
 mod plotter;
@@ -15,6 +17,7 @@ mod recent;
 mod refusal;
 mod routes;
 mod token;
+mod uploads;
 mod workers;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener, UdpSocket};
@@ -27,6 +30,7 @@ use penwalk::{Error, ErrorKind};
 
 use admit::Allowed;
 use context::Context;
+pub(crate) use planner::answer_the_server;
 use plotter::Plotter;
 use recent::RecentList;
 
@@ -71,6 +75,7 @@ impl Studio {
             || Error::new(ErrorKind::Unwritable, "the studio needs a folder for its files");
         let folder = store.state_folder().ok_or_else(no_disk)?;
         let recent = RecentList::new(folder);
+        recent.sweep();
         let allowed =
             Allowed::new(store, recent.clone(), options.device.clone(), options.port.clone())?;
         let plotter = Plotter::start(store, allowed.first_choice()?, options.log.clone())?;
@@ -105,7 +110,7 @@ impl Studio {
         let runtime = runtime.map_err(failure)?;
         let served = runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
-            tokio::spawn(axum::serve(listener, routes::router(&self.context)).into_future());
+            tokio::spawn(connections::serve(listener, self.context.clone()));
             while !should_end() {
                 tokio::time::sleep(STOP_POLL).await;
             }

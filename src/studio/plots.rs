@@ -8,13 +8,13 @@ use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use penwalk::Cancel;
-use penwalk::pipeline::Update;
+use penwalk::pipeline::{Pipeline, Plot, Request, Source};
 use penwalk::session::{Adjustment, Asking, Command, PenPosition};
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::admit::Settings;
-use super::context::{Context, State};
+use super::context::{Context, Purpose, State};
+use super::planner::Ask;
 use super::plotter::{ByHand, Order, Ready};
 use super::refusal::{Json, Refusal, Result, json_text, parsed};
 use super::workers::on_a_thread;
@@ -62,34 +62,43 @@ pub(super) async fn start(context: State, Json(mut settings): Json<Settings>) ->
 
 fn prepare(
     context: &Context,
-    settings: Settings,
+    mut settings: Settings,
     asking: Asking,
     cancel: &Cancel,
 ) -> Result<Ready> {
     if !settings.contains_key("drawing") && !settings.contains_key("source") {
         return Err(Refusal::usage("say what to plot, with `drawing` or `source`"));
     }
+    let lined_up: Option<String> = parsed(settings.remove("recent").unwrap_or_default())?;
     let mut admitted = context.admit(settings)?;
     context.allowed.check_device(&admitted.choice.device)?;
-    let is_frame = admitted.request.plotting.frame;
-    admitted.request.device.port = Some(admitted.choice.port.clone());
-    let plan = context.plan(&admitted, cancel, &|update| {
-        if let Update::Progress(stage, done) = update {
-            context.plotter.tell_progress(stage, done);
+    admitted.task.request.device.port = Some(admitted.choice.port.clone());
+    let Request { source, device, plotting, .. } = &admitted.task.request;
+    let plan =
+        context.plan(&admitted, cancel, &|progress| context.plotter.tell_progress(progress))?;
+    let plot = match source {
+        // It holds the file's own bytes. No plot is running that making it here could harm.
+        Source::Verbatim(_) => {
+            Pipeline::new(&context.store, admitted.task.with_its_file()?)?.run()?.plot()?
         }
-    })?;
-    let ready = Ready {
-        plot: plan.plot()?,
-        device: admitted.request.device.clone(),
-        asking,
-        is_frame,
-        warnings: plan.warnings().to_vec(),
+        _ => Plot::read_from(&mut plan.planner.ask(&Ask::Plot)?)?,
     };
+    let is_kept = !plotting.frame && !cancel.is_canceled();
     // A plot matters more than its place in the list, so a failure here does not hold it up.
-    if !is_frame && !cancel.is_canceled() {
-        context.remember(admitted, &plan, false).ok();
-    }
-    Ok(ready)
+    let kept = is_kept.then(|| context.remember(&admitted, &plan, Purpose::Plot).ok()).flatten();
+    let (list, announce) = (context.recent.clone(), context.plotter.announcer());
+    let leave_the_line = move || {
+        kept.iter().chain(&lined_up).for_each(|id| drop(list.line_up(id, false)));
+        announce();
+    };
+    Ok(Ready {
+        plot,
+        device: device.clone(),
+        asking,
+        is_frame: plotting.frame,
+        warnings: plan.facts.warnings.clone(),
+        on_start: Box::new(leave_the_line),
+    })
 }
 
 /// The page has the paper and the pens confirmed. A script has seen to them.
@@ -97,10 +106,19 @@ fn asking(confirm: Option<bool>) -> Asking {
     if confirm == Some(true) { Asking::Always } else { Asking::WhenNeeded }
 }
 
+/// No body is read, so nothing in one can keep a stop from being heard.
+pub(super) async fn stop(context: State) -> Result<Response> {
+    obey(&context, Order::Stop).await
+}
+
+pub(super) async fn pause(context: State) -> Result<Response> {
+    obey(&context, Order::Pause).await
+}
+
 /// What an order may come with.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Particulars {
+pub(super) struct Particulars {
     question: Option<u64>,
     confirm: Option<bool>,
     device: Option<String>,
@@ -117,18 +135,14 @@ struct Particulars {
 pub(super) async fn order(
     context: State,
     Path(name): Path<String>,
-    Json(body): Json<Value>,
+    Json(with): Json<Particulars>,
 ) -> Result<Response> {
-    // Nothing in its body may keep a stop from being heard.
-    let with: Particulars = if name == "stop" { Particulars::default() } else { parsed(body)? };
     let by_hand = |command| {
         let Particulars { confirm, pen_up, pen_down, .. } = with;
         Order::Move(ByHand { command, asking: asking(confirm), pen_up, pen_down })
     };
     let order = match name.as_str() {
-        "pause" => Order::Pause,
         "continue" => Order::Continue { question: with.question },
-        "stop" => Order::Stop,
         "resume" => Order::Resume(asking(with.confirm)),
         "discard" => Order::Discard,
         "release" => Order::Release,

@@ -1,32 +1,36 @@
 //! JSON in and out, and errors as HTTP tells them.
 
+use std::time::Duration;
+
 use axum::body::{Body, to_bytes};
 use axum::extract::{FromRequest, Query, Request};
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use penwalk::{Error, ErrorKind, Message, Phrase, Problem};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 const MAX_JSON_BYTES: usize = 64 << 10;
+/// How long a body may keep the server waiting for more of it.
+pub(super) const LONGEST_STALL: Duration = Duration::from_secs(10);
 
 pub(super) type Result<T = Json<Value>> = std::result::Result<T, Refusal>;
 
 /// Why a request is not carried out.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Refusal {
-    status: StatusCode,
-    /// The kind's name, if it is one that only a server has.
-    kind: Option<&'static str>,
-    error: Error,
+    status: u16,
+    pub(super) body: Value,
 }
 
 impl Refusal {
-    pub(super) fn new(status: StatusCode, kind: &'static str, cause: &str, remedy: &str) -> Self {
-        let error = Error::new(ErrorKind::Usage, cause).with_remedy(remedy);
-        Self { status, kind: Some(kind), error }
+    /// For a `kind` that only a server has.
+    pub(super) fn new(status: StatusCode, kind: &str, cause: &str, remedy: &str) -> Self {
+        let Self { mut body, .. } = Error::new(ErrorKind::Usage, cause).with_remedy(remedy).into();
+        body["error_kind"] = kind.into();
+        Self { status: status.into(), body }
     }
 
     pub(super) fn usage(cause: impl Into<Message>) -> Self {
@@ -60,13 +64,9 @@ impl Refusal {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", "the work broke off", remedy)
     }
 
-    pub(super) fn to_json(&self) -> Value {
-        json!({
-            "error": self.error.to_string(),
-            "error_kind": self.kind.map_or(json!(self.error.kind()), Value::from),
-            "cause": phrases(self.error.cause()),
-            "remedy": self.error.remedy().map(phrases).unwrap_or_default(),
-        })
+    pub(super) fn stalled() -> Self {
+        let (cause, remedy) = ("the request has stalled", "check the network, and try again");
+        Self::new(StatusCode::REQUEST_TIMEOUT, "timed_out", cause, remedy)
     }
 }
 
@@ -83,13 +83,19 @@ impl From<Error> for Refusal {
             Unreadable | Unwritable | BadDefaults | BadJournal => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::UNPROCESSABLE_ENTITY,
         };
-        Self { status, kind: None, error }
+        let body = json!({
+            "error": error.to_string(),
+            "error_kind": error.kind(),
+            "cause": phrases(error.cause()),
+            "remedy": error.remedy().map(phrases).unwrap_or_default(),
+        });
+        Self { status: status.into(), body }
     }
 }
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Json(self.to_json())).into_response()
+        (StatusCode::from_u16(self.status).unwrap_or_default(), Json(self.body)).into_response()
     }
 }
 
@@ -119,7 +125,9 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Json<T> {
     type Rejection = Refusal;
 
     async fn from_request(request: Request, _: &S) -> Result<Self> {
-        let bytes = to_bytes(request.into_body(), MAX_JSON_BYTES).await.map_err(|_| {
+        let reading = to_bytes(request.into_body(), MAX_JSON_BYTES);
+        let read = tokio::time::timeout(LONGEST_STALL, reading).await;
+        let bytes = read.map_err(|_| Refusal::stalled())?.map_err(|_| {
             let cause =
                 format!("the settings are cut short, or longer than {} kB", MAX_JSON_BYTES >> 10);
             Error::new(ErrorKind::TooLarge, cause).with_remedy("upload a drawing, and give its id")
@@ -150,5 +158,12 @@ pub(super) fn query<T: DeserializeOwned>(uri: &Uri) -> Result<T> {
 }
 
 fn unreadable(error: serde_json::Error) -> Refusal {
-    Refusal::usage(format!("cannot use the settings: {error}"))
+    // Rust's names for numbers mean nothing to a caller.
+    let told = error.to_string();
+    let words = told.split(' ').map(|word| match word {
+        "usize" | "u64" => "a whole number from 0 up",
+        "f64" => "a number",
+        _ => word,
+    });
+    Refusal::usage(format!("cannot use the settings: {}", Vec::from_iter(words).join(" ")))
 }

@@ -7,7 +7,7 @@ use axum::{Router, middleware};
 
 use super::context::Context;
 use super::refusal::Refusal;
-use super::{drawings, game, guard, page, plots};
+use super::{drawings, game, guard, page, plots, uploads};
 
 pub(super) fn router(context: &Arc<Context>) -> Router {
     Router::new()
@@ -15,7 +15,7 @@ pub(super) fn router(context: &Arc<Context>) -> Router {
         .route("/api/status", get(plots::status))
         .route("/api/events", get(plots::events))
         .route("/api/catalog", get(drawings::catalog))
-        .route("/api/drawings", post(drawings::upload))
+        .route("/api/drawings", post(uploads::upload))
         .route("/api/layers", post(drawings::layers))
         .route("/api/previews", post(drawings::preview))
         .route("/api/downloads", post(drawings::download))
@@ -24,6 +24,8 @@ pub(super) fn router(context: &Arc<Context>) -> Router {
         .route("/api/recent/{id}/{change}", post(drawings::change_recent))
         .route("/api/plots", post(plots::start))
         .route("/api/plotter/picture", get(plots::picture))
+        .route("/api/plotter/stop", post(plots::stop))
+        .route("/api/plotter/pause", post(plots::pause))
         .route("/api/plotter/{order}", post(plots::order))
         .route("/api/patterns/ask", post(game::ask))
         .route("/api/patterns/hand-in", post(game::hand_in))

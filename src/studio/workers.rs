@@ -10,7 +10,7 @@ use super::refusal::{Refusal, Result};
 
 const MAX_AT_ONCE: usize = 2;
 const MAX_WAITING_OR_AT_WORK: usize = 24;
-const MAX_UPLOADS_AT_ONCE: usize = 2;
+const MAX_UPLOADS_AT_ONCE: usize = 16;
 
 pub(super) struct Workers {
     places: Arc<Semaphore>,

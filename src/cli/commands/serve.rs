@@ -7,7 +7,7 @@ use qrcode::render::unicode::Dense1x2;
 use serde_json::json;
 
 use crate::cli::{Context, Result, signals};
-use crate::studio::{Options, Studio};
+use crate::studio::{self, Options, Studio};
 
 /// Make, arrange and plot from a web browser, on this computer or a phone
 #[derive(clap::Args)]
@@ -25,6 +25,9 @@ pub(in crate::cli) struct Args {
     /// Replace the token, which shuts out everyone who has the old address
     #[arg(long)]
     new_token: bool,
+    /// Work out one drawing for a server, which starts this itself
+    #[arg(long, hide = true)]
+    planner: bool,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -40,6 +43,10 @@ fn address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
 }
 
 pub(super) fn run(args: Args, Context { console, store, log, .. }: &Context) -> Result {
+    if args.planner {
+        studio::answer_the_server(store);
+        return Ok(());
+    }
     let mut options = Options::default();
     (options.listen, options.device, options.port) = (args.listen, args.device, args.port);
     (options.new_token, options.log) = (args.new_token, log.clone());

@@ -11,7 +11,6 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use penwalk::pipeline::Stage;
 use penwalk::store::Store;
 use penwalk::{Error, ErrorKind};
 use tokio::sync::{oneshot, watch};
@@ -19,6 +18,7 @@ use tokio::sync::{oneshot, watch};
 pub(super) use choice::{AUTO, Choice, SIMULATOR};
 pub(super) use order::{ByHand, Order, Ready};
 
+use super::planner::Progress;
 use super::refusal::{Refusal, Result};
 use controller::Controller;
 use news::News;
@@ -52,12 +52,18 @@ impl Plotter {
         replied.await.map_err(|_| Refusal::broken())?
     }
 
-    pub(super) fn tell_progress(&self, stage: Stage, done: f64) {
-        self.mailbox.send(Mail::Progress(stage, done)).ok();
+    pub(super) fn tell_progress(&self, progress: Progress) {
+        self.mailbox.send(Mail::Progress(progress)).ok();
     }
 
     pub(super) fn announce_recent(&self) {
-        self.mailbox.send(Mail::RecentChanged).ok();
+        self.announcer()();
+    }
+
+    /// A way to say later that the recent drawings have changed.
+    pub(super) fn announcer(&self) -> impl FnOnce() + use<> {
+        let mailbox = self.mailbox.clone();
+        move || drop(mailbox.send(Mail::RecentChanged))
     }
 
     pub(super) fn subscribe(&self) -> watch::Receiver<News> {

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use penwalk::pipeline::{Plot, Proved, Stage};
+use penwalk::pipeline::{Plot, Proved};
 use penwalk::session::{Hold, Question};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::choice::Choice;
+use crate::studio::planner::Progress;
 
 /// It is turned into text once, however many are listening.
 #[derive(Default)]
@@ -39,8 +40,10 @@ pub(super) struct Status {
     pub(super) state: State,
     pub(super) done: f64,
     pub(super) activity: Option<Activity>,
-    pub(super) preparing: Option<Preparing>,
+    pub(super) preparing: Option<Progress>,
     pub(super) plot: Option<PlotStatus>,
+    pub(super) elsewhere: Option<Elsewhere>,
+    pub(super) notice: Option<Notice>,
     pub(super) question: Option<NumberedQuestion>,
     pub(super) hold: Option<Hold>,
     #[serde(flatten)]
@@ -48,8 +51,10 @@ pub(super) struct Status {
     pub(super) port_is_open: bool,
     pub(super) position_mm: Option<[f64; 2]>,
     pub(super) height_mm: Option<f64>,
+    /// Whether saying yes to the question would make the pen's place the origin.
+    pub(super) moves_origin: bool,
     pub(super) takes_tuning: bool,
-    /// The pen's speed and heights, once they have been adjusted.
+    /// The pen's speed and heights, from when the plot last stood still.
     pub(super) tuning: Option<Value>,
     /// After a plot has ended early, whether the pen is proved to be up.
     pub(super) pen_is_up: Option<bool>,
@@ -84,10 +89,18 @@ pub(super) enum Activity {
     Elsewhere,
 }
 
-#[derive(Default, Serialize)]
-pub(super) struct Preparing {
-    pub(super) stage: Option<Stage>,
-    pub(super) done: f64,
+/// A plot that another program is drawing.
+#[derive(Serialize)]
+pub(super) struct Elsewhere {
+    pub(super) title: String,
+    pub(super) seconds_left: f64,
+}
+
+/// Something for the user to read at once.
+#[derive(Serialize)]
+pub(super) struct Notice {
+    pub(super) number: u64,
+    pub(super) problem: Value,
 }
 
 #[derive(Serialize)]

@@ -1,10 +1,12 @@
 //! What can be asked of the studio's plotter.
 
-use penwalk::pipeline::{Plot, Stage};
+use penwalk::pipeline::Plot;
 use penwalk::session::{Asking, Command};
-use penwalk::{Cancel, DeviceSettings, Warning};
+use penwalk::{Cancel, DeviceSettings};
+use serde_json::Value;
 use tokio::sync::oneshot;
 
+use crate::studio::planner::Progress;
 use crate::studio::refusal::Result;
 
 /// A plot that has been checked.
@@ -13,7 +15,9 @@ pub(in crate::studio) struct Ready {
     pub(in crate::studio) device: DeviceSettings,
     pub(in crate::studio) asking: Asking,
     pub(in crate::studio) is_frame: bool,
-    pub(in crate::studio) warnings: Vec<Warning>,
+    pub(in crate::studio) warnings: Vec<Value>,
+    /// What is to be done once the pen begins to draw.
+    pub(in crate::studio) on_start: Box<dyn FnOnce() + Send>,
 }
 
 /// A move by hand, and the pen's heights for it if not the profile's.
@@ -52,7 +56,7 @@ pub(super) type Reply = oneshot::Sender<Result<()>>;
 
 pub(super) enum Mail {
     Order(Order, Reply),
-    Progress(Stage, f64),
+    Progress(Progress),
     RecentChanged,
     Close,
 }

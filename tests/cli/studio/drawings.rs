@@ -1,9 +1,9 @@
-//! Previews, downloads, commands and recent drawings.
+//! Previews, downloads and commands.
 
 use serde_json::json;
 
 use super::{Server, two_saws};
-use crate::support::{Desk, data};
+use crate::support::Desk;
 
 #[test]
 fn the_command_gives_the_same_file_as_the_download() {
@@ -143,34 +143,60 @@ fn a_drawing_beyond_the_reach_is_shown_with_a_remedy() {
 }
 
 #[test]
-fn recent_drawings_of_each_version_open_and_a_newer_list_is_left_alone() {
+fn every_download_is_the_file_that_its_command_writes() {
     let desk = Desk::new();
-    let (index, fixture) =
-        (".state/penwalk/recent/index.json", std::fs::read(data("formats/recent-1.json")));
-    desk.write(index, fixture.unwrap());
-    desk.write(".state/penwalk/recent/00000000000000f1", two_saws());
     let server = Server::start(&desk, &[]);
-    let recent = server.get("recent").ok()["recent"].clone();
-    assert_eq!((&recent[0]["lined_up"], &recent[1]["title"]), (&json!(true), &json!("Doodle 7")));
-    for drawing in recent.as_array().unwrap() {
-        let id = server.post("recent", drawing["request"].clone()).ok()["id"].clone();
-        assert!(
-            server
-                .get(&format!("recent/{}/picture", id.as_str().unwrap()))
-                .body
-                .starts_with(b"\x89PNG")
-        );
+    desk.write("result.svg", two_saws());
+    let request =
+        json!({ "drawing": server.upload("result.svg", two_saws()), "fit": true, "margin": 25 });
+    let preview = server.post("previews", request.clone()).ok();
+    let commands = preview["commands"].as_object().unwrap();
+    assert_eq!(commands.len(), 6);
+    for (format, command) in commands {
+        let words = shlex::split(command.as_str().unwrap()).unwrap();
+        desk.ok(&Vec::from_iter(words[1..].iter().map(String::as_str)));
+        let download = server.post(&format!("downloads?format={format}"), request.clone());
+        let written = std::fs::read(desk.path(&format!("new-result.{format}"))).unwrap();
+        assert!(download.body == written, "{command}");
     }
-    let again = Server::start(&desk, &[]).get("recent").ok()["recent"].clone();
-    assert_eq!((again.as_array().unwrap().len(), &again[1]["file_name"]), (2, &json!("saws.svg")));
+    let too_large =
+        ["doodle", "--paper", "a3", "--device", "none", "--shape", "page", "--pitch", "30"];
+    let for_a_small_one = ["--write-for", "grbl-servo", "-o", "a.gcode"];
+    desk.fails(&[&too_large[..], &for_a_small_one].concat(), 1, &["grbl-servo", "cannot reach"]);
+}
 
-    let seedless =
-        json!({ "id": "d3", "title": "Doodle 661530", "request": { "source": { "doodle": {} } } });
-    desk.write(index, json!({ "version": 1, "drawings": [seedless] }).to_string());
-    let request = server.get("recent").ok()["recent"][0]["request"].clone();
-    assert_eq!(server.post("previews", request).ok()["title"], "Doodle 661530");
+#[test]
+fn all_the_sheets_of_a_poster_come_in_one_archive() {
+    let server = Server::start(&Desk::new(), &[]);
+    let poster = json!({ "source": { "doodle": { "seed": 1 } }, "paper": "a3", "tile": "a4" });
+    let pages = server.post("previews", poster.clone()).ok()["summary"]["pages"].as_u64().unwrap();
+    let bytes = server.post("downloads?format=svg&zipped_as=../a", poster.clone()).body;
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes)).unwrap();
+    assert!(pages > 1 && archive.len() as u64 == pages);
+    for number in 1..=pages {
+        let file = archive.by_name(&format!(".._a-{number}.svg")).unwrap();
+        let alone = server.post(&format!("downloads?format=svg&sheet={number}"), poster.clone());
+        assert!(std::io::read_to_string(file).unwrap().as_bytes() == alone.body);
+    }
+}
 
-    desk.write(index, r#"{"version": 2}"#);
-    server.post("recent", recent[1]["request"].clone()).is_refused(500, "unreadable");
-    assert_eq!(desk.read(index), r#"{"version": 2}"#);
+#[test]
+fn each_layer_has_a_key_that_means_it_alone() {
+    let server = Server::start(&Desk::new(), &[]);
+    let layer = |(index, name): (usize, &str)| {
+        let line = format!(r#"<path stroke="black" d="M20 {}h{}"/>"#, 20 + index, 10 + index);
+        format!(r#"<g inkscape:groupmode="layer" inkscape:label="{name}">{line}</g>"#)
+    };
+    let names = ["3", "1", "sky", "sky", "@3", "%notes", "a&#160;b"];
+    let layers = String::from_iter(names.into_iter().enumerate().map(layer));
+    let head = r#"xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="99mm" height="99mm" viewBox="0 0 99 99""#;
+    let id = server.upload("a.svg", format!("<svg {head}>{layers}</svg>"));
+    let listed = server.post("layers", json!({ "drawing": id })).ok()["layers"].clone();
+    assert_eq!(listed.as_array().unwrap().len(), names.len());
+    for layer in listed.as_array().unwrap() {
+        let picked =
+            server.post("previews", json!({ "drawing": id, "layer": [layer["key"]] })).ok();
+        assert_eq!(picked["summary"]["pen_down_mm"], layer["pen_down_mm"], "{layer}");
+        assert_eq!(layer["is_notes"], layer["name"] == "%notes");
+    }
 }

@@ -131,12 +131,12 @@ fn what_is_too_large_or_too_much_is_refused_before_it_is_read() {
     read_reply(upload(65 << 20)).is_refused(413, "too_large");
     server.post("plots", json!({ "layer": ["x".repeat(70_000)] })).is_refused(413, "too_large");
 
-    let stalled = [upload(10), upload(10)];
-    let third = || server.send("POST /api/drawings?name=a.svg", &[&server.bearer()], b"<svg/>");
-    crate::support::wait_until(|| third().status == 429);
+    let stalled = [10; 16].map(upload);
+    let another = || server.send("POST /api/drawings?name=a.svg", &[&server.bearer()], b"<svg/>");
+    crate::support::wait_until(|| another().status == 429);
     assert_eq!(server.order("stop")["state"], "idle");
     drop(stalled);
-    crate::support::wait_until(|| third().status == 200);
+    crate::support::wait_until(|| another().status == 200);
 }
 
 #[test]

@@ -3,7 +3,10 @@
 
 mod drawings;
 mod guards;
+mod load;
+mod pen;
 mod plots;
+mod recent;
 mod released;
 
 use std::io::{BufRead, BufReader, Read, Write};

@@ -5,10 +5,10 @@ use serde_json::json;
 use super::{Running, Server, plotter, two_saws};
 use crate::support::{Desk, assert_same_ink, svg_strokes};
 
-const ON_THE_PORT: [&str; 4] = ["--device", "axidraw", "--port", "port"];
+pub(super) const ON_THE_PORT: [&str; 4] = ["--device", "axidraw", "--port", "port"];
 
 #[track_caller]
-fn assert_drew_the_saws(desk: &Desk, mut plotter: Running) {
+pub(super) fn assert_drew_the_saws(desk: &Desk, mut plotter: Running) {
     plotter.end();
     desk.write("saws.svg", two_saws());
     desk.ok(&["plot", "saws.svg", "-o", "meant.svg"]);

@@ -1,16 +1,20 @@
 //! How the state follows the session's events, and the store.
 
+use std::thread;
 use std::time::Duration;
 
+use penwalk::ErrorKind;
 use penwalk::pipeline::{Plot, Proved};
 use penwalk::session::{Event, Failure, Outcome};
 use penwalk::store::PlotState;
-use penwalk::{ErrorKind, Warning};
+use serde_json::{Value, json};
 
 use super::state::{Controller, CurrentPlot, Task};
 use crate::studio::plotter::choice::SIMULATOR;
 use crate::studio::plotter::current;
-use crate::studio::plotter::news::{Activity, NumberedQuestion, Picture, PlotStatus, Status};
+use crate::studio::plotter::news::{
+    Activity, Elsewhere, Notice, NumberedQuestion, Picture, PlotStatus, Status,
+};
 use crate::studio::plotter::order::Reply;
 use crate::studio::refusal::{Result, described};
 
@@ -24,14 +28,19 @@ impl Controller {
         {
             let is_stopping = self.status.activity == Some(Activity::Stopping);
             match event {
-                Event::Started { .. } if self.status.activity == Some(Activity::Connecting) => {
-                    self.status.activity = Some(Activity::Drawing);
+                Event::Started { .. } => {
+                    if self.status.activity == Some(Activity::Connecting) {
+                        self.status.activity = Some(Activity::Drawing);
+                    }
+                    (self.status.position_mm, self.status.height_mm) = (None, None);
+                    // It writes to the disk, which an order to stop must not wait for.
+                    self.on_start.take().map(|work| thread::Builder::new().spawn(work));
                 }
                 Event::Progress { done, seconds_left, proved, .. } => {
                     self.advance(done, seconds_left, proved)
                 }
                 Event::Paused { by, .. } if !is_stopping => {
-                    (self.status.hold, self.status.activity) = (Some(by), Some(Activity::Drawing));
+                    (self.status.hold, self.status.activity) = (Some(by), Some(self.work()));
                 }
                 Event::Continued => self.status.hold = None,
                 Event::Question(question) if !is_stopping => {
@@ -39,12 +48,26 @@ impl Controller {
                     self.status.question =
                         Some(NumberedQuestion { number: self.last_number, question });
                 }
-                Event::Moved { position_mm, height_mm, .. } => {
+                Event::Moved { position_mm, height_mm, moves_origin, .. } => {
                     (self.status.position_mm, self.status.height_mm) =
                         (Some(position_mm), height_mm);
+                    self.status.moves_origin = moves_origin;
+                }
+                Event::Adjustable { speed, pen_up, pen_down, .. } => {
+                    let tuning = json!({ "pen": "up", "speed": speed, "pen_up": pen_up, "pen_down": pen_down });
+                    self.status.tuning = Some(tuning);
                 }
                 Event::Adjusted { .. } => self.status.tuning = serde_json::to_value(&event).ok(),
-                Event::Warning(warning) => self.warn(&warning),
+                Event::Message { text, .. } => {
+                    self.notify(json!({ "kind": "message", "text": text, "cause": [{ "text": text }], "remedy": [] }));
+                }
+                Event::Warning(warning) => {
+                    // Someone who works the pen is looking at its buttons, and not at the list.
+                    if matches!(self.task, Task::Moves(_)) {
+                        self.notify(described(&warning));
+                    }
+                    self.warn(described(&warning));
+                }
                 Event::Finished(outcome) => replies.extend(self.end(Ok(outcome))),
                 Event::Failed(failure) => replies.extend(self.end(Err(failure))),
                 Event::Declined if matches!(self.task, Task::Moves(_)) => {
@@ -60,7 +83,8 @@ impl Controller {
         &mut self,
         ending: std::result::Result<Outcome, Failure>,
     ) -> Option<(Reply, Result<()>)> {
-        (self.status.question, self.status.hold) = (None, None);
+        (self.status.question, self.status.hold, self.on_start) = (None, None, None);
+        self.status.moves_origin = false;
         if let Task::Moves(waiting) = &mut self.task {
             let reply = waiting.pop_front();
             if waiting.is_empty() {
@@ -69,7 +93,7 @@ impl Controller {
             match ending {
                 Ok(Outcome::PenAt(position)) => self.status.position_mm = Some(position),
                 Ok(Outcome::PenAbove(height)) => self.status.height_mm = height,
-                _ => {}
+                _ => self.status.height_mm = None,
             }
             return Some((reply?, ending.map(drop).map_err(|failure| failure.error.into())));
         }
@@ -121,7 +145,10 @@ impl Controller {
                 self.clear();
                 if found.state() == PlotState::Running {
                     self.status.activity = Some(Activity::Elsewhere);
-                    self.status.done = found.progress().map_or(0.0, |(done, _)| done);
+                    let (done, seconds_left) = found.progress().unwrap_or_default();
+                    self.status.elsewhere =
+                        Some(Elsewhere { title: found.title().into(), seconds_left });
+                    self.status.done = done;
                 } else {
                     match current::rest(&self.store, &found) {
                         Ok(rest) => self.show(&rest),
@@ -149,8 +176,12 @@ impl Controller {
         }
     }
 
-    pub(super) fn warn(&mut self, warning: &Warning) {
-        let warning = described(warning);
+    fn notify(&mut self, problem: Value) {
+        self.last_number += 1;
+        self.status.notice = Some(Notice { number: self.last_number, problem });
+    }
+
+    pub(super) fn warn(&mut self, warning: Value) {
         if self.status.warnings.len() < MAX_WARNINGS && !self.status.warnings.contains(&warning) {
             self.status.warnings.push(warning);
         }

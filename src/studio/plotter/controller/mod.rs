@@ -14,7 +14,7 @@ use penwalk::store::Store;
 use tokio::sync::watch;
 
 use super::choice::Choice;
-use super::news::{News, Preparing, Status};
+use super::news::{News, Status};
 use super::order::{Mail, Order};
 use state::{CurrentPlot, Task};
 
@@ -44,6 +44,7 @@ impl Controller {
             news,
             last_number,
             told_question: 0,
+            on_start: None,
         };
         controller.look();
         controller.publish();
@@ -69,9 +70,9 @@ impl Controller {
                         (outcome, _) => replies.push((reply, outcome)),
                     }
                 }
-                Ok(Mail::Progress(stage, done)) => {
+                Ok(Mail::Progress(progress)) => {
                     if let Some(preparing) = &mut self.status.preparing {
-                        *preparing = Preparing { stage: Some(stage), done };
+                        *preparing = progress;
                     }
                     if published.elapsed() < BUSY_PERIOD {
                         continue;

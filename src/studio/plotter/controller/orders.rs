@@ -8,9 +8,10 @@ use penwalk::session::{self, Asking, Command, Session, Topic};
 use penwalk::{Cancel, Connection, DeviceSettings, ErrorKind};
 
 use super::state::{Controller, CurrentPlot, Open, Task};
+use crate::studio::planner::Progress;
 use crate::studio::plotter::choice::Choice;
 use crate::studio::plotter::current;
-use crate::studio::plotter::news::{Activity, Preparing, State};
+use crate::studio::plotter::news::{Activity, State};
 use crate::studio::plotter::order::{ByHand, Order, Ready};
 use crate::studio::refusal::{Refusal, Result};
 
@@ -78,7 +79,7 @@ impl Controller {
         self.clear();
         self.task = Task::Preparing(cancel, false);
         (self.status.activity, self.status.preparing) =
-            (Some(Activity::Preparing), Some(Preparing::default()));
+            (Some(Activity::Preparing), Some(Progress::default()));
         Ok(())
     }
 
@@ -95,7 +96,7 @@ impl Controller {
             )
             .into());
         }
-        let Ready { plot, device, asking, is_frame, warnings } = *ready?;
+        let Ready { plot, device, asking, is_frame, warnings, on_start } = *ready?;
         self.begin(
             plot,
             &device,
@@ -106,7 +107,8 @@ impl Controller {
             device: device.device.unwrap_or_default(),
             port: device.port.unwrap_or_default(),
         };
-        warnings.iter().for_each(|warning| self.warn(warning));
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        self.on_start = Some(on_start);
         if is_paused { self.hold(true) } else { Ok(()) }
     }
 
@@ -127,8 +129,10 @@ impl Controller {
 
     /// Pauses or goes on.
     fn hold(&mut self, pauses: bool) -> Result<()> {
-        let is_drawing =
-            matches!(self.status.activity, Some(Activity::Connecting | Activity::Drawing));
+        let is_drawing = matches!(
+            self.status.activity,
+            Some(Activity::Connecting | Activity::Drawing | Activity::Framing)
+        );
         let is_asking = self.status.question.is_some();
         match &mut self.task {
             Task::None => return self.check_is_ours(),
@@ -143,9 +147,9 @@ impl Controller {
             }
             _ => {
                 self.send(Command::Continue);
-                self.status.question = None;
+                (self.status.question, self.status.moves_origin) = (None, false);
                 if self.status.activity == Some(Activity::Pausing) {
-                    self.status.activity = Some(Activity::Drawing);
+                    self.status.activity = Some(self.work());
                 }
             }
         }
@@ -209,6 +213,7 @@ impl Controller {
         let is_steered = self.topic().is_some_and(Topic::is_steered);
         match (&command, &self.task) {
             (Command::Jog { .. } | Command::Rise { .. }, _) if is_steered => {}
+            (Command::SetOrigin | Command::SetPaper, _) if self.topic() == Some(Topic::Origin) => {}
             (Command::Pen(_) | Command::Adjust(_), _) if self.takes_tuning() => {}
             (Command::Adjust(_), _) => {
                 return Err(Refusal::busy(
@@ -223,6 +228,12 @@ impl Controller {
                 let mut device = self.status.choice.settings();
                 (device.pen_up, device.pen_down) = (pen_up, pen_down);
                 self.session(&device, asking, false)?;
+                if self.state() == State::Idle && self.status.plot.is_some() {
+                    self.clear();
+                }
+                if matches!(command, Command::SetOrigin) {
+                    self.status.warnings.clear();
+                }
                 self.task = Task::Moves(VecDeque::new());
                 (self.status.activity, self.status.problem) = (Some(Activity::Moving), None);
             }

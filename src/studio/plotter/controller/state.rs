@@ -9,7 +9,7 @@ use penwalk::store::{PlotState, SavedPlot, Store};
 use penwalk::{Cancel, Connection, DeviceSettings};
 use tokio::sync::watch;
 
-use crate::studio::plotter::news::{News, Picture, State, Status};
+use crate::studio::plotter::news::{Activity, News, Picture, State, Status};
 use crate::studio::plotter::order::Reply;
 
 pub(super) enum Task {
@@ -51,6 +51,7 @@ pub(in crate::studio::plotter) struct Controller {
     pub(super) last_number: u64,
     /// The number of the question that was last published, or 0.
     pub(super) told_question: u64,
+    pub(super) on_start: Option<Box<dyn FnOnce() + Send>>,
 }
 
 impl Controller {
@@ -72,7 +73,14 @@ impl Controller {
 
     /// Whether a plot stands still in a way that lets the pen be tried and adjusted.
     pub(super) fn takes_tuning(&self) -> bool {
-        self.status.hold == Some(Hold::Paused) || self.topic().is_some_and(Topic::is_a_stop)
+        let is_paused = self.status.hold == Some(Hold::Paused) && self.work() == Activity::Drawing;
+        is_paused || self.topic().is_some_and(Topic::is_a_stop)
+    }
+
+    /// What a plot does while nothing holds it.
+    pub(super) fn work(&self) -> Activity {
+        let is_frame = matches!(self.task, Task::Plot { is_frame: true });
+        if is_frame { Activity::Framing } else { Activity::Drawing }
     }
 
     pub(super) fn is_plotting_elsewhere(&self) -> bool {
