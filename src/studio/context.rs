@@ -67,7 +67,7 @@ impl Context {
     ) -> Result<String> {
         let mut settings = facts.settings.clone();
         // What is laid out for another plotter, only to be downloaded, stays so.
-        if purpose != Purpose::Download || admitted.choice.device == self.plotter.choice().device {
+        if purpose != Purpose::Later || admitted.choice.device == self.plotter.choice().device {
             settings.remove("device");
         }
         let mut recent = Recent::new(&facts.title, settings.into());
@@ -86,5 +86,6 @@ impl Context {
 pub(super) enum Purpose {
     Plot,
     LineUp,
-    Download,
+    /// It has been downloaded, or is to be opened later.
+    Later,
 }

@@ -13,6 +13,7 @@ use futures_util::{Stream, StreamExt, stream};
 use penwalk::Cancel;
 use penwalk::pipeline::RuleFile;
 use penwalk_core::sheet::font::Font;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::admit::Settings;
@@ -95,7 +96,7 @@ pub(super) async fn download(
         let plan = studio.plan(&admitted, cancel, &|_| {})?;
         let file = plan.planner.ask(&ask)?;
         // The file matters more than its place in the list.
-        studio.remember(&admitted, &plan, Purpose::Download).ok();
+        studio.remember(&admitted, &plan, Purpose::Later).ok();
         Ok(file)
     };
     let headers = [(CONTENT_TYPE, "application/octet-stream"), (CONTENT_DISPOSITION, "attachment")];
@@ -123,12 +124,19 @@ pub(super) async fn recent(context: State) -> Result {
     .await
 }
 
-pub(super) async fn line_up(context: State, Json(settings): Json<Settings>) -> Result {
+#[derive(Deserialize)]
+struct Keeping {
+    lined_up: Option<bool>,
+}
+
+pub(super) async fn keep(context: State, uri: Uri, Json(settings): Json<Settings>) -> Result {
+    let is_lined_up = query::<Keeping>(&uri)?.lined_up.unwrap_or(true);
+    let purpose = if is_lined_up { Purpose::LineUp } else { Purpose::Later };
     let studio = context.0.clone();
     let keep = move |cancel: &Cancel| {
         let admitted = studio.admit(settings)?;
         let plan = studio.plan(&admitted, cancel, &|_| {})?;
-        Ok(Json(json!({ "id": studio.remember(&admitted, &plan, Purpose::LineUp)? })))
+        Ok(Json(json!({ "id": studio.remember(&admitted, &plan, purpose)? })))
     };
     context.workers.run(keep).await
 }

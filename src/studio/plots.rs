@@ -43,7 +43,7 @@ pub(super) async fn events(context: State) -> Result<Response> {
 pub(super) async fn picture(context: State) -> Result<Response> {
     let picture = context.plotter.subscribe().borrow().picture.clone();
     let picture = picture.ok_or_else(|| Refusal::not_found("there is no plot", "start one"))?;
-    on_a_thread(move || Ok(json_text(picture.json().to_owned()))).await
+    on_a_thread(move || Ok(json_text(picture.json()?))).await
 }
 
 /// Answers once the plot has been checked and handed to the machine.

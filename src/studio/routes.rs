@@ -19,7 +19,7 @@ pub(super) fn router(context: &Arc<Context>) -> Router {
         .route("/api/layers", post(drawings::layers))
         .route("/api/previews", post(drawings::preview))
         .route("/api/downloads", post(drawings::download))
-        .route("/api/recent", get(drawings::recent).post(drawings::line_up))
+        .route("/api/recent", get(drawings::recent).post(drawings::keep))
         .route("/api/recent/{id}/picture", get(drawings::thumbnail))
         .route("/api/recent/{id}/{change}", post(drawings::change_recent))
         .route("/api/plots", post(plots::start))

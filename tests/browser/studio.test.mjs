@@ -123,7 +123,7 @@ test("each declared setting has a control, or says why it has none", async () =>
     );
   }, "/script");
   // The next test works its switches, which are made for each file.
-  assert.deepEqual(missing, ["skip_layer"]);
+  assert.deepEqual(missing, ["layer", "skip_layer"]);
 });
 
 test("a seed that is left to chance stays, and a file for another machine leaves the plotter alone", async () => {

@@ -47,10 +47,14 @@ fn facts(plan: &Plan, task: &Task) -> Facts {
 
 /// `Preview` in `page/script/api.js` is the type of this object.
 fn describe(plan: &Plan, task: &Task) -> Value {
-    let (walks, trace) = match plan.details() {
-        Details::Walked(walk, _) => (json!([walk]), json!(walk.trace)),
-        Details::ContactSheet(walks, _) => (json!(walks), json!([])),
-        _ => (json!([]), json!([])),
+    let (walks, lesson) = match plan.details() {
+        Details::Walked(walk, _) => {
+            let lesson =
+                json!({ "moves": walk.trace, "arms": walk.arms, "taken_back": walk.taken_back });
+            (json!([walk]), lesson)
+        }
+        Details::ContactSheet(walks, _) => (json!(walks), Value::Null),
+        _ => (json!([]), Value::Null),
     };
     let tips = plan.summary().tips.iter();
     let tips = tips.map(
@@ -73,7 +77,7 @@ fn describe(plan: &Plan, task: &Task) -> Value {
         "fitted_scale": if let Details::File(file) = plan.details() { file.fitted_scale } else { None },
         "unwritable": Value::from_iter([Format::Hpgl, Format::Gcode].into_iter().filter_map(unwritable)),
         "walks": walks,
-        "trace": trace,
+        "lesson": lesson,
     })
 }
 

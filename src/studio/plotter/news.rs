@@ -2,13 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
+use axum::body::Bytes;
 use penwalk::pipeline::{Plot, Proved};
 use penwalk::session::{Hold, Question};
+use penwalk::{Error, ErrorKind};
 use serde::Serialize;
 use serde_json::Value;
 
 use super::choice::Choice;
 use crate::studio::planner::Progress;
+
+/// The picture is made beside the running plot, so it must take little memory.
+const MOST_POINTS_IN_A_PICTURE: usize = 5_000_000;
 
 /// It is turned into text once, however many are listening.
 #[derive(Default)]
@@ -21,7 +26,7 @@ pub(in crate::studio) struct News {
 /// A plot, and the player's data for it once someone has asked.
 pub(in crate::studio) struct Picture {
     pub(super) plot: Plot,
-    json: OnceLock<String>,
+    json: OnceLock<Bytes>,
 }
 
 impl Picture {
@@ -29,8 +34,14 @@ impl Picture {
         Arc::new(Self { plot: plot.clone(), json: OnceLock::new() })
     }
 
-    pub(in crate::studio) fn json(&self) -> &str {
-        self.json.get_or_init(|| self.plot.playback().to_string())
+    pub(in crate::studio) fn json(&self) -> Result<Bytes, Error> {
+        if self.plot.point_count() > MOST_POINTS_IN_A_PICTURE {
+            let cause = "this plot has too many points to be shown while it is drawn";
+            return Err(
+                Error::new(ErrorKind::TooLarge, cause).with_remedy("it goes on all the same")
+            );
+        }
+        Ok(self.json.get_or_init(|| self.plot.playback().to_string().into()).clone())
     }
 }
 

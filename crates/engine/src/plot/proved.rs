@@ -61,6 +61,13 @@ impl Plot {
         Export::unoptimized(&sheets, Some(self.job.profile())).playback().to_json()
     }
 
+    /// How many points that holds.
+    #[doc(hidden)]
+    pub fn point_count(&self) -> usize {
+        let points = |step: &Step| if let Step::Stroke(points) = step { points.len() } else { 0 };
+        self.job.steps().iter().map(points).sum()
+    }
+
     /// What is on the paper before it begins.
     #[doc(hidden)]
     pub fn proved(&self) -> Proved {

@@ -17,8 +17,7 @@ pub struct Layers {
     /// Plot only this layer, by name, number or color.
     ///
     /// Several are plotted in the order given.
-    #[schemars(transform = text("Layers", "LAYER").repeated().common()
-        .not_on_page("the page leaves layers out instead, with a switch for each"))]
+    #[schemars(transform = text("Layers", "LAYER").repeated().common())]
     pub layer: Vec<String>,
     /// Leave out this layer, or all lines of this color.
     #[schemars(transform = text("Layers", "LAYER").repeated())]

@@ -14,13 +14,13 @@ type Act<'a> = &'a dyn Fn(&mut DirectSession, &mut Machine, &Profile) -> Result<
 
 impl DirectSession {
     pub(super) fn jog(&mut self, right_mm: f64, back_mm: f64) -> Result<Outcome, Failure> {
-        self.with_origin(&|session, machine, profile| {
+        self.with_origin(true, &|session, machine, profile| {
             session.hop(machine, profile, [right_mm, back_mm], true)
         })
     }
 
     pub(super) fn choose_origin(&mut self) -> Result<Outcome, Failure> {
-        self.with_origin(&|session, machine, profile| {
+        self.with_origin(true, &|session, machine, profile| {
             session.find_paper(machine, profile, &mut None)?;
             let hints = [steering_hint(machine, profile, Steering::Chooses)]
                 .into_iter()
@@ -41,7 +41,7 @@ impl DirectSession {
     }
 
     pub(super) fn set_origin(&mut self) -> Result<Outcome, Failure> {
-        self.with_origin(&|session, machine, _| Ok(session.set_origin_here(machine)?))
+        self.with_origin(false, &|session, machine, _| Ok(session.set_origin_here(machine)?))
     }
 
     pub(super) fn move_pen(&mut self, position: PenPosition) -> Result<Outcome, Failure> {
@@ -62,7 +62,7 @@ impl DirectSession {
     }
 
     /// Takes the controller's word for where the pen is, without asking, and lets `act` move it.
-    fn with_origin(&mut self, act: Act) -> Result<Outcome, Failure> {
+    fn with_origin(&mut self, warns_if_lost: bool, act: Act) -> Result<Outcome, Failure> {
         let profile = self.connection.profile.clone();
         let mut machine = match self.held.take() {
             Some((machine, Readiness::Origin | Readiness::Sheet(_))) => {
@@ -74,7 +74,7 @@ impl DirectSession {
                 let mut machine = self.greet(&profile, IfBusy::Refuse)?;
                 let state = self.origin_state(&machine, &profile, None);
                 self.settle(&mut machine, state, None)?;
-                if state == OriginState::Unknown {
+                if state == OriginState::Unknown && warns_if_lost {
                     let cause =
                         "the origin is no longer known, so places count from where the pen stood";
                     let remedy = message!("move the pen there, with [set_origin]");

@@ -3,8 +3,9 @@
 import { element, fill, setText, swatch } from "../player/dom.js";
 import { formatDuration } from "../player/format.js";
 import { post } from "./api.js";
-import { app, goTo, watchFor } from "./app.js";
-import { attempt } from "./problems.js";
+import { app, goTo, watch, watchFor } from "./app.js";
+import { isSteered } from "./pen.js";
+import { attempt, tell } from "./problems.js";
 import { button } from "./widgets.js";
 
 /** @type {Record<string, [title: string, yes: string] | undefined>} */
@@ -55,7 +56,8 @@ function headline() {
   if (loss || !status) return ["lost", loss ? "Not connected" : "Connecting…"];
   const { state, done, plot, question, device, port, problem } = status;
   const share = `${Math.floor(100 * done)}%`;
-  const left = plot && status.activity === "drawing" ? ` · ${formatDuration(Math.ceil(plot.seconds_left))} left` : "";
+  const drawn = status.activity === "drawing" ? plot : status.elsewhere;
+  const left = drawn ? ` · ${formatDuration(Math.ceil(drawn.seconds_left))} left` : "";
   const texts = {
     idle: problem ? "The plotter needs a look" : `${device} · ${port === "sim" ? "simulated" : "idle"}`,
     plotting: `Plotting ${share}${left}`,
@@ -81,15 +83,17 @@ export function buildAlerts() {
     () => (app.loss ? null : app.status?.question),
     (question) => {
       element("question").hidden = !question;
+      document.body.dataset.asks = question ? (isSteered() ? "steering" : "something") : "";
       if (!question) return;
-      const [title, yes] = TOPICS[question.topic] ?? ["The plotter is waiting", "Continue"];
-      setText("question-title", title);
+      // The arrows that it asks for are there.
+      if (isSteered()) goTo("plot");
+      setText("question-title", TOPICS[question.topic]?.[0] ?? "The plotter is waiting");
       fill(element("question-text"), ...withColors(question.text));
       // A button that has just gone would leave the keyboard nowhere. The answer itself is one Tab away.
       if (!document.activeElement?.matches("input, select") && app.step === "plot") element("question").focus();
       // The number keeps a late tap on another page from answering the next question unseen.
       const onward = button(
-        yes,
+        "",
         () => attempt(() => post("plotter/continue", { question: question.number })),
         "primary",
       );
@@ -101,6 +105,21 @@ export function buildAlerts() {
       if (QUIET_TOPICS.includes(question.topic)) return;
       chime(CALL_HERTZ);
       if (audio) navigator.vibrate?.([200, 100, 200]);
+    },
+  );
+  watch(() => {
+    const { question, moves_origin } = app.status ?? {};
+    const yes = moves_origin ? "Make this the origin, and go" : (TOPICS[question?.topic ?? ""]?.[1] ?? "Continue");
+    const onward = element("question-actions").firstChild;
+    if (onward && onward.textContent !== yes) onward.textContent = yes;
+  });
+  let hasHeard = false;
+  watchFor(
+    () => app.status && [app.status.notice],
+    (heard) => {
+      // One from before the page opened is no news.
+      if (hasHeard && heard?.[0]) tell(heard[0].problem, "warning");
+      hasHeard = Boolean(heard);
     },
   );
   let wasBusy = false;

@@ -7,7 +7,7 @@
  * @typedef {{text?: string, setting?: string, value?: string | null, task?: string}} Phrase
  * @typedef {{kind: string, cause: Phrase[], remedy: Phrase[]}} Problem
  * @typedef {LibraryRequest & {drawing?: string}} Request `drawing` is the id of an upload.
- * @typedef {{stage: string | null, done: number | null}} Progress
+ * @typedef {{stage: string | null, done: number}} Progress
  *
  * @typedef {{seed: number, lattice: string, corners: number[][], ending: string}} Walk
  * @typedef {object} Move
@@ -22,18 +22,31 @@
  *
  * @typedef {object} Preview
  * @property {string} title
- * @property {{seconds: number, pages: number, bounds_mm: number[] | null, layers: {pen: number}[]}} summary
+ * @property {{seconds: number, pages: number, page_mm: number[], layers: {pen: number}[]}} summary
  * @property {Plot} plot
  * @property {Problem | null} refusal Why it cannot be plotted as it is.
  * @property {Problem[]} warnings
  * @property {{setting: Phrase[], seconds: number | null, by: string}[]} tips
  * @property {Request} request It leaves nothing to chance.
- * @property {string} command
+ * @property {string} command That of the usual format.
+ * @property {Record<string, string | null>} commands By format.
+ * @property {{ink_mm: number[], whole_mm: number[]} | null} extent The second counts what is left out too.
+ * @property {number | null} fitted_scale
  * @property {{format: string, problem: Problem}[]} unwritable Formats whose usual plotter cannot draw it.
  * @property {Walk[]} walks
- * @property {Move[]} trace
+ * @property {{moves: Move[], arms: number, taken_back: number} | null} lesson
  *
- * @typedef {{id: string, title: string, seconds: number, lined_up: boolean, request: Request, file_name: string | null}} Recent
+ * @typedef {object} Recent
+ * @property {string} id
+ * @property {string} title
+ * @property {number} seconds
+ * @property {boolean} lined_up
+ * @property {boolean} forgotten
+ * @property {number} place In the list of all, be they forgotten or not.
+ * @property {number | null} kept_at In seconds since 1970.
+ * @property {Request} request
+ * @property {string | null} file_name
+ *
  * @typedef {{number: number, topic: string, text: string}} Question
  * @typedef {{number: number, title: string, seconds_left: number, sheet: number, points: number}} PlotStatus
  *
@@ -43,7 +56,10 @@
  * @property {string | null} activity
  * @property {Progress | null} preparing
  * @property {PlotStatus | null} plot
+ * @property {{title: string, seconds_left: number} | null} elsewhere A plot that another program is drawing.
+ * @property {{number: number, problem: Problem} | null} notice
  * @property {Question | null} question
+ * @property {boolean} moves_origin Whether saying yes would make the pen's place the origin.
  * @property {string | null} hold
  * @property {string} device
  * @property {string} port
@@ -81,7 +97,7 @@ export function problem(kind, cause, remedy) {
 const UNREACHABLE = problem(
   "unreachable",
   "the studio does not answer",
-  "check the network, and that penwalk is still running; a plot does not need this page",
+  "if only the network is down, a plot goes on. If penwalk has ended, so has the plot: start it again to resume",
 );
 
 /** @param {any} body What the server answered, if anything. */
@@ -89,16 +105,24 @@ function refusalOf(body) {
   return new Refusal(body?.error_kind ? { ...body, kind: body.error_kind } : UNREACHABLE);
 }
 
+/**
+ * For the `catch` of whatever waits for the network.
+ * @returns {never}
+ */
+function lost() {
+  throw new Refusal(UNREACHABLE);
+}
+
 /** @param {unknown} error */
 export function problemOf(error) {
   if (error instanceof Refusal) return error.problem;
-  if (error instanceof TypeError) return UNREACHABLE;
-  throw error;
+  reportError(error);
+  return problem("internal", "this page has met a fault of its own", "reload it, and report it if it happens again");
 }
 
 /** @type {(path: string, options?: RequestInit) => Promise<Response>} */
-export async function call(path, options) {
-  const response = await fetch(`api/${path}`, options);
+async function call(path, options) {
+  const response = await fetch(`api/${path}`, options).catch(lost);
   if (response.ok) return response;
   const body = await response.json().catch(() => null);
   throw refusalOf(body);
@@ -106,12 +130,18 @@ export async function call(path, options) {
 
 /** @type {(path: string, body?: object) => Promise<any>} */
 export async function post(path, body = {}) {
-  return (await call(path, { method: "POST", body: JSON.stringify(body) })).json();
+  return (await call(path, { method: "POST", body: JSON.stringify(body) })).json().catch(lost);
+}
+
+/** @type {(query: Record<string, string>, request: Request) => Promise<Blob>} */
+export async function file(query, request) {
+  const options = { method: "POST", body: JSON.stringify(request) };
+  return (await call(`downloads?${new URLSearchParams(query)}`, options)).blob().catch(lost);
 }
 
 /** @type {(path: string) => Promise<any>} */
 export async function get(path) {
-  return (await call(path)).json();
+  return (await call(path)).json().catch(lost);
 }
 
 /**
@@ -125,7 +155,7 @@ export async function preview(request, signal, onProgress) {
   const response = await call("previews", { method: "POST", body: JSON.stringify(request), signal });
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let [unread, last] = ["", /** @type {any} */ (null)];
-  for (let piece; (piece = (await reader?.read())?.value) !== undefined;) {
+  for (let piece; (piece = (await reader?.read().catch(lost))?.value) !== undefined;) {
     const [first, ...more] = piece.split("\n");
     const lines = [unread + first, ...more];
     unread = lines.pop() ?? "";

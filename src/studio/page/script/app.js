@@ -1,9 +1,11 @@
 // What the parts of the page share. A part changes it and calls `changed`; then every part looks again.
 
 import { get } from "./api.js";
+import { keepingFocus, released } from "./pointer.js";
 /** @import { Catalog, Problem, Recent, Status } from "./api.js" */
 
 /** @typedef {"make" | "arrange" | "plot"} Step */
+/** @typedef {{name: string, picture: Element, controls: Element, first: HTMLElement}} Scene `first` gets the focus. */
 
 export const app = {
   /** @type {Step} */
@@ -16,16 +18,22 @@ export const app = {
   recent: [],
   /** @type {Problem | null} Why the server cannot be heard. */
   loss: null,
-  /** @type {{name: string, picture: Element, controls: Element} | null} A game or a lesson, in place of the drawing. */
+  /** @type {Scene | null} A game or a lesson, in place of the drawing. */
   scene: null,
   /** @type {{text: string, done?: number} | null} An upload or a download. */
   errand: null,
+  /** Whether the list of recent drawings stands in for the draft's own settings. */
+  showsRecent: false,
   /** Whether the plot that has ended is still on show. */
   showsResult: false,
 };
 
 /** @type {(() => void)[]} */
 const watchers = [];
+/** @type {{watchers: (() => void)[], opener: Element | null}} What belongs to the scene, and ends with it. */
+let ofScene = { watchers: [], opener: null };
+/** @type {HTMLElement | undefined} */
+let focusNext;
 
 /** @param {() => void} watcher */
 export function watch(watcher) {
@@ -55,10 +63,30 @@ let isDue = false;
 export function changed() {
   if (isDue) return;
   isDue = true;
-  queueMicrotask(() => {
+  released.then(() => {
     isDue = false;
-    for (const watcher of watchers) watcher();
+    keepingFocus(() => {
+      for (const watcher of [...watchers, ...ofScene.watchers]) {
+        try {
+          watcher();
+        } catch (error) {
+          // A fault in one part must not take Stop with it.
+          reportError(error);
+        }
+      }
+      focusNext?.focus();
+      focusNext = undefined;
+    });
   });
+}
+
+/**
+ * Gives a part the focus, once the page shows it.
+ * @param {Element | null} part
+ */
+export function focusSoon(part) {
+  if (part instanceof HTMLElement) focusNext = part;
+  changed();
 }
 
 /** If the server cannot be reached, the page says so already. */
@@ -72,15 +100,35 @@ export function goTo(step) {
   if (step === app.step) return;
   if (app.step === "plot") app.showsResult = false;
   app.step = step;
-  document.getElementById("panels")?.scrollTo(0, 0);
-  document.getElementById("steps")?.scrollTo(0, 0);
+  scrollToTop();
   changed();
 }
 
-export function leaveScene() {
-  app.scene = null;
-  changed();
+export function scrollToTop() {
+  for (const id of ["panels", "steps"]) document.getElementById(id)?.scrollTo(0, 0);
 }
+
+/**
+ * Shows a scene in place of the drawing. The browser's Back leaves it.
+ * @param {() => Scene} build
+ */
+export function enterScene(build) {
+  const [before, opener] = [watchers.length, app.scene ? ofScene.opener : document.activeElement];
+  app.scene = build();
+  ofScene = { watchers: watchers.splice(before), opener };
+  if (history.state?.scene) history.replaceState({ scene: app.scene.name }, "");
+  else history.pushState({ scene: app.scene.name }, "");
+  focusSoon(app.scene.first);
+}
+
+export function leaveScene() {
+  if (!app.scene) return;
+  focusSoon(ofScene.opener);
+  [app.scene, ofScene] = [null, { watchers: [], opener: null }];
+  if (history.state?.scene) history.replaceState(null, "");
+}
+
+addEventListener("popstate", ({ state }) => !state?.scene && leaveScene());
 
 export function chosenDevice() {
   return app.catalog.devices.find(({ name }) => name === app.status?.device);

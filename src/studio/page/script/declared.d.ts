@@ -19,6 +19,7 @@ export interface Declared {
   sources: string[];
   form: string | { number?: string; lengths?: string[]; shares?: string[] };
   count: "one" | "list" | "repeated";
+  is_by_layer: boolean;
   choices: { name: string; help: string }[];
   unset: unknown;
   usual: unknown;

@@ -3,29 +3,21 @@
 import { Track } from "../player/track.js";
 import { Refusal, preview, problem, problemOf } from "./api.js";
 import { app, changed } from "./app.js";
+import { FRESH, forAnother, holder, isObject, kindOf, usable, withoutDevice } from "./requests.js";
 import { SETTINGS } from "./settings.js";
+import { KINDS } from "./special.js";
+import { store, stored } from "./storage.js";
 /** @import { Preview, Problem, Progress, Request } from "./api.js" */
 /** @import { Name, Setting, Values } from "./settings.js" */
 
 /** @typedef {"doodle" | "photo" | "file" | "set" | "puzzles" | "chart"} Kind */
+/** @typedef {Partial<Record<Name, unknown>>} Changes */
 
 const STORAGE_KEY = "penwalk-draft-1";
-
-/** @type {Record<Kind, Request>} */
-const FRESH = {
-  doodle: { source: { doodle: { seed: 1, style: ["rounded"] } } },
-  photo: { source: { photo: { file: "drawing", seed: 1 } } },
-  file: {},
-  chart: { source: { chart: {} } },
-  set: { source: { patterns: { set: {} } } },
-  puzzles: { source: { patterns: { puzzles: { seed: 1 } } } },
-};
-
-/** @type {(request: Values) => Kind} */
-function kindOf({ source }) {
-  if (source?.patterns) return source.patterns.set ? "set" : "puzzles";
-  return /** @type {const} */ (["doodle", "photo", "chart"]).find((kind) => source?.[kind]) ?? "file";
-}
+const EARLIER_KEY = "penwalk-earlier-drafts-1";
+const MOST_STEPS_BACK = 50;
+/** A slider's steps, or the letters of a word, are undone together. */
+const SAME_STEP_MILLISECONDS = 1000;
 
 class Draft {
   /** @type {Kind} */
@@ -49,20 +41,67 @@ class Draft {
   #count = 0;
   #refreshing = Promise.resolve();
 
+  /** @type {string[]} The states before the present one, the latest last. */
+  #earlier = [stored(EARLIER_KEY)].flat().filter((it) => typeof it === "string");
+  #saved = "";
+  #lastChange = { names: "", at: 0 };
+  /** Whether the doodle's seed is the user's own choice, which no change of rules may replace. */
+  hasOwnSeed = false;
+
   constructor() {
-    try {
-      const kept = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
-      if (kept) [this.kind, this.#requests, this.#names, this.#byDevice] = kept;
-    } catch {
-      // A browser may forbid storage. The page then starts afresh each time.
-    }
+    this.#load(stored(STORAGE_KEY));
+    this.#saved = this.#state;
+    this.hasOwnSeed = this.#requests.doodle.source.doodle.seed !== 1;
+  }
+
+  get #state() {
+    const byDevice = Object.entries(this.#byDevice).filter(([, values]) => Object.keys(values).length > 0);
+    return JSON.stringify([this.kind, this.#requests, this.#names, Object.fromEntries(byDevice)]);
+  }
+
+  /** @param {unknown} state */
+  #load(state) {
+    const [kind, requests, names, byDevice] = Array.isArray(state) ? state : [];
+    this.kind = KINDS.includes(kind) ? kind : "doodle";
+    for (const it of KINDS) this.#requests[it] = usable(it, requests?.[it]);
+    this.#names = isObject(names) ? names : {};
+    this.#byDevice = Object.fromEntries(Object.entries(byDevice ?? {}).filter(([, values]) => isObject(values)));
+  }
+
+  get canUndo() {
+    return this.#earlier.length > 0;
+  }
+
+  undo() {
+    const [state, before] = [this.#earlier.pop(), [this.kind, this.fileName].join()];
+    if (!state) return;
+    this.#load(JSON.parse(state));
+    if (before !== [this.kind, this.fileName].join()) this.preview = null;
+    this.#lastChange.names = "";
+    this.#save();
+    this.refresh();
+  }
+
+  /** The names of the settings that were changed last, with commas between. */
+  get lastChanged() {
+    return this.#lastChange.names;
+  }
+
+  /** Makes what has been changed a step that can be undone, and asks for its preview. */
+  #step(names = "") {
+    const last = this.#lastChange;
+    const goesOn = names && names === last.names && Date.now() - last.at < SAME_STEP_MILLISECONDS;
+    if (this.#state !== this.#saved && !goesOn) this.#earlier = [...this.#earlier, this.#saved].slice(-MOST_STEPS_BACK);
+    this.#lastChange = { names, at: Date.now() };
+    this.#save();
+    this.refresh();
   }
 
   /** @returns {Request} With only the settings that apply. */
   get request() {
     const request = structuredClone({ ...this.#requests[this.kind], ...(!this.otherDevice && this.ofDevice) });
     for (const setting of SETTINGS.filter((it) => it.kinds.includes(this.kind) && !this.takes(it))) {
-      if (!setting.read) delete holder(request, setting)[setting.name];
+      delete holder(request, setting)[setting.name];
     }
     return request;
   }
@@ -75,7 +114,7 @@ class Draft {
   /** @param {string | undefined} device */
   layOutFor(device) {
     this.#requests[this.kind].device = device;
-    this.refresh();
+    this.#step();
   }
 
   get ofDevice() {
@@ -92,7 +131,7 @@ class Draft {
    * @param {Request} request
    */
   forThisDevice(request) {
-    return { ...withoutDevice(request), ...this.ofDevice };
+    return { ...withoutDevice(request), device: undefined, ...this.ofDevice };
   }
 
   get fileName() {
@@ -101,6 +140,11 @@ class Draft {
 
   get isEmpty() {
     return (this.kind === "file" || this.kind === "photo") && !this.fileName;
+  }
+
+  /** The preview, if it is that of the present settings. */
+  get current() {
+    return this.progress || this.problem ? null : this.preview;
   }
 
   get canBePlotted() {
@@ -128,14 +172,33 @@ class Draft {
     return values && (setting.read ? setting.read(values) : values[name]);
   }
 
-  /** @param {Partial<Record<Name, unknown>>} changes A value that is null, false or empty unsets. */
+  /** @param {Changes} changes A value that is null, false or empty unsets. */
   set(changes) {
+    this.#change(changes);
+    this.hasOwnSeed ||= this.kind === "doodle" && "seed" in changes;
+    this.#step(Object.keys(changes).join());
+  }
+
+  /**
+   * The same for what the page changes by itself, as part of the user's last step.
+   * @param {Changes} changes
+   */
+  amend(changes) {
+    this.#change(changes);
+    this.#save();
+    this.refresh();
+  }
+
+  /** @param {Changes} wanted */
+  #change(wanted) {
+    const implied = Object.entries(wanted).map(([name, it]) => it && this.setting(name)?.implies?.(this.preview));
+    const changes = Object.assign({}, ...implied, wanted);
     for (const [name, value] of Object.entries(changes)) {
       const setting = this.setting(name);
       if (!setting) continue;
       const isSet = value !== null && value !== false && value !== "" && !(Array.isArray(value) && !value.length);
       for (const other of ((isSet && setting.clears) || []).map((it) => this.setting(it))) {
-        if (other) delete this.#holder(other, this.kind)[other.name];
+        if (other && !(other.name in changes)) delete this.#holder(other, this.kind)[other.name];
       }
       const kinds = setting.isShared ? setting.kinds : [this.kind];
       for (const values of kinds.map((kind) => this.#holder(setting, kind))) {
@@ -144,25 +207,30 @@ class Draft {
         else delete values[name];
       }
     }
-    this.refresh();
   }
 
   /** @param {Kind} kind */
   choose(kind) {
     if (kind === this.kind) return;
     [this.kind, this.preview] = [kind, null];
-    this.refresh();
+    this.#step();
   }
 
   /**
-   * Starts on an upload. What belonged to the last one is dropped.
+   * The request that an upload starts with.
    * @param {"photo" | "file"} kind
    * @param {string} drawing
-   * @param {string} name
    */
-  open(kind, drawing, name) {
-    const shared = SETTINGS.filter((it) => it.isShared).map((it) => [it.name, this.#requests[kind][it.name]]);
-    this.restore({ ...structuredClone(FRESH[kind]), ...Object.fromEntries(shared), drawing }, name);
+  forUpload(kind, drawing) {
+    return forAnother(kind, this.#requests[kind], drawing);
+  }
+
+  /** Takes away all settings but the upload. */
+  startAfresh() {
+    const { drawing } = this.#requests[this.kind];
+    this.#requests[this.kind] = { ...structuredClone(FRESH[this.kind]), drawing };
+    delete this.#byDevice[app.status?.device ?? ""];
+    this.#step();
   }
 
   /** @type {(request: Request, fileName: string | null) => void} */
@@ -171,7 +239,8 @@ class Draft {
     this.#requests[this.kind] = structuredClone(withoutDevice(request));
     const inUse = Object.values(this.#requests).map(({ drawing }) => [drawing, this.#names[drawing]]);
     this.#names = { ...Object.fromEntries(inUse), ...(fileName && { [String(request.drawing)]: fileName }) };
-    this.refresh();
+    this.hasOwnSeed ||= this.kind === "doodle";
+    this.#step();
   }
 
   /** The preview of the present settings, once it has come. Its request gives the same plan again. */
@@ -187,11 +256,9 @@ class Draft {
   }
 
   #save() {
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify([this.kind, this.#requests, this.#names, this.#byDevice]));
-    } catch {
-      // See the constructor.
-    }
+    this.#saved = this.#state;
+    store(STORAGE_KEY, JSON.parse(this.#saved));
+    store(EARLIER_KEY, this.#earlier);
   }
 
   /**
@@ -208,7 +275,6 @@ class Draft {
   }
 
   async #ask() {
-    this.#save();
     this.#asking.abort();
     const { signal } = (this.#asking = new AbortController());
     [app.showsResult, this.isStale] = [false, true];
@@ -240,7 +306,7 @@ class Draft {
     if (this.kind === "doodle" || this.kind === "photo") return;
     const sketch = await preview({ ...this.request, optimize: "off" }, signal).catch(() => null);
     if (!sketch || signal.aborted || !this.progress) return;
-    this.#show({ ...sketch, warnings: [], tips: [], command: "" });
+    this.#show({ ...sketch, warnings: [], tips: [] });
     changed();
   }
 
@@ -249,21 +315,6 @@ class Draft {
     this.preview = { ...result, track: new Track(result.plot), number: ++this.#count };
     this.isStale = false;
   }
-}
-
-/**
- * The part of a request that holds a setting.
- * @type {(request: Values, setting: Setting) => Values}
- */
-function holder(request, { inSource }) {
-  const { doodle, photo, chart, patterns } = request.source ?? {};
-  return inSource ? (doodle ?? photo ?? chart ?? patterns?.set ?? patterns?.puzzles) : request;
-}
-
-/** @type {(request: Request) => Request} */
-function withoutDevice(request) {
-  const isOfDevice = (/** @type {string} */ name) => SETTINGS.some((it) => it.isOfDevice && it.name === name);
-  return Object.fromEntries(Object.entries(request).filter(([name]) => !isOfDevice(name)));
 }
 
 export const draft = new Draft();

@@ -117,7 +117,7 @@ const CONTROLS = {
     const onchange = () => set(isNumeric ? items().map(typed) : items());
     const input = make("input", {
       type: "text",
-      placeholder: isNumeric ? "auto" : "A, B, C",
+      placeholder: isNumeric ? "auto" : "With commas between",
       autocomplete: "off",
       onchange,
     });
@@ -146,7 +146,7 @@ const CONTROLS = {
         if (hadFocus) /** @type {HTMLElement} */ (pens.lastElementChild).focus();
       },
     );
-    watchFor(colors, (all) => pens.querySelectorAll("input").forEach((it, index) => (it.value = all[index])));
+    watchFor(colors, (all) => pens.querySelectorAll("input").forEach((it, index) => (it.value = asHex(all[index]))));
     if (options.length === 0) return pens;
     /** @type {(value: string) => boolean} */
     const isChosen = (value) => value === colors().join();
@@ -154,6 +154,15 @@ const CONTROLS = {
     return box("stack", sets, pens);
   },
 };
+
+/**
+ * A color's input takes no names.
+ * @param {string} color
+ */
+function asHex(color) {
+  const brush = make("canvas").getContext("2d");
+  return brush ? String(Object.assign(brush, { fillStyle: color }).fillStyle) : color;
+}
 
 /** @param {string} value */
 export function typed(value) {

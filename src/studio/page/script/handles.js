@@ -4,17 +4,19 @@ import { element, make } from "../player/dom.js";
 import { placed } from "../player/stage.js";
 import { app, watch } from "./app.js";
 import { draft } from "./draft.js";
+import { boxOf, resized, rounded } from "./placement.js";
 /** @import { Player } from "../player/player.js" */
 /** @import { Box } from "../player/track.js" */
 
 const SMALLEST_MM = 10;
 /** A drawing that comes this near to the middle of the paper is drawn to it. */
 const SNAP_PIXELS = 5;
+/** A finger needs this much frame to take hold of, however small the drawing is. */
+const SMALLEST_FRAME_PIXELS = 44;
+/** This share of the frame's width and height, in its middle, moves it even where a corner reaches in. */
+const MIDDLE_SHARE = 0.6;
 const KEY_STEP_MM = 1;
 const KEY_GROWTH = 1.05;
-
-/** @param {number} mm */
-const rounded = (mm) => Math.round(mm * 10) / 10;
 
 /** @type {(box: Box, x: number, y: number) => Box} */
 function moved({ left, top, right, bottom }, x, y) {
@@ -40,8 +42,14 @@ function move(x, y) {
 }
 
 /** @param {Box} box */
-function resize({ left, top, right, bottom }) {
-  draft.set({ area: [left, top, Math.max(right - left, 1), Math.max(bottom - top, 1)].map(rounded) });
+function resize(box) {
+  if (draft.preview) draft.set(resized(draft.preview, draft.kind === "file", box));
+}
+
+/** @type {(frame: Element, event: PointerEvent) => boolean} */
+function isInMiddle(frame, { clientX, clientY }) {
+  const { left, top, width, height } = frame.getBoundingClientRect();
+  return [(clientX - left) / width, (clientY - top) / height].every((share) => Math.abs(2 * share - 1) < MIDDLE_SHARE);
 }
 
 /** @param {Player} player */
@@ -63,7 +71,7 @@ export function addHandles(player) {
   const size = make("span");
   const frame = make(
     "div",
-    { id: "handles", tabIndex: 0, role: "application" },
+    { id: "handles", className: "over-picture", tabIndex: 0, role: "application" },
     size,
     ...corners.map((it) => it.corner),
   );
@@ -72,15 +80,16 @@ export function addHandles(player) {
   /** @type {Box | null} Where the user has put it, until the preview has followed. */
   let held = null;
   let isDragging = false;
-  const inkBox = () => {
-    const [left, top, right, bottom] = draft.preview?.summary.bounds_mm ?? [];
-    return held ?? (left === undefined ? null : { left, top, right, bottom });
-  };
+  const inkBox = () => held ?? (draft.preview?.extent ? boxOf(draft.preview.extent.ink_mm) : null);
+  const canResize = () => draft.kind !== "chart";
 
   player.onFrame = (_, view) => {
     const box = inkBox();
     if (!box || frame.hidden) return;
-    const [left, top, width, height] = placed(box, view).map((pixels) => `${pixels}px`);
+    const [x, y, ...sides] = placed(box, view);
+    const [wider, taller] = sides.map((pixels) => Math.max(SMALLEST_FRAME_PIXELS - pixels, 0));
+    const padded = [x - wider / 2, y - taller / 2, sides[0] + wider, sides[1] + taller];
+    const [left, top, width, height] = padded.map((pixels) => `${pixels}px`);
     Object.assign(frame.style, { left, top, width, height });
     size.textContent = `${(box.right - box.left).toFixed(0)} × ${(box.bottom - box.top).toFixed(0)} mm`;
   };
@@ -88,13 +97,14 @@ export function addHandles(player) {
     if (!draft.progress && !isDragging) held = null;
     const wasHidden = frame.hidden;
     frame.hidden = app.step !== "arrange" || !inkBox() || Boolean(draft.get("tile") || draft.get("crop"));
+    for (const { corner } of corners) corner.hidden = !canResize();
     if (wasHidden !== frame.hidden) player.redraw();
   });
 
   frame.addEventListener("pointerdown", (start) => {
     const [box, paper, { scale }] = [inkBox(), draft.preview?.track.sheets[0].paper, player.view.frame];
-    if (!box || !paper || start.button !== 0 || isDragging) return;
-    const grip = corners.find(({ corner }) => corner === start.target);
+    if (!box || !paper || start.button !== 0 || !start.isPrimary || isDragging) return;
+    const grip = corners.find(({ corner }) => corner === start.target && !isInMiddle(frame, start));
     const [width, height] = [box.right - box.left, box.bottom - box.top];
     const toMiddle = [paper.right - box.left - box.right, paper.bottom - box.top - box.bottom].map((mm) => mm / 2);
     const dragging = new AbortController();
@@ -118,7 +128,7 @@ export function addHandles(player) {
     const drop = (event) => {
       dragging.abort();
       isDragging = false;
-      if (event.type === "pointercancel" || dragged === box) held = null;
+      if (event.type !== "pointerup" || dragged === box) held = null;
       else if (grip) resize(dragged);
       else move(dragged.left - box.left, dragged.top - box.top);
       player.redraw();
@@ -128,6 +138,8 @@ export function addHandles(player) {
     frame.addEventListener("pointermove", follow, dragging);
     frame.addEventListener("pointerup", drop, dragging);
     frame.addEventListener("pointercancel", drop, dragging);
+    // A second finger means a pinch, which the player turns into a zoom.
+    document.addEventListener("pointerdown", drop, { capture: true, signal: dragging.signal });
   });
   frame.addEventListener("wheel", (event) => {
     event.preventDefault();
@@ -140,7 +152,7 @@ export function addHandles(player) {
       event.key
     ];
     const factor = { "+": KEY_GROWTH, "=": KEY_GROWTH, "-": 1 / KEY_GROWTH }[event.key];
-    if (!box || event.ctrlKey || event.metaKey || !(shift || factor)) return;
+    if (!box || event.ctrlKey || event.metaKey || !(shift || (factor && canResize()))) return;
     event.preventDefault();
     held = shift ? moved(box, shift[0], shift[1]) : scaled(box, factor ?? 1, 0.5, 0.5);
     if (shift) move(shift[0], shift[1]);

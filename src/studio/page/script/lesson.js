@@ -1,12 +1,14 @@
 // Monro's rule at work, move by move.
 
 import { fill, make } from "../player/dom.js";
-import { preview } from "./api.js";
-import { app, changed, leaveScene } from "./app.js";
+import { formatCount } from "../player/format.js";
+import { Refusal, preview, problem } from "./api.js";
+import { app, enterScene, leaveScene } from "./app.js";
 import { draft } from "./draft.js";
 import { position, viewBoxOf } from "./seeds.js";
 import { box, button, iconButton, note, section, shape } from "./widgets.js";
 /** @import { Move, Walk } from "./api.js" */
+/** @import { Scene } from "./app.js" */
 
 const MOVE_MILLISECONDS = 900;
 
@@ -20,17 +22,27 @@ function explanation({ heading, letter, digit, wanted, length, reason }) {
  * The field, with a way to show the walk up to a move.
  * @param {Walk} walk
  * @param {Move[]} moves
+ * @param {number} arms
  */
-function field({ lattice }, moves) {
+function field({ lattice }, moves, arms) {
   /** @param {number[]} point */
   const at = (point) => position(lattice, point);
   const points = [moves[0].from, ...moves.map((move) => move.to)];
-  const [left, top, width, height] = viewBoxOf(points.map(at));
+  /** @type {(places: number[][], arm: number) => number[][]} */
+  const turned = (places, arm) => {
+    const [cosine, sine] = [Math.cos, Math.sin].map((of) => of((2 * Math.PI * arm) / arms));
+    return places.map(([x, y]) => [x * cosine - y * sine, x * sine + y * cosine]);
+  };
+  /** @param {number[][]} places */
+  const allArms = (places) => Array.from({ length: arms }, (_, arm) => turned(places, arm));
+  const [left, top, width, height] = viewBoxOf(allArms(points.map(at)).flat());
   const span = 2 * Math.max(...points.flat().map(Math.abs)) + 4;
   const dots = Array.from({ length: (2 * span + 1) ** 2 }, (_, index) =>
     at([(index % (2 * span + 1)) - span, Math.floor(index / (2 * span + 1)) - span]),
   ).filter(([x, y]) => x >= left && x <= left + width && y >= top && y <= top + height);
-  const [drawn, wanted, taken] = ["drawn", "wanted", "taken"].map((name) => shape("path", { class: name }));
+  const [copies, drawn, wanted, taken] = ["copies", "drawn", "wanted", "taken"].map((name) =>
+    shape("path", { class: name }),
+  );
   const pen = shape("circle", { r: 0.4, class: "pen" });
   const picture = shape(
     "svg",
@@ -42,20 +54,16 @@ function field({ lattice }, moves) {
     },
     shape("rect", { x: left - 1, y: top - 1, width: width + 2, height: height + 2 }),
     shape("path", { class: "dots", d: dots.map((dot) => `M${dot}h0`).join("") }),
-    ...[drawn, wanted, taken, pen],
+    ...[copies, drawn, wanted, taken, pen],
   );
   /** @param {number} index */
   const show = (index) => {
     const move = moves[index];
     const [from, to] = [at(move.from), at(move.to)];
     const wish = from.map((start, axis) => start + ((to[axis] - start) * move.wanted) / move.length);
-    drawn.setAttribute(
-      "d",
-      `M${points
-        .slice(0, index + 1)
-        .map(at)
-        .join(" ")}`,
-    );
+    const [own, ...others] = allArms(points.slice(0, index + 1).map(at)).map((line) => `M${line.join(" ")}`);
+    drawn.setAttribute("d", own);
+    copies.setAttribute("d", others.join(""));
     taken.setAttribute("d", `M${from} ${to}`);
     wanted.setAttribute("d", move.reason ? `M${from} ${wish}m-.3-.3l.6.6m0-.6l-.6.6` : "");
     for (const [axis, name] of ["cx", "cy"].entries()) pen.setAttribute(name, String(to[axis]));
@@ -63,11 +71,39 @@ function field({ lattice }, moves) {
   return { picture, show };
 }
 
-export async function startLesson() {
-  const doodle = { seed: draft.get("seed"), rules: draft.get("rules"), lookahead: draft.get("lookahead") };
-  const { walks, trace: moves } = await preview({ source: { doodle }, optimize: "off", device: "none" });
-  if (moves.length === 0) return;
-  const { picture, show } = field(walks[0], moves);
+/**
+ * The doodle on this sheet of the preview. A class has one for each pupil, by the main rules alone.
+ * @param {number} sheet
+ */
+async function shownDoodle(sheet) {
+  const { walks, summary } = await draft.planned();
+  const [rules, lookahead] = [draft.get("rules"), draft.get("lookahead")];
+  if (!draft.get("worksheet") || !(draft.get("pupils") || draft.get("names"))) {
+    return { doodle: { seed: walks[0]?.seed, rules, lookahead } };
+  }
+  const firstSolved = draft.get("answer") ? summary.pages - walks.length : Infinity;
+  const pupil = sheet >= firstSolved ? sheet - firstSolved : sheet < walks.length ? sheet : 0;
+  const whose = draft.get("names")?.[pupil] ?? `pupil ${pupil + 1}`;
+  return { doodle: { seed: walks[pupil].seed, rules, lookahead: lookahead ?? 0 }, whose };
+}
+
+/** @param {number} sheet */
+export async function startLesson(sheet) {
+  const { doodle, whose } = await shownDoodle(sheet);
+  const { title, walks, lesson } = await preview({ source: { doodle }, optimize: "off", device: "none" });
+  if (!lesson?.moves.length) throw new Refusal(problem("usage", "this doodle has no move", "choose another seed"));
+  const { moves, arms, taken_back } = lesson;
+  const about = [
+    whose ? `This is ${title}, on the worksheet of ${whose}.` : `This is ${title}.`,
+    arms > 1 &&
+      `The pen walks one of its ${arms} arms. The others, in gray, are turned copies, and stand in its way too.`,
+    taken_back > 0 && `To close the line, the last ${formatCount(taken_back, "move")} will be replaced by a way home.`,
+  ];
+  enterScene(() => scene(field(walks[0], moves, arms), moves, about.filter(Boolean).join(" ")));
+}
+
+/** @type {(drawing: ReturnType<typeof field>, moves: Move[], about: string) => Scene} */
+function scene({ picture, show }, moves, about) {
   const [heading, digits, words] = [make("h3"), box("digits"), make("p", { id: "explanation" })];
   const slider = make("input", {
     type: "range",
@@ -112,7 +148,15 @@ export async function startLesson() {
   ];
   const controls = box(
     "",
-    section(null, heading, box("actions", ...steps), digits, words, slider),
+    section(
+      null,
+      heading,
+      box("actions", ...steps),
+      digits,
+      words,
+      slider,
+      make("p", { id: "about-lesson", className: "note" }, about),
+    ),
     section(
       "The rule",
       note(
@@ -121,9 +165,7 @@ export async function startLesson() {
       button("Back to the doodle", leaveScene),
     ),
   );
-  app.scene = { name: "lesson", picture, controls };
   go(0);
   setPlaying(!matchMedia("(prefers-reduced-motion)").matches);
-  changed();
-  requestAnimationFrame(() => play.focus());
+  return { name: "lesson", picture, controls, first: play };
 }

@@ -1,35 +1,43 @@
 // Builds the page, and keeps it in step with the server.
 
-import { element } from "../player/dom.js";
+import { control, element } from "../player/dom.js";
 import { buildAlerts } from "./alerts.js";
 import { follow } from "./api.js";
-import { app, changed, goTo, loadCatalog, watchFor } from "./app.js";
+import { app, changed, goTo, loadCatalog, shownScene, showsMachine, watch, watchFor } from "./app.js";
 import { buildArrange } from "./arrange.js";
 import { draft } from "./draft.js";
+import { showGame } from "./game.js";
 import { addHandles } from "./handles.js";
+import { followLayers } from "./layers.js";
 import { buildMake } from "./make.js";
 import { buildOutcome } from "./outcome.js";
 import { buildPicture } from "./picture.js";
 import { buildPlot } from "./plot.js";
 import { followRecent } from "./recent.js";
+import { store, stored } from "./storage.js";
+import { enabledIf } from "./widgets.js";
 /** @import { Status } from "./api.js" */
 
 const STEPS = /** @type {const} */ (["make", "arrange", "plot"]);
+const SEEN_KEY = "penwalk-seen-plot";
 
 /** @param {Status} status */
 function hear(status) {
   const [before, wasLost] = [app.status, Boolean(app.loss)];
   [app.status, app.loss] = [status, null];
-  // Whoever opens the page during a plot has come to see it.
-  if (!before && status.state !== "idle") goTo("plot");
-  if (before && before.state !== "idle" && status.state === "idle") app.showsResult = status.done === 1;
   if (!before || wasLost) loadCatalog();
   if (before?.device !== status.device || (wasLost && draft.problem)) draft.refresh();
+  const hasEnded = status.state === "idle" && status.done === 1;
+  if (before?.state !== "idle" && status.state === "idle") {
+    app.showsResult = hasEnded && status.plot?.number !== stored(SEEN_KEY);
+  }
+  // Whoever opens the page during a plot, or after one whose end they have not seen, has come to see it.
+  if (!before && !app.scene && (status.state !== "idle" || app.showsResult || status.problem)) goTo("plot");
   changed();
 }
 
 // The cookie holds the token from here on, so it need not show in the address bar or the history.
-history.replaceState(null, "", location.pathname);
+history.replaceState(history.state, "", location.pathname);
 
 for (const step of STEPS) element(`to-${step}`).addEventListener("click", () => goTo(step));
 watchFor(
@@ -44,12 +52,25 @@ watchFor(
 );
 const player = buildPicture();
 addHandles(player);
-buildMake();
+followLayers();
+buildMake(player);
 buildArrange();
 buildPlot();
 buildOutcome(player);
 buildAlerts();
 followRecent();
+watch(() => showsMachine() && app.status?.state === "idle" && store(SEEN_KEY, app.status.plot?.number));
+
+const canUndo = () => draft.canUndo && !shownScene() && !showsMachine();
+enabledIf(canUndo, control("undo", HTMLButtonElement)).addEventListener("click", () => draft.undo());
+document.addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target }) => {
+  const isTyping = target instanceof Element && target.matches("[type=text]");
+  if (key === "z" && (ctrlKey || metaKey) && !shiftKey && !isTyping && canUndo()) draft.undo();
+});
+
+const returnToGame = () => history.state?.scene === "game" && !app.scene && showGame();
+addEventListener("popstate", returnToGame);
+returnToGame();
 changed();
 follow(hear, (loss) => {
   app.loss = loss;

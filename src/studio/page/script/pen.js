@@ -1,10 +1,10 @@
 // Working the pen by hand: before a plot, and while one stands still.
 
 import { make } from "../player/dom.js";
-import { post } from "./api.js";
+import { post, problem } from "./api.js";
 import { app, chosenDevice, watch } from "./app.js";
 import { draft } from "./draft.js";
-import { attempt } from "./problems.js";
+import { attempt, tell } from "./problems.js";
 import { box, button, choices, iconButton, note, section, shownIf } from "./widgets.js";
 /** @import { Status } from "./api.js" */
 
@@ -58,7 +58,7 @@ export function jogPad() {
     isChosen: (it) => it === step,
     onChoice: (it) => (step = it),
   });
-  const position = make("output", { id: "position" });
+  const position = make("output", { className: "position" });
   watch(() => {
     const [x, y] = app.status?.position_mm ?? [];
     const known = x === undefined ? "Steps in mm" : `X ${x.toFixed(1)}, Y ${y.toFixed(1)} mm`;
@@ -66,21 +66,30 @@ export function jogPad() {
     position.value =
       app.status?.activity === "moving" ? "Moving…" : known + (height === null ? "" : `, Z ${height.toFixed(1)}`);
   });
+  /** @type {(name: string, done: string) => () => Promise<void>} Nothing else would show that it has worked. */
+  const confirming = (name, done) => async () => {
+    const before = app.status?.notice?.number;
+    const status = /** @type {Status | undefined} */ (await command(name));
+    if (status && !status.question && status.notice?.number === before) tell(problem("message", done), "warning");
+  };
+  const asksForOrigin = () => app.status?.question?.topic === "origin";
   const extras = box(
     "actions",
-    ...penButtons(),
-    shownIf(
-      hasZ,
-      button("The tip touches the paper", () => command("paper")),
-    ),
-    button("Set the origin here", () => command("origin")),
-    button("Free the motors", () => command("motors-off")),
+    ...penButtons().map((it) => shownIf(isAtRest, it)),
+    shownIf(hasZ, button("The tip touches the paper", confirming("paper", "the paper’s height is set"))),
+    button("Set the origin here", confirming("origin", "this is now the origin")),
+    shownIf(isAtRest, button("Free the motors", confirming("motors-off", "the carriage can be pushed by hand"))),
   );
   /** @type {(label: string, sign: number) => HTMLElement} */
   const rise = (label, sign) =>
     button(label, () => command("rise", { up_mm: sign * Math.min(Number(step), LONGEST_RISE_MM) }));
   const rises = shownIf(hasZ, box("actions wide", rise("Z up", 1), rise("Z down", -1)));
-  return section("Move the pen", box("jog", pad, box("stack", steps, position)), rises, shownIf(isAtRest, extras));
+  const jog = box("jog", pad, box("stack", steps, position, rises));
+  return section(
+    "Move the pen",
+    jog,
+    shownIf(() => isAtRest() || asksForOrigin(), extras),
+  );
 }
 
 /** The pen's height and speed, for the rest of the plot. */

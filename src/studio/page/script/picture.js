@@ -3,11 +3,12 @@
 import { control, element, fill, setText } from "../player/dom.js";
 import { Player } from "../player/player.js";
 import { Track } from "../player/track.js";
-import { get } from "./api.js";
+import { get, problemOf } from "./api.js";
 import { app, changed, showsMachine, shownScene, watch, watchFor } from "./app.js";
 import { draft } from "./draft.js";
 import { card } from "./problems.js";
 import { note } from "./widgets.js";
+/** @import { Problem } from "./api.js" */
 
 /** @type {Record<string, string | undefined>} */
 export const STAGES = {
@@ -20,22 +21,22 @@ export const STAGES = {
 
 /** Gives a way to get the picture of the machine's plot, which is fetched when it is first shown. */
 function machineTrack() {
-  /** @type {{number: number, track?: Track} | undefined} */
+  /** @type {{number: number, track?: Track, problem?: Problem} | undefined} */
   let live;
   watchFor(
     () => showsMachine() && !app.loss && app.status?.plot?.number,
     async (number) => {
       if (!number || (live?.number === number && live.track)) return;
       const loading = (live = /** @type {NonNullable<typeof live>} */ ({ number }));
-      // A failure here is a lost connection, which is shown, and after which this is tried again.
+      // After a lost connection this is tried again.
       loading.track = await get("plotter/picture").then(
         (plot) => new Track(plot),
-        () => undefined,
+        (error) => void (loading.problem = problemOf(error)),
       );
       changed();
     },
   );
-  return () => (live?.number === app.status?.plot?.number ? live?.track : undefined);
+  return () => (live?.number === app.status?.plot?.number ? live : undefined);
 }
 
 /** @returns {{text: string, done?: number} | null} */
@@ -47,10 +48,10 @@ function wait() {
 
 export function buildPicture() {
   const player = new Player();
-  const liveTrack = machineTrack();
+  const live = machineTrack();
   watch(() => {
     const [scene, isLive] = [shownScene(), showsMachine()];
-    const track = isLive ? liveTrack() : draft.preview?.track;
+    const track = isLive ? live()?.track : draft.preview?.track;
     if (track !== player.track) player.show(track, isLive ? "live" : "playback");
     const { sheet = 0, points = 0 } =
       app.status?.state === "idle" ? { sheet: Infinity, points: Infinity } : (app.status?.plot ?? {});
@@ -63,7 +64,9 @@ export function buildPicture() {
     if (element("scene").firstChild !== (scene?.picture ?? null)) fill(element("scene"), scene?.picture);
   });
   watchFor(
-    () => wait() ?? (showsMachine() && !liveTrack() && !app.loss ? { text: "Fetching the picture" } : null),
+    () =>
+      wait() ??
+      (showsMachine() && !live()?.track && !live()?.problem && !app.loss ? { text: "Fetching the picture" } : null),
     (waiting) => {
       element("busy").hidden = !waiting;
       setText("busy-text", waiting?.text ?? "");
@@ -73,7 +76,7 @@ export function buildPicture() {
     },
   );
   watchFor(
-    () => app.loss ?? (draft.isEmpty && !shownScene() && !showsMachine() && draft.kind),
+    () => app.loss ?? (showsMachine() ? (live()?.problem ?? false) : draft.isEmpty && !shownScene() && draft.kind),
     (trouble) => {
       element("trouble").hidden = !trouble;
       if (typeof trouble === "object") fill(element("trouble"), card(trouble, "error", false));

@@ -1,14 +1,14 @@
 // The third step: the plotter, and the plot on it.
 
 import { element, fill, make } from "../player/dom.js";
-import { formatDuration } from "../player/format.js";
-import { post } from "./api.js";
-import { app, changed, chosenDevice, loadCatalog, showsMachine, watch, watchFor } from "./app.js";
+import { formatCount, formatDuration } from "../player/format.js";
+import { post, problem } from "./api.js";
+import { app, changed, chosenDevice, loadCatalog, scrollToTop, showsMachine, watch, watchFor } from "./app.js";
 import { draft } from "./draft.js";
 import { fields } from "./fields.js";
 import { command, isAtRest, isIn, isSteered, jogPad, tuning } from "./pen.js";
 import { STAGES } from "./picture.js";
-import { attempt, card } from "./problems.js";
+import { attempt, card, tell } from "./problems.js";
 import { recentList, startPlot } from "./recent.js";
 import { box, button, confirmed, enabledIf, note, section, shownIf } from "./widgets.js";
 /** @import { Problem, Status } from "./api.js" */
@@ -29,9 +29,9 @@ const HOLDS = {
 };
 
 /** @type {(status: Status) => [headline: string, detail: string]} */
-function story({ state, done, plot, activity, preparing, hold, port, pen_is_up }) {
+function story({ state, done, plot, elsewhere, activity, preparing, hold, port, pen_is_up }) {
   const share = `${Math.floor(100 * done)}% drawn`;
-  const left = `${formatDuration(Math.ceil(plot?.seconds_left ?? 0))} left`;
+  const left = `${formatDuration(Math.ceil((plot ?? elsewhere)?.seconds_left ?? 0))} left`;
   if (preparing) return ["Getting ready", STAGES[preparing.stage ?? ""] ?? "Laying it out"];
   if (state === "idle") return ["Finished", port === "sim" ? "The simulator has drawn it all." : "It is all drawn."];
   if (state === "interrupted") {
@@ -53,17 +53,16 @@ function progress() {
   bar.setAttribute("aria-label", "Share drawn");
   watch(() => {
     if (!app.status) return;
-    title.textContent = app.status.plot?.title ?? "";
+    title.textContent = (app.status.plot ?? app.status.elsewhere)?.title ?? "";
     [headline.textContent, detail.textContent] = story(app.status);
     bar.value = app.status.preparing?.done ?? app.status.done;
   });
   const isOurs = () => app.status?.activity !== "elsewhere";
   // One button pauses and continues, so that the focus stays on it. Each press says what it wants.
-  const hold = button(
-    "Pause",
-    () => (hold.textContent === "Pause" ? command("pause") : command("continue", { question: 0 })),
-    "primary",
-  );
+  /** @type {() => unknown} */
+  const press = () => (hold.textContent === "Pause" ? command("pause") : command("continue", { question: 0 }));
+  // The second half of a double click would undo the first.
+  const hold = make("button", { className: "primary", onclick: ({ detail }) => detail < 2 && press() });
   watch(
     () =>
       (hold.textContent = app.status?.state === "paused" || app.status?.activity === "pausing" ? "Continue" : "Pause"),
@@ -90,7 +89,7 @@ function progress() {
     shownIf(isIn("idle"), button("Done", close, "primary")),
   );
   return shownIf(
-    () => app.status && (app.status.state !== "idle" || showsMachine()),
+    () => app.status && !isSteered() && (app.status.state !== "idle" || showsMachine()),
     section(null, title, headline, bar, detail, actions),
   );
 }
@@ -112,13 +111,15 @@ function advice() {
 }
 
 function lineUp() {
-  return attempt(async () => post("recent", (await draft.planned()).request));
+  return attempt(async () => {
+    await post("recent", (await draft.planned()).request);
+    requestAnimationFrame(() => document.getElementById("up-next")?.scrollIntoView({ block: "nearest" }));
+  });
 }
 
 /** @param {{frame?: boolean}} more */
-async function startDraft(more = {}) {
-  const planned = await attempt(() => draft.planned());
-  if (planned) await startPlot({ ...planned.request, ...more });
+function startDraft(more = {}) {
+  return startPlot(async () => ({ ...(await draft.planned()).request, ...more }));
 }
 
 function starter() {
@@ -149,6 +150,13 @@ function starter() {
   );
 }
 
+async function lookForPorts() {
+  await loadCatalog();
+  const found = app.catalog.ports.filter(({ path }) => path !== "sim").length;
+  const none = problem("message", "no port is found", "see that the plotter is plugged in and switched on");
+  tell(found ? problem("message", `the Port menu has ${formatCount(found, "port")}`) : none, "warning");
+}
+
 function machine() {
   /** @type {(name: "device" | "port", label: string, options: () => string[][]) => HTMLElement} */
   const menu = (name, label, options) => {
@@ -177,7 +185,7 @@ function machine() {
     menu("port", "Port", () => app.catalog.ports.map(({ path, description }) => [path, description])),
     box(
       "actions",
-      button("Look for ports", loadCatalog),
+      button("Look for ports", lookForPorts),
       shownIf(
         () => app.status?.port_is_open && app.status.port !== "sim",
         button("Let go of the port", () => command("release")),
@@ -188,7 +196,12 @@ function machine() {
 
 export function buildPlot() {
   const isSettingUp = () => isAtRest() && !(isIn("idle")() && showsMachine());
-  const hasLine = () => app.recent.some((it) => it.lined_up);
+  const hasLine = () => app.recent.some((it) => it.lined_up && !it.forgotten);
+  // What needs the user now is at the top of the panel.
+  watchFor(
+    () => [app.status?.problem, app.status?.question?.number, app.status?.plot?.number],
+    (news) => app.step === "plot" && news.some(Boolean) && scrollToTop(),
+  );
   const lineUpToo = button("Line up the present drawing", lineUp);
   fill(
     element("plot"),
@@ -196,17 +209,21 @@ export function buildPlot() {
     progress(),
     shownIf(() => app.status?.takes_tuning, tuning()),
     starter(),
-    troubles("warning", () => (app.status?.state !== "idle" || showsMachine() ? (app.status?.warnings ?? []) : [])),
+    shownIf(isSteered, jogPad()),
+    // Those of a plot that is over go when it is put away.
+    troubles("warning", () =>
+      isIn("idle")() && app.status?.plot && !showsMachine() ? [] : (app.status?.warnings ?? []),
+    ),
     shownIf(
-      () => !isSteered() && (hasLine() || !isAtRest()),
+      () => !isSteered() && (hasLine() || !isIn("idle")()),
       section(
         "Up next",
-        recentList("lined up"),
+        Object.assign(recentList("lined up"), { id: "up-next" }),
         shownIf(() => !isIn("idle")() && draft.canBePlotted, lineUpToo),
       ),
     ),
     shownIf(isSettingUp, machine()),
-    shownIf(() => isSettingUp() || isSteered(), jogPad()),
+    shownIf(isSettingUp, jogPad()),
     shownIf(
       () => isSettingUp() && isIn("idle")(),
       section(

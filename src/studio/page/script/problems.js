@@ -6,6 +6,7 @@ import { goTo } from "./app.js";
 import { DECLARED } from "./declared.js";
 import { draft } from "./draft.js";
 import { rowOf, typed } from "./fields.js";
+import { putBack } from "./placement.js";
 import { box, button, iconButton } from "./widgets.js";
 /** @import { Phrase, Problem } from "./api.js" */
 /** @import { Name } from "./settings.js" */
@@ -22,6 +23,9 @@ const TERMS = {
   devices: "the Plotter menu",
   ports: "the Port menu",
   status: "the Plot step",
+  set_origin: "Set the origin here",
+  set_paper: "The tip touches the paper",
+  z: "Z up or Z down",
 };
 
 /** @type {Record<string, string | undefined>} Remedies that the page has better words for. */
@@ -69,19 +73,30 @@ export function mends(phrases) {
     .map((group) => {
       const names = group.map(({ setting = "" }) => setting);
       const label = group.map(({ value }, index) => labelOf(names[index], value)).join(", ");
+      // Picking one layer would leave out the others.
+      if (names.includes("layer")) return button("Choose the layers…", () => reveal("layer"));
       const isCertain = group.every(({ value }, index) => value || draft.setting(names[index])?.type === "switch");
       if (!isCertain) return button(`${label}…`, () => reveal(names[0]));
       // The same words may ask for a switch to be turned off, which is so if it is on and the trouble is not a misfit.
       const turnsOff = names.length === 1 && names[0] !== "fit" && draft.get(/** @type {Name} */ (names[0])) === true;
-      const changes = group.map(({ value }, at) => [names[at], value ? typed(value.replace(/mm$/, "")) : !turnsOff]);
+      const changes = group.map(({ value }, at) => [names[at], value ? valueOf(names[at], value) : !turnsOff]);
       return button(turnsOff ? `Turn off: ${label}` : label, () => draft.set(Object.fromEntries(changes)));
     });
+}
+
+/** @type {(name: string, text: string) => unknown} A value as a remedy writes it for the command line. */
+function valueOf(name, text) {
+  const { isList, type } = draft.setting(name) ?? {};
+  /** @param {string} part */
+  const one = (part) => typed(part.replace(/(?<=\d)mm$/, ""));
+  if (type === "numbers") return text.split(",").map(one);
+  return isList ? (type === "pens" ? text.split(",") : [text]) : one(text);
 }
 
 /** @param {string} name */
 function reveal(name) {
   const setting = draft.setting(name);
-  const row = setting && rowOf(setting);
+  const row = setting && (rowOf(setting) ?? document.querySelector(".layers"));
   goTo(/** @type {Step} */ (row?.closest("#steps > *")?.id ?? "arrange"));
   row?.closest("details")?.setAttribute("open", "");
   requestAnimationFrame(() => {
@@ -97,9 +112,17 @@ function reveal(name) {
  */
 export function card({ kind, cause, remedy }, gravity, isOfDraft = true) {
   const own = isOfDraft || kind === "needs_token" ? REMEDIES[kind] : undefined;
-  const buttons = isOfDraft ? mends(remedy.length > 0 ? remedy : cause) : [];
+  const buttons = isOfDraft ? mends(remedy) : [];
+  if (isOfDraft && buttons.length === 0) buttons.push(...mends(cause.map(({ setting, text }) => ({ setting, text }))));
   if (own && isOfDraft && (draft.get("offset") || draft.get("area"))) {
-    buttons.unshift(button("Put it back", () => draft.set({ offset: null, area: null })));
+    const back = () => draft.preview && draft.set(putBack(draft.preview, draft.kind === "file"));
+    buttons.unshift(button("Put it back", back));
+    if (draft.kind !== "file" && draft.get("area")) {
+      buttons.push(button("Fill the page", () => draft.set({ area: null, offset: null })));
+    }
+  }
+  if (isOfDraft && gravity === "error" && kind !== "unreachable" && buttons.length === 0) {
+    buttons.push(button("Clear the settings", () => draft.startAfresh()));
   }
   // The picture shows the sizes that the library goes on to give.
   const told = own ? cause.map((it) => ({ ...it, text: it.text?.split(". On ")[0] })) : cause;
@@ -114,21 +137,32 @@ export function card({ kind, cause, remedy }, gravity, isOfDraft = true) {
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let toastTimer;
 
+function closeToast() {
+  element("toast").hidden = true;
+}
+
+/**
+ * Shows a message over the page, for a while.
+ * @param {Problem} problem
+ * @param {"error" | "warning"} gravity
+ */
+export function tell(problem, gravity) {
+  fill(element("toast"), card(problem, gravity, false), iconButton("remove", "Close", closeToast));
+  Object.assign(element("toast"), { hidden: false, className: gravity });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(closeToast, TOAST_MILLISECONDS);
+}
+
 /**
  * Does something that the user asked for, and tells them if it fails.
  * @template Result
  * @param {() => Promise<Result>} action
  */
 export async function attempt(action) {
-  const toast = element("toast");
-  const close = () => (toast.hidden = true);
-  close();
+  closeToast();
   try {
     return await action();
   } catch (error) {
-    fill(toast, card(problemOf(error), "error", false), iconButton("remove", "Close", close));
-    toast.hidden = false;
-    clearTimeout(toastTimer);
-    toastTimer = setTimeout(close, TOAST_MILLISECONDS);
+    tell(problemOf(error), "error");
   }
 }

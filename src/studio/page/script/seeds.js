@@ -46,7 +46,7 @@ export function seedSheet() {
   let next = 0;
   let asking = new AbortController();
   /** @type {string | undefined} */
-  let lastRule;
+  let lastRules;
 
   /** @type {(rule: object, picksFirst: boolean) => Promise<void>} */
   const load = async (rule, picksFirst) => {
@@ -59,7 +59,7 @@ export function seedSheet() {
       fill(grid, ...walks.map(tile));
       next = Math.max(...walks.map(({ seed }) => seed)) + 1;
       // A seed that is handsome by one rule is seldom so by another.
-      if (picksFirst && draft.kind === "doodle") draft.set({ seed: walks[0].seed });
+      if (picksFirst && !draft.hasOwnSeed && draft.kind === "doodle") draft.amend({ seed: walks[0].seed });
     } catch (error) {
       if (signal.aborted) return;
       // The draft's own preview fails for the same reason, and says so.
@@ -71,10 +71,10 @@ export function seedSheet() {
   watchFor(
     () => draft.kind === "doodle" && !app.loss && [draft.get("rules"), draft.get("lookahead"), starts.at(-1)],
     (wanted) => {
-      if (!wanted) return void (lastRule = undefined);
+      if (!wanted) return;
       const rule = { rules: wanted[0], lookahead: wanted[1] };
-      load(rule, lastRule !== undefined && lastRule !== JSON.stringify(rule));
-      lastRule = JSON.stringify(rule);
+      load(rule, draft.lastChanged === "rules" && lastRules !== rule.rules);
+      lastRules = rule.rules;
     },
   );
   watch(() => grid.querySelectorAll("input").forEach((it) => (it.checked = Number(it.value) === draft.get("seed"))));

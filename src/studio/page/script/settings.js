@@ -1,14 +1,14 @@
 // The page's settings: each that the library declares, with an ordinary control unless special.js says otherwise.
 
 import { DECLARED } from "./declared.js";
-import { FOR_PRINTER, KINDS, PAPERS, PAPER_SIZE, SPECIAL, named } from "./special.js";
-/** @import { Catalog } from "./api.js" */
+import { FOR_PRINTER, KINDS, LAYER_FILLS, PAPERS, PAPER_SIZE, SPECIAL, named } from "./special.js";
+/** @import { Catalog, Preview } from "./api.js" */
 /** @import { Declared, Name as DeclaredName } from "./declared.js" */
 /** @import { Kind } from "./draft.js" */
 /** @import { Option } from "./widgets.js" */
 
 /**
- * @typedef {DeclaredName | "paper_size" | "for_printer"} Name
+ * @typedef {DeclaredName | "paper_size" | "for_printer" | "layer_fills"} Name
  * @typedef {Record<string, any>} Values A request, or the part of one that holds a source's settings.
  * @typedef {(name: Name) => any} Get
  *
@@ -21,12 +21,14 @@ import { FOR_PRINTER, KINDS, PAPERS, PAPER_SIZE, SPECIAL, named } from "./specia
  * @property {string | null} [hint]
  * @property {(isInForce: Get, get: Get) => unknown} [when] What else it needs.
  * @property {boolean} [inSource] Whether it belongs to the source's own settings.
+ * @property {boolean} [isList] Whether it holds several values.
  * @property {boolean} [isRare] Folded away under "More".
  * @property {boolean} [isShared] The same for every kind of drawing, as a pen's width is.
  * @property {boolean} [isOfDevice] Kept for each plotter, since it is in that plotter's own terms.
  * @property {boolean} [showsItsNeed] Shown even without the setting that it needs, which its hint names.
  * @property {boolean} [isNumeric] Whether a list holds numbers.
  * @property {string[]} [clears] Settings that would contradict it.
+ * @property {(preview: Preview | null) => object} [implies] Other changes that go with setting it.
  * @property {any} [usual] What is shown while it is not set.
  * @property {string} [unit]
  * @property {Option[]} [options]
@@ -80,6 +82,7 @@ function setting(declared) {
     hint,
     group: topic,
     kinds: KINDS.filter((kind) => sources.includes(kind)),
+    isList: declared.count !== "one" && !declared.is_by_layer,
     inSource: pointer.startsWith("/source/"),
     isRare: declared.is_rare,
     ...control(declared),
@@ -92,4 +95,9 @@ function setting(declared) {
   };
 }
 
-export const SETTINGS = [PAPER_SIZE, ...DECLARED.filter((it) => !it.not_on_page).map(setting), FOR_PRINTER];
+export const SETTINGS = [
+  PAPER_SIZE,
+  ...DECLARED.filter((it) => !it.not_on_page).map(setting),
+  FOR_PRINTER,
+  LAYER_FILLS,
+];

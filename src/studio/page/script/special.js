@@ -1,5 +1,6 @@
 // Where a setting's control is not the ordinary one for its declaration.
 
+import { keptSize } from "./placement.js";
 /** @import { Kind } from "./draft.js" */
 /** @import { Setting } from "./settings.js" */
 /** @import { Option } from "./widgets.js" */
@@ -13,6 +14,8 @@ export const KINDS = ["doodle", "photo", "file", "set", "puzzles", "chart"];
 export const PAPERS = named("a6", "a5", "a4", "a3", "a2", "a1", "a0", "letter", "legal", "tabloid");
 
 const PLACED = ["area", "offset"];
+/** Other paper moves a drawing back, and leaves it its size. */
+const MOVED = ["offset"];
 const isOfDevice = true;
 
 const OF_THE_PROFILE = { isOfDevice, usual: "usual" };
@@ -21,9 +24,26 @@ const SLIDER = { type: "slider", range: [0, 2.5, 0.05], unit: "" };
 /** @type {Partial<Setting>} */
 const OPTIMIZED = { when: (_, get) => get("optimize") !== "off" };
 /** @type {Partial<Setting>} */
-const SHADED = { when: (_, get) => get("hatch") || get("fill") };
+const SHADED = { when: (_, get) => get("hatch") || get("fill") || get("layer_fills").length > 0 };
 /** @type {Partial<Setting>} */
 const SYMBOLS = { type: "menu", usual: "sackson", options: [["sackson", "Sackson’s"], ...named("shapes", "suits")] };
+
+/**
+ * Such a setting holds a value for each of some layers, as a pair, and one for the rest.
+ * @type {(name: string, isOfLayers?: boolean) => Partial<Setting>}
+ */
+function byLayer(name, isOfLayers = false) {
+  /** @type {(values: Record<string, any>, arePairs: boolean) => any[]} */
+  const part = (values, arePairs) => [values[name] ?? []].flat().filter((it) => Array.isArray(it) === arePairs);
+  return {
+    read: (values) => (isOfLayers ? part(values, true) : part(values, false)[0]),
+    write: (values, value) => {
+      const own = isOfLayers ? value : [value].filter((it) => it !== null && it !== "");
+      const all = isOfLayers ? [...part(values, false), ...own] : [...own, ...part(values, true)];
+      values[name] = all.length > 0 ? all : undefined;
+    },
+  };
+}
 
 /**
  * A shape and a word share one field.
@@ -48,7 +68,7 @@ const shapeOrWord = (source, field, options) => ({
 /** @type {Record<string, Partial<Setting> | undefined>} By the setting's place in a request, from its source on. */
 export const SPECIAL = {
   ...shapeOrWord("doodle", "subject", [["", "Free"], ...named("circle", "heart", "page")]),
-  "/doodle/seed": { group: "style" },
+  "/doodle/seed": { group: "subject" },
   "/doodle/rules": {
     group: "subject",
     type: "menu",
@@ -90,22 +110,21 @@ export const SPECIAL = {
   "/puzzles/symbols": SYMBOLS,
   "/puzzles/difficulty": { none: "Some of each" },
 
-  "/fill": { none: "Outline only" },
-  "/hatch_angle": SHADED,
+  "/fill": { none: "Outline only", ...byLayer("fill") },
+  "/hatch_angle": { ...SHADED, ...byLayer("hatch_angle") },
   "/hatch_spacing": SHADED,
   "/font": { type: "menu", options: [["", "As in the file"]], listed: ({ fonts }) => named(...fonts) },
   "/pen_lift": { type: "menu", options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "moves")] },
-  // arrange.js makes a switch for each of the file's layers.
+  // layers.js makes a switch for each of the file's layers.
+  "/layer": { group: "own" },
   "/skip_layer": { group: "own" },
-  "/by_color": { clears: ["skip_layer"] },
 
-  // Whatever was dragged is laid out afresh.
-  "/paper": { clears: PLACED },
-  "/landscape": { clears: PLACED },
+  "/paper": { clears: MOVED },
+  "/landscape": { clears: MOVED },
   "/tile": { none: "One sheet" },
   // The other drawings always fill their page.
   "/fit": { kinds: ["file"], clears: ["center", ...PLACED] },
-  "/center": { clears: ["fit", ...PLACED] },
+  "/center": { clears: ["fit", ...PLACED], implies: keptSize },
   "/rotate": {
     type: "segments",
     usual: "",
@@ -148,7 +167,7 @@ export const PAPER_SIZE = {
   parts: ["width", "height"],
   unit: "mm",
   isRare: true,
-  clears: PLACED,
+  clears: MOVED,
   read: ({ paper }) => (/^[\d.]+x/.test(paper) ? paper.split("x").map(Number) : undefined),
   write: (values, size) => (values.paper = size?.join("x")),
 };
@@ -163,4 +182,15 @@ export const FOR_PRINTER = {
   kinds: ["set", "puzzles"],
   read: ({ device }) => device === "none",
   write: (values, isOn) => (values.device = isOn ? "none" : undefined),
+};
+
+/** @type {Setting} The rest of `fill`, for which layers.js makes a menu for each layer. */
+export const LAYER_FILLS = {
+  name: "layer_fills",
+  label: "Fills of layers",
+  group: "own",
+  type: "list",
+  kinds: ["file"],
+  clears: ["hatch"],
+  ...byLayer("fill", true),
 };

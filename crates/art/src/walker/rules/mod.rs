@@ -95,7 +95,7 @@ impl Rules {
     }
 
     /// The rotation of each copy of the walk in notches, starting with 0 for the walk itself.
-    pub(super) fn rotations(&self) -> impl Iterator<Item = usize> + use<> {
+    pub fn rotations(&self) -> impl Iterator<Item = usize> + use<> {
         let notches = self.lattice.heading_count();
         (0..notches).step_by(notches / self.symmetry)
     }

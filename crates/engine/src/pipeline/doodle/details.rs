@@ -32,6 +32,9 @@ pub struct Walk {
     pub coverage: f64,
     /// How evenly its ink lies, from 0 to 1.
     pub balance: f64,
+    /// How many turned copies of its moves make up the doodle, the moves themselves among them.
+    #[serde(skip)]
+    pub arms: usize,
     /// How many of the given digits were left over.
     #[serde(skip)]
     pub unused_digits: usize,

@@ -1,7 +1,7 @@
 //! Doodles that are walked by rules and digits: alone, on a contact sheet or as worksheets.
 
 use penwalk_art::walker::sheets::contact_sheet;
-use penwalk_art::walker::{Obstacle, WalkMove};
+use penwalk_art::walker::{Obstacle, Rules, WalkMove};
 use penwalk_core::geom::rounded;
 use penwalk_core::problem::{Result, Warning, WarningKind, message};
 
@@ -28,7 +28,8 @@ pub(super) fn draw(setup: &DoodleSetup) -> Result<Drawn> {
         let remedy = message!("give a smaller [lookahead]");
         report.warn(Warning::new(WarningKind::DoodleFallsShort, cause).with_remedy(remedy));
     }
-    let walks = || Details::ContactSheet(all.iter().map(|it| walk(it, 0)).collect(), search);
+    let walks =
+        || Details::ContactSheet(all.iter().map(|it| walk(it, &rules, 0)).collect(), search);
     if is_for_a_class {
         let sheets = worksheets::for_class(&all, &rules, setup);
         return Ok(Drawn { details: walks(), ..Drawn::new("Doodle worksheets", sheets) });
@@ -46,11 +47,11 @@ pub(super) fn draw(setup: &DoodleSetup) -> Result<Drawn> {
     } else {
         setup.draw(figure, &figure.fit(setup.area, setup.style.overhang()))?
     };
-    let details = Details::Walked(walk(chosen, given.len()).into(), search);
+    let details = Details::Walked(walk(chosen, &rules, given.len()).into(), search);
     Ok(Drawn { details, ..Drawn::new(chosen.title(), vec![sheet]) })
 }
 
-fn walk(Chosen { seed, doodle }: &Chosen, digits_given: usize) -> Walk {
+fn walk(Chosen { seed, doodle }: &Chosen, rules: &Rules, digits_given: usize) -> Walk {
     let figure = &doodle.figure;
     let traced =
         |&WalkMove { from, to, heading, letter, digit, wanted, length, obstacle }: &WalkMove| {
@@ -74,6 +75,7 @@ fn walk(Chosen { seed, doodle }: &Chosen, digits_given: usize) -> Walk {
         corners: figure.corners().next().unwrap_or_default(),
         coverage: rounded(doodle.coverage),
         balance: rounded(doodle.figure.balance()),
+        arms: rules.rotations().count(),
         unused_digits: digits_given.saturating_sub(doodle.moves.len()),
         trace: doodle.moves.iter().map(traced).collect(),
         taken_back: doodle.taken_back,

@@ -126,6 +126,7 @@ function listenToScrubber(player) {
 
 /**
  * One pointer drags, two pinch, and the wheel or a double click zooms.
+ * What a page lays `over-picture` keeps one pointer for itself, but shares in a pinch.
  * @param {HTMLElement} picture
  * @param {View} view
  * @param {() => void} redraw
@@ -139,22 +140,25 @@ function listenToGestures(picture, view, redraw) {
     const { left, top } = picture.getBoundingClientRect();
     return { x: (one.clientX + other.clientX) / 2 - left, y: (one.clientY + other.clientY) / 2 - top, spread };
   };
-  picture.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    picture.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, event);
+  const stage = element("stage");
+  stage.addEventListener("pointerdown", (event) => {
+    const { target, button, pointerId } = event;
+    if (button !== 0 || !(target instanceof Element && target.closest("#picture, .over-picture"))) return;
+    if (target === picture) picture.setPointerCapture(pointerId);
+    pointers.set(pointerId, event);
   });
-  picture.addEventListener("pointermove", (event) => {
+  stage.addEventListener("pointermove", (event) => {
     if (!pointers.has(event.pointerId)) return;
     const before = grip();
     pointers.set(event.pointerId, event);
+    if (pointers.size === 1 && event.target !== picture) return;
     const after = grip();
     view.pan(after.x - before.x, after.y - before.y);
     if (before.spread > 0 && after.spread > 0) view.zoom(after.spread / before.spread, after.x, after.y);
     redraw();
   });
   for (const kind of /** @type {const} */ (["pointerup", "pointercancel"])) {
-    picture.addEventListener(kind, (event) => pointers.delete(event.pointerId));
+    document.addEventListener(kind, (event) => pointers.delete(event.pointerId));
   }
   picture.addEventListener("dblclick", (event) => {
     view.zoom(2, event.offsetX, event.offsetY);

@@ -1,0 +1,112 @@
+// Files that are chosen, dropped or pasted.
+
+import { element, make } from "../player/dom.js";
+import { Refusal, post, problem, problemOf, upload } from "./api.js";
+import { app, changed, goTo, leaveScene, watchFor } from "./app.js";
+import { draft } from "./draft.js";
+import { attempt, tell } from "./problems.js";
+/** @import { Problem } from "./api.js" */
+
+/** More would push much else out of the recent drawings. */
+const MOST_FILES_AT_ONCE = 12;
+
+/** @param {File} file */
+async function send(file) {
+  const limit = app.catalog.max_upload_bytes;
+  if (file.size > limit) {
+    throw new Refusal(problem("too_large", `${file.name} is larger than ${limit >> 20} MB`, "save a smaller copy"));
+  }
+  try {
+    const { id, kind } = await upload(file, (done) => {
+      app.errand = { text: `Sending ${file.name}`, done };
+      changed();
+    });
+    return draft.forUpload(kind, id);
+  } finally {
+    app.errand = null;
+    changed();
+  }
+}
+
+/** @param {Problem} problem */
+function canBeMended({ cause, remedy }) {
+  return [...cause, ...remedy].some(({ setting }) => setting && draft.setting(setting));
+}
+
+/**
+ * A file that no setting would make a drawing of leaves everything as it was.
+ * @param {File} file
+ */
+async function show(file) {
+  const request = await send(file);
+  draft.restore(request, file.name);
+  app.showsRecent = false;
+  leaveScene();
+  goTo("make");
+  await draft.planned().catch(() => {});
+  const { problem } = draft;
+  if (!problem || draft.request.drawing !== request.drawing || draft.lastChanged || canBeMended(problem)) return;
+  draft.undo();
+  throw new Refusal(problem);
+}
+
+/** @param {FileList | null | undefined} chosen The first that can be read is opened, and the others are kept. */
+async function open(chosen) {
+  const files = [...(chosen ?? [])];
+  if (files.length < 2) return files[0] && attempt(() => show(files[0]));
+  /** @type {string[]} */
+  const lines = [];
+  let isOpen = false;
+  for (const file of files.slice(0, MOST_FILES_AT_ONCE)) {
+    try {
+      if (isOpen) await post("recent?lined_up=false", await send(file));
+      else await show(file);
+      lines.push(`${file.name} is ${isOpen ? "under Recent" : "open"}.`);
+      isOpen = true;
+    } catch (error) {
+      lines.push(
+        `${file.name} is left out: ${problemOf(error)
+          .cause.map((it) => it.text ?? it.setting)
+          .join("")}.`,
+      );
+    }
+  }
+  if (files.length > MOST_FILES_AT_ONCE) lines.push(`Only ${MOST_FILES_AT_ONCE} files are taken at a time.`);
+  tell(problem("message", lines.join("\n")), "warning");
+}
+
+/** @type {(id: string, invitation: string, kinds: string, accept: string) => HTMLElement} */
+export function opener(id, invitation, kinds, accept) {
+  const onchange = async () => {
+    await open(input.files);
+    input.value = "";
+  };
+  const input = make("input", { id, type: "file", accept, multiple: true, onchange });
+  const [name, hint] = [make("strong"), make("small")];
+  watchFor(
+    () => draft.fileName,
+    (fileName) => {
+      name.textContent = fileName ?? invitation;
+      hint.textContent = fileName ? "Choose another, or drop one anywhere" : `${kinds}. Or drop it anywhere.`;
+    },
+  );
+  return make("label", { className: "opener" }, input, name, hint);
+}
+
+export function listenForDrops() {
+  /** @type {(event: DragEvent) => void} */
+  const hover = (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    element("drop").hidden = false;
+  };
+  document.addEventListener("dragover", hover);
+  element("drop").addEventListener("dragleave", () => (element("drop").hidden = true));
+  document.addEventListener("drop", (event) => {
+    if (element("drop").hidden) return;
+    event.preventDefault();
+    element("drop").hidden = true;
+    open(event.dataTransfer?.files);
+  });
+  document.addEventListener("paste", (event) => open(event.clipboardData?.files));
+}
