@@ -144,6 +144,7 @@ pub(super) async fn order(
     let order = match name.as_str() {
         "continue" => Order::Continue { question: with.question },
         "resume" => Order::Resume(asking(with.confirm)),
+        "seen" => Order::Seen,
         "discard" => Order::Discard,
         "release" => Order::Release,
         "choose" => {

@@ -40,6 +40,9 @@ impl Planner {
         let start = || -> io::Result<Process> {
             let mut command = Command::new(this_program()?);
             command.args(["serve", "--planner"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+            // Ctrl-C at the terminal is for the server alone.
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut command, 0);
             let (sender, told) = mpsc::channel();
             let mut process = Process { child: command.spawn()?, told };
             let mut from = BufReader::new(process.child.stdout.take().ok_or(io::ErrorKind::Other)?);

@@ -67,6 +67,8 @@ pub(super) struct Status {
     pub(super) takes_tuning: bool,
     /// The pen's speed and heights, from when the plot last stood still.
     pub(super) tuning: Option<Value>,
+    /// Whether a plot has been drawn to its end, and no page has shown that yet.
+    pub(super) end_is_unseen: bool,
     /// After a plot has ended early, whether the pen is proved to be up.
     pub(super) pen_is_up: Option<bool>,
     pub(super) problem: Option<Value>,

@@ -41,6 +41,8 @@ pub(in crate::studio) enum Order {
     },
     Stop,
     Resume(Asking),
+    /// A page has shown the end of the last plot.
+    Seen,
     /// Gives up the interrupted plot.
     Discard,
     Choose {

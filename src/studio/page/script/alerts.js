@@ -58,8 +58,9 @@ function headline() {
   const share = `${Math.floor(100 * done)}%`;
   const drawn = status.activity === "drawing" ? plot : status.elsewhere;
   const left = drawn ? ` · ${formatDuration(Math.ceil(drawn.seconds_left))} left` : "";
+  const atRest = status.end_is_unseen ? "finished" : port === "sim" ? "simulated" : "idle";
   const texts = {
-    idle: problem ? "The plotter needs a look" : `${device} · ${port === "sim" ? "simulated" : "idle"}`,
+    idle: problem ? "The plotter needs a look" : `${device} · ${atRest}`,
     plotting: `Plotting ${share}${left}`,
     paused: `Paused at ${share}`,
     waiting: TOPICS[question?.topic ?? ""]?.[0] ?? "Waiting for you",

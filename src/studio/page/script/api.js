@@ -68,6 +68,7 @@
  * @property {number | null} height_mm Of a pen on the Z axis.
  * @property {{pen: string, speed: number, pen_up: number | null, pen_down: number | null} | null} tuning
  * @property {boolean} takes_tuning
+ * @property {boolean} end_is_unseen
  * @property {boolean | null} pen_is_up
  * @property {Problem | null} problem
  * @property {Problem[]} warnings

@@ -2,8 +2,8 @@
 
 import { control, element } from "../player/dom.js";
 import { buildAlerts } from "./alerts.js";
-import { follow } from "./api.js";
-import { app, changed, goTo, loadCatalog, shownScene, showsMachine, watch, watchFor } from "./app.js";
+import { follow, post } from "./api.js";
+import { app, changed, goTo, loadCatalog, shownScene, showsMachine, watchFor } from "./app.js";
 import { buildArrange } from "./arrange.js";
 import { draft } from "./draft.js";
 import { showGame } from "./game.js";
@@ -14,12 +14,10 @@ import { buildOutcome } from "./outcome.js";
 import { buildPicture } from "./picture.js";
 import { buildPlot } from "./plot.js";
 import { followRecent } from "./recent.js";
-import { store, stored } from "./storage.js";
 import { enabledIf } from "./widgets.js";
 /** @import { Status } from "./api.js" */
 
 const STEPS = /** @type {const} */ (["make", "arrange", "plot"]);
-const SEEN_KEY = "penwalk-seen-plot";
 
 /** @param {Status} status */
 function hear(status) {
@@ -27,9 +25,8 @@ function hear(status) {
   [app.status, app.loss] = [status, null];
   if (!before || wasLost) loadCatalog();
   if (before?.device !== status.device || (wasLost && draft.problem)) draft.refresh();
-  const hasEnded = status.state === "idle" && status.done === 1;
   if (before?.state !== "idle" && status.state === "idle") {
-    app.showsResult = hasEnded && status.plot?.number !== stored(SEEN_KEY);
+    app.showsResult = before ? status.done === 1 : status.end_is_unseen;
   }
   // Whoever opens the page during a plot, or after one whose end they have not seen, has come to see it.
   if (!before && !app.scene && (status.state !== "idle" || app.showsResult || status.problem)) goTo("plot");
@@ -59,7 +56,12 @@ buildPlot();
 buildOutcome(player);
 buildAlerts();
 followRecent();
-watch(() => showsMachine() && app.status?.state === "idle" && store(SEEN_KEY, app.status.plot?.number));
+watchFor(
+  () => showsMachine() && app.status?.end_is_unseen && !document.hidden,
+  // If this is lost, the end is only shown once more.
+  (isSeen) => isSeen && post("plotter/seen").catch(() => {}),
+);
+document.addEventListener("visibilitychange", changed);
 
 const canUndo = () => draft.canUndo && !shownScene() && !showsMachine();
 enabledIf(canUndo, control("undo", HTMLButtonElement)).addEventListener("click", () => draft.undo());

@@ -101,7 +101,7 @@ impl Controller {
         (self.task, self.status.activity, self.status.position_mm) = (Task::None, None, None);
         match ending {
             Ok(Outcome::Plotted(_)) => {
-                self.status.done = 1.0;
+                (self.status.done, self.status.end_is_unseen) = (1.0, true);
                 self.close_session();
             }
             Ok(_) => self.clear(),

@@ -38,6 +38,7 @@ impl Controller {
             }
             Order::Stop => self.stop()?,
             Order::Resume(asking) => self.resume(asking)?,
+            Order::Seen => self.status.end_is_unseen = false,
             Order::Discard => self.discard()?,
             Order::Choose { device, port } => self.choose(device, port)?,
             Order::Release => {
