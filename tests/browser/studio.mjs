@@ -1,14 +1,18 @@
 // Starts penwalk's servers, and works the studio's page by the names that a person sees.
 
-import { spawn } from "node:child_process";
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { Chromium } from "./chromium.mjs";
+/** @import { Screen } from "./chromium.mjs" */
 
-const PATIENCE_MILLISECONDS = 90_000;
+export const PENWALK = process.env.PENWALK ?? "penwalk";
+const PATIENCE_MILLISECONDS = Number(process.env.PENWALK_PATIENCE_SECONDS ?? 90) * 1000;
 
 /** @type {(() => Promise<void>)[]} */
 const endings = [];
@@ -55,12 +59,114 @@ export async function until(what, look) {
   throw new Error(`waited in vain for ${what}`);
 }
 
+/** @type {(...args: string[]) => any} */
+export function penwalk(...args) {
+  return JSON.parse(execFileSync(PENWALK, [...args, "--json"], { encoding: "utf8", stdio: "pipe" }));
+}
+
+/** @type {(actual: number[], expected: number[], tolerance: number) => void} */
+export function assertNear(actual, expected, tolerance) {
+  assert.ok(
+    expected.every((it, at) => Math.abs(actual[at] - it) <= tolerance),
+    `${actual} is not near ${expected}`,
+  );
+}
+
+/**
+ * An A4 drawing with a zigzag in each of these layers: green, blue and red, each shorter than the last.
+ * @type {(file: string, names: string[], more?: string) => void}
+ */
+export function writeSaws(file, names, more = "") {
+  const layers = names.map((name, index) => {
+    const teeth = Array.from({ length: 120 - 10 * index }, (_, x) => `${30 + 2 * x} ${40 + 50 * index + 8 * (x % 2)}`);
+    const path = `<path stroke="${["#00c000", "#0000ff", "#c00000"][index]}" d="M${teeth.join(" ")}"/>`;
+    return `<g inkscape:groupmode="layer" inkscape:label="${name}">${path}${index ? "" : more}</g>`;
+  });
+  writeFileSync(
+    file,
+    `<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="297mm"
+      height="210mm" viewBox="0 0 297 210" fill="none">${layers.join("")}</svg>`,
+  );
+}
+
 export class Studio extends Chromium {
+  /**
+   * Opens the page as on a first visit.
+   * @param {string} url
+   * @param {Screen} [screen]
+   */
+  async openAfresh(url, screen) {
+    await this.send("Page.navigate", { url: "about:blank" });
+    await this.send("Storage.clearDataForOrigin", { origin: new URL(url).origin, storageTypes: "local_storage" });
+    await this.open(url, screen);
+    await this.caughtUp();
+  }
+
+  async reload() {
+    await this.run(() => (document.body.id = "old"));
+    await this.send("Page.reload");
+    const isNew = () => document.body?.id === "" && document.getElementById("state")?.className;
+    await until("the page", () => this.run(isNew).catch(() => false));
+  }
+
+  /** The command that the page shows. */
+  async command() {
+    await this.caughtUp();
+    return this.run(() => document.getElementById("command")?.textContent ?? "");
+  }
+
+  /** Runs that command, and gives its summary. */
+  async runCommand() {
+    const line = `${(await this.command()).replace("penwalk", '"$0"')} --json`;
+    return JSON.parse(execFileSync("sh", ["-c", line, PENWALK], { encoding: "utf8", stdio: "pipe" }));
+  }
+
+  /** @param {string} format As its button calls it. */
+  async download(format) {
+    const downloadPath = resolve(mkdtempSync("downloads-"));
+    await this.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath });
+    await this.tap(`Download ${format}`);
+    const isWhole = (/** @type {string} */ name) => !name.endsWith(".crdownload") && !name.startsWith(".");
+    const name = await until("the download", () => readdirSync(downloadPath).find(isWhole));
+    return { name, bytes: readFileSync(resolve(downloadPath, name)) };
+  }
+
+  /**
+   * Whether all of an element can be seen without scrolling.
+   * @param {string} selector
+   */
+  isInSight(selector) {
+    return this.run((selector) => {
+      const part = [...document.querySelectorAll(selector)].find((it) => it.checkVisibility());
+      const { left = 0, top = 0, width = 0, bottom = 0 } = part?.getBoundingClientRect() ?? {};
+      const isOnTop = (/** @type {number} */ y) => part?.contains(document.elementFromPoint(left + width / 2, y));
+      return Boolean(part && isOnTop(top + 3) && isOnTop(bottom - 3) && part.scrollHeight <= part.clientHeight + 1);
+    }, selector);
+  }
+
   /**
    * Clicks the control of this name, once it shows and is enabled.
    * @param {string} name
    */
   async tap(name, within = "body") {
+    await this.drag(await this.find(name, within));
+  }
+
+  /** @param {string} name */
+  async doubleClick(name) {
+    const point = { ...(await this.find(name)), button: "left" };
+    for (const clickCount of [1, 2]) {
+      await this.send("Input.dispatchMouseEvent", { type: "mousePressed", ...point, clickCount });
+      await this.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...point, clickCount });
+      await sleep(150);
+    }
+  }
+
+  /**
+   * Brings that control into view, and gives its middle.
+   * @param {string} name
+   */
+  find(name, within = "body") {
     /** @type {(name: string, within: string) => {x: number, y: number} | undefined} */
     const find = (name, within) => {
       const controls = document.querySelectorAll(`${within} :is(button:enabled, label, summary, [aria-label])`);
@@ -71,7 +177,7 @@ export class Studio extends Chromium {
       const box = found?.getBoundingClientRect();
       return box && { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     };
-    await this.drag(await until(`a control called ${name}`, () => this.run(find, name, within)));
+    return until(`a control called ${name}`, () => this.run(find, name, within));
   }
 
   /**
@@ -96,28 +202,37 @@ export class Studio extends Chromium {
    * @param {string} value
    */
   enter(selector, value) {
-    return this.run(
-      (selector, value) => {
-        const boxes = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(selector));
-        const box = [...boxes].filter((it) => it.checkVisibility())[0];
-        box.value = value;
-        for (const kind of ["input", "change"]) box.dispatchEvent(new Event(kind, { bubbles: true }));
-      },
-      selector,
-      value,
-    );
+    /** @type {(selector: string, value: string) => boolean} */
+    const type = (selector, value) => {
+      const boxes = /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(selector));
+      const box = [...boxes].find((it) => it.checkVisibility());
+      if (box) box.value = value;
+      for (const kind of ["input", "change"]) box?.dispatchEvent(new Event(kind, { bubbles: true }));
+      return Boolean(box);
+    };
+    return until(selector, () => this.run(type, selector, value));
+  }
+
+  /** @param {string[]} files */
+  async choose(...files) {
+    const { result } = await this.send("Runtime.evaluate", { expression: "document.getElementById('open-file')" });
+    await this.send("DOM.setFileInputFiles", { objectId: result.objectId, files: files.map((it) => resolve(it)) });
   }
 
   /** @param {string} file */
   async upload(file) {
-    const { result } = await this.send("Runtime.evaluate", { expression: "document.getElementById('open-file')" });
-    await this.send("DOM.setFileInputFiles", { objectId: result.objectId, files: [resolve(file)] });
+    await this.choose(file);
     await until(file, async () => (await this.texts("#title"))[0] === basename(file));
+    await this.caughtUp();
   }
 
   /** Waits until the picture is that of the present settings. */
   async caughtUp() {
-    await until("the preview", () => this.run(() => !document.querySelector("#busy:not([hidden]), #stage.empty")));
+    const isThere = () =>
+      !document.querySelector("#busy:not([hidden])") &&
+      Boolean(document.querySelector("#stage:not(.empty), .problem.error, #trouble:not([hidden])"));
+    await this.settled();
+    await until("the preview", () => this.run(isThere));
     await this.settled();
   }
 

@@ -1,15 +1,12 @@
 // The studio, used as a person would use it. tests/cli/studio runs this in an empty folder.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
 import { PHONE } from "./chromium.mjs";
-import { Studio, endAll, serve, start, until } from "./studio.mjs";
+import { PENWALK, Studio, assertNear, endAll, penwalk, serve, start, until, writeSaws } from "./studio.mjs";
 
-const PENWALK = process.env.PENWALK ?? "penwalk";
 const [GREEN, BLUE, BEYOND] = [
   [0, 192, 0],
   [0, 0, 255],
@@ -20,35 +17,6 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 const page = new Studio();
 /** @type {Awaited<ReturnType<typeof serve>>} */
 let server;
-
-/** @type {(...args: string[]) => any} */
-function penwalk(...args) {
-  return JSON.parse(execFileSync(PENWALK, [...args, "--json"], { encoding: "utf8", stdio: "pipe" }));
-}
-
-/** Runs the command that the page shows, and gives its summary. */
-async function runCommand() {
-  await page.caughtUp();
-  const [command] = await page.run(() => [document.getElementById("command")?.textContent ?? ""]);
-  const line = `${command.replace("penwalk", '"$0"')} --json`;
-  return JSON.parse(execFileSync("sh", ["-c", line, PENWALK], { encoding: "utf8", stdio: "pipe" }));
-}
-
-/** @type {(url: string, screen?: typeof PHONE) => Promise<void>} */
-async function openAfresh(url, screen) {
-  await page.send("Page.navigate", { url: "about:blank" });
-  await page.send("Storage.clearDataForOrigin", { origin: new URL(url).origin, storageTypes: "local_storage" });
-  await page.open(url, screen);
-  await page.caughtUp();
-}
-
-/** @type {(actual: number[], expected: number[], tolerance: number) => void} */
-function assertNear(actual, expected, tolerance) {
-  assert.ok(
-    expected.every((it, at) => Math.abs(actual[at] - it) <= tolerance),
-    `${actual} is not near ${expected}`,
-  );
-}
 
 /**
  * The ink that a simulator saved is as long as what was meant, and lies in the same place.
@@ -61,23 +29,14 @@ function assertInk(file, meant) {
 }
 
 before(async () => {
-  /** @type {(name: string, color: string, y: number) => string} */
-  const saw = (name, color, y) => {
-    const teeth = Array.from({ length: 120 }, (_, x) => `${30 + 2 * x} ${y + 8 * (x % 2)}`);
-    return `<g inkscape:groupmode="layer" inkscape:label="${name}"><path stroke="${color}" d="M${teeth.join(" ")}"/></g>`;
-  };
-  writeFileSync(
-    "saws.svg",
-    `<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="297mm"
-      height="210mm" viewBox="0 0 297 210" fill="none">${saw("Land", "#00c000", 40)}${saw(MARKUP.replace("<", "&lt;"), "#0000ff", 90)}</svg>`,
-  );
+  writeSaws("saws.svg", ["Land", MARKUP.replace("<", "&lt;")]);
   [server] = await Promise.all([serve(PENWALK), page.start()]);
 });
 afterEach(() => assert.deepEqual(page.faults, []));
 after(() => Promise.all([page.close(), endAll()]));
 
 test("a newcomer picks a doodle, and plots it on the simulator through a pause, a stop and a resume", async () => {
-  await openAfresh(server.url);
+  await page.openAfresh(server.url);
   assert.equal(await page.run(() => location.search), "");
   await page.enter("[data-setting=rules] select", "rosette");
   await page.tap("Weave");
@@ -108,7 +67,7 @@ test("a newcomer picks a doodle, and plots it on the simulator through a pause, 
 });
 
 test("each declared setting has a control, or says why it has none", async () => {
-  await openAfresh(server.url);
+  await page.openAfresh(server.url);
   const missing = await page.run(async (script) => {
     const [{ DECLARED }, { SETTINGS }, { rowOf }] = await Promise.all(
       ["declared", "settings", "fields"].map((name) => import(`${script}/${name}.js`)),
@@ -127,7 +86,7 @@ test("each declared setting has a control, or says why it has none", async () =>
 });
 
 test("a seed that is left to chance stays, and a file for another machine leaves the plotter alone", async () => {
-  await openAfresh(server.url);
+  await page.openAfresh(server.url);
   await page.tap("More", "#make");
   const seedIs = (/** @type {string} */ seed) => page.sees("#command", new RegExp(`--seed ${seed} `));
   await page.enter("[data-setting=seed] input", "1000000");
@@ -149,7 +108,7 @@ test("a seed that is left to chance stays, and a file for another machine leaves
 });
 
 test("a drawing beyond the reach is shown so and mended, dragged, and downloaded as its command gives it", async () => {
-  await openAfresh(server.url);
+  await page.openAfresh(server.url);
   await page.tap("Plot");
   await page.enter("#device", "axidraw-minikit");
   await page.upload("saws.svg");
@@ -163,46 +122,44 @@ test("a drawing beyond the reach is shown so and mended, dragged, and downloaded
   await page.enter("#device", "axidraw");
   await page.tap("Arrange");
   await page.sees("#command", /--device axidraw /);
-  const fitted = await runCommand();
+  const fitted = await page.runCommand();
   const [corner, middle] = [await page.spotOn("#handles", 1, 1), await page.spotOn("#handles")];
   await page.drag(corner, middle);
   const [left, top, right, bottom] = fitted.bounds_mm;
   const halved = [left, top, (left + right) / 2, (top + bottom) / 2];
-  assertNear((await runCommand()).bounds_mm, halved, 1);
+  assertNear((await page.runCommand()).bounds_mm, halved, 1);
   await page.run(() => document.getElementById("handles")?.focus());
   await page.press("Shift+ArrowDown", "ArrowRight");
   assertNear(
-    (await runCommand()).bounds_mm,
+    (await page.runCommand()).bounds_mm,
     halved.map((mm, at) => mm + (at % 2 ? 10 : 1)),
     1,
   );
 
   assert.deepEqual(await page.texts(".layers bdi"), ["Land", MARKUP]);
   await page.tap("Land");
-  assert.equal((await runCommand()).layers.length, 1);
-  await page.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: resolve("downloads") });
-  await page.tap("Download SVG");
-  await until("the download", () => existsSync("downloads") && readdirSync("downloads").includes("saws-plot.svg"));
-  assert.equal(readFileSync("downloads/saws-plot.svg", "utf8"), readFileSync("result.svg", "utf8"));
+  assert.equal((await page.runCommand()).layers.length, 1);
+  const { name, bytes } = await page.download("SVG");
+  assert.deepEqual([name, bytes], ["saws-plot.svg", readFileSync("result.svg")]);
 });
 
 test("a plot on a port outlasts its page and its server, and another page changes the pen", async () => {
   const plotter = await start(PENWALK, "sim", "--device", "axidraw", "--speed", "12", "-o", "ink.svg");
   const onPort = ["--device", "axidraw", "--port", plotter.line];
   const killed = await serve(PENWALK, ...onPort);
-  await openAfresh(killed.url);
+  await page.openAfresh(killed.url);
   await page.upload("saws.svg");
   await page.tap("Arrange");
   await page.enter("[data-setting=pen_width] input", "1,5");
   await page.sees("#command", /saws.svg --pen-width 1.5 /);
-  const [meant, green, blue] = [await runCommand(), await page.pixels(GREEN), await page.pixels(BLUE)];
+  const [meant, green, blue] = [await page.runCommand(), await page.pixels(GREEN), await page.pixels(BLUE)];
   await page.tap("Plot");
   await page.tap("Start the plot");
   await page.sees("#question", /Load A4 landscape paper[^]*Put in pen 1 \(Land\)/);
   await page.tap("Go");
   await page.sees("#detail", /^[1-9]\d*% drawn/);
 
-  await openAfresh(killed.url);
+  await page.openAfresh(killed.url);
   await page.sees("#question", /Put in pen 2 \(<img/);
   assert.match(await page.run(() => document.title), /^Change the pen/);
   assert.ok(blue > 1000 && (await page.pixels(GREEN)) > 0.9 * green);
@@ -211,7 +168,7 @@ test("a plot on a port outlasts its page and its server, and another page change
   await page.sees("#trouble", /does not answer/);
 
   const next = await serve(PENWALK, ...onPort);
-  await openAfresh(next.url, PHONE);
+  await page.openAfresh(next.url, PHONE);
   await page.sees("#headline", /^[45]\d% drawn$/);
   await page.tap("Resume");
   await until("the end", async () => {
@@ -229,7 +186,7 @@ test("a plot on a port outlasts its page and its server, and another page change
 test("the rule is explained as the command line traces it", async () => {
   const { trace } = penwalk("doodle", "--seed", "1", "--trace");
   const index = trace.findIndex((/** @type {{reason?: string}} */ move) => move.reason);
-  await openAfresh(server.url);
+  await page.openAfresh(server.url);
   await page.tap("Watch the rule at work");
   await page.sees("h3", /^Move \d/);
   await page.enter("#make [aria-label=Move]", String(index));
@@ -241,7 +198,7 @@ test("the rule is explained as the command line traces it", async () => {
 });
 
 test("Patterns is played by tapping, as player and as Designer", async () => {
-  await openAfresh(server.url);
+  await page.openAfresh(server.url);
   await page.tap("Patterns");
   await page.tap("Find a pattern");
   await page.tap("A1: empty");
@@ -268,7 +225,7 @@ test("Patterns is played by tapping, as player and as Designer", async () => {
 });
 
 test("on the smallest phone the picture stays in view, and every control fits and has a name", async () => {
-  await openAfresh(server.url, { ...PHONE, width: 320, height: 568 });
+  await page.openAfresh(server.url, { ...PHONE, width: 320, height: 568 });
   for (const step of ["Make", "Arrange", "Plot"]) {
     await page.tap(step, "nav");
     const faults = await page.run(() => {

@@ -1,4 +1,4 @@
-//! `penwalk serve`, over HTTP on loopback. `tests/browser/studio.test.mjs` works its page.
+//! `penwalk serve`, over HTTP on loopback. The scripts in `tests/browser` work its page.
 #![cfg(all(feature = "studio", target_os = "linux"))]
 
 mod drawings;
@@ -173,4 +173,19 @@ fn read_reply(mut stream: TcpStream) -> Reply {
 #[test]
 fn the_page_works_in_chromium() {
     crate::html::run_in_chromium("studio.test.mjs");
+}
+
+#[test]
+fn what_is_arranged_in_chromium_comes_out_and_is_not_lost() {
+    crate::html::run_in_chromium("arranging.test.mjs");
+}
+
+#[test]
+fn a_plot_is_told_of_in_chromium() {
+    crate::html::run_in_chromium("plotting.test.mjs");
+}
+
+#[test]
+fn every_control_works_in_chromium() {
+    crate::html::run_in_chromium("controls.test.mjs");
 }
