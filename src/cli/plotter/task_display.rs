@@ -128,9 +128,7 @@ impl<'a> TaskDisplay<'a> {
             Event::Moved { position_mm, height_mm, moves_origin, .. } => {
                 (self.height_mm, self.moves_origin) = (height_mm, moves_origin);
                 (self.position_mm, self.is_jogging) = (Some(position_mm), false);
-                if matches!(self.mode, Mode::Asked(_)) {
-                    self.show_steering();
-                }
+                self.show_steering();
             }
             Event::Adjusted { pen, speed, pen_up, pen_down, .. } => {
                 let (word, height) =

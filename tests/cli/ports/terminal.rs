@@ -154,6 +154,28 @@ fn keys_steer_the_pen_to_the_origin_and_confirm_a_pen_change() {
 }
 
 #[test]
+fn an_arrow_before_a_resume_does_not_shift_the_rest() {
+    if !has_tools() {
+        return;
+    }
+    let (mut workshop, mut window) = (workshop_for("axidraw"), Window::open());
+    let mut plot = window.run(&workshop, &format!("exec $0 {} --yes", plot("axidraw").join(" ")));
+    wait_for_ink(&workshop);
+    window.press("\x03");
+    assert_eq!(exit_status(&mut plot), Some(130));
+
+    let mut window = Window::open();
+    let mut rest = window.run(&workshop, "exec $0 resume --port port");
+    window.expect("o sets the origin there");
+    window.press("3\x1b[C\r");
+    window.expect("the origin has not");
+    window.expect("Enter goes on");
+    window.press("\r");
+    assert_eq!(exit_status(&mut rest), Some(0));
+    workshop.assert_complete();
+}
+
+#[test]
 fn keys_set_the_pen_during_a_pause_and_the_journal_keeps_that_for_resume() {
     if !has_tools() {
         return;
