@@ -62,20 +62,31 @@ fn png(bytes: &[u8]) -> Result<Raster> {
     let stored_size = within_limits([width as usize, height as usize])?;
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().map_err(damaged)?;
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
-    let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-    if frame.bit_depth == png::BitDepth::Sixteen {
-        let half = samples.len() / 2;
-        for at in 0..half {
-            let fine = u16::from_be_bytes([samples[2 * at], samples[2 * at + 1]]);
-            samples[at] = ((u32::from(fine) + 128) / 257) as u8;
+    let (colors, depth) = reader.output_color_type();
+    let channels = colors.samples();
+    let stride = stored_size[0] * channels;
+    let (mut samples, mut narrowed) = (vec![0; stride * stored_size[1]], Vec::new());
+    // Row by row, so that 16 bits take no more memory than 8.
+    let mut rows = 0;
+    while let Some(row) = reader.next_interlaced_row().map_err(damaged)? {
+        let mut data = row.data();
+        if depth == png::BitDepth::Sixteen {
+            let narrow = |&fine| ((u32::from(u16::from_be_bytes(fine)) + 128) / 257) as u8;
+            narrowed.clear();
+            narrowed.extend(data.as_chunks().0.iter().map(narrow));
+            data = &narrowed;
         }
-        samples.truncate(half);
-        samples.shrink_to_fit();
+        if let png::InterlaceInfo::Adam7(pass) = row.interlace() {
+            png::expand_interlaced_row(&mut samples, stride, data, pass, 8 * channels as u8);
+        } else {
+            let place = samples.chunks_mut(stride).nth(rows).filter(|it| it.len() == data.len());
+            place.ok_or_else(|| damaged(()))?.copy_from_slice(data);
+            rows += 1;
+        }
     }
     let exif = reader.info().exif_metadata.as_deref();
     let orientation = exif.map(ExifTurn::read).unwrap_or_default();
-    Ok(Raster { samples, channels: frame.color_type.samples(), stored_size, orientation })
+    Ok(Raster { samples, channels, stored_size, orientation })
 }
 
 fn jpeg(bytes: &[u8]) -> Result<Raster> {

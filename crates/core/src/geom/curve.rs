@@ -88,6 +88,7 @@ impl Flattener {
             }
         }
         if points.len() > 1 {
+            points.shrink_to_fit();
             polylines.push(points);
         }
         Some(polylines)

@@ -218,11 +218,9 @@ impl<'a> Export<'a> {
                 .profile
                 .filter(|_| self.show_reach)
                 .and_then(|profile| Placement::new(profile, sheet.page).reachable());
-            Sheet {
-                page: sheet.page,
-                layers: [sheet.layers.clone(), preview::guides(sheet, self.show_travel, reach)]
-                    .concat(),
-            }
+            let mut guided = sheet.clone();
+            guided.layers.extend(preview::guides(sheet, self.show_travel, reach));
+            guided
         };
         sheets.iter().map(guided).collect()
     }

@@ -77,5 +77,5 @@ fn content(sheet: &Sheet, paper: Color, height_points: f32) -> Vec<u8> {
             content.restore_state();
         }
     }
-    content.finish().to_vec()
+    content.finish().into_vec()
 }

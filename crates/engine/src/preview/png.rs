@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use penwalk_core::geom::{MM_PER_INCH, Point};
 use penwalk_core::parallel;
-use penwalk_core::sheet::{Color, Layer, Sheet};
+use penwalk_core::sheet::{Color, Layer, Sheet, Stroke};
 
 use super::samples::{SAMPLES, Samples};
 
@@ -15,6 +15,15 @@ const DOTS_PER_INCH: f64 = 200.0;
 const LONGEST_SIDE_PIXELS: std::ops::RangeInclusive<f64> = 1000.0..=5000.0;
 /// The picture is made in bands of so many rows, on all cores.
 const BAND_ROWS: usize = 32;
+/// A stroke is looked at in runs of so many segments.
+const RUN_SEGMENTS: usize = 16;
+
+/// A stretch of a stroke, and the first and last band that it may ink. A list of segments for each
+/// band would hold every long line a hundred times.
+struct Run<'a> {
+    points: &'a [Point],
+    bands: [u32; 2],
+}
 
 pub fn write(drawing: &Sheet, paper: Color, out: &mut dyn Write) -> io::Result<()> {
     let longest_mm = drawing.page.width.max(drawing.page.height);
@@ -46,26 +55,35 @@ pub(crate) fn write_sized(
 
 fn paint(pixels: &mut [[u8; 3]], width: usize, layer: &Layer, paper: Color, scale: f64) {
     let radius = layer.width_mm * scale / 2.0;
-    let mut bands = vec![Vec::new(); (pixels.len() / width).div_ceil(BAND_ROWS)];
-    let band_of = |row: f64| (row / BAND_ROWS as f64) as usize;
-    for stroke in &layer.strokes {
-        let points = stroke.points();
-        for (from, to) in points.iter().zip(&points[usize::from(!stroke.is_dot())..]) {
-            let (top, bottom) = (from.y.min(to.y) * scale, from.y.max(to.y) * scale);
-            let (first, last) = (band_of(top - radius - 1.0), band_of(bottom + radius + 1.0));
-            let touched = bands.iter_mut().take(last.saturating_add(1)).skip(first);
-            touched.for_each(|band| band.push([from, to]));
+    let bands_of = |points: &[Point]| {
+        let rows = points.iter().map(|at| at.y * scale);
+        let (top, bottom) = rows.fold((f64::MAX, f64::MIN), |(a, b), row| (a.min(row), b.max(row)));
+        [top - radius - 1.0, bottom + radius + 1.0].map(|row| (row / BAND_ROWS as f64) as u32)
+    };
+    let mut runs = Vec::new();
+    for points in layer.strokes.iter().map(Stroke::points) {
+        for start in (0..(points.len() - 1).max(1)).step_by(RUN_SEGMENTS) {
+            let points = &points[start..points.len().min(start + RUN_SEGMENTS + 1)];
+            runs.push(Run { points, bands: bands_of(points) });
         }
     }
     let hides = layer.color.hides(paper);
-    let bands = pixels.chunks_mut(width * BAND_ROWS).zip(bands).enumerate();
-    let inked = bands.filter(|(_, (_, segments))| !segments.is_empty());
-    parallel::map(inked, |(band, (pixels, segments))| {
+    parallel::map(pixels.chunks_mut(width * BAND_ROWS).enumerate(), |(band, pixels)| {
+        let reaches = |[first, last]: [u32; 2]| (first..=last).contains(&(band as u32));
+        let mut runs = runs.iter().filter(|run| reaches(run.bands)).peekable();
+        if runs.peek().is_none() {
+            return;
+        }
         let mut samples = Samples::new(width, pixels.len() / width);
         let top = (band * BAND_ROWS) as f64;
         let place = |at: &Point| [at.x * scale, at.y * scale - top].map(|px| px * SAMPLES as f64);
-        for [from, to] in segments {
-            samples.draw(place(from), place(to), radius * SAMPLES as f64);
+        for Run { points, .. } in runs {
+            // A dot is a line of no length.
+            for (from, to) in points.iter().zip(&points[usize::from(points.len() > 1)..]) {
+                if reaches(bands_of(&[*from, *to])) {
+                    samples.draw(place(from), place(to), radius * SAMPLES as f64);
+                }
+            }
         }
         samples.for_each_pixel(|at, share| {
             for (under, ink) in pixels[at].iter_mut().zip(layer.color.0) {

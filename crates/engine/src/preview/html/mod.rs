@@ -62,7 +62,11 @@ pub struct HtmlPage<'a> {
 
 pub fn write(page: &HtmlPage<'_>, out: &mut dyn Write) -> io::Result<()> {
     // Inside a script element only `<` means anything to HTML.
-    let data = |value: Value| value.to_string().replace('<', r"\u003c");
+    let data = |value: Value| {
+        let text = value.to_string();
+        drop(value);
+        text.replace('<', r"\u003c")
+    };
     for piece in PAGE_MARKUP.split("{{") {
         let (slot, markup) = piece.split_once("}}").unwrap_or(("", piece));
         let filling = match slot {
@@ -95,15 +99,17 @@ impl Playback<'_> {
         let lift_share =
             model.lift_seconds() / (model.lower_seconds + model.raise_seconds).max(1e-9);
         let device = |(name, reach)| json!({ "name": name, "reach": edges(reach) });
-        json!({
+        let mut plot = json!({
             "sheets": sheets.collect::<Value>(),
             "device": self.device.map(device),
             "lowerSeconds": model.lower_seconds * lift_share,
             "raiseSeconds": model.raise_seconds * lift_share,
             "before": self.before_optimizing.as_ref().map(describe_totals),
             "after": describe_totals(&totals.into_iter().flatten().sum()),
-            "track": track::encode(self.sheets, model),
-        })
+        });
+        // The macro would copy it.
+        plot["track"] = track::encode(self.sheets, model).into();
+        plot
     }
 
     fn describe_sheet(&self, index: usize, totals: &[Totals]) -> Value {

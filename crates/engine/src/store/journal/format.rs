@@ -121,8 +121,11 @@ impl Records {
 }
 
 pub(super) fn sealed(value: &impl Serialize) -> io::Result<String> {
-    let json = serde_json::to_string(value)?;
-    Ok(format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes())))
+    // In place, because a job's steps can take hundreds of megabytes.
+    let mut line = serde_json::to_string(value)?;
+    line.insert_str(0, &format!("{:08x} ", crc32fast::hash(line.as_bytes())));
+    line.push('\n');
+    Ok(line)
 }
 
 fn verified(line: &[u8]) -> Option<&str> {
