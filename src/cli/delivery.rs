@@ -7,7 +7,7 @@ use penwalk::pipeline::{Input, Pipeline, Plan, Request, Stage, Update};
 use penwalk::session::{Command, Outcome, Plotted};
 use serde_json::{Map, Value, json};
 
-use super::console::{Console, fields};
+use super::console::{Console, Texts, fields};
 use super::plotter::Plotter;
 use super::words::{duration, table, worded};
 use super::{Context, Result, Trouble, summary};
@@ -19,6 +19,8 @@ pub(super) struct Report {
     pub(super) rows: Vec<(&'static str, String)>,
     /// Further fields for `--json`.
     pub(super) json: Map<String, Value>,
+    /// Those of them that hold the corners of lines.
+    pub(super) details: Texts,
     /// Whether to show a small text picture at a terminal.
     pub(super) shows_picture: bool,
 }
@@ -89,7 +91,7 @@ impl<'a> Delivery<'a> {
         if let Some(row) = plotted.map(|plotted| report.take_in(&plotted)) {
             self.context.console.say(&table(&[row]));
         }
-        self.context.console.json_with_warnings(report.json);
+        self.context.console.json_with_details(report.json, report.details);
         Ok(())
     }
 
@@ -102,7 +104,7 @@ impl<'a> Delivery<'a> {
         plotted: Option<Plotted>,
     ) -> Result {
         self.present(plan, &mut report, plotted.as_ref())?;
-        self.context.console.json_with_warnings(report.json);
+        self.context.console.json_with_details(report.json, report.details);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use penwalk::pipeline::{Details, PhotoDetails};
 use penwalk_core::geom::rounded;
 use penwalk_engine::settings::SourceKind;
 
-use crate::cli::console::fields;
+use crate::cli::console::Console;
 use crate::cli::delivery::{Delivery, Report};
 use crate::cli::flags::{Flags, Takes};
 use crate::cli::words::count;
@@ -29,12 +29,12 @@ impl Takes for Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result {
     Delivery::new(args.flags.request()?, context)?.deliver(|plan| match plan.details() {
-        Details::Photo(details) => describe(details),
+        Details::Photo(details) => describe(details, &context.console),
         _ => Report::default(),
     })
 }
 
-fn describe(photo: &PhotoDetails) -> Report {
+fn describe(photo: &PhotoDetails, console: &Console) -> Report {
     let moves = count(photo.lines.iter().map(|line| line.corners.len() - 1).sum(), "move");
     let (lines, pitch) = (count(photo.lines.len(), "closed line"), rounded(photo.pitch_mm));
     let mut rows = vec![
@@ -43,5 +43,5 @@ fn describe(photo: &PhotoDetails) -> Report {
     ];
     let paper = photo.paper_color.to_string();
     rows.extend((paper != "#ffffff").then(|| ("Paper", format!("taken to be {paper}"))));
-    Report { rows, json: fields(photo), ..Report::default() }
+    Report { rows, details: console.details(photo), ..Report::default() }
 }

@@ -4,6 +4,7 @@ mod progress;
 mod stream;
 mod text;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,6 +13,7 @@ use std::time::Duration;
 use crossterm::style::Color;
 use penwalk::{ErrorKind, Warning, WarningKind};
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value, json};
 
 use super::words::worded;
@@ -52,6 +54,13 @@ pub(super) fn fields(value: impl Serialize) -> Map<String, Value> {
         Ok(Value::Object(fields)) => fields,
         _ => Map::new(),
     }
+}
+
+/// Fields that are JSON text already. As `Value`s, millions of corners would take gigabytes.
+pub(super) type Texts = BTreeMap<String, Box<RawValue>>;
+
+fn texts(value: impl Serialize) -> Texts {
+    to_raw_value(&value).and_then(|text| serde_json::from_str(text.get())).unwrap_or_default()
 }
 
 impl Console {
@@ -148,20 +157,35 @@ impl Console {
     /// Prints the command's one JSON object, if that was asked for, with any warnings.
     pub(super) fn json(&self, object: impl Serialize) {
         let has_warned = !self.state().warnings.is_empty();
-        if has_warned { self.json_with_warnings(object) } else { self.print_json(fields(object)) }
+        if has_warned {
+            self.json_with_warnings(object)
+        } else {
+            self.print_json(&texts(fields(object)))
+        }
     }
 
     /// The same, but the lists of warnings are there even when they are empty.
     pub(super) fn json_with_warnings(&self, object: impl Serialize) {
-        let (kinds, texts): (Vec<_>, Vec<_>) = self.state().warnings.iter().cloned().unzip();
-        let mut object = fields(object);
-        object.extend(fields(json!({ "warnings": texts, "warning_kinds": kinds })));
-        self.print_json(object);
+        self.json_with_details(object, Texts::new());
     }
 
-    fn print_json(&self, object: Map<String, Value>) {
+    /// The fields of an object that may be huge, or none if no JSON is wanted.
+    pub(super) fn details(&self, value: impl Serialize) -> Texts {
+        if self.style.json { texts(value) } else { Texts::new() }
+    }
+
+    /// Prints `object` with its warnings. `details` take the place of its fields of the same names.
+    pub(super) fn json_with_details(&self, object: impl Serialize, details: Texts) {
+        let (kinds, words): (Vec<_>, Vec<_>) = self.state().warnings.iter().cloned().unzip();
+        let mut all = self.details(object);
+        all.extend(details);
+        all.extend(texts(json!({ "warnings": words, "warning_kinds": kinds })));
+        self.print_json(&all);
+    }
+
+    fn print_json(&self, object: &Texts) {
         if self.style.json && !std::mem::replace(&mut self.state().is_stdout_taken, true) {
-            self.pipe(format!("{}\n", Value::Object(object)));
+            self.pipe(serde_json::to_string(object).unwrap_or_default() + "\n");
         }
     }
 

@@ -1,10 +1,12 @@
 //! What the summary says about a doodle.
 
+use std::collections::BTreeMap;
+
 use penwalk::pipeline::{Details, GrownDetails, SearchDetails, Walk};
 use serde_json::json;
 
 use super::trace;
-use crate::cli::console::{Console, fields};
+use crate::cli::console::Console;
 use crate::cli::delivery::Report;
 use crate::cli::words::count;
 use penwalk_core::geom::rounded;
@@ -15,7 +17,7 @@ pub(super) fn describe(details: &Details, traces: bool, console: &Console) -> Re
             let mut report = searched(*search);
             report.rows.extend(walk.seed.map(|seed| ("Seed", seed.to_string())));
             report.rows.push(("Doodle", story(walk)));
-            report.json.extend(fields(walk));
+            report.details = console.details(walk);
             if traces {
                 if !console.wants_json() {
                     console.say(&trace::text(walk));
@@ -31,10 +33,10 @@ pub(super) fn describe(details: &Details, traces: bool, console: &Console) -> Re
                     Vec::from_iter(row.iter().filter_map(|walk| Some(walk.seed?.to_string())));
                 report.rows.push((if index == 0 { "Seeds" } else { "" }, seeds.join(" ")));
             }
-            report.json.insert("doodles".into(), json!(walks));
+            report.details = console.details(BTreeMap::from([("doodles", walks)]));
             report
         }
-        Details::Grown(details) => grown(details),
+        Details::Grown(details) => grown(details, console),
         _ => Report::default(),
     }
 }
@@ -57,7 +59,7 @@ fn story(walk: &Walk) -> String {
     }
 }
 
-fn grown(grown: &GrownDetails) -> Report {
+fn grown(grown: &GrownDetails, console: &Console) -> Report {
     let (moves, lines) = (count(grown.moves, "move"), count(grown.islands.len(), "closed line"));
     let (pitch, touched) = (rounded(grown.pitch_mm), 100.0 * grown.coverage);
     let mut rows = vec![
@@ -71,5 +73,5 @@ fn grown(grown: &GrownDetails) -> Report {
     if grown.shape_mm.is_none() {
         rows.push(("See also", "`penwalk photo`, for true blacks, finer detail and color".into()));
     }
-    Report { rows, json: fields(grown), shows_picture: true }
+    Report { rows, details: console.details(grown), shows_picture: true, ..Report::default() }
 }
