@@ -23,3 +23,4 @@ mod sheets;
 mod sim;
 mod studio;
 mod support;
+mod too_large;

@@ -13,6 +13,8 @@ pub const MAX_BYTES: u64 = 256 << 20;
 pub enum Limit {
     Elements,
     Attributes,
+    /// The parser holds all tags and attributes at once, and a tag takes twice the room.
+    Markup,
     /// The parser compares each with every other, and so too for namespaces.
     AttributesOfOne,
     Namespaces,
@@ -28,6 +30,12 @@ pub enum Limit {
     Clips,
     Points,
     AreaPoints,
+    /// Shading holds each area in several forms.
+    ShadedPoints,
+    /// Finding the inner edge of an area takes over a kilobyte for each point.
+    PointsOfOneFill,
+    FillLines,
+    Layers,
     Strokes,
     Dashes,
     HatchLines,
@@ -38,6 +46,7 @@ impl Limit {
         match self {
             Self::Elements => 3_000_000,
             Self::Attributes => 10_000_000,
+            Self::Markup => 12_000_000,
             Self::AttributesOfOne => 500,
             Self::Namespaces => 100,
             Self::Entities => 2_000,
@@ -48,7 +57,10 @@ impl Limit {
             Self::StyleSteps => 400_000_000,
             Self::Clips => 100_000,
             Self::Points => 20_000_000,
-            Self::AreaPoints | Self::Strokes => 5_000_000,
+            Self::AreaPoints | Self::Strokes | Self::FillLines => 5_000_000,
+            Self::ShadedPoints => 3_000_000,
+            Self::PointsOfOneFill => 300_000,
+            Self::Layers => 200_000,
             Self::Dashes => 2_000_000,
             Self::HatchLines => crate::geom::MAX_HATCH_LINES,
         }
@@ -65,6 +77,7 @@ impl From<Limit> for Error {
         let (what, remedy) = match limit {
             Limit::Elements => ("elements, counting each copy that <use> makes", SPLIT),
             Limit::Attributes => ("attributes", SPLIT),
+            Limit::Markup => ("attributes, counting each tag as two", SPLIT),
             Limit::AttributesOfOne => ("attributes on one element", SAVE_PLAIN),
             Limit::Namespaces => ("namespace prefixes", SAVE_PLAIN),
             Limit::Entities => ("entity declarations", SAVE_PLAIN),
@@ -77,6 +90,13 @@ impl From<Limit> for Error {
             Limit::Clips => ("clip paths, symbols and paths with markers", SPLIT),
             Limit::Points => ("points", SPLIT),
             Limit::AreaPoints => ("points in areas that clip, hide or are hatched", SPLIT),
+            Limit::ShadedPoints => ("points in areas that are shaded or hold a doodle", SPLIT),
+            Limit::PointsOfOneFill => (
+                "points round one shaded area",
+                "simplify its outline, or give [hatch] in place of [fill]",
+            ),
+            Limit::FillLines => ("lines of shading", "give a wider [hatch_spacing]"),
+            Limit::Layers => ("layers or colors", "give the drawing fewer colors"),
             Limit::Strokes => ("strokes", SPLIT),
             Limit::Dashes => ("dashes", "make the dashes longer, or the lines solid"),
             Limit::HatchLines => ("hatch lines", "give a wider [hatch_spacing]"),

@@ -23,7 +23,7 @@ use self::options::TOLERANCE_MM;
 pub use self::options::{Effort, Options};
 pub use self::outcome::{Outcome, SUGGESTED_BRIDGE_MM};
 use penwalk_core::motion::Model;
-use penwalk_core::sheet::{Layer, Sheet, Stroke};
+use penwalk_core::sheet::{Bulk, Layer, Sheet, Stroke};
 
 use self::task::{Progress, Task};
 use self::tuning::Tuning;
@@ -45,6 +45,7 @@ pub fn optimize(
             options: options.clone(),
             model: model.clone(),
             tuning,
+            drawing: Bulk::of(drawing.strokes()),
             // The machine then rounds each point, by up to half the diagonal of a step.
             tolerance_mm: (TOLERANCE_MM - model.step_mm / SQRT_2).max(TOLERANCE_MM / 2.0),
         };

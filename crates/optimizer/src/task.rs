@@ -1,6 +1,7 @@
 //! All that steers the work on one layer.
 
 use penwalk_core::motion::Model;
+use penwalk_core::sheet::Bulk;
 
 use super::options::Options;
 use super::tuning::Tuning;
@@ -13,6 +14,8 @@ pub(super) struct Task {
     pub(super) options: Options,
     pub(super) model: Model,
     pub(super) tuning: Tuning,
+    /// That of all layers, which stay in memory meanwhile.
+    pub(super) drawing: Bulk,
     /// How far simplifying may take a line from the input.
     pub(super) tolerance_mm: f64,
 }

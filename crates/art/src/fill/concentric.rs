@@ -1,6 +1,7 @@
 //! Rings that follow the edge inward.
 
 use penwalk_core::geom::{self, Area, Point, Polyline};
+use penwalk_core::limits::Limit;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::Result;
 
@@ -27,7 +28,10 @@ pub(super) fn lines(reach: &Area, shade: &Shade, monitor: Monitor) -> Result<Vec
         return Ok(only.outlines().filter(|_| is_worth_one).collect());
     }
     let (mut rings, mut base, mut depth) = (Vec::new(), level.clone(), 0.0);
+    let mut points = 0;
     while !level.is_empty() {
+        points += level.rings().map(Vec::len).sum::<usize>();
+        Limit::Points.check(points)?;
         monitor.cancel.check()?;
         monitor.tell(1.0 - level.size() / size);
         depth += spacing;

@@ -15,14 +15,20 @@ const LONGEST_JOIN_MM: f64 = 12.0;
 /// From this coverage on, the gaps are narrower than the lines, and a join only darkens the edge.
 const DENSE: f64 = 0.6;
 
-/// `reach` is where the pen stays inside `island`.
-pub(super) fn lines(island: &Area, reach: &Area, shade: &Shade) -> Result<Vec<Polyline>> {
+/// The angle of each set of lines, and how far apart its lines are.
+pub(super) fn rows(shade: &Shade) -> (Vec<f64>, f64) {
     let mut angles = shade.angles.to_vec();
     if shade.kind == FillKind::Cross && angles.len() == 1 {
         angles.push(angles[0] + 90.0);
     }
     // Where sets of lines cross, the paper is covered only once.
     let spacing = shade.closest / (1.0 - (1.0 - shade.coverage).powf(1.0 / angles.len() as f64));
+    (angles, spacing)
+}
+
+/// `reach` is where the pen stays inside `island`.
+pub(super) fn lines(island: &Area, reach: &Area, shade: &Shade) -> Result<Vec<Polyline>> {
+    let (angles, spacing) = rows(shade);
     check_line_count(angles.len() as f64 * reach.perimeter() / spacing / 2.0)?;
 
     let mut lines = Vec::new();

@@ -8,6 +8,7 @@ mod shade;
 
 pub use kind::FillKind;
 use penwalk_core::geom::{Area, Polyline};
+use penwalk_core::limits::Limit;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::Result;
 pub use shade::{Border, Shade};
@@ -26,15 +27,31 @@ pub struct Filled {
     pub lacks_doodle: bool,
 }
 
+/// About how many straight lines shade `area`.
+pub fn line_count(area: &Area, shade: &Shade) -> f64 {
+    match shade.kind {
+        // On average, an edge meets the rows at a slant, and a line has two ends.
+        FillKind::Hatch | FillKind::Cross => {
+            let (angles, spacing) = hatch::rows(shade);
+            angles.len() as f64 * area.perimeter() / spacing / std::f64::consts::PI
+        }
+        FillKind::Outline | FillKind::Concentric | FillKind::Doodle => 0.0,
+    }
+}
+
 /// The ink stays inside `area`, but for a shape that is thinner than the pen, or whose edge is drawn.
 pub fn fill(area: &Area, shade: &Shade, monitor: Monitor) -> Result<Filled> {
     let mut filled = Filled::default();
-    let (total, mut done) = (area.size(), 0.0);
+    let (total, mut done, mut points) = (area.size(), 0.0, 0);
     for island in area.islands() {
         monitor.cancel.check()?;
-        let size = island.size();
+        Limit::PointsOfOneFill.check(island.rings().map(Vec::len).sum())?;
+        let (size, first) = (island.size(), filled.lines.len());
         fill_island(&island, shade, &mut filled, monitor.part(done / total, size / total))?;
         done += size;
+        filled.lines[first..].iter_mut().for_each(Vec::shrink_to_fit);
+        points += filled.lines[first..].iter().map(Vec::len).sum::<usize>();
+        Limit::Points.check(points)?;
     }
     Ok(filled)
 }

@@ -56,7 +56,7 @@ impl PhotoStyle {
         monitor: Monitor,
     ) -> Result<Vec<PenLines>> {
         match self {
-            Self::Doodle => doodle::check_size(photo.frame, materials, pitch)?,
+            Self::Doodle => doodle::check_size(photo, materials, pitch)?,
         }
         let separated = Separated::new(photo, materials, pitch);
         monitor.cancel.check()?;

@@ -1,8 +1,9 @@
 //! Tries many seeds, on all cores, and keeps the best. The result never depends on the cores.
 
+use penwalk_core::limits::too_large;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::parallel;
-use penwalk_core::problem::Result;
+use penwalk_core::problem::{Result, message};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,8 @@ use super::walk::{Doodle, Ending, MAX_TRIAL_MOVES};
 
 /// Batches start small, since a few seeds are often enough, and double up to this.
 const LARGEST_BATCH: u64 = 256;
+/// In all the doodles that are kept. Only a rule file with a huge field comes near it.
+const MAX_MOVES: usize = 2_000_000;
 /// Several times what any built-in rules need.
 const TRIAL_MOVES_PER_SEED: u64 = 100_000;
 
@@ -81,6 +84,16 @@ impl Search {
             best.extend(walks);
             best.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(std::cmp::Ordering::Equal));
             best.truncate(self.keep);
+            if best.iter().map(|(.., doodle)| doodle.figure.moves()).sum::<usize>() > MAX_MOVES {
+                let cause = message!(
+                    "by these [rules], the doodles would be over the limit of 2 million moves"
+                );
+                return Err(too_large(
+                    cause,
+                    MAX_MOVES,
+                    message!("give a smaller [sheet], or fewer [pupils]"),
+                ));
+            }
             monitor.tell(tried as f64 / self.tries as f64);
             let passing = best.iter().filter(|(.., doodle)| self.filter.passes(doodle)).count();
             if self.merit.is_none() && passing == self.keep {

@@ -1,5 +1,6 @@
 //! The one picture type that every source makes and every output takes.
 
+mod bulk;
 mod color;
 mod control;
 pub mod font;
@@ -11,6 +12,7 @@ mod timing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use bulk::Bulk;
 pub use color::Color;
 pub use control::{Control, LayerName};
 pub use layer::{DEFAULT_PEN_WIDTH_MM, GUIDE_SUFFIX, Layer};

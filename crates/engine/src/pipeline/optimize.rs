@@ -3,7 +3,7 @@
 use penwalk_core::geom::{Length, rounded};
 use penwalk_core::motion::Totals;
 use penwalk_core::problem::{Message, Result, Warning, WarningKind, message};
-use penwalk_core::sheet::Sheet;
+use penwalk_core::sheet::{Bulk, Sheet};
 use penwalk_machine::device::{BedPoint, Placement, Profile};
 use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM};
 
@@ -23,6 +23,9 @@ pub(super) fn apply(
     frame: &Frame,
     report: &Reporter,
 ) -> Result<(Vec<Sheet>, Outcome)> {
+    if settings.optimize != Effort::Off {
+        sheets.iter().map(Bulk::of_sheet).sum::<Bulk>().check_drawing()?;
+    }
     if let Some(width) = settings.pen_width {
         let layers = sheets.iter_mut().flat_map(|sheet| &mut sheet.layers);
         layers.for_each(|layer| layer.width_mm = width.mm());

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use penwalk_core::files::{self, Staged};
 use penwalk_core::problem::{Error, ErrorKind, Message, Warning, WarningKind, message};
+use penwalk_core::sheet::Bulk;
 use penwalk_machine::device::Profile;
 use same_file::Handle;
 
@@ -141,6 +142,11 @@ impl Destinations {
     /// Files for plotters hold `export`, and the others show `picture`.
     pub(super) fn write(&self, export: &Export, picture: &Export) -> Result<Written, Error> {
         let Self { show_travel, show_reach, .. } = *self;
+        if show_travel || show_reach {
+            // Guides are drawn on a copy.
+            let remedy = message!("leave out [show_travel] and [show_reach]");
+            picture.sheets.iter().map(Bulk::of_sheet).sum::<Bulk>().check("the picture", remedy)?;
+        }
         let picture = Export { show_travel, show_reach, ..*picture };
         let export = Export { profile: self.write_for.as_ref().or(export.profile), ..*export };
         let (mut staged, mut written, mut earlier) = (Vec::new(), Written::default(), Vec::new());

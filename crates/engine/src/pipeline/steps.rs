@@ -90,6 +90,9 @@ impl Planning<'_> {
         summary.seconds_before_optimizing = rounded(
             before_optimizing.seconds() + summary.totals.seconds - summary.motion.seconds(),
         );
+        if settled.connection.as_ref().is_some_and(|it| it.port().is_none()) && !plotting.frame {
+            crate::simulator::check_length(summary.seconds_all_copies)?;
+        }
         report.warn_all(self.idle_copies());
         optimize::summarize(&outcome, &sheets, optimizing, frame.profile, &mut summary);
         let kind = match (plotting.frame, is_addition) {

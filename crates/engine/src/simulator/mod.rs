@@ -3,6 +3,7 @@
 
 #[cfg(unix)]
 mod controls;
+mod length;
 mod memory_link;
 #[cfg(unix)]
 mod saved_ink;
@@ -15,6 +16,7 @@ mod terminal_link;
 mod tests;
 mod virtual_plotter;
 
+pub(crate) use length::check_length;
 #[cfg(unix)]
 pub use serve::{Report, Simulator};
 pub use settings::Settings;

@@ -6,7 +6,7 @@ use penwalk_core::geom::{Rect, Region, Transform, point};
 use penwalk_core::limits::Limit;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::{Error, Message, Result, Warning, WarningKind};
-use penwalk_core::sheet::Page;
+use penwalk_core::sheet::{Bulk, Page};
 
 use super::pages::{self, SLACK_MM};
 use super::silhouette::silhouette;
@@ -68,16 +68,17 @@ impl Document {
     /// It is an error if nothing is drawn.
     pub fn trace(&self, tracing: &Tracing, monitor: Monitor) -> Result<Traced> {
         let mut all = Traced { layers: Vec::new(), fills: 0, warnings: self.warnings.clone() };
-        let (mut pens, mut points) = (HashMap::new(), 0);
+        let (mut pens, mut bulk) = (HashMap::new(), Bulk::default());
         for (index, scene) in self.scenes.iter().enumerate() {
             let Traced { mut layers, fills, mut warnings } =
                 trace(scene, tracing, monitor.nth(index, self.scenes.len()))?;
             warnings.retain(|warning| !all.warnings.contains(warning));
             all.warnings.extend(warnings);
             all.fills += fills;
-            let strokes = layers.iter().flat_map(|source| &source.layer.strokes);
-            points += strokes.map(|stroke| stroke.points().len()).sum::<usize>();
-            Limit::Points.check(points)?;
+            bulk = bulk + Bulk::of(layers.iter().flat_map(|source| &source.layer.strokes));
+            Limit::Points.check(bulk.points)?;
+            Limit::Strokes.check(bulk.strokes)?;
+            Limit::Layers.check(all.layers.len() + layers.len())?;
             let sheet = all.layers.last().map_or(0, |source| source.sheet + 1);
             for source in layers.iter_mut().filter(|_| self.scenes.len() > 1) {
                 let next = pens.len() as u32 + 1;

@@ -112,6 +112,7 @@ impl<'a> Faces<'a> {
                 let bounds = geom::bounds(clearing.line.iter().copied()).unwrap_or_default();
                 extents.push(Extent::new(bounds.inflate(clearing.width, clearing.width), height));
                 clearings.push(clearing);
+                Limit::ShadedPoints.check(clearings.len())?;
             }
         }
         let cut = |(region, coat): (Region, Coat<'a>)| {

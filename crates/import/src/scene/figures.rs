@@ -66,8 +66,15 @@ impl Figures {
         };
         self.has_curves |= points.len() > 1;
         self.verbs.push(verb);
+        let count = self.points.len() + points.len();
+        Limit::Points.check(count.max(self.verbs.len()))?;
+        if count > self.points.capacity() {
+            // Doubling would take hundreds of megabytes that the limit leaves unused.
+            let room = (count + count / 2).min(Limit::Points.most());
+            self.points.reserve_exact(room - self.points.len());
+        }
         self.points.extend_from_slice(points);
-        Limit::Points.check(self.points.len().max(self.verbs.len()))
+        Ok(())
     }
 
     /// Ends a figure and gives its number.

@@ -85,6 +85,7 @@ impl<'a> LayerSorter<'a> {
             self.layers.push(Sorted { source, widths: BTreeMap::new(), height: subject.height });
             self.layers.len() - 1
         });
+        Limit::Layers.check(self.layers.len())?;
         let Sorted { source, widths, .. } = &mut self.layers[place];
         if let Some(width) = ink.width_mm.filter(|width| PEN_WIDTHS_MM.contains(width)) {
             *widths.entry((width * 1000.0).round() as u32).or_default() += stroke.points().len();

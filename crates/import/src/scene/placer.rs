@@ -15,6 +15,9 @@ const BLEED_MM: f64 = 1.0;
 /// Beyond this, the products that cutting needs would overflow.
 const FARTHEST: f64 = 1e100;
 
+/// An area takes as much memory as so many more points of it would.
+const POINTS_TO_AN_AREA: usize = 6;
+
 pub(super) struct Placer<'a> {
     pub(super) scene: &'a Scene,
     pub(super) scale: f64,
@@ -22,13 +25,20 @@ pub(super) struct Placer<'a> {
     pub(super) page: Rect,
     points_left: usize,
     area_points: usize,
+    area_limit: Limit,
     dashes: usize,
 }
 
 impl<'a> Placer<'a> {
     pub(super) fn new(scene: &'a Scene, scale: f64) -> Self {
         let page = scene.page.rect().scale(scale, scale);
-        Self { scene, scale, page, points_left: Limit::Points.most(), area_points: 0, dashes: 0 }
+        let (points_left, area_limit) = (Limit::Points.most(), Limit::AreaPoints);
+        Self { scene, scale, page, points_left, area_points: 0, area_limit, dashes: 0 }
+    }
+
+    /// For areas that will be cut by each other.
+    pub(super) fn for_shading(scene: &'a Scene, scale: f64) -> Self {
+        Self { area_limit: Limit::ShadedPoints, ..Self::new(scene, scale) }
     }
 
     /// A figure's subpaths. Curves are true only on the page.
@@ -86,8 +96,8 @@ impl<'a> Placer<'a> {
 
     /// The part of the page, and a little more, that `outlines` enclose.
     pub(super) fn area(&mut self, outlines: &[Polyline], rule: FillRule) -> Result<Region> {
-        self.area_points += outlines.iter().map(Vec::len).sum::<usize>();
-        Limit::AreaPoints.check(self.area_points)?;
+        self.area_points += POINTS_TO_AN_AREA + outlines.iter().map(Vec::len).sum::<usize>();
+        self.area_limit.check(self.area_points)?;
         let bleed = self.page.inflate(BLEED_MM, BLEED_MM);
         let rings = outlines.iter().map(|line| geom::ring_in_rect(line.clone(), bleed));
         Ok(Region::new(rings.collect(), rule))

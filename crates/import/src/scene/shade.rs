@@ -21,6 +21,9 @@ const TURNS: [f64; 4] = [0.0, 60.0, 120.0, 30.0];
 /// Neighbors on a map overlap by less than this where they were meant to meet.
 const OVERLAP_MM: f64 = 0.05;
 
+/// Shapes with more points are shaded one at a time, because each takes hundreds of megabytes.
+const HEAVY_POINTS: usize = 100_000;
+
 /// The lines that shade each figure, by its height, with the ink of each set.
 pub(super) type Shading = BTreeMap<usize, Vec<(Color, Vec<Polyline>)>>;
 
@@ -28,6 +31,8 @@ struct Shader<'a> {
     faces: &'a Faces<'a>,
     choices: &'a FillChoices<'a>,
     points: AtomicUsize,
+    /// These are counted before they are made, so that many cores cannot overshoot together.
+    lines: AtomicUsize,
 }
 
 pub(super) fn shade(
@@ -38,7 +43,7 @@ pub(super) fn shade(
 ) -> Result<Shading> {
     const STEPS: f64 = 1e12;
     const STEPS_TO_A_REPORT: u64 = STEPS as u64 / 200;
-    let shader = Shader { faces, choices, points: AtomicUsize::new(0) };
+    let shader = Shader { faces, choices, points: AtomicUsize::new(0), lines: AtomicUsize::new(0) };
     let total: f64 = faces.coats.iter().map(|coat| coat.area.size()).sum();
     let done = AtomicU64::new(0);
     let shade_coat = |(number, coat): (usize, &Coat)| {
@@ -55,10 +60,13 @@ pub(super) fn shade(
         progress(1.0);
         filled
     };
-    let all: Vec<_> = faces.coats.par_iter().enumerate().map(shade_coat).collect::<Result<_>>()?;
+    let is_light = |coat: &Coat| coat.area.rings().map(Vec::len).sum::<usize>() <= HEAVY_POINTS;
+    let if_light = |coat: (usize, &Coat)| is_light(coat.1).then(|| shade_coat(coat)).transpose();
+    let light: Vec<_> = faces.coats.par_iter().enumerate().map(if_light).collect::<Result<_>>()?;
 
     let mut shading = Shading::new();
-    for sets in all {
+    for (coat, sets) in faces.coats.iter().enumerate().zip(light) {
+        let sets = sets.map_or_else(|| shade_coat(coat), Ok)?;
         let has = |fault: fn(&Filled) -> bool| sets.iter().any(|(.., filled)| fault(filled));
         let faults = [
             (has(|it| it.is_too_thin), Note::ThinFill),
@@ -94,6 +102,10 @@ impl Shader<'_> {
                     edge: self.edge(&face.area, coat, tone.ink),
                     seed: coat.height as u64,
                 };
+                // The most that is counted for one face is enough to refuse it, and cannot overflow.
+                let lines = (fill::line_count(&face.area, &shade) as usize)
+                    .min(Limit::FillLines.most() + 1);
+                Limit::FillLines.check(self.lines.fetch_add(lines, Relaxed) + lines)?;
                 let filled =
                     fill::fill(&face.area, &shade, monitor.part(done / total, size / total))?;
                 let points: usize = filled.lines.iter().map(Vec::len).sum();

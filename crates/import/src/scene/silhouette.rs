@@ -25,7 +25,7 @@ type Rings = Vec<Vec<[f64; 2]>>;
 /// another is a hole.
 pub(super) fn silhouette(scene: &Scene) -> Result<Region> {
     let scale = WORKING_SIZE_MM / scene.page.width.max(scene.page.height);
-    let mut placer = Placer::new(scene, scale);
+    let mut placer = Placer::for_shading(scene, scale);
     let stencils = Stencils::new(&mut placer, &Pile::default(), &Cancel::default())?;
     let mut fills: Vec<(bool, Rings)> = Vec::new();
     let (mut background, mut loops) = (Rings::new(), Rings::new());

@@ -152,7 +152,7 @@ impl<'a, 's> PileTracer<'a, 's> {
         let is_shaded = |item: &Item, outlines: &[Polyline]| {
             choices.kind(item) != FillKind::Outline && !self.is_paper(item, outlines)
         };
-        let placer = Placer::new(self.placer.scene, self.placer.scale);
+        let placer = Placer::for_shading(self.placer.scene, self.placer.scale);
         let faces =
             Faces::new(placer, self.pile, &self.stencils, choices, is_shaded, monitor.cancel)?;
         shade(&faces, choices, &mut self.found.notes, monitor)

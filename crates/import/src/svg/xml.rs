@@ -100,7 +100,9 @@ fn check_counts(text: &str) -> Result<(), Limit> {
     if tags > Limit::Elements.most() {
         Limit::Elements.check((tags - text.matches("</").count()).max(tags / 2))?;
     }
-    Limit::Attributes.check(count(b'='))?;
+    let attributes = count(b'=');
+    Limit::Attributes.check(attributes)?;
+    Limit::Markup.check(attributes + 2 * tags)?;
     for tag in text.split('<').filter(|tag| tag.len() > 4 * Limit::AttributesOfOne.most()) {
         Limit::AttributesOfOne.check(if tag.starts_with(['!', '?']) {
             0

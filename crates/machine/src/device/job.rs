@@ -7,7 +7,7 @@ use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_core::sheet::{Page, Sheet};
 
 use super::stops::Steps;
-use super::{BedPoint, JobPen, JobPosition, Placement, Profile, Reinking, Step, Stop};
+use super::{BedPoint, JobPen, JobPosition, Placement, Profile, Reinking, Step, Stop, job_size};
 
 /// Rounding may put a fitted drawing this far out, which is much less than a step.
 pub const SLACK_MM: f64 = 0.002;
@@ -78,9 +78,10 @@ impl Job {
     /// Lays sheets of one size on the bed.
     pub fn new<'a>(
         profile: &Profile,
-        sheets: impl ExactSizeIterator<Item = &'a Sheet>,
+        sheets: impl ExactSizeIterator<Item = &'a Sheet> + Clone,
         reinking: Option<Reinking>,
     ) -> Result<Self, Error> {
+        job_size::check(sheets.clone(), reinking)?;
         let count = sheets.len();
         let mut sheets = sheets.peekable();
         let page = sheets.peek().map_or(Page::A4, |sheet| sheet.page);

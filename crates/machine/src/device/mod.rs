@@ -7,6 +7,7 @@ mod commands;
 mod gcode;
 mod ink_load;
 mod job;
+mod job_size;
 mod model;
 mod overhead;
 mod pen_stroke;

@@ -7,7 +7,7 @@ use super::ink_load::overlapping_pieces;
 use super::{BedPoint, JobPen, Step, Stop};
 
 /// A dot takes as much ink from a brush as a line of this length.
-const DOT_MM: f64 = 1.0;
+pub(super) const DOT_MM: f64 = 1.0;
 
 pub(super) struct Steps {
     steps: Vec<Step>,
@@ -84,7 +84,8 @@ impl Steps {
                 if self.ink_left_mm > 1e-6 {
                     piece.push(dry_at);
                 }
-                let drawn = std::mem::replace(&mut piece, vec![dry_at]);
+                let mut drawn = std::mem::replace(&mut piece, vec![dry_at]);
+                drawn.shrink_to_fit();
                 self.steps.extend((drawn.len() > 1).then_some(Step::Stroke(drawn)));
                 self.steps.push(Step::Stop(Stop::Reink));
                 self.ink_left_mm = self.reink_mm;
@@ -95,7 +96,8 @@ impl Steps {
         self.steps.push(Step::Stroke(piece));
     }
 
-    pub(super) fn finish(self) -> Vec<Step> {
+    pub(super) fn finish(mut self) -> Vec<Step> {
+        self.steps.shrink_to_fit();
         self.steps
     }
 }

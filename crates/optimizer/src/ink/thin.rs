@@ -16,9 +16,16 @@ const SHORTEST_TRIM_WIDTHS: f64 = 2.0;
 /// ends have their own price.
 const SKIP_MARGIN: f64 = 1.5;
 
+/// A stroke of more pieces, which is kilometers long, would take too much memory. It stays whole.
+const MAX_PIECES_IN_A_STROKE: usize = 4_000_000;
+
 /// What is left of a stroke once the stretches that `ink` covers are left out.
 pub(crate) fn thin(stroke: Stroke, ink: &DrawnInk, model: &Model) -> Vec<Stroke> {
-    let pieces: Vec<_> = lines_of(&stroke).flat_map(|line| ink.pieces(line)).collect();
+    let pieces = lines_of(&stroke).flat_map(|line| ink.pieces(line));
+    let pieces = Vec::from_iter(pieces.take(MAX_PIECES_IN_A_STROKE + 1));
+    if pieces.len() > MAX_PIECES_IN_A_STROKE {
+        return vec![stroke];
+    }
     let covered: Vec<bool> = pieces.iter().map(|&piece| ink.covers(piece)).collect();
     if !covered.contains(&true) {
         return vec![stroke];

@@ -69,7 +69,9 @@ fn connect(
         });
         found
     };
-    let contacts = parallel::flat_map(seekers.len(), |at| contacts_of(&seekers[at]));
+    let mut contacts = parallel::flat_map(seekers.len(), |at| contacts_of(&seekers[at]));
+    // With millions of edges, even one for each would take too much memory.
+    contacts.truncate(MAX_CONTACTS * 3 / 2);
     let mut cuts = Vec::new();
     for contact in contacts {
         match contact {

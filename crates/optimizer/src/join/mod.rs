@@ -1,5 +1,6 @@
 //! Joins a layer's lines into few strokes, whatever order and direction they came in.
 
+mod batches;
 mod collinear;
 mod contacts;
 mod detours;
@@ -17,6 +18,7 @@ pub(super) use gaps::Gaps;
 use penwalk_core::parallel;
 use penwalk_core::sheet::Stroke;
 
+use self::batches::Room;
 use self::graph::Graph;
 use self::network::Network;
 use super::outcome::Outcome;
@@ -33,6 +35,21 @@ const ADVICE_NODES: usize = 400_000;
 
 /// The joined strokes, in no useful order.
 pub(super) fn join(
+    strokes: &[Stroke],
+    gaps: &Gaps,
+    task: &Task,
+    progress: Progress,
+) -> (Vec<Stroke>, Outcome) {
+    Room::for_task(task).join(strokes, progress, |strokes, progress| {
+        if task.options.cancel.is_canceled() {
+            Default::default()
+        } else {
+            join_at_once(strokes, gaps, task, progress)
+        }
+    })
+}
+
+fn join_at_once(
     strokes: &[Stroke],
     gaps: &Gaps,
     task: &Task,

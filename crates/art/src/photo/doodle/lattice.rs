@@ -37,10 +37,8 @@ impl TurnedLattice {
         Self { size, to_page, from_page: to_page.inverse().unwrap_or_default() }
     }
 
-    /// How many points the lattices of so many pens have together.
-    pub(super) fn points(frame: Rect, pitch: f64, pens: usize) -> f64 {
-        let sizes = (0..pens).map(|rank| Self::new(frame, pitch, rank).size);
-        sizes.map(|[columns, rows]| columns as f64 * rows as f64).sum()
+    pub(super) fn points(&self) -> f64 {
+        self.size[0] as f64 * self.size[1] as f64
     }
 
     pub(super) fn plane(&self, value: impl Fn(Point) -> f32 + Sync) -> Plane {

@@ -4,23 +4,22 @@
 mod lattice;
 mod plan;
 mod routes;
+mod size;
+
+pub(super) use size::check_size;
 
 use penwalk_core::cancel::Cancel;
-use penwalk_core::geom::Rect;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::parallel;
-use penwalk_core::problem::{Error, ErrorKind, Result, message};
+use penwalk_core::problem::Result;
 
+use super::PenLines;
 use super::inks::Mix;
 use super::separation::{Common, Separated};
-use super::{Materials, PenLines};
 use crate::walker::grow::{Halftone, Plane};
 use lattice::TurnedLattice;
 use plan::{InkPlan, Leftovers, WAY_TONE};
 
-/// In all lattices together. It allows four pens on A1 at 0.3 mm, and takes about 2 GB.
-const MAX_POINTS: f64 = 36e6;
-const FEWEST_POINTS_ACROSS: f64 = 12.0;
 /// The sweeps for each of one, two, three and more pens. Several pens hide each other's faults.
 const SWEEPS: [usize; 4] = [160, 64, 36, 24];
 /// Less than no ink, so that lines keep off the places where they are not planned.
@@ -35,29 +34,6 @@ struct Growing {
     /// The share of the paper that it covers at each point of its lattice.
     inked: Plane,
     lost_share: f64,
-}
-
-pub(super) fn check_size(frame: Rect, materials: Materials, pitch: f64) -> Result<()> {
-    let reach = frame.inflate(-materials.pen_width / 2.0, -materials.pen_width / 2.0);
-    let size = format!("{:.0} × {:.0} mm", frame.width(), frame.height());
-    if reach.width().min(reach.height()) < FEWEST_POINTS_ACROSS * pitch {
-        let cause = format!("a pitch of {pitch} mm leaves no room for a picture in {size}");
-        return Err(Error::new(ErrorKind::BadDoodle, cause)
-            .with_remedy(message!("give a smaller [pitch] or a larger [paper]")));
-    }
-    let points = TurnedLattice::points(frame, pitch, materials.inks.len());
-    if points > MAX_POINTS {
-        let cause = format!(
-            "a pitch of {pitch} mm takes {:.0} million points for {size}, and the limit is {} million",
-            points / 1e6,
-            MAX_POINTS / 1e6
-        );
-        return Err(Error::new(ErrorKind::TooLarge, cause)
-            .with_remedy(message!("give a larger [pitch] or [pen_width], or fewer [pens]"))
-            .with_number("points", points)
-            .with_number("limit", MAX_POINTS));
-    }
-    Ok(())
 }
 
 pub(super) fn draw(separated: Separated, seed: u64, monitor: Monitor) -> Result<Vec<PenLines>> {
@@ -163,8 +139,13 @@ impl Common {
             (planned + fine, broad - fine)
         };
         let planned = &plan.planned.values;
-        let both = parallel::flat_map(planned.len(), |at| [corrected((at, &planned[at]))]);
-        let (fine, broad) = both.into_iter().unzip();
+        let (mut fine, mut broad) = (vec![0.0; planned.len()], vec![0.0; planned.len()]);
+        let rows = fine.chunks_mut(width).zip(broad.chunks_mut(width)).enumerate();
+        parallel::map(rows, |(row, (fine, broad))| {
+            for (at, (fine, broad)) in (row * width..).zip(fine.iter_mut().zip(broad)) {
+                (*fine, *broad) = corrected((at, &planned[at]));
+            }
+        });
         let (fine, broad) = (Plane { width, values: fine }, Plane { width, values: broad });
         let mut tone = fine.zip(&broad.softened(2.0), |fine, broad| {
             ((fine + broad) / line_share).clamp(-0.5, 2.0)

@@ -56,7 +56,6 @@ impl InkPlan {
         let within_reach = |outside: f32, value: &(dyn Fn(_) -> f32 + Sync)| {
             lattice.plane(|at| if reach.contains(at) { value(at) } else { outside })
         };
-        let presence = within_reach(0.0, &|at| tones.presence(at));
         let asked = within_reach(0.0, &|at| shares.sample(tones.place(at)));
         let around = asked.softened(4.0);
 
@@ -77,12 +76,17 @@ impl InkPlan {
         let worth = planned.zip(&around, |share, around| {
             weight * share / line_share * (around.max(1e-3) / line_share).sqrt()
         });
+        // Planes go as soon as they can, since this is where one pen takes the most memory.
+        drop(around);
         let routes = routes::plan(&worth, &toll);
-        routes.abandoned.iter().for_each(|&at| planned.values[at] = 0.0);
+        drop(worth);
+        routes.abandoned.into_iter().for_each(|at| planned.values[at] = 0.0);
 
-        let near_ink = planned.dilated(ELBOW_ROOM);
-        let mut room =
-            near_ink.zip(&presence, |near, presence| f32::from(near > 0.0 && presence > 0.0));
+        let mut room = planned
+            .dilated(ELBOW_ROOM)
+            .zip(&within_reach(0.0, &|at| tones.presence(at)), |near, presence| {
+                f32::from(near > 0.0 && presence > 0.0)
+            });
         let mut band = planned.map(|_| 0.0);
         routes.ways.iter().for_each(|&at| band.values[at] = 1.0);
         let band = band.dilated(WAY_RADIUS);

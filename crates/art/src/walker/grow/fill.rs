@@ -1,12 +1,12 @@
 //! Fills a shape: one line for each island, touching nearly every point.
 
-use penwalk_core::geom::{Point, Region};
+use penwalk_core::geom::{self, Point, Region};
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 
 use super::anneal::{Annealer, Schedule};
 use super::coverage::Coverage;
-use super::grid::ShapeGrid;
+use super::grid::{MAX_POINTS, ShapeGrid};
 use super::grown::Grown;
 use super::loops::Loop;
 use super::mesh::Junction;
@@ -25,6 +25,14 @@ const MENDING_RADIUS: usize = 4;
 const ROUGH: Schedule = Schedule::new(100, [2.5, 0.8], [4.0, 3.0]);
 const FINE: Schedule = Schedule::new(150, [0.8, 0.25], [3.0, 4.0]);
 const MENDING: Schedule = Schedule::new(120, [1.5, 0.3], [3.0, 5.0]);
+
+/// A low guess at how many corners [`fill`] gives, which takes no time.
+pub fn corners_to_fill(shape: &Region, pitch: f64) -> usize {
+    const CORNERS_TO_A_POINT: f64 = 0.3;
+    let area: f64 = shape.rings().iter().map(|ring| geom::ring_area(ring)).sum();
+    let area = area.abs().min(shape.bounds().unwrap_or_default().area());
+    (CORNERS_TO_A_POINT * (area / (pitch * pitch)).min(MAX_POINTS)) as usize
+}
 
 pub fn fill(shape: &Region, pitch: f64, seed: u64, monitor: Monitor) -> Result<Grown> {
     grow(shape, pitch, seed, SPARE_ATTEMPTS, monitor)

@@ -9,7 +9,7 @@ use crate::walker::Figure;
 use crate::walker::lattice::{Lattice, Spot};
 
 /// An A0 page at 0.5 mm.
-const MAX_POINTS: f64 = 4_000_000.0;
+pub(super) const MAX_POINTS: f64 = 4_000_000.0;
 
 /// Unused points on every side, so that no work on a point's neighbors needs a check of bounds.
 pub(crate) const BORDER: usize = 4;

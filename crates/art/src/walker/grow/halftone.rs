@@ -64,6 +64,7 @@ impl Halftone {
         let is_whole = |at: &usize| [0, 1, width, width + 1].iter().all(|step| is_open(at + step));
         let mut annealer = Annealer::new(grid.mesh(grid.squares().filter(is_whole)), seed, cancel);
         annealer.island = grid.points().filter(|&at| is_open(at)).collect();
+        annealer.island.shrink_to_fit();
         let eye = Eye {
             ink: [0.0, 1.0, 2.0 - pen.min(WIDEST_PEN)],
             overlap: bell(3.0, 1.0),

@@ -19,8 +19,8 @@ mod tiles;
 mod tone;
 mod toning;
 
-pub use fill::fill;
 pub(crate) use fill::fill_quickly;
+pub use fill::{corners_to_fill, fill};
 pub(crate) use grid::BORDER;
 pub use grown::Grown;
 pub(crate) use halftone::Halftone;

@@ -1,9 +1,9 @@
 //! Many doodles on one page, each above its label.
 
 use penwalk_core::geom::{Rect, point, vector};
-use penwalk_core::problem::Result;
-use penwalk_core::sheet::Layer;
+use penwalk_core::problem::{Result, message};
 use penwalk_core::sheet::font::{self, Align};
+use penwalk_core::sheet::{Bulk, Layer};
 
 use crate::walker::Figure;
 use crate::walker::style::Style;
@@ -28,7 +28,7 @@ pub fn contact_sheet(
         area.center() - vector(columns as f64 * width, rows_for(columns) as f64 * height) / 2.0;
     let (side, cap_height) = (DOODLE_SIDE * width, (0.07 * width).min(3.5));
 
-    let mut layers: Vec<Layer> = Vec::new();
+    let (mut layers, mut bulk) = (Vec::<Layer>::new(), Bulk::default());
     for (index, (label, figure)) in entries.iter().enumerate() {
         let (column, row) = ((index % columns) as f64, (index / columns) as f64);
         let corner = top_left + vector(column * width + (width - side) / 2.0, row * height);
@@ -37,6 +37,8 @@ pub fn contact_sheet(
         let baseline = point(frame.center().x, frame.max.y + 1.8 * cap_height);
         let label = font::letter(label, cap_height).shrunk_to(side);
         drawn[0].strokes.extend(label.placed(baseline, Align::Center));
+        bulk = bulk + Bulk::of(drawn.iter().flat_map(|layer| &layer.strokes));
+        bulk.check("the doodles", message!("give a smaller [sheet], or a plainer [style]"))?;
         if layers.is_empty() {
             layers = drawn;
         } else {

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use penwalk_core::geom::{self, FillRule, Point, Region, Transform};
 use penwalk_core::problem::{Error, ErrorKind, Result, message};
-use penwalk_core::sheet::{Color, Layer, Stroke};
+use penwalk_core::sheet::{Bulk, Color, Layer, Stroke};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -55,13 +55,27 @@ impl Style {
         if self.has(Touch::Ribbon) { RIBBON_HALF_WIDTH } else { 0.0 }
     }
 
+    fn is_rounded(&self) -> bool {
+        self.has(Touch::Rounded) || self.has(Touch::Ribbon)
+    }
+
+    /// Refuses a line with so many corners, if this style would make too much of it.
+    pub fn check_size(&self, corners: usize, step_mm: f64) -> Result<()> {
+        // The checker's regions take as much memory as three more lines.
+        let lines = 1 + u8::from(self.has(Touch::Ribbon)) + 3 * u8::from(self.has(Touch::Checker));
+        let each = f64::from(lines) * track::marks_to_a_corner(step_mm, self.is_rounded());
+        let remedy = message!("give a larger [pitch], a smaller [paper] or a plainer [style]");
+        Bulk { points: (corners as f64 * each) as usize, strokes: 0 }
+            .check(message!("in this [style], the doodle"), remedy)
+    }
+
     /// One layer for each pen, even if it has nothing to draw.
     pub fn draw(&self, figure: &Figure, placement: &Transform) -> Result<Vec<Layer>> {
         let step_mm = placement.m11;
-        let is_rounded = self.has(Touch::Rounded) || self.has(Touch::Ribbon);
+        self.check_size(figure.moves(), step_mm)?;
         let track = |line: &[Spot]| {
             let place = |&spot| placement.transform_point(figure.lattice.position(spot));
-            Track::new(&line.iter().map(place).collect::<Vec<_>>(), step_mm, is_rounded)
+            Track::new(&line.iter().map(place).collect::<Vec<_>>(), step_mm, self.is_rounded())
         };
         let lines = || figure.lines.iter().filter(|line| line.len() > 1);
         let tracks: Vec<Track> = lines().map(|line| track(line)).collect();

@@ -1,5 +1,6 @@
 //! A lattice line as the pen follows it, from which any stretch can be cut.
 
+use std::f64::consts::FRAC_PI_2;
 use std::ops::Range;
 
 use penwalk_core::geom::{self, Point, Vector, vector};
@@ -68,6 +69,16 @@ impl Track {
     }
 }
 
+/// About how many marks a track has for each corner.
+pub(super) fn marks_to_a_corner(step_mm: f64, is_rounded: bool) -> f64 {
+    if is_rounded { 1.0 + 2.0 * chords(FRAC_PI_2, ARC_REACH * step_mm) } else { 1.0 }
+}
+
+/// How many lines stand for half of an arc.
+fn chords(turn: f64, radius: f64) -> f64 {
+    (turn.abs() / 2.0 / (8.0 * FLATNESS_MM / radius.abs()).sqrt()).ceil()
+}
+
 impl Mark {
     /// The half of a corner's arc that belongs to one move, from the straight part to the arc's
     /// middle. `direction` is 1 at the move's end and -1 at its start.
@@ -79,7 +90,7 @@ impl Mark {
         let ahead = vector(self.aside.y, -self.aside.x) * direction;
         let radius = ARC_REACH * step_mm / (turn / 2.0).tan();
         let center = self.at - ahead * ARC_REACH * step_mm + self.aside * radius;
-        let parts = (turn.abs() / 2.0 / (8.0 * FLATNESS_MM / radius.abs()).sqrt()).ceil();
+        let parts = chords(turn, radius);
         let mark = |part: usize| {
             let done = part as f64 / parts;
             let (sin, cos) = (done * turn / 2.0).sin_cos();

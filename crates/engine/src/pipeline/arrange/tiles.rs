@@ -3,7 +3,7 @@
 use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{Length, Rect, point, rounded};
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
-use penwalk_core::sheet::{Page, Sheet};
+use penwalk_core::sheet::{Bulk, Page, Sheet};
 use penwalk_machine::device::{Placement, Profile};
 use serde::Serialize;
 
@@ -86,6 +86,13 @@ impl PosterSide {
         self.adjusted(index, 0.0, 1.0).map(|at| at - NUDGE_MM)
     }
 
+    /// How many seams a line crosses, near enough.
+    fn seams_between(self, from: f64, to: f64) -> usize {
+        let step = (self.length - self.overlap) / self.pieces;
+        let index = |at: f64| ((at / step) as usize).min(self.count() - 1);
+        index(from).abs_diff(index(to))
+    }
+
     /// Where a piece is cut: in the middle of the overlap.
     fn cut(self, index: usize) -> [f64; 2] {
         self.adjusted(index, self.overlap / 2.0, 0.0)
@@ -94,6 +101,11 @@ impl PosterSide {
 
 fn rect([left, right]: [f64; 2], [top, bottom]: [f64; 2]) -> Rect {
     Rect::new(point(left, top), point(right, bottom))
+}
+
+fn check_bulk(bulk: Bulk) -> Result<()> {
+    let remedy = message!("give [tile] a larger paper, or plot a part at a time with [crop]");
+    bulk.check(message!("cut up by [tile], the poster"), remedy)
 }
 
 pub(super) fn idle_warning(poster: Page, paper: Page) -> Option<Warning> {
@@ -171,6 +183,16 @@ impl TileGrid {
         self.across.pieces * self.down.pieces
     }
 
+    /// What the posters come to once they are cut at the seams, if those did not overlap.
+    fn bulk_when_cut(&self, posters: &[Sheet]) -> Bulk {
+        let strokes = || posters.iter().flat_map(Sheet::strokes);
+        let cuts = strokes().flat_map(|stroke| stroke.points().windows(2)).map(|ends| {
+            self.across.seams_between(ends[0].x, ends[1].x)
+                + self.down.seams_between(ends[0].y, ends[1].y)
+        });
+        Bulk::of(strokes()) + cuts.map(Bulk::of_cuts).sum()
+    }
+
     /// Gives the sheets, the marks for each if any are wanted, and how they make up the posters.
     pub(super) fn spread(
         &self,
@@ -179,7 +201,9 @@ impl TileGrid {
         are_marked: bool,
         cancel: &Cancel,
     ) -> Result<(Vec<Sheet>, Vec<Marks>, Tiles)> {
+        check_bulk(self.bulk_when_cut(posters))?;
         let Self { across, down, .. } = *self;
+        let mut bulk = Bulk::default();
         let (columns, rows) = (across.count(), down.count());
         let title = String::from_iter(title.chars().take(MAX_TITLE_IN_A_LABEL));
         let (mut sheets, mut marks, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
@@ -195,6 +219,8 @@ impl TileGrid {
                     if sheet.layers.is_empty() {
                         continue;
                     }
+                    bulk = bulk + Bulk::of_sheet(&sheet);
+                    check_bulk(bulk)?;
                     let piece = rect(across.piece(column), down.piece(row));
                     let shift = self.window.center() - piece.center();
                     sheet.translate(shift.x, shift.y);

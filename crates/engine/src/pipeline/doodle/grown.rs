@@ -86,6 +86,7 @@ fn grow(
         }
         _ => outline(subject, area, for_a_picture(), report)?,
     };
+    setup.style.check_size(grow::corners_to_fill(&shape, pitch), pitch)?;
     Ok((grow::fill(&shape, pitch, seed, monitor)?, shape.bounds().map(sides)))
 }
 

@@ -31,7 +31,7 @@ pub(super) fn draw(setup: &DoodleSetup) -> Result<Drawn> {
     let walks =
         || Details::ContactSheet(all.iter().map(|it| walk(it, &rules, 0)).collect(), search);
     if is_for_a_class {
-        let sheets = worksheets::for_class(&all, &rules, setup);
+        let sheets = worksheets::for_class(&all, &rules, setup)?;
         return Ok(Drawn { details: walks(), ..Drawn::new("Doodle worksheets", sheets) });
     }
     let ([chosen], None) = (&all[..], settings.sheet) else {

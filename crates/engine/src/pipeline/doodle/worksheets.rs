@@ -2,7 +2,8 @@
 
 use penwalk_art::walker::sheets::{Exercise, Worksheets, answer_key};
 use penwalk_art::walker::{Rules, digits};
-use penwalk_core::sheet::{Sheet, font};
+use penwalk_core::problem::{Result, message};
+use penwalk_core::sheet::{Bulk, Sheet, font};
 
 use super::choose::Chosen;
 use super::setup::DoodleSetup;
@@ -15,7 +16,7 @@ pub(super) fn single(chosen: &Chosen, given: &[u8], rules: &Rules, setup: &Doodl
     draw(&Worksheets::new(rules, setup.page, setup.area), chosen, given, "", setup.settings.answer)
 }
 
-pub(super) fn for_class(all: &[Chosen], rules: &Rules, setup: &DoodleSetup) -> Vec<Sheet> {
+pub(super) fn for_class(all: &[Chosen], rules: &Rules, setup: &DoodleSetup) -> Result<Vec<Sheet>> {
     let &DoodleSetup { settings, report, .. } = setup;
     let lacking = settings.names.iter().flat_map(|name| font::letter(name, 1.0).missing);
     report.warn_all(font::missing_warning(lacking));
@@ -30,11 +31,15 @@ pub(super) fn for_class(all: &[Chosen], rules: &Rules, setup: &DoodleSetup) -> V
     let entries = Vec::from_iter(pupils().map(|(chosen, name)| {
         (name.map_or(chosen.title(), |name| format!("{name}: {}", chosen.title())), &chosen.doodle)
     }));
-    let mut pages = Vec::from_iter(sheets(false));
-    pages.extend(answer_key(rules, &entries, setup.page, setup.area));
+    let key = answer_key(rules, &entries, setup.page, setup.area);
     // These are the teacher's copies.
-    pages.extend(settings.answer.then(|| sheets(true)).into_iter().flatten());
-    pages
+    let solved = settings.answer.then(|| sheets(true)).into_iter().flatten();
+    let mut bulk = Bulk::default();
+    let counted = |sheet: Sheet| {
+        bulk = bulk + Bulk::of_sheet(&sheet);
+        bulk.check("the worksheets", message!("give fewer [pupils] at a time")).map(|()| sheet)
+    };
+    sheets(false).chain(key).chain(solved).map(counted).collect()
 }
 
 fn draw(worksheets: &Worksheets, chosen: &Chosen, given: &[u8], name: &str, solved: bool) -> Sheet {
