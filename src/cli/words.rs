@@ -1,21 +1,10 @@
 //! The library's messages and figures, in the command line's terms.
 
-use penwalk::{Message, Phrase, Problem};
-use penwalk_engine::settings::quoted;
+use penwalk::Problem;
+pub(super) use penwalk_engine::settings::with_flags;
 
 pub(super) fn worded<Kind: Copy>(problem: &Problem<Kind>) -> String {
     with_flags(&problem.message())
-}
-
-pub(super) fn with_flags(message: &Message) -> String {
-    let word = |phrase: &Phrase| match phrase {
-        Phrase::Setting { name, value } => {
-            let value = value.as_ref().map(|value| format!(" {}", quoted(value)));
-            format!("--{}{}", name.replace('_', "-"), value.unwrap_or_default())
-        }
-        other => other.to_string(),
-    };
-    message.phrases().iter().map(word).collect()
 }
 
 /// Lays out labeled rows, one to a line.

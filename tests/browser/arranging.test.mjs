@@ -24,7 +24,8 @@ const focused = () => page.run(() => document.activeElement?.ariaLabel ?? docume
 before(async () => {
   writeSaws("saws.svg", ["3", "1", "%notes"], '<rect x="40" y="20" width="20" height="10" fill="black"/>');
   writeFileSync("broken.svg", "not a drawing");
-  for (const name of ["one.png", "two.png"]) copyFileSync(new URL("../../plots/sources/portrait.png", import.meta.url), name);
+  for (const name of ["one.png", "two.png"])
+    copyFileSync(new URL("../../plots/sources/portrait.png", import.meta.url), name);
   [server] = await Promise.all([serve(PENWALK), page.start()]);
 });
 afterEach(() => assert.deepEqual(page.faults, []));
@@ -133,8 +134,8 @@ test("a wrong file, a second photograph and a slip cost no settings, and every d
   await page.tap("Two tones");
   await page.enter("[data-setting=within] input", "6");
   await page.sees("#command", /one.png .*--within 360s/);
-  await page.choose("two.png", "broken.svg", "saws.svg");
-  await page.sees("#toast", /two.png is open.\s+broken.svg is left out[^]*saws.svg is under Recent/);
+  await page.choose("broken.svg", "two.png", "saws.svg");
+  await page.sees("#toast", /broken.svg is left out[^]*two.png is open.\s+saws.svg is under Recent/);
   assert.match(await page.command(), /two.png --pens \S+,\S+ --within 360s/);
   page.faults = page.faults.filter((fault) => !fault.includes("422"));
 
@@ -170,6 +171,19 @@ test("the first click after typing downloads what was typed, and a poster comes 
   assert.equal((await page.download("PNG")).name, "Doodle 1-2.png");
 });
 
+test("a box takes a unit, and nothing is made with the old value of one that holds no number", async () => {
+  await page.openAfresh(server.url);
+  await page.tap("Arrange");
+  await page.enter("[data-setting=margin] input", "2,5 cm");
+  assert.match(await page.command(), /--margin 25 /);
+  await page.enter("[data-setting=margin] input", "wide");
+  await page.tap("Download SVG");
+  await page.sees("#toast", /Margin is not a number/);
+  assert.equal(await page.command(), "");
+  await page.enter("[data-setting=margin] input", "25");
+  assert.match(await page.command(), /--margin 25 /);
+});
+
 test("a chosen seed outlasts other rules, and the lesson is that of the sheet on show", async () => {
   await page.openAfresh(server.url);
   await page.drag(await page.spotOn(".seeds label:nth-child(3)"));
@@ -185,11 +199,11 @@ test("a chosen seed outlasts other rules, and the lesson is that of the sheet on
 
   await page.enter("[data-setting=lookahead] input", "");
   await page.tap("Worksheet");
-  await page.enter("[data-setting=names] input", "North, East");
+  await page.enter("[data-setting=names] textarea", "North\tPole\r\nEast, Far\n");
   const { doodles } = await page.runCommand();
   await page.tap("Next sheet");
   await page.tap("Watch the rule at work");
-  await page.sees("#about-lesson", new RegExp(`Doodle ${doodles[1].seed}, on the worksheet of East`));
+  await page.sees("#about-lesson", new RegExp(`Doodle ${doodles[1].seed}, on the worksheet of East, Far`));
   await page.sees("h3", new RegExp(`of ${doodles[1].digits.length}$`));
 });
 
@@ -213,7 +227,8 @@ test("a game outlasts a reload and Back, and stands still while it is scored", a
   await page.find("Let them play");
   await page.run(() => {
     const buttons = [...document.querySelectorAll("button")];
-    for (const name of ["Let them play", "A1: circle"]) buttons.find((it) => (it.ariaLabel ?? it.innerText) === name)?.click();
+    for (const name of ["Let them play", "A1: circle"])
+      buttons.find((it) => (it.ariaLabel ?? it.innerText) === name)?.click();
   });
   await page.sees("#verdict", /^As Designer/);
   assert.deepEqual(await page.texts("#scene [aria-label$=plus]"), []);

@@ -31,7 +31,12 @@ async function rowsInForce(script = "/script") {
   const rows = /** @type {any[]} */ (SETTINGS).map((it, index) => ({ index, name: it.name, row: rowOf(it), it }));
   const placed = rows.filter(({ row }) => row);
   for (const { row, index } of placed) row.dataset.index = index;
-  return placed.map(({ index, name, it, row }) => ({ index, name, step: row.closest("#steps > *").id, isShown: draft.takes(it) }));
+  return placed.map(({ index, name, it, row }) => ({
+    index,
+    name,
+    step: row.closest("#steps > *").id,
+    isShown: draft.takes(it),
+  }));
 }
 
 /**
@@ -42,16 +47,19 @@ function work(index, typed) {
   const row = /** @type {HTMLElement} */ (document.querySelector(`[data-index="${index}"]`));
   row.closest("details")?.setAttribute("open", "");
   if (!row.checkVisibility()) throw new Error(`${row.dataset.setting} cannot be seen`);
-  /** @type {(box: HTMLInputElement | HTMLSelectElement, value: string) => void} */
+  /** @type {(box: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement, value: string) => void} */
   const enter = (box, value) => {
     box.value = value;
     for (const kind of ["input", "change"]) box.dispatchEvent(new Event(kind, { bubbles: true }));
   };
   const [menu, inputs] = [row.querySelector("select"), [...row.querySelectorAll("input")]];
+  const lines = row.querySelector("textarea");
   const [slider, boxes] = [inputs.find((it) => it.type === "range"), inputs.filter((it) => it.type === "text")];
   if (menu) enter(menu, typed ?? menu.options[(menu.selectedIndex + 1) % menu.length].value);
+  else if (lines) enter(lines, typed ?? "");
   else if (slider) enter(slider, String(slider.valueAsNumber + 0.3));
-  else if (boxes.length === 0) (inputs.reverse().find((it) => !it.checked && it.type !== "color") ?? row.querySelector("button"))?.click();
+  else if (boxes.length === 0)
+    (inputs.reverse().find((it) => !it.checked && it.type !== "color") ?? row.querySelector("button"))?.click();
   else if (typed === undefined) throw new Error(`nothing is known to type into ${row.dataset.setting}`);
   else boxes.forEach((box, at) => enter(box, boxes.length > 1 ? typed.split(",")[at] : typed));
 }
@@ -80,15 +88,21 @@ async function mismatch(svg, script = "/script", player = "/player") {
     for (const [, path] of layer.matchAll(/ d="(.*?)"/g)) {
       // A canvas draws no dot for a line that has no length.
       mask.stroke(new Path2D(`${path}l.01 0`));
-      for (const [x, y] of path.slice(1).split("L").map((it) => it.trim().split(" ").map(Number))) {
-        const near = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => at(left + scale * x + dx, top + scale * y + dy)));
+      for (const [x, y] of path
+        .slice(1)
+        .split("L")
+        .map((it) => it.trim().split(" ").map(Number))) {
+        const near = [-1, 0, 1].flatMap((dx) =>
+          [-1, 0, 1].map((dy) => at(left + scale * x + dx, top + scale * y + dy)),
+        );
         if (!near.some(isInked)) bare++;
       }
     }
   }
   const allowed = mask.getImageData(0, 0, width, height).data;
   for (let y = top + 3; y < top + scale * paper.bottom - 3; y++) {
-    for (let x = left + 3; x < left + scale * paper.right - 3; x++) if (isInked(at(x, y)) && !allowed[at(x, y) + 3]) stray++;
+    for (let x = left + 3; x < left + scale * paper.right - 3; x++)
+      if (isInked(at(x, y)) && !allowed[at(x, y) + 3]) stray++;
   }
   return { bare, stray };
 }
@@ -132,8 +146,14 @@ test("each setting changes the command, and the picture, the download and the co
   await page.run(() => document.querySelector("[value=one]")?.closest("label")?.click());
   await page.upload("saws.svg");
   await assertAllAgree("at first");
-  const moved = readFileSync("result.svg", "utf8").replaceAll(/([ML])(\d+)/g, (_, verb, x) => `${verb}${Number(x) + 3}`);
-  assert.ok(Object.values(await page.run(mismatch, moved)).every((count) => count > 10), "the comparison sees nothing");
+  const moved = readFileSync("result.svg", "utf8").replaceAll(
+    /([ML])(\d+)/g,
+    (_, verb, x) => `${verb}${Number(x) + 3}`,
+  );
+  assert.ok(
+    Object.values(await page.run(mismatch, moved)).every((count) => count > 10),
+    "the comparison sees nothing",
+  );
 
   /** @type {(() => Promise<unknown>)[]} */
   const drawings = [
@@ -174,7 +194,9 @@ function otherControls() {
   document.querySelectorAll("details").forEach((it) => (it.open = true));
   const all = document.querySelectorAll("button:enabled, label:has([type=radio]:not(:checked), [type=checkbox])");
   const usable = [.../** @type {NodeListOf<HTMLElement>} */ (all)].filter(
-    (it) => it.checkVisibility() && !it.closest("[data-setting], .formats, [aria-current=step], [data-step=plot] #state, .seeds, .board"),
+    (it) =>
+      it.checkVisibility() &&
+      !it.closest("[data-setting], .formats, [aria-current=step], [data-step=plot] #state, .seeds, .board"),
   );
   return usable.map((it) => it.getAttribute("aria-label") ?? it.innerText.split("\n")[0]);
 }
@@ -183,7 +205,13 @@ function otherControls() {
 function appearance() {
   const inputs = [...document.querySelectorAll("input")].map((it) => it.checked);
   const picture = /** @type {HTMLCanvasElement} */ (document.getElementById("picture")).toDataURL();
-  return JSON.stringify([document.body.innerText, document.body.dataset, inputs, picture, document.getElementById("play")?.outerHTML]);
+  return JSON.stringify([
+    document.body.innerText,
+    document.body.dataset,
+    inputs,
+    picture,
+    document.getElementById("play")?.outerHTML,
+  ]);
 }
 
 test("every other control does something", async () => {
@@ -197,7 +225,7 @@ test("every other control does something", async () => {
     ["Watch the rule at work", "Next move"],
     ["Circle"],
     ["Patterns", "Designer", "Tally", "Next sheet"],
-["Patterns", "Designer", "A puzzle book"],
+    ["Patterns", "Designer", "A puzzle book"],
     ["Patterns", "Find a pattern"],
     ["Patterns", "Be the Designer"],
     ["Plot"],

@@ -10,7 +10,12 @@ const page = new Studio();
 
 /** @type {(device: string, speed: string) => Promise<{url: string, token: string, onPort: string[]}>} */
 async function onAPort(device, speed) {
-  const onPort = ["--device", device, "--port", (await start(PENWALK, "sim", "--device", device, "--speed", speed)).line];
+  const onPort = [
+    "--device",
+    device,
+    "--port",
+    (await start(PENWALK, "sim", "--device", device, "--speed", speed)).line,
+  ];
   return { ...(await serve(PENWALK, ...onPort)), onPort };
 }
 
@@ -52,6 +57,8 @@ test("a pause shows the pen's values, a stop lets the next drawing be lined up, 
   await page.sees("#plot small", /^\d+ mm\/s$/);
   await page.tap("Stop");
   await page.sees("#state", /^Stopped/);
+  await page.tap("Set the origin here");
+  await page.tap("Cancel", "dialog");
   await page.tap("Line up the present drawing");
   await page.sees("#up-next", /saws.svg/);
   await page.tap("Resume");

@@ -70,6 +70,6 @@ fn sheets_of_an_earlier_run_are_set_apart_and_none_is_deleted() {
     assert_eq!(desk.read("poster-2026.svg"), "the user's own");
 
     let lone = desk.ok(&["plot", "flag.svg", "-o", "poster.svg"]);
-    assert!(lone.stderr.contains("not of this run"), "{}", lone.stderr);
+    assert!(lone.stderr.contains("not among the files"), "{}", lone.stderr);
     assert_eq!(named(".svg"), counts[2] + 1);
 }

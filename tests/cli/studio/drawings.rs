@@ -147,11 +147,10 @@ fn every_download_is_the_file_that_its_command_writes() {
     let desk = Desk::new();
     let server = Server::start(&desk, &[]);
     desk.write("result.svg", two_saws());
-    let request =
-        json!({ "drawing": server.upload("result.svg", two_saws()), "fit": true, "margin": 25 });
+    let request = json!({ "drawing": server.upload("result.svg", two_saws()), "fit": true, "margin": 25, "tile": "a4", "paper": "a6" });
     let preview = server.post("previews", request.clone()).ok();
     let commands = preview["commands"].as_object().unwrap();
-    assert_eq!(commands.len(), 6);
+    assert!(commands.len() == 6 && preview["warnings"][0].is_object());
     for (format, command) in commands {
         let words = shlex::split(command.as_str().unwrap()).unwrap();
         desk.ok(&Vec::from_iter(words[1..].iter().map(String::as_str)));

@@ -182,10 +182,13 @@ fn tell_apart(old: &[PathBuf], renames: bool) -> Option<Warning> {
         [only] => format!("{} is", files::name(only)),
         [first, .., last] => format!("{} to {} are", files::name(first), files::name(last)),
     };
-    let warning = Warning::new(WarningKind::OldFiles, format!("{names} not of this run"));
+    let warning = Warning::new(
+        WarningKind::OldFiles,
+        format!("{names} not among the files that were just written"),
+    );
     let is_renamed = renames && old.iter().all(|it| fs::rename(it, name_when_old(it)).is_ok());
     Some(warning.with_remedy(match is_renamed {
-        true => "each such name now ends in .old",
-        false => "take care which files you plot",
+        true => "to keep them apart, .old has been added to their names",
+        false => "take care not to plot them by mistake",
     }))
 }

@@ -11,6 +11,7 @@ use crate::export::Export;
 use crate::plot::Plot;
 use crate::preview;
 use crate::request::usage;
+use crate::settings::with_flags;
 
 const MAX_THUMBNAIL_PIXELS: u16 = 2000;
 
@@ -128,7 +129,7 @@ impl Plan {
     /// HP-GL and G-code are written for the plan's plotter if it speaks them, and otherwise for the
     /// usual one. The lines are the plan's own, so it is an error if that one cannot reach them.
     pub fn to_bytes(&self, format: Format) -> Result<Vec<u8>, Error> {
-        let warnings = Vec::from_iter(self.warnings.iter().map(ToString::to_string));
+        let warnings = Vec::from_iter(self.warnings.iter().map(|it| with_flags(&it.message())));
         self.bytes_of(self.export(&warnings), format)
     }
 

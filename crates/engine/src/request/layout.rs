@@ -27,7 +27,7 @@ pub struct Layout {
         .on(SourceKind::DRAWN).on([SourceKind::Verbatim]))]
     pub paper: Option<Page>,
     /// Turn the paper so that it is wider than tall.
-    #[schemars(transform = switch("Landscape").under(Topic::Paper).common())]
+    #[schemars(transform = switch("Landscape").hint("A page that is wide already stays so").under(Topic::Paper).common())]
     pub landscape: bool,
     /// Spread the page over sheets of this size, as a poster.
     #[serde(serialize_with = "paper_as_text")]

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 
+use penwalk_core::problem::{Message, Phrase};
 use serde_json::{Value, json};
 
 use super::table::find;
@@ -124,6 +125,18 @@ fn items(list: &str) -> Vec<String> {
 fn escaped(item: String) -> String {
     let special = ['\\'].into_iter().chain(SEPARATORS);
     special.fold(item, |item, special| item.replace(special, &format!("\\{special}")))
+}
+
+/// A message that calls each setting by its flag.
+pub fn with_flags(message: &Message) -> String {
+    let word = |phrase: &Phrase| match phrase {
+        Phrase::Setting { name, value } => {
+            let value = value.as_ref().map(|value| format!(" {}", quoted(value)));
+            format!("--{}{}", name.replace('_', "-"), value.unwrap_or_default())
+        }
+        other => other.to_string(),
+    };
+    message.phrases().iter().map(word).collect()
 }
 
 /// A value as one word of a command that may be pasted into a shell. Control characters, which

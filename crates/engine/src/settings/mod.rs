@@ -11,6 +11,6 @@ mod tests;
 mod values;
 
 pub use crate::declare::{Choice, Count, Form, Setting, SourceKind, Topic, Unit};
-pub use command::quoted;
+pub use command::{quoted, with_flags};
 pub use table::{all, schema};
 pub use values::Values;

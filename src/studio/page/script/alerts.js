@@ -61,7 +61,7 @@ function headline() {
   const atRest = status.end_is_unseen ? "finished" : port === "sim" ? "simulated" : "idle";
   const texts = {
     idle: problem ? "The plotter needs a look" : `${device} · ${atRest}`,
-    plotting: `Plotting ${share}${left}`,
+    plotting: status.activity === "framing" ? "Tracing the frame" : `Plotting ${share}${left}`,
     paused: `Paused at ${share}`,
     waiting: TOPICS[question?.topic ?? ""]?.[0] ?? "Waiting for you",
     interrupted: `Stopped at ${share}`,

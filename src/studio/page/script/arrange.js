@@ -12,7 +12,8 @@ function howToPlace() {
     return "A poster cannot be dragged. Place it as one sheet first, or type its place under More.";
   if (draft.get("crop")) return "A patch cannot be dragged. Place the whole drawing first.";
   if (draft.kind === "chart") return "Drag the chart to move it. It keeps its size, so that its speeds are true.";
-  return "Drag the drawing to move it, and a corner to resize it.";
+  const marks = draft.get("marks") ? " The marks move too, so that they show a shift between pens." : "";
+  return `Drag the drawing to move it, and a corner to resize it.${marks}`;
 }
 
 export function buildArrange() {

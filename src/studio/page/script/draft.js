@@ -45,6 +45,8 @@ class Draft {
   #earlier = [stored(EARLIER_KEY)].flat().filter((it) => typeof it === "string");
   #saved = "";
   #lastChange = { names: "", at: 0 };
+  /** @type {Map<object, Setting>} The boxes that hold what is no number. Nothing is made with their old values. */
+  mistyped = new Map();
   /** Whether the doodle's seed is the user's own choice, which no change of rules may replace. */
   hasOwnSeed = false;
 
@@ -76,6 +78,7 @@ class Draft {
     const [state, before] = [this.#earlier.pop(), [this.kind, this.fileName].join()];
     if (!state) return;
     this.#load(JSON.parse(state));
+    this.mistyped.clear();
     if (before !== [this.kind, this.fileName].join()) this.preview = null;
     this.#lastChange.names = "";
     this.#save();
@@ -213,6 +216,7 @@ class Draft {
   choose(kind) {
     if (kind === this.kind) return;
     [this.kind, this.preview] = [kind, null];
+    this.mistyped.clear();
     this.#step();
   }
 
@@ -236,6 +240,7 @@ class Draft {
   /** @type {(request: Request, fileName: string | null) => void} */
   restore(request, fileName) {
     [this.kind, this.preview] = [kindOf(request), null];
+    this.mistyped.clear();
     this.#requests[this.kind] = structuredClone(withoutDevice(request));
     const inUse = Object.values(this.#requests).map(({ drawing }) => [drawing, this.#names[drawing]]);
     this.#names = { ...Object.fromEntries(inUse), ...(fileName && { [String(request.drawing)]: fileName }) };
@@ -282,6 +287,11 @@ class Draft {
     changed();
     if (this.isEmpty) return;
     try {
+      const mistyped = [...this.mistyped.values()].find((it) => this.takes(it));
+      if (mistyped) {
+        const cause = [{ setting: mistyped.name }, { text: " is not a number" }];
+        throw new Refusal({ kind: "usage", cause, remedy: [{ text: "type one, such as 2.5" }] });
+      }
       const result = await preview(this.request, signal, (progress) => {
         if (progress.stage === "optimizing" && this.progress?.stage !== "optimizing") this.#sketch(signal);
         this.progress = progress;

@@ -9,6 +9,14 @@ import { box, choices, iconButton, shownIf } from "./widgets.js";
 
 /** Slow work would only be canceled by the next key, or the slider's next step. */
 const PAUSE_MILLISECONDS = 120;
+/** @type {Record<string, Record<string, number | undefined> | undefined>} What else people type in a box of each unit. */
+const OTHER_UNITS = {
+  mm: { cm: 10, m: 1000, in: 25.4 },
+  "×": { "%": 0.01, x: 1 },
+  "mm/s": { "mm/sec": 1, "cm/s": 10 },
+  min: { h: 60, s: 1 / 60 },
+  "°": { deg: 1 },
+};
 const NEW_PENS = ["#1d1d1f", "#d23a2a", "#2450c8", "#1d8a4c", "#f0b41c", "#8c3fb0", "#12a5c4", "#e8629c"];
 
 /** @type {Map<Setting, HTMLElement>} */
@@ -77,21 +85,24 @@ const CONTROLS = {
     return box("slider", input, output);
   },
 
-  number({ usual = "", unit = "" }, set, get) {
-    return box("entry", numberInput(String(usual), get, set), unit && make("span", {}, unit));
+  number(setting, set, get) {
+    const { usual = "", unit = "" } = setting;
+    return box("entry", numberInput(setting, String(usual), get, set), unit && make("span", {}, unit));
   },
 
-  numbers({ label, parts = [], unit = "" }, set, get) {
+  numbers(setting, set, get) {
+    const { label, parts = [], unit = "" } = setting;
     const inputs = parts.map((part, index) => {
       /** @param {number | null} value */
       const setPart = (value) => {
-        const values = inputs.map((input, at) => (at === index ? value : parseNumber(input.value)));
-        if (values.every((it) => it === null)) set(null);
+        const values = inputs.map((input, at) => (at === index ? value : parseNumber(input.value, unit)));
+        if (values.some(Number.isNaN)) draft.refresh();
+        else if (values.every((it) => it === null)) set(null);
         // A distance that is left out is 0, but a size must be given.
         else if (values.every((it, at) => it !== null || !/width|height/.test(parts[at])))
           set(values.map((it) => it ?? 0));
       };
-      const input = numberInput(part, () => get()?.[index], setPart);
+      const input = numberInput(setting, part, () => get()?.[index], setPart);
       input.setAttribute("aria-label", `${label}: ${part}`);
       return input;
     });
@@ -108,21 +119,25 @@ const CONTROLS = {
     return box("entry", input);
   },
 
-  list({ unit = "", isNumeric }, set, get) {
-    const items = () =>
-      input.value
-        .split(/[,;]/)
-        .map((it) => it.trim())
-        .filter(Boolean);
-    const onchange = () => set(isNumeric ? items().map(typed) : items());
-    const input = make("input", {
-      type: "text",
-      placeholder: isNumeric ? "auto" : "With commas between",
-      autocomplete: "off",
-      onchange,
-    });
+  list({ unit = "" }, set, get) {
+    const onchange = () => set(items(input.value, /[,;]/).map(typed));
+    const input = make("input", { type: "text", placeholder: "auto", autocomplete: "off", onchange });
     watchFor(get, (values) => (input.value = values?.join(", ") ?? ""));
     return box("entry", input, unit && make("span", {}, unit));
+  },
+
+  lines(_, set, get) {
+    // A pasted list has a line for each, and may have a surname before a comma or in a column of its own.
+    const onchange = () =>
+      set(items(input.value.replaceAll("\t", " "), input.value.trim().includes("\n") ? /\n/ : /[,;]/));
+    const input = make("textarea", {
+      rows: 3,
+      placeholder: "One to a line, or with commas between",
+      spellcheck: false,
+      onchange,
+    });
+    watchFor(get, (values) => (input.value = values?.join("\n") ?? ""));
+    return input;
   },
 
   pens({ options = [] }, set, get) {
@@ -179,25 +194,49 @@ function paused(action) {
   };
 }
 
-/**
- * Takes a decimal comma too. It gives null for no text, and NaN for text that is no number.
- * @param {string} text
- */
-function parseNumber(text) {
-  return text.trim() === "" ? null : Number(text.replace(",", ".").replace("−", "-"));
+/** @type {(text: string, separator: RegExp) => string[]} */
+function items(text, separator) {
+  return text
+    .split(separator)
+    .map((it) => it.trim())
+    .filter(Boolean);
 }
 
-/** @type {(placeholder: string, get: () => number | undefined, set: (value: number | null) => void) => HTMLInputElement} */
-function numberInput(placeholder, get, set) {
+/**
+ * Takes a decimal comma too, and a unit. It gives null for no text, and NaN for text that is no number.
+ * @param {string} text
+ * @param {string} unit That of the box.
+ */
+function parseNumber(text, unit) {
+  const [, digits = "", after = ""] =
+    text
+      .trim()
+      .toLowerCase()
+      .match(/^([-−+\d.,e]*)\s*(.*)$/) ?? [];
+  const factor = after === "" || after === unit ? 1 : (OTHER_UNITS[unit]?.[after] ?? NaN);
+  const number = digits ? Number(digits.replace(",", ".").replace("−", "-")) : NaN;
+  return text.trim() === "" ? null : factor === 1 ? number : Number((number * factor).toPrecision(12));
+}
+
+/** @type {(setting: Setting, placeholder: string, get: () => number | undefined, set: (value: number | null) => void) => HTMLInputElement} */
+function numberInput(setting, placeholder, get, set) {
   const input = make("input", { type: "text", placeholder, autocomplete: "off", className: "number" });
-  input.addEventListener("input", () => input.setCustomValidity(""));
   input.addEventListener("change", () => {
-    const value = parseNumber(input.value);
-    if (value === null || Number.isFinite(value)) return set(value);
-    input.setCustomValidity("Type a number, such as 2.5");
-    input.reportValidity();
+    const value = parseNumber(input.value, setting.unit ?? "");
+    if (value === null || Number.isFinite(value)) {
+      draft.mistyped.delete(input);
+      set(value);
+    } else draft.mistyped.set(input, setting);
+    // Part of a size changes no setting, but it may have mended a mistake.
+    if (!draft.progress || draft.mistyped.has(input)) draft.refresh();
   });
-  watchFor(get, (value) => (input.value = String(value ?? "")));
+  watchFor(
+    () => [get(), draft.mistyped.has(input)],
+    ([value, isMistyped]) => {
+      input.setCustomValidity(isMistyped ? "Type a number, such as 2.5" : "");
+      if (!isMistyped) input.value = String(value ?? "");
+    },
+  );
   return input;
 }
 

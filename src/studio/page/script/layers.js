@@ -12,6 +12,7 @@ import { box, shownIf } from "./widgets.js";
 
 /** @type {FileLayer[]} */
 let layers = [];
+let areRough = false;
 
 /** @returns {[layer: string, kind: string][]} */
 const layerFills = () => draft.get("layer_fills") ?? [];
@@ -49,7 +50,7 @@ export function followLayers() {
     // If the file cannot be read, its preview says so.
     const listed = request && (await post("layers", request).catch(() => null));
     if (listed && JSON.stringify(request) === JSON.stringify(reading())) {
-      layers = listed.layers;
+      [layers, areRough] = [listed.layers, Boolean(request.hatch_spacing)];
       dropChoicesOfOthers();
     }
     changed();
@@ -75,7 +76,8 @@ export function layerSwitches() {
   /** @param {FileLayer} layer */
   const row = (layer) => {
     const input = make("input", { onchange: () => setDrawn(layer, input.checked) });
-    const facts = `${formatCount(layer.strokes, "line")} · ${formatDistance(layer.pen_down_mm)}`;
+    // With shading, the list's figures are those of a rough trial.
+    const facts = areRough ? "" : `${formatCount(layer.strokes, "line")} · ${formatDistance(layer.pen_down_mm)}`;
     return switchOf(
       input,
       sample(layer.color, 0.4),
@@ -84,8 +86,8 @@ export function layerSwitches() {
     );
   };
   watchFor(
-    () => layers,
-    (all) => fill(list, ...(all.length > 1 || all[0]?.is_notes ? all.map(row) : [])),
+    () => ({ all: layers, areRough }),
+    ({ all }) => fill(list, ...(all.length > 1 || all[0]?.is_notes ? all.map(row) : [])),
   );
   watch(() => list.querySelectorAll("input").forEach((it, index) => (it.checked = isDrawn(layers[index]))));
   return list;

@@ -66,7 +66,7 @@ document.addEventListener("visibilitychange", changed);
 const canUndo = () => draft.canUndo && !shownScene() && !showsMachine();
 enabledIf(canUndo, control("undo", HTMLButtonElement)).addEventListener("click", () => draft.undo());
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target }) => {
-  const isTyping = target instanceof Element && target.matches("[type=text]");
+  const isTyping = target instanceof Element && target.matches("[type=text], textarea");
   if (key === "z" && (ctrlKey || metaKey) && !shiftKey && !isTyping && canUndo()) draft.undo();
 });
 

@@ -5,7 +5,7 @@ import { post, problem } from "./api.js";
 import { app, chosenDevice, watch } from "./app.js";
 import { draft } from "./draft.js";
 import { attempt, tell } from "./problems.js";
-import { box, button, choices, iconButton, note, section, shownIf } from "./widgets.js";
+import { box, button, choices, confirmed, iconButton, note, section, shownIf } from "./widgets.js";
 /** @import { Status } from "./api.js" */
 
 /** A long step that suits the carriage would drive the pen into the table. */
@@ -68,6 +68,9 @@ export function jogPad() {
   });
   /** @type {(name: string, done: string) => () => Promise<void>} Nothing else would show that it has worked. */
   const confirming = (name, done) => async () => {
+    const isPartlyDrawn = app.status?.state === "interrupted" || (app.status?.question && app.status.done > 0);
+    const risk = "A sheet is partly drawn. This changes where, or at what height, the rest of it is drawn.";
+    if (isPartlyDrawn && !(await confirmed("Change it for the stopped plot?", risk, "Change it"))) return;
     const before = app.status?.notice?.number;
     const status = /** @type {Status | undefined} */ (await command(name));
     if (status && !status.question && status.notice?.number === before) tell(problem("message", done), "warning");
@@ -104,11 +107,14 @@ export function tuning() {
   return section(
     "Adjust the pen",
     stepper("Speed", "Slower", "Faster", ({ speed }) => `${Number(speed.toFixed(1))} mm/s`),
-    stepper(
-      "Height",
-      "Lower",
-      "Higher",
-      ({ pen, pen_up, pen_down }) => `${pen} at ${(pen === "up" ? pen_up : pen_down) ?? "its one height"}`,
+    shownIf(
+      () => (app.status?.tuning?.pen_up ?? null) !== null,
+      stepper(
+        "Height",
+        "Lower",
+        "Higher",
+        ({ pen, pen_up, pen_down }) => `${pen} at ${pen === "up" ? pen_up : pen_down}`,
+      ),
     ),
     box("actions wide", ...penButtons()),
     note("Lower the pen to set how hard it presses. Changes hold for the rest of this plot."),

@@ -29,7 +29,7 @@ const HOLDS = {
 };
 
 /** @type {(status: Status) => [headline: string, detail: string]} */
-function story({ state, done, plot, elsewhere, activity, preparing, hold, port, pen_is_up }) {
+function story({ state, done, plot, elsewhere, activity, preparing, hold, port, pen_is_up, tuning }) {
   const share = `${Math.floor(100 * done)}% drawn`;
   const left = `${formatDuration(Math.ceil((plot ?? elsewhere)?.seconds_left ?? 0))} left`;
   if (preparing) return ["Getting ready", STAGES[preparing.stage ?? ""] ?? "Laying it out"];
@@ -38,6 +38,7 @@ function story({ state, done, plot, elsewhere, activity, preparing, hold, port, 
     const pen = pen_is_up === false ? " The pen may be on the paper." : "";
     return [share, `Stopped with ${left}. Leave the sheet as it lies, to go on later.${pen}`];
   }
+  if (hold === "paused" && tuning?.pen === "down") return [left, "Paused, with the pen on the paper"];
   const doing = hold ? HOLDS[hold] : state === "waiting" ? "Waiting for you" : ACTIVITIES[activity ?? ""];
   const pace = port === "sim" ? ", simulated at speed" : "";
   return [activity === "framing" ? "The frame" : left, doing ?? share + pace];

@@ -2,7 +2,7 @@
 
 /** A press that is never seen to end must not freeze the page. */
 const LONGEST_PRESS_MILLISECONDS = 1500;
-const PRESSED = "button, summary, label:not(:has([type=range], [type=text], select))";
+const PRESSED = "button, summary, label:not(:has([type=range], [type=text], textarea, select))";
 
 /** @type {Promise<unknown>} Settles once no control is held down, so that none moves between a press and its click. */
 export let released = Promise.resolve();
@@ -19,19 +19,21 @@ document.addEventListener(
   true,
 );
 
-/** @type {Element | null} */
-let lastClicked = null;
+/** @type {Element | null} The button that a click, or the first half of a double click, was on. */
+let firstClicked = null;
 
-// The second half of a double click is not meant for a button that has taken the place of the first.
-document.addEventListener(
-  "click",
-  (event) => {
-    const button = event.target instanceof Element ? event.target.closest("button") : null;
-    if (button && event.detail > 1 && button !== lastClicked) event.stopPropagation();
-    else lastClicked = button;
-  },
-  true,
-);
+// The second half of a double click is not meant for whatever has taken the place of a button.
+for (const kind of /** @type {const} */ (["click", "dblclick"])) {
+  document.addEventListener(
+    kind,
+    (event) => {
+      const button = event.target instanceof Element ? event.target.closest("button") : null;
+      if (event.detail < 2) firstClicked = button;
+      else if (button !== firstClicked) event.stopPropagation();
+    },
+    true,
+  );
+}
 
 /** @param {Element} control */
 function nameOf(control) {
@@ -54,7 +56,9 @@ export function keepingFocus(change) {
   if (!had || had === document.body || isUsable(document.activeElement)) return;
   const holder = holders.find(isUsable);
   if (!holder) return;
-  const controls = /** @type {NodeListOf<HTMLElement>} */ (holder.querySelectorAll("button, input, select, summary"));
+  const controls = /** @type {NodeListOf<HTMLElement>} */ (
+    holder.querySelectorAll("button, input, select, textarea, summary")
+  );
   const like = [...controls].find((it) => nameOf(it) === name && isUsable(it));
   if (!like && !holder.hasAttribute("tabindex")) holder.tabIndex = -1;
   (like ?? holder).focus({ preventScroll: true });

@@ -44,6 +44,7 @@ function word({ text, setting, value, task }) {
 
 /** @type {(name: string, value?: string | null) => string} */
 function labelOf(name, value) {
+  if (value && ["layer", "skip_layer"].includes(name)) return `the switch for ${value}`;
   const label =
     (draft.setting(name) ?? DECLARED.find((it) => it.name === name))?.label ?? TERMS[name] ?? name.replaceAll("_", " ");
   return value ? `${label} ${value}` : label;
@@ -75,6 +76,11 @@ export function mends(phrases) {
       const label = group.map(({ value }, index) => labelOf(names[index], value)).join(", ");
       // Picking one layer would leave out the others.
       if (names.includes("layer")) return button("Choose the layers…", () => reveal("layer"));
+      const skipped = group.filter(({ setting, value }) => setting === "skip_layer" && value).map(({ value }) => value);
+      if (skipped.length > 0) {
+        const skip = () => draft.set({ skip_layer: [...(draft.get("skip_layer") ?? []), ...skipped] });
+        return button(`Leave out ${skipped.join(", ")}`, skip);
+      }
       const isCertain = group.every(({ value }, index) => value || draft.setting(names[index])?.type === "switch");
       if (!isCertain) return button(`${label}…`, () => reveal(names[0]));
       // The same words may ask for a switch to be turned off, which is so if it is on and the trouble is not a misfit.
@@ -101,7 +107,7 @@ function reveal(name) {
   row?.closest("details")?.setAttribute("open", "");
   requestAnimationFrame(() => {
     row?.scrollIntoView({ block: "center" });
-    /** @type {HTMLElement | null | undefined} */ (row?.querySelector("input, select, button"))?.focus();
+    /** @type {HTMLElement | null | undefined} */ (row?.querySelector("input, textarea, select, button"))?.focus();
   });
 }
 

@@ -16,7 +16,7 @@ import { FOR_PRINTER, KINDS, LAYER_FILLS, PAPERS, PAPER_SIZE, SPECIAL, named } f
  * @property {Name} name As in the request, and in the library's remedies.
  * @property {string} label
  * @property {string} group
- * @property {"switch" | "segments" | "chips" | "menu" | "slider" | "number" | "numbers" | "text" | "list" | "pens"} type
+ * @property {"switch" | "segments" | "chips" | "menu" | "slider" | "number" | "numbers" | "text" | "list" | "lines" | "pens"} type
  * @property {Kind[]} kinds The drawings that take it.
  * @property {string | null} [hint]
  * @property {(isInForce: Get, get: Get) => unknown} [when] What else it needs.
@@ -26,7 +26,6 @@ import { FOR_PRINTER, KINDS, LAYER_FILLS, PAPERS, PAPER_SIZE, SPECIAL, named } f
  * @property {boolean} [isShared] The same for every kind of drawing, as a pen's width is.
  * @property {boolean} [isOfDevice] Kept for each plotter, since it is in that plotter's own terms.
  * @property {boolean} [showsItsNeed] Shown even without the setting that it needs, which its hint names.
- * @property {boolean} [isNumeric] Whether a list holds numbers.
  * @property {string[]} [clears] Settings that would contradict it.
  * @property {(preview: Preview | null) => object} [implies] Other changes that go with setting it.
  * @property {any} [usual] What is shown while it is not set.
@@ -49,8 +48,7 @@ function control({ form, count, choices, unset, usual }) {
   const [options, shown] = [named(...choices.map(({ name }) => name)), typeof usual === "number" ? usual : "auto"];
   const none = unset ? undefined : "Automatic";
   if (typeof form === "object") {
-    if (form.number)
-      return { type: isList ? "list" : "number", unit: UNITS[form.number], usual: shown, isNumeric: true };
+    if (form.number) return { type: isList ? "list" : "number", unit: UNITS[form.number], usual: shown };
     return { type: "numbers", parts: form.lengths ?? form.shares, unit: form.lengths ? "mm" : "%" };
   }
   if (form === "switch") return { type: "switch" };
@@ -58,7 +56,7 @@ function control({ form, count, choices, unset, usual }) {
     return { type: "number", unit: form === "length" ? "mm" : "", usual: shown };
   if (form === "paper") return { type: "menu", options: PAPERS, none };
   if (form === "color" && isList) return { type: "pens" };
-  if (options.length === 0) return { type: isList ? "list" : "text" };
+  if (options.length === 0) return { type: isList ? "lines" : "text" };
   return isList ? { type: "chips", options } : { type: "menu", options, none, usual: unset ?? "" };
 }
 

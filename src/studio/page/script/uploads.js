@@ -13,7 +13,7 @@ const MOST_FILES_AT_ONCE = 12;
 /** @param {File} file */
 async function send(file) {
   const limit = app.catalog.max_upload_bytes;
-  if (file.size > limit) {
+  if (limit && file.size > limit) {
     throw new Refusal(problem("too_large", `${file.name} is larger than ${limit >> 20} MB`, "save a smaller copy"));
   }
   try {
@@ -21,7 +21,7 @@ async function send(file) {
       app.errand = { text: `Sending ${file.name}`, done };
       changed();
     });
-    return draft.forUpload(kind, id);
+    return { kind, id };
   } finally {
     app.errand = null;
     changed();
@@ -38,7 +38,8 @@ function canBeMended({ cause, remedy }) {
  * @param {File} file
  */
 async function show(file) {
-  const request = await send(file);
+  const { kind, id } = await send(file);
+  const request = draft.forUpload(kind, id);
   draft.restore(request, file.name);
   app.showsRecent = false;
   leaveScene();
@@ -50,6 +51,15 @@ async function show(file) {
   throw new Refusal(problem);
 }
 
+/** @param {File} file */
+async function keep(file) {
+  const { kind, id } = await send(file);
+  // The last drawing's settings, such as a time limit, may not suit this one.
+  await post("recent?lined_up=false", draft.forUpload(kind, id)).catch(() =>
+    post("recent?lined_up=false", { drawing: id }),
+  );
+}
+
 /** @param {FileList | null | undefined} chosen The first that can be read is opened, and the others are kept. */
 async function open(chosen) {
   const files = [...(chosen ?? [])];
@@ -59,7 +69,7 @@ async function open(chosen) {
   let isOpen = false;
   for (const file of files.slice(0, MOST_FILES_AT_ONCE)) {
     try {
-      if (isOpen) await post("recent?lined_up=false", await send(file));
+      if (isOpen) await keep(file);
       else await show(file);
       lines.push(`${file.name} is ${isOpen ? "under Recent" : "open"}.`);
       isOpen = true;

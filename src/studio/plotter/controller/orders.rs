@@ -122,6 +122,8 @@ impl Controller {
     ) -> Result<()> {
         self.session(device, asking, true)?.send(Command::Plot(plot.clone()));
         self.clear();
+        // The origin may turn out to be lost, and then so is the pen's place.
+        self.status.position_mm = None;
         self.show(&plot);
         self.task = Task::Plot { is_frame: activity == Activity::Framing };
         (self.current, self.status.activity) = (CurrentPlot::Nothing, Some(activity));
