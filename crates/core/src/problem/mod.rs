@@ -2,12 +2,14 @@
 
 mod kind;
 mod message;
+mod plain;
 
 use std::fmt;
 
 pub use crate::message;
 pub use kind::{ErrorKind, WarningKind};
 pub use message::{Message, Phrase};
+pub use plain::in_plain_words;
 
 /// Why something could not be done. Its text gives the cause and the remedy.
 pub type Error = Problem<ErrorKind>;

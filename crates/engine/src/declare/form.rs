@@ -87,7 +87,7 @@ impl Form {
                 Vec::from_iter(parts.iter().map(|part| self.write(part))).join(",")
             }
             (_, Some(number)) => match self {
-                Self::Number(Unit::Seconds) => format!("{number}s"),
+                Self::Number(Unit::Seconds) => time(number),
                 // Multiplying by 100 would round.
                 Self::Shares(_) => format!("{number}e2").parse().unwrap_or(number).to_string(),
                 _ => number.to_string(),
@@ -145,4 +145,14 @@ fn seconds(text: &str) -> Option<f64> {
             return (text.matches(':').count() < 2).then_some(total);
         }
     }
+}
+
+/// As people write it, such as 1h30min. Parts of a second would be rounded on the way back.
+fn time(seconds: f64) -> String {
+    if seconds.fract() != 0.0 || !(60.0..1e12).contains(&seconds) {
+        return format!("{seconds}s");
+    }
+    let all = seconds as u64;
+    let parts = [(all / 3600, "h"), (all / 60 % 60, "min"), (all % 60, "s")].into_iter();
+    parts.filter(|part| part.0 > 0).map(|(count, unit)| format!("{count}{unit}")).collect()
 }

@@ -1,6 +1,6 @@
 //! The checks that follow from the declarations.
 
-use penwalk_core::problem::{Error, Message, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, Message, Warning, WarningKind, in_plain_words, message};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -81,7 +81,7 @@ impl Setting {
             Form::Number(_) if self.is_by_layer => format!("write it as {}", self.value_name()),
             Form::Number(_) => "write a number".into(),
             // The type has its own words.
-            _ => reason,
+            _ => in_plain_words(&reason),
         })
     }
 }
@@ -148,7 +148,7 @@ impl Values {
             return Err(Error::usage(idle.message()).with_remedy("leave it out"));
         }
         self.check()?;
-        self.deserialize().map_err(|error| Error::usage(error.to_string()))
+        self.deserialize().map_err(|error| Error::usage(in_plain_words(&error.to_string())))
     }
 }
 
@@ -160,7 +160,8 @@ impl Request {
             let blamed = given.find_map(|(setting, value)| {
                 Some(setting.refusal(&value, setting.misfit(&value).filter(|_| !value.is_null())?))
             });
-            blamed.unwrap_or_else(|| Error::usage(message!("cannot use the settings: {}", error)))
+            let reason = in_plain_words(&error.to_string());
+            blamed.unwrap_or_else(|| Error::usage(message!("cannot use the settings: {}", reason)))
         })
     }
 }

@@ -59,7 +59,9 @@ fn a_mistake_in_json_is_told_by_the_name_of_its_setting() {
             json!({ "source": { "doodle": { "lookahead": -1 } } }),
             "`lookahead` is -1; it must be from 0",
         ),
-        (json!({ "fitt": true }), "unknown field `fitt`"),
+        (json!({ "fitt": true }), "unknown key `fitt`"),
+        (json!({ "source": { "doodle": 3 } }), "write a group of keys, not 3"),
+        (json!({ "skip_layer": [3] }), "write text in quotes, not 3"),
     ] {
         let error = Request::from_json(&request).unwrap_err().to_string();
         assert!(error.contains(told), "{error}");

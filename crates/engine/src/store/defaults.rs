@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, ErrorKind, in_plain_words, message};
 use penwalk_core::sheet::Page;
 use serde::{Deserialize, Serialize};
 
@@ -58,7 +58,11 @@ impl Store {
             return Ok(Defaults::default());
         }
         Defaults::parse(&self.backend.read_text(&path)?).map_err(|error| {
-            let cause = format!("cannot use {}: {}", path.display(), error.to_string().trim());
+            let cause = format!(
+                "cannot use {}: {}",
+                path.display(),
+                in_plain_words(error.to_string().trim())
+            );
             Error::new(ErrorKind::BadDefaults, cause)
                 .with_remedy(message!("correct it, or run <defaults> with [clear]"))
         })
