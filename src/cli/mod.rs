@@ -8,6 +8,7 @@ mod flags;
 #[cfg(test)]
 mod flags_tests;
 mod keys;
+mod numbers;
 mod plotter;
 mod signals;
 mod summary;

@@ -256,6 +256,7 @@ impl MotionQueue {
             return f64::INFINITY;
         }
         let acceleration = along(self.mechanics.acceleration, (after - before).normalize());
+        let acceleration = acceleration.min(self.usual_acceleration);
         (acceleration * self.mechanics.junction_deviation * half_sine / (1.0 - half_sine)).sqrt()
     }
 }

@@ -6,7 +6,7 @@ use penwalk::DeviceSettings;
 use penwalk::session::{self, Options};
 
 use crate::cli::words::{table, worded};
-use crate::cli::{Context, Result};
+use crate::cli::{Context, Result, numbers};
 
 const SETTINGS_WIDTH: usize = 80;
 
@@ -23,7 +23,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "NAME|FILE")]
     device: Option<String>,
     /// The baud rate to try first
-    #[arg(long, value_name = "RATE")]
+    #[arg(long, value_name = "RATE", value_parser = numbers::baud_rate)]
     baud: Option<u32>,
 }
 

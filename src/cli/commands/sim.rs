@@ -6,7 +6,7 @@ use penwalk::Page;
 use penwalk::simulator::Settings;
 use penwalk_engine::settings::Unit;
 
-use crate::cli::{Context, Result};
+use crate::cli::{Context, Result, numbers};
 
 /// Be a plotter on a pseudo-terminal, for any sender
 ///
@@ -40,7 +40,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, requires = "paper")]
     landscape: bool,
     /// The machine's baud rate, if it is not the profile's
-    #[arg(long, value_name = "RATE")]
+    #[arg(long, value_name = "RATE", value_parser = numbers::baud_rate)]
     baud: Option<u32>,
     /// Start with a GRBL setting changed, such as 32=1; repeatable
     #[arg(long = "setting", value_name = "N=VALUE", value_parser = grbl_setting)]

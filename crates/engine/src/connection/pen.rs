@@ -37,7 +37,9 @@ impl DeviceSettings {
         if self.pen_up.or(self.pen_down).is_some() {
             match profile.pen_heights() {
                 Some(_) => {
-                    profile.set_pen_heights(self.pen_up, self.pen_down).map_err(refuse(height))?
+                    let is_fine = |down| profile.clone().set_pen_heights(None, Some(down)).is_ok();
+                    let blamed = if self.pen_down.is_some_and(is_fine) { "pen_up" } else { height };
+                    profile.set_pen_heights(self.pen_up, self.pen_down).map_err(refuse(blamed))?
                 }
                 None => idle.push(height),
             }

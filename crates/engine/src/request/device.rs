@@ -1,6 +1,6 @@
 //! The settings that name a plotter and the way to it.
 
-use penwalk_machine::device::Handshake;
+use penwalk_machine::device::{BAUD_RATES, Handshake};
 
 use crate::declare::*;
 
@@ -27,6 +27,7 @@ pub struct DeviceSettings {
     pub port: Option<String>,
     /// The baud rate, if it is not the profile's.
     #[schemars(transform = whole("Baud rate").written("RATE").under(Topic::Plotter)
+        .range(*BAUD_RATES.start(), *BAUD_RATES.end())
         .not_on_page(OF_THE_PROFILE))]
     pub baud: Option<u32>,
     /// HP-GL: how the buffer is guarded, if not as the profile says.

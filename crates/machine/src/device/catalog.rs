@@ -1,7 +1,7 @@
 //! Profiles from TOML: the built-in ones, and the user's own.
 
 use penwalk_configs::DEVICES;
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, ErrorKind, in_plain_words, message};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -53,6 +53,13 @@ impl Profile {
         Self::upon(text, &bases_of(text, own)?)
     }
 
+    /// For text that nobody has seen, in which a line's number would say nothing.
+    pub(super) fn from_made_up_toml(text: &str) -> Result<Self, String> {
+        let (document, _) = parse(text).map_err(|error| error.to_string())?;
+        Self::deserialize(toml::de::Deserializer::from(document))
+            .map_err(|error| in_plain_words(error.message()))
+    }
+
     /// Each base is read as a profile first, so that a mistake is reported in the file that has it.
     fn upon(text: &str, bases: &[Base]) -> Result<Self, Error> {
         if let [base, older @ ..] = bases {
@@ -76,10 +83,7 @@ fn in_base(name: &str) -> impl Fn(Error) -> Error {
 }
 
 fn located(text: &str, error: &toml::de::Error) -> Error {
-    let message = error
-        .message()
-        .replace("unknown field", "unknown key")
-        .replace("missing field", "missing key");
+    let message = in_plain_words(error.message());
     match error.span().filter(|span| span.end > 0).and_then(|span| text.get(..span.start)) {
         Some(before) => {
             let number = before.matches('\n').count();

@@ -9,6 +9,13 @@ use super::commands::{self, Commands};
 use super::gcode::{Firmware, Gcode, words};
 use super::profile::{Bed, Ebb, Hpgl, Language, Motion, PenLift, Profile, Serial};
 
+pub const BAUD_RATES: RangeInclusive<f64> = 75.0..=4e6;
+pub(super) const SPEEDS: RangeInclusive<f64> = 0.5..=5000.0;
+pub(super) const ACCELERATIONS: RangeInclusive<f64> = 1.0..=1e6;
+/// A printer's Z takes 20 s to rise as far as it may be told to.
+pub(super) const LONGEST_LIFT_SECONDS: f64 = 25.0;
+pub(super) const PERCENTS: RangeInclusive<f64> = 0.0..=100.0;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Unchecked {
@@ -71,14 +78,14 @@ impl Profile {
 
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), String> {
-        within("serial.baud", self.serial.baud.into(), 75.0..=4e6)?;
-        within("motion.draw_speed", self.motion.draw_speed, 0.5..=5000.0)?;
-        within("motion.travel_speed", self.motion.travel_speed, 0.5..=5000.0)?;
-        within("motion.draw_acceleration", self.motion.draw_acceleration, 1.0..=1e6)?;
-        within("motion.travel_acceleration", self.motion.travel_acceleration, 1.0..=1e6)?;
+        within("serial.baud", self.serial.baud.into(), BAUD_RATES)?;
+        within("motion.draw_speed", self.motion.draw_speed, SPEEDS)?;
+        within("motion.travel_speed", self.motion.travel_speed, SPEEDS)?;
+        within("motion.draw_acceleration", self.motion.draw_acceleration, ACCELERATIONS)?;
+        within("motion.travel_acceleration", self.motion.travel_acceleration, ACCELERATIONS)?;
         within("motion.junction_deviation", self.motion.junction_deviation, 0.0..=1.0)?;
-        within("pen.lower_seconds", self.pen.lower_seconds, 0.0..=10.0)?;
-        within("pen.raise_seconds", self.pen.raise_seconds, 0.0..=10.0)?;
+        within("pen.lower_seconds", self.pen.lower_seconds, 0.0..=LONGEST_LIFT_SECONDS)?;
+        within("pen.raise_seconds", self.pen.raise_seconds, 0.0..=LONGEST_LIFT_SECONDS)?;
         let has_carousel = self.abilities().handles_own_pens;
         within("pen.count", self.pen.count.into(), 1.0..=if has_carousel { 64.0 } else { 1.0 })?;
         check_bed(&self.bed)?;
@@ -93,10 +100,14 @@ impl Profile {
 }
 
 fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), String> {
+    in_range(value, range).map_err(|remedy| format!("`{key}` is {value}; {remedy}"))
+}
+
+pub(super) fn in_range(value: f64, range: RangeInclusive<f64>) -> Result<(), String> {
     if range.contains(&value) {
         return Ok(());
     }
-    Err(format!("`{key}` is {value}; it must be from {} to {}", range.start(), range.end()))
+    Err(format!("it must be from {} to {}", range.start(), range.end()))
 }
 
 fn check_reach(key: &str, reach: [f64; 4], limit: f64) -> Result<(), String> {
@@ -190,8 +201,8 @@ fn check_command(key: &str, text: &str, also_allowed: &str) -> Result<(), String
 }
 
 fn check_ebb(ebb: &Ebb) -> Result<(), String> {
-    within("ebb.up_percent", ebb.up_percent, 0.0..=100.0)?;
-    within("ebb.down_percent", ebb.down_percent, 0.0..=100.0)?;
+    within("ebb.up_percent", ebb.up_percent, PERCENTS)?;
+    within("ebb.down_percent", ebb.down_percent, PERCENTS)?;
     if ebb.up_percent == ebb.down_percent {
         return Err(same_heights("ebb.up_percent", "ebb.down_percent"));
     }

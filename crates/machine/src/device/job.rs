@@ -232,9 +232,5 @@ fn variants(profile: &Profile, steps: &[Step]) -> Vec<(f64, Profile)> {
     let mut heights = Vec::from_iter(steps.iter().filter_map(|step| step.pen()?.down));
     heights.sort_by(f64::total_cmp);
     heights.dedup();
-    let variant = |down| {
-        let mut own = profile.clone();
-        own.set_pen_heights(None, Some(down)).ok().map(|()| (down, own))
-    };
-    heights.into_iter().filter_map(variant).collect()
+    heights.into_iter().filter_map(|down| Some((down, profile.lowering_to(down)?))).collect()
 }

@@ -17,14 +17,17 @@ mod remainder;
 mod step;
 mod stops;
 mod tuning;
+mod whole_time;
 
 pub use abilities::{Abilities, FileKind};
 pub use catalog::{built_in_names, no_such_device};
+pub use check::BAUD_RATES;
 pub use commands::Commands;
 pub use gcode::{Firmware, Gcode, Heights, ZLift};
 pub use ink_load::Reinking;
 pub use job::{Job, SLACK_MM};
 pub(crate) use model::MUTE_CAUTION;
+pub(crate) use overhead::LINGER_SECONDS;
 pub(crate) use pen_stroke::PenStroke;
 pub use placement::Placement;
 pub use profile::{Corner, Direction, Ebb, Handshake, Hpgl, Language, Profile, Servo};

@@ -13,6 +13,8 @@ const HP_GENTLE_ACCELERATION: f64 = 4900.0;
 /// The share of a plot that goes to the driver's checks, for which a planner must run empty.
 const CHECKS: f64 = 0.003;
 const GCODE_CHECKS: f64 = 0.008;
+/// A rapid on Z keeps the controller's own speed, however slowly the pen is told to travel.
+const USUAL_RAPID: f64 = 100.0;
 /// GRBL waits in steps of this many seconds.
 const GRBL_TICK: f64 = 0.05;
 /// By its maker's formula, a brushless lift takes this long besides its time for each percent.
@@ -61,7 +63,7 @@ impl Profile {
     }
 
     /// A start bit and a stop bit go with each byte.
-    fn byte_seconds(&self) -> f64 {
+    pub(super) fn byte_seconds(&self) -> f64 {
         10.0 / f64::from(self.serial.baud)
     }
 
@@ -90,7 +92,9 @@ impl Profile {
     fn for_gcode(&self, gcode: &Gcode, mut model: Model) -> Model {
         let is_grbl = gcode.firmware != Firmware::Marlin;
         let planned = gcode.planner_moves.min(MAX_MOVES_PLANNED);
-        (model.per_axis, model.lookahead) = (true, Some(planned));
+        // What `M204` sets holds along the path.
+        let per_axis = !self.commands.start().iter().any(|line| line.starts_with("M204"));
+        (model.per_axis, model.lookahead) = (per_axis, Some(planned));
         model.paces_travel = self.motion.send_speeds;
         model.overhead = GCODE_CHECKS;
         model.line = Some(SerialLine {
@@ -101,8 +105,10 @@ impl Profile {
         });
         let mechanism = match gcode.pen_stroke() {
             Some(stroke) if stroke.is_axis => {
+                let rapid =
+                    model.travel_speed.max(if model.paces_travel { USUAL_RAPID } else { 0.0 });
                 let [raising_speed, lowering_speed] =
-                    stroke.speeds.map(|speed| speed.unwrap_or(model.travel_speed));
+                    stroke.speeds.map(|speed| speed.unwrap_or(rapid));
                 let stroke_mm = stroke.length();
                 let acceleration = acceleration(stroke_mm, raising_speed, model.raise_seconds);
                 Mechanism::Axis(Axis { stroke_mm, acceleration, raising_speed, lowering_speed })

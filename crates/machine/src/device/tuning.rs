@@ -1,7 +1,9 @@
 //! Changes to a profile for one plot: the pen's heights and speeds, or any key.
 
 use penwalk_core::geom::rounded;
+use penwalk_core::motion::{Axis, Mechanism};
 
+use super::check::{ACCELERATIONS, LONGEST_LIFT_SECONDS, PERCENTS, SPEEDS, in_range};
 use super::{Abilities, Firmware, Heights, Hpgl, Language, Profile};
 
 /// A pen on Z that is set further than this from its profile would more likely break than draw.
@@ -49,10 +51,19 @@ impl Profile {
             ));
         }
         let growth = (new.stroke() / old.stroke()).abs();
+        let slowing = match self.model().lifting.mechanism {
+            Mechanism::Axis(axis) => [axis.raising_speed, axis.lowering_speed].map(|speed| {
+                stroke_seconds(axis, growth, speed) / stroke_seconds(axis, 1.0, speed)
+            }),
+            _ if is_axis => [growth.sqrt(); 2],
+            // Nothing tells how much of a servo's wait is its journey, so none is taken off.
+            _ => [growth.max(1.0); 2],
+        };
         let waits = [&mut self.pen.raise_seconds, &mut self.pen.lower_seconds];
         match &mut self.language {
             Language::Hpgl(_) => {}
             Language::Ebb(ebb) => {
+                in_range(new.up, PERCENTS).and(in_range(new.down, PERCENTS))?;
                 (ebb.up_percent, ebb.down_percent) = (new.up, new.down);
                 let more = new.stroke().abs() - old.stroke().abs();
                 for (wait, rate) in waits.into_iter().zip([ebb.raise_rate, ebb.lower_rate]) {
@@ -64,24 +75,32 @@ impl Profile {
                 for ((new, old), most) in pairs.into_iter().zip(MAX_Z_CHANGE_MM) {
                     let range =
                         if is_axis { old - most..=old + most } else { 0.0..=HIGHEST_SERVO_VALUE };
-                    if !range.contains(&new) {
-                        return Err(format!(
-                            "it must be from {} to {}",
-                            range.start(),
-                            range.end()
-                        ));
-                    }
+                    in_range(new, range)?;
                 }
                 (gcode.pen_up, gcode.pen_down) = (
                     up.map_or(gcode.pen_up.clone(), |up| gcode.raising_to(up)),
                     down.map_or(gcode.pen_down.clone(), |down| gcode.lowering_to(down)),
                 );
-                // Nothing tells how much of a servo's wait is its journey, so none is taken off.
-                let factor = if is_axis { growth.sqrt() } else { growth.max(1.0) };
-                waits.into_iter().for_each(|wait| *wait = rounded((*wait * factor).min(10.0)));
+                for (wait, factor) in waits.into_iter().zip(slowing) {
+                    *wait = rounded((*wait * factor).min(LONGEST_LIFT_SECONDS));
+                }
             }
         }
         self.check()
+    }
+
+    /// For one layer. However hard that presses, the pen clears the paper no lower than before.
+    pub(super) fn lowering_to(&self, down: f64) -> Option<Self> {
+        let mut own = self.clone();
+        own.set_pen_heights(None, Some(down)).ok()?;
+        let growth = (own.pen_heights()?.stroke() / self.pen_heights()?.stroke()).max(1.0);
+        let clearance = match &mut own.language {
+            Language::Ebb(ebb) => Some(&mut ebb.clearance),
+            Language::Gcode(gcode) => gcode.clearance.as_mut(),
+            Language::Hpgl(_) => None,
+        };
+        clearance.into_iter().for_each(|share| *share = 1.0 - (1.0 - *share) / growth);
+        Some(own)
     }
 
     pub fn set_draw_speed(&mut self, speed: f64) -> Result<(), String> {
@@ -94,15 +113,16 @@ impl Profile {
             Language::Hpgl(_) => self.motion.send_speeds = true,
             Language::Gcode(_) | Language::Ebb(_) => {}
         }
+        in_range(speed, SPEEDS)?;
         self.motion.draw_speed = speed;
         self.check()
     }
 
     /// Says whether the machine can be told.
     pub fn set_travel_speed(&mut self, speed: f64) -> Result<bool, String> {
+        in_range(speed, SPEEDS)?;
         let mut tuned = self.clone();
         tuned.motion.travel_speed = speed;
-        tuned.check()?;
         match self.language {
             Language::Hpgl(_) => return Ok(false),
             Language::Gcode(_) => tuned.motion.send_speeds = true,
@@ -114,10 +134,10 @@ impl Profile {
 
     /// Says whether the machine can be told. GRBL could be only by a lasting change to its settings.
     pub fn set_acceleration(&mut self, acceleration: f64) -> Result<bool, String> {
+        in_range(acceleration, ACCELERATIONS)?;
         let mut tuned = self.clone();
         (tuned.motion.draw_acceleration, tuned.motion.travel_acceleration) =
             (acceleration, acceleration);
-        tuned.check()?;
         match &self.language {
             Language::Ebb(_) => {}
             Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
@@ -131,7 +151,18 @@ impl Profile {
 
     /// Takes pairs such as `pen.lower_seconds=0.2`. Text needs no quotes.
     pub fn set_keys(&mut self, pairs: &[String]) -> Result<(), String> {
-        let mut document = toml::Table::try_from(&*self).map_err(|error| error.to_string())?;
+        *self = self.with_keys(pairs).map_err(|reason| {
+            let is_to_blame = |pair: &&[String]| self.with_keys(pair).is_err_and(|it| it == reason);
+            match pairs.chunks(1).find(is_to_blame) {
+                Some([pair]) if !reason.starts_with('`') => format!("in {pair}: {reason}"),
+                _ => reason,
+            }
+        })?;
+        Ok(())
+    }
+
+    fn with_keys(&self, pairs: &[String]) -> Result<Self, String> {
+        let mut document = toml::Table::try_from(self).map_err(|error| error.to_string())?;
         for pair in pairs {
             let (key, text) =
                 pair.split_once('=').ok_or("write KEY=VALUE, as in pen.lower_seconds=0.2")?;
@@ -151,7 +182,13 @@ impl Profile {
                 text.trim().parse().ok().filter(|value: &toml::Value| value.is_str() || !is_text);
             table.insert(last.into(), value.unwrap_or_else(|| text.trim().into()));
         }
-        *self = Self::from_toml(&document.to_string()).map_err(|error| error.to_string())?;
-        Ok(())
+        Self::from_made_up_toml(&document.to_string())
     }
+}
+
+/// From rest to rest, over `growth` times the axis's stroke.
+fn stroke_seconds(axis: Axis, growth: f64, top_speed: f64) -> f64 {
+    let mm = axis.stroke_mm * growth;
+    let peak = top_speed.min((mm * axis.acceleration).sqrt());
+    mm / peak + peak / axis.acceleration
 }

@@ -7,7 +7,7 @@ use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
 use super::{Fault, Result};
-use crate::device::{Handshake, MUTE_CAUTION, Profile};
+use crate::device::{Handshake, LINGER_SECONDS, MUTE_CAUTION, Profile};
 use crate::encode::{Chunk, ChunkKind};
 
 /// More than this in the computer's own queue means that the line stands still. Sending on would
@@ -48,7 +48,7 @@ impl Cutter {
     fn finish_by_time(&mut self, wire: &Wire, flight: &mut InFlight) {
         loop {
             let Some(oldest) = flight.chunks().next() else { return };
-            let linger = if oldest.kind == ChunkKind::Barrier { 1.0 } else { 0.0 };
+            let linger = if oldest.kind == ChunkKind::Barrier { LINGER_SECONDS } else { 0.0 };
             let seconds = (oldest.seconds * MUTE_CAUTION)
                 .max(wire.line_seconds(oldest.bytes.len() + 1))
                 + linger;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::grids::read_pattern;
 use crate::cli::words::{self, count};
-use crate::cli::{Context, Result};
+use crate::cli::{Context, Result, numbers};
 use penwalk_core::geom::rounded;
 
 /// Tell how hard a pattern is, and how widely it will spread the scores
@@ -17,10 +17,10 @@ pub(super) struct Args {
     /// Six rows of six symbols, or a game file; - is standard input
     file: PathBuf,
     /// How many play against the Designer
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=MAX_PLAYERS as i64))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = numbers::whole::<u8>(1, MAX_PLAYERS as u64))]
     players: u8,
     /// Which game to take from a match
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = numbers::game_number)]
     game: Option<usize>,
 }
 

@@ -96,7 +96,8 @@ fn the_estimate_is_within_three_percent_of_the_simulated_clock() {
             }
             let (rig, job) = rig_for(&profile, &drawing);
             rig.plot(&job);
-            let overhead = profile.overhead_seconds(std::slice::from_ref(&drawing));
+            let overhead =
+                profile.overhead_seconds(std::slice::from_ref(&drawing)) - job.homing_saved(false);
             let (estimate, clock) =
                 (drawing.totals(&profile.model()).seconds() + overhead, rig.seconds());
             wrong.extend(

@@ -78,8 +78,9 @@ impl GcodeEncoder<'_> {
         out: &mut Vec<Chunk>,
     ) {
         let from = self.at;
-        let seconds = self.model.travel(to - from).seconds();
-        let speed = self.model.travel_speed;
+        let trapezoid = self.model.travel(to - from);
+        // As for any travel, this lets both axes run at the travel speed.
+        let (seconds, speed) = (trapezoid.seconds(), trapezoid.peak.max(self.model.travel_speed));
         for (index, pair) in arch.windows(2).enumerate() {
             let share = pair[1].along - pair[0].along;
             let mut chunk = self.travel_at(from.lerp(to, pair[1].along), speed, seconds * share);

@@ -19,7 +19,7 @@ use super::score;
 use crate::cli::console::Console;
 use crate::cli::delivery::Report;
 use crate::cli::flags::{Flags, Takes};
-use crate::cli::{Context, Result, Trouble};
+use crate::cli::{Context, Result, Trouble, numbers};
 
 /// Play against the computer; with --port, the plotter is the Designer
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "difficulty", "family", "surprise"])]
     master: Option<PathBuf>,
     /// Which game of a match to take it from
-    #[arg(long, value_name = "N", requires = "master", hide_short_help = true)]
+    #[arg(long, value_name = "N", requires = "master", hide_short_help = true, value_parser = numbers::game_number)]
     game: Option<usize>,
     #[command(flatten)]
     flags: Flags<Self>,
