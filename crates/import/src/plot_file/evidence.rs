@@ -18,6 +18,9 @@ const CLEAR_LEAD: f64 = 2.0;
 /// A pen may creep so far while it is on its way up or down.
 const CREEP_MM: f64 = 0.06;
 
+/// Less than this share of a whole lift is only a lighter touch.
+const LEAST_LIFT: f64 = 0.25;
+
 /// A signal's value, in thousandths.
 type Level = i64;
 
@@ -32,6 +35,8 @@ struct Habits {
     corners: usize,
     /// Which change last set it.
     last_set: usize,
+    /// Whether it is ever set straight after the level of the first run.
+    follows_first: bool,
 }
 
 impl Habits {
@@ -73,6 +78,8 @@ pub(super) struct Evidence {
     current: Option<Level>,
     first_run: Option<Stretch>,
     last_run: Option<Stretch>,
+    /// Of the levels between the first run and the second, the farthest from the first's.
+    first_lowering: Option<Level>,
     moved_while_unset: bool,
     /// Whether values are given on the lines of moves, as a laser's power is.
     pub(super) is_set_in_moves: bool,
@@ -82,11 +89,19 @@ pub(super) struct Evidence {
 impl Evidence {
     pub(super) fn set(&mut self, level: f64) {
         let level = (level * 1000.0).round().clamp(-1e15, 1e15) as Level;
-        if self.current.replace(level) != Some(level) {
+        let before = self.current.replace(level);
+        if before != Some(level) {
             self.changes += 1;
+            if let Some((first, last)) = self.first_run.zip(self.last_run)
+                && first.change == last.change
+            {
+                let seen = self.first_lowering.into_iter().chain([level]);
+                self.first_lowering = seen.max_by_key(|it| it.abs_diff(first.level));
+            }
             if self.levels.len() < MAX_LEVELS || self.levels.contains_key(&level) {
                 let habits = self.levels.entry(level).or_default();
                 (habits.visits, habits.last_set) = (habits.visits + 1, self.changes);
+                habits.follows_first |= self.first_run.is_some_and(|run| Some(run.level) == before);
             }
         }
     }
@@ -144,6 +159,22 @@ impl Evidence {
         let agrees = usual.is_down(value(down)) && !usual.is_down(value(up));
         let switch = if agrees { usual } else { switch([down, up]) };
         Some(LiftGuess { switch, is_in_doubt: lead.abs() < CLEAR_LEAD })
+    }
+
+    /// penwalk's own files need no guess: they travel to the first stroke, and end, with the pen up.
+    pub(super) fn own_reading(&self, signal: Signal) -> Option<LiftGuess> {
+        let up = self.first_run.map(|run| run.level).filter(|&up| self.current == Some(up))?;
+        let down = self.first_lowering.filter(|&down| down != up)?;
+        // A pen that is lowered from all the way up draws, however lightly. Only Z comes down by stages.
+        let lowered = self.levels(|it| it.follows_first).filter(|_| signal != Signal::Z);
+        let down = lowered.chain([down]).min_by_key(|level| level.abs_diff(up))?;
+        let share = |level: Level| (level - down) as f64 / (up - down) as f64;
+        let low_lifts = self.levels(|_| true).filter(|&it| (LEAST_LIFT..1.0).contains(&share(it)));
+        let up = low_lifts.min_by_key(|level| level.abs_diff(down)).unwrap_or(up);
+        Some(LiftGuess {
+            switch: Threshold::new(signal, value(down), value(up)),
+            is_in_doubt: false,
+        })
     }
 
     fn levels(&self, is_wanted: fn(&Habits) -> bool) -> impl DoubleEndedIterator<Item = Level> {

@@ -86,18 +86,25 @@ impl Survey {
 
     /// `None` means that rapids travel and other moves draw.
     fn reading(&self) -> Option<LiftGuess> {
-        let readings =
-            Signal::ALL.into_iter().filter_map(|it| self.evidence[it as usize].reading(it));
+        let readings = Signal::ALL.into_iter().filter_map(|signal| self.reading_of(signal));
         readings.max_by_key(|reading| self.evidence[reading.switch.signal as usize].changes)
+    }
+
+    fn reading_of(&self, signal: Signal) -> Option<LiftGuess> {
+        let evidence = &self.evidence[signal as usize];
+        evidence
+            .own_reading(signal)
+            .filter(|_| self.names_pens)
+            .or_else(|| evidence.reading(signal))
     }
 
     pub(super) fn switch_for_picture(&self, rule: Option<PenRule>) -> Result<Option<Threshold>> {
         let reading = match rule {
             None => self.reading(),
             Some(PenRule { signal: Some(signal), down_and_up: None }) => {
-                let cause = format!("its {signal:?} output does not go up and down");
+                let cause = format!("its {} output does not go up and down", signal.name());
                 let unused = bad_drawing(cause, message!("give another [pen_lift], or none"));
-                Some(self.evidence[signal as usize].reading(signal).ok_or(unused)?)
+                Some(self.reading_of(signal).ok_or(unused)?)
             }
             Some(rule) => return Ok(rule.switch()),
         };

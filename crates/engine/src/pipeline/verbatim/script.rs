@@ -28,6 +28,8 @@ pub(super) struct Script {
     chunks_in_all: usize,
     at: BedPoint,
     pen: Option<u32>,
+    /// The step that took the pen, until that has drawn a line.
+    unused_pen: Option<usize>,
     /// The stroke in progress, and the chunk that draws each of its moves.
     stroke: Vec<BedPoint>,
     drawn_by: Vec<u32>,
@@ -45,6 +47,7 @@ impl Script {
             chunks_in_all: 0,
             at: BedPoint::zero(),
             pen: None,
+            unused_pen: None,
             stroke: Vec::new(),
             drawn_by: Vec::new(),
         }
@@ -70,6 +73,12 @@ impl Script {
                 self.at = waypoint.to;
                 path.push(self.at);
                 if waypoint.is_down {
+                    // Until now, the file may have given only the speed of its travel.
+                    if let Some(Step::Pen(pen)) =
+                        self.unused_pen.take().map(|at| &mut self.steps[at])
+                    {
+                        pen.speed = self.speed;
+                    }
                     self.stroke.push(self.at);
                     self.drawn_by.push(index as u32);
                 }
@@ -110,6 +119,7 @@ impl Script {
 
     fn take_pen(&mut self, number: u32) {
         if self.pen.replace(number) != Some(number) {
+            self.unused_pen = Some(self.steps.len());
             self.steps.push(Step::Pen(JobPen {
                 number,
                 stall: if self.has_carousel { number } else { 1 },
