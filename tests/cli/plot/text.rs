@@ -86,11 +86,8 @@ fn the_family_chooses_the_font_and_a_replaced_one_is_named() {
         assert!(!lengths.contains(&plot.length()), "{font}");
         lengths.push(plot.length());
     }
-    of_file("fonts", &[]).warns(&[
-        "script for \"EMS Allure\"",
-        "no 京 (U+4EAC), 東 (U+6771), so",
-        "cut off",
-    ]);
+    of_file("fonts", &["--center"])
+        .warns(&["script for \"EMS Allure\"", "no 京 (U+4EAC), 東 (U+6771), so"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! How fills are to be drawn, and which of the user's choices holds for a shape.
 
 use penwalk_art::fill::FillKind;
-use penwalk_core::problem::{Error, ErrorKind, Result};
+use penwalk_core::problem::{Error, ErrorKind, Message, Result};
 use penwalk_core::sheet::{Color, pens};
 
 use super::{Item, Scene};
@@ -58,8 +58,8 @@ pub(super) struct FillChoices<'a> {
 impl<'a> FillChoices<'a> {
     pub(super) fn new(filling: &'a Filling, scene: &Scene) -> Result<Self> {
         let mut choices = Self { filling, kinds: Vec::new(), angles: Vec::new() };
-        choices.kinds = choices.look_up(&filling.kinds, scene)?;
-        choices.angles = choices.look_up(&filling.angles, scene)?;
+        choices.kinds = choices.look_up("fill", &filling.kinds, scene)?;
+        choices.angles = choices.look_up("hatch_angle", &filling.angles, scene)?;
         Ok(choices)
     }
 
@@ -113,10 +113,12 @@ impl<'a> FillChoices<'a> {
 
     fn look_up<T: Copy>(
         &self,
+        setting: &'static str,
         values: &Targeted<T>,
         scene: &Scene,
     ) -> Result<Vec<(Option<Target>, T)>> {
-        let target = |name: &String| self.target(name, scene).ok_or_else(|| unknown(name, scene));
+        let target =
+            |name: &String| self.target(name, scene).ok_or_else(|| unknown(setting, name, scene));
         values
             .iter()
             .map(|(name, value)| Ok((name.as_ref().map(target).transpose()?, *value)))
@@ -135,7 +137,7 @@ impl<'a> FillChoices<'a> {
     }
 }
 
-fn unknown(name: &str, scene: &Scene) -> Error {
+fn unknown(setting: &'static str, name: &str, scene: &Scene) -> Error {
     let layers = scene.layer_names.iter().map(|name| format!("{name:?}"));
     let colors = scene.items.iter().filter_map(|item| Some(item.fill?.color.to_string()));
     let mut known: Vec<String> = Vec::new();
@@ -148,7 +150,8 @@ fn unknown(name: &str, scene: &Scene) -> Error {
             known.push(name);
         }
     }
-    let error = Error::new(ErrorKind::UnknownLayer, format!("no layer or fill is called {name:?}"));
+    let cause = Message::setting(setting).then(format!(": no layer or fill is called {name:?}"));
+    let error = Error::new(ErrorKind::UnknownLayer, cause);
     match known.is_empty() {
         true => error.with_remedy("the file has neither"),
         false => error.with_remedy(format!("the file has {}", known.join(", "))),

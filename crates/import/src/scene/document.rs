@@ -18,6 +18,8 @@ use crate::refusal::nothing_to_draw;
 pub struct Document {
     /// One for each page.
     scenes: Vec<Scene>,
+    /// The place of each in the file, from 0, where blank pages count too.
+    places: Vec<usize>,
     warnings: Vec<Warning>,
 }
 
@@ -29,7 +31,7 @@ impl Document {
         let differ = scenes.iter().any(|scene| size(scene).distance_to(first) > 10.0 * SLACK_MM);
         let lies_across = |page: Page| (first.x - first.y) * (page.width - page.height) < -1.0;
         scenes.iter_mut().filter(|scene| lies_across(scene.page)).for_each(turn);
-        let mut document = Self { scenes, warnings };
+        let mut document = Self { places: (0..scenes.len()).collect(), scenes, warnings };
         if differ {
             let cause = format!(
                 "the file's pages differ in size or direction, so each lies as the first does, in the \
@@ -43,9 +45,10 @@ impl Document {
 
     /// For a format whose `pages`, if it lists any, are rectangles on one scene.
     pub(crate) fn cut_from(whole: Scene, pages: &[Rect], warnings: Vec<Warning>) -> Result<Self> {
-        let (scenes, is_cut) =
-            if pages.is_empty() { (vec![whole], false) } else { pages::split(&whole, pages)? };
-        let mut document = Self::new(scenes, warnings);
+        let (paged, is_cut) =
+            if pages.is_empty() { (vec![(0, whole)], false) } else { pages::split(&whole, pages)? };
+        let (places, scenes) = paged.into_iter().unzip();
+        let mut document = Self { places, ..Self::new(scenes, warnings) };
         if is_cut {
             let cause = "what lies beyond the edges of the file's pages is cut off";
             document.warnings.push(Warning::new(WarningKind::NotDrawn, cause));
@@ -79,11 +82,11 @@ impl Document {
             Limit::Points.check(bulk.points)?;
             Limit::Strokes.check(bulk.strokes)?;
             Limit::Layers.check(all.layers.len() + layers.len())?;
-            let sheet = all.layers.last().map_or(0, |source| source.sheet + 1);
+            layers.iter_mut().for_each(|source| source.sheet = self.places[index]);
             for source in layers.iter_mut().filter(|_| self.scenes.len() > 1) {
                 let next = pens.len() as u32 + 1;
                 let key = (source.layer.name.clone(), source.layer.color);
-                (source.sheet, source.layer.pen) = (sheet, *pens.entry(key).or_insert(next));
+                source.layer.pen = *pens.entry(key).or_insert(next);
             }
             all.layers.extend(layers);
         }

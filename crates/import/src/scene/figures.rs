@@ -32,6 +32,8 @@ struct FigureEntry {
 pub struct Traits {
     /// Its lines are letters of the stroke font, which enclose nothing.
     pub(crate) is_lettering: bool,
+    /// For lettering: whether it is of the same text as the figure before it.
+    pub(crate) continues_text: bool,
     /// For lettering: how thick the strokes of a printed font would be.
     pub(crate) stem_width: f32,
     /// `vector-effect: non-scaling-stroke`: its width and dashes are in pixels of the page.

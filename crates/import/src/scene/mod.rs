@@ -16,6 +16,7 @@ mod shade;
 mod silhouette;
 mod stack;
 mod stencil;
+mod texts;
 mod tone;
 mod trace;
 

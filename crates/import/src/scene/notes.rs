@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use penwalk_core::problem::WarningKind::{DoodleFallsShort, DrawnDifferently, NotDrawn, TooFine};
 use penwalk_core::problem::{Warning, message};
+use penwalk_core::sheet::Color;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Note {
@@ -12,7 +13,7 @@ pub(super) enum Note {
     WhiteFill,
     WhiteCover,
     WhiteText,
-    WhiteLine,
+    WhiteLine(Color),
     WideLine,
     ThinFill,
     PaleFill,
@@ -21,7 +22,7 @@ pub(super) enum Note {
 }
 
 impl Note {
-    fn warning(self, count: usize) -> Warning {
+    fn warning(self, count: usize, has_dark_lines: bool) -> Warning {
         let (kind, cause) = match self {
             Self::Background => (NotDrawn, message!("the background is skipped")),
             Self::WhiteBackground => (NotDrawn, message!("the white background is skipped")),
@@ -31,7 +32,7 @@ impl Note {
                 message!("white fills are skipped, and hide nothing without [remove_hidden]"),
             ),
             Self::WhiteText => (NotDrawn, message!("white text is skipped")),
-            Self::WhiteLine => (DrawnDifferently, message!("white lines are drawn")),
+            Self::WhiteLine(_) => (DrawnDifferently, message!("white lines are drawn")),
             Self::WideLine => (
                 DrawnDifferently,
                 message!("wide lines and dots are drawn only as wide as the pen"),
@@ -53,7 +54,10 @@ impl Note {
         let cause = if count > 1 { cause.then(format!(" ({count} places)")) } else { cause };
         let warning = Warning::new(kind, cause).with_number("count", count as f64);
         let remedy = match self {
-            Self::WhiteLine => message!("leave them out with [skip_layer white]"),
+            Self::WhiteLine(color) if has_dark_lines => {
+                let name = if color == Color::WHITE { "white".into() } else { color.to_string() };
+                message!("leave them out with [skip_layer {}]", name)
+            }
             Self::ThinFill | Self::PaleFill | Self::NoDoodle => {
                 message!("use a finer pen and give its [pen_width], or enlarge the drawing")
             }
@@ -71,7 +75,8 @@ impl Notes {
         *self.0.entry(note).or_default() += 1;
     }
 
-    pub(super) fn warnings(&self) -> Vec<Warning> {
-        self.0.iter().map(|(note, &count)| note.warning(count)).collect()
+    /// `has_dark_lines` says whether anything would be left without the white ones.
+    pub(super) fn warnings(&self, has_dark_lines: bool) -> Vec<Warning> {
+        self.0.iter().map(|(note, &count)| note.warning(count, has_dark_lines)).collect()
     }
 }

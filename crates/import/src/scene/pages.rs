@@ -4,23 +4,33 @@ use penwalk_core::geom::{Rect, Transform};
 use penwalk_core::limits::Limit;
 use penwalk_core::sheet::Page;
 
+use super::texts::TextBounds;
 use super::{Clip, Item, Scene};
 
 /// Pages that were drawn by hand differ by this much, and lines on an edge miss it by less.
 pub(super) const SLACK_MM: f64 = 0.05;
 
+/// A scene, and the place of its page in the file, from 0.
+pub(super) type Paged = (usize, Scene);
+
 /// A scene for each page that has anything on it, and whether anything is cut off.
-pub(super) fn split(whole: &Scene, pages: &[Rect]) -> Result<(Vec<Scene>, bool), Limit> {
+pub(super) fn split(whole: &Scene, pages: &[Rect]) -> Result<(Vec<Paged>, bool), Limit> {
     let mut items = Vec::from_iter(pages.iter().map(|_| Vec::<Item>::new()));
-    let (mut points, mut is_cut) = (0, false);
+    let (mut points, mut is_cut, mut texts) = (0, false, TextBounds::default());
     Limit::StyleSteps.check(Item::figures_of(&whole.items).count().saturating_mul(pages.len()))?;
     for (item, figure) in Item::figures_of(&whole.items) {
-        let Some(extent) = whole.figures.extent(figure, &item.transform) else { continue };
+        let is_lettering = whole.figures.traits(figure).is_lettering;
+        let extent = match is_lettering {
+            true => texts.of(&whole.figures, figure, &item.transform),
+            false => whole.figures.extent(figure, &item.transform),
+        };
+        let Some(extent) = extent else { continue };
         let mut is_whole = item.clip.is_some();
         for (page, items) in pages.iter().zip(&mut items) {
             let page = page.inflate(SLACK_MM, SLACK_MM);
             is_whole |= page.contains_inclusive(extent.min) && page.contains_inclusive(extent.max);
             if page.intersects(&extent) {
+                is_whole |= is_lettering;
                 points += whole.figures.step_count(figure);
                 items.push(Item { figures: figure..figure + 1, ..item.clone() });
             }
@@ -28,14 +38,14 @@ pub(super) fn split(whole: &Scene, pages: &[Rect]) -> Result<(Vec<Scene>, bool),
         Limit::Points.check(points)?;
         is_cut |= !is_whole;
     }
-    let mut used = Vec::from_iter(pages.iter().zip(items).filter(|(_, items)| !items.is_empty()));
+    let mut used = Vec::from_iter(items.into_iter().enumerate().filter(|it| !it.1.is_empty()));
     if used.is_empty() {
-        used.push((&pages[0], Vec::new()));
+        used.push((0, Vec::new()));
     }
     let clips = whole.clips.iter().map(|clip| 1 + clip.parts.len()).sum::<usize>();
     let copied = clips + whole.layer_names.len() + whole.dash_patterns.len();
     Limit::Elements.check(copied.saturating_mul(used.len()))?;
-    Ok((used.iter().map(|(page, items)| part(whole, items, page)).collect(), is_cut))
+    Ok((used.iter().map(|(at, items)| (*at, part(whole, items, &pages[*at]))).collect(), is_cut))
 }
 
 /// `items`, seen from `page`.

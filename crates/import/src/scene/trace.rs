@@ -17,6 +17,7 @@ use super::pile::{Pile, Piled};
 use super::placer::Placer;
 use super::shade::{Shading, shade};
 use super::stencil::Stencils;
+use super::texts::TextBounds;
 use super::tone::is_white;
 use super::{Fill, Item, LineStyle, Scene};
 
@@ -59,6 +60,7 @@ struct PileTracer<'a, 's> {
     pile: &'a Pile<'a>,
     placer: Placer<'a>,
     stencils: Stencils,
+    texts: TextBounds,
     choices: Option<&'a FillChoices<'a>>,
     /// What is yet to be drawn of it, if fills go by their tone.
     shading: Option<Shading>,
@@ -88,7 +90,9 @@ pub(super) fn trace(scene: &Scene, tracing: &Tracing, monitor: Monitor) -> Resul
     if is_cut_by_page && !scene.has_neighbors {
         notes.add(Note::OffPage);
     }
-    Ok(Traced { layers: layers.finish(), fills, warnings: notes.warnings() })
+    let layers = layers.finish();
+    let has_others = layers.iter().any(|it| it.has_several_colors() || !is_white(it.layer.color));
+    Ok(Traced { layers, fills, warnings: notes.warnings(has_others) })
 }
 
 /// A fill that covers the page stands for the paper. It is shaded all the same if it is alone, or
@@ -118,6 +122,7 @@ impl<'a, 's> PileTracer<'a, 's> {
         Ok(Self {
             pile,
             stencils: Stencils::new(&mut placer, covers, cancel)?,
+            texts: TextBounds::default(),
             placer,
             choices,
             shading: None,
@@ -177,7 +182,31 @@ impl<'a, 's> PileTracer<'a, 's> {
             return Ok(());
         };
         let lines = self.placer.outlines(subject.item, subject.figure)?;
-        lines.into_iter().try_for_each(|line| self.draw(subject, LineInk::plain(color), line))
+        let ink = LineInk::plain(color);
+        if !self.straddles_the_edge(subject) {
+            return lines.into_iter().try_for_each(|line| self.draw(subject, ink, line));
+        }
+        // Half a name is worse than none. The text stays whole, to be fitted, cropped or refused.
+        let (stencils, layers) = (&self.stencils, &mut self.found.layers);
+        let mut keep = |piece| Stroke::new(piece).map_or(Ok(()), |it| layers.add(subject, ink, it));
+        let visible = |from, to| stencils.visible(None, subject.height, from, to);
+        for mut line in lines {
+            line.dedup();
+            geom::cut(&line, visible, &mut keep)?;
+        }
+        Ok(())
+    }
+
+    /// Whether its text lies partly on the page and partly off, with no clip but one round the page.
+    fn straddles_the_edge(&mut self, Piled { item, figure, .. }: Piled) -> bool {
+        let Placer { scene, scale, page, .. } = self.placer;
+        let bounds = self.texts.of(&scene.figures, figure, &item.transform);
+        let window = page.inflate(EDGE_SLACK_MM, EDGE_SLACK_MM);
+        bounds.map(|bounds| bounds.scale(scale, scale)).is_some_and(|text| {
+            let is_on_it =
+                window.contains_inclusive(text.min) && window.contains_inclusive(text.max);
+            !is_on_it && window.intersects(&text) && self.stencils.spares(item.clip, page)
+        })
     }
 
     fn shape(&mut self, subject: Piled) -> Result<()> {
@@ -247,7 +276,7 @@ impl<'a, 's> PileTracer<'a, 's> {
             self.found.notes.add(Note::WideLine);
         }
         if is_white(line.color) && !pieces.is_empty() {
-            self.found.notes.add(Note::WhiteLine);
+            self.found.notes.add(Note::WhiteLine(line.color));
         }
         let ink = LineInk { color: line.color, width_mm: Some(width_mm) };
         let mut pieces = pieces.into_iter().filter(|piece| line.makes_dots || !is_dot(piece));

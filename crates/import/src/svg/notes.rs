@@ -22,6 +22,7 @@ pub(super) enum Loss {
     Gradient,
     ClipShape,
     TextClip,
+    PastPath,
     Script,
     Background,
 }
@@ -34,7 +35,9 @@ impl Loss {
             | Self::BrokenReference
             | Self::OtherFile
             | Self::Selector => WarningKind::Unread,
-            Self::Image | Self::Foreign | Self::Pattern | Self::Background => WarningKind::NotDrawn,
+            Self::Image | Self::Foreign | Self::Pattern | Self::PastPath | Self::Background => {
+                WarningKind::NotDrawn
+            }
             Self::Filter
             | Self::Mask
             | Self::Gradient
@@ -61,6 +64,7 @@ impl Loss {
             Self::Gradient => "gradients are drawn in their average color",
             Self::ClipShape => "clips given as CSS shapes are ignored",
             Self::TextClip => "text that clips is taken as its box",
+            Self::PastPath => "letters that run past the end of their path are left out",
             Self::Script => "scripts and animations are not run",
             Self::Background => "the background is skipped",
         }
@@ -73,6 +77,7 @@ impl Loss {
             Self::Mask => "use clip paths instead".into(),
             Self::ClipShape => "use a <clipPath>".into(),
             Self::TextClip => "convert it to paths".into(),
+            Self::PastPath => "lengthen the path, or make the text smaller".into(),
             _ => return None,
         })
     }

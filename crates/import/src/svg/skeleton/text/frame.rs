@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use penwalk_core::geom::{Vector, vector};
 
+use super::lines::TextLine;
 use super::typeset::Passage;
 
 /// One block of HTML.
@@ -37,7 +38,7 @@ pub(super) enum BlockPart {
 /// Lines, each with the left end of its baseline, and the size of what holds them.
 #[derive(Default)]
 pub(super) struct SetLines {
-    pub(super) lines: Vec<(Range<usize>, Vector)>,
+    pub(super) lines: Vec<(TextLine, Vector)>,
     size: Vector,
 }
 
@@ -103,8 +104,8 @@ impl HtmlBlock {
         for line in passage.break_lines(letters, if self.wraps { width } else { f64::INFINITY }) {
             let start =
                 vector((width - line.width) * self.text_align, layout.size.y + line.baseline);
-            layout.lines.push((line.letters, start));
             layout.size.y += line.height;
+            layout.lines.push((line, start));
         }
         layout
     }

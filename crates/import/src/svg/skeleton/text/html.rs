@@ -65,7 +65,8 @@ impl<'a> Builder<'a> {
         self.gather_html(style, Attributes::default(), None, &mut frame, &mut text)?;
         text.end_run(&mut frame);
         for (line, at) in frame.lay_out(&text.passage, size.x).lines {
-            text.passage.pin(line, corner.x + at.x, corner.y + at.y);
+            text.passage.narrow(line.letters.clone(), line.narrowing);
+            text.passage.pin(line.letters, corner.x + at.x, corner.y + at.y);
         }
         // The lines are pinned by their left ends, on their baselines.
         for look in &mut text.passage.looks {

@@ -7,21 +7,28 @@ use super::gather::Gathered;
 use super::look::DECORATIONS;
 use super::typeset::{self, Placed};
 use crate::scene::Traits;
+use crate::svg::notes::Loss;
 use crate::svg::skeleton::builder::Builder;
 use crate::svg::skeleton::markup::Attributes;
 
 impl Builder<'_> {
     pub(super) fn letter(&mut self, text: &Gathered, attributes: &Attributes) -> Result<(), Limit> {
         let placed = typeset::place(&text.passage);
+        let shown = placed.iter().filter(|letter| !letter.character.is_whitespace()).count();
+        if shown < text.passage.inked_letters() {
+            self.notes.add(Loss::PastPath);
+        }
         self.wrap("g", attributes, |this| {
-            for run in placed.chunk_by(|a, b| a.look == b.look) {
+            for (index, run) in placed.chunk_by(|a, b| a.look == b.look).enumerate() {
                 let look = &text.passage.looks[run[0].look];
                 run.iter().try_for_each(|letter| this.push_letter(look.font, letter))?;
                 for ((_, depth), _) in DECORATIONS.iter().zip(look.decorations).filter(|it| it.1) {
                     this.push_decoration(run, depth * look.size)?;
                 }
                 let stem_width = (look.size * if look.is_bold { 0.12 } else { 0.085 }) as f32;
-                let traits = Traits { is_lettering: true, stem_width, ..Traits::default() };
+                let continues_text = index > 0;
+                let traits =
+                    Traits { is_lettering: true, continues_text, stem_width, ..Traits::default() };
                 let figure = this.figures.finish(traits);
                 this.stand_in(figure, text.paints[run[0].look].clone())?;
             }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::typeset::Passage;
 
 /// Our letters are not quite as wide as the author's, and a line that fitted there should here.
+/// It is narrowed to do so.
 const SLACK: f64 = 1.06;
 
 /// In a line of normal text, the baseline is this many font sizes below the middle.
@@ -14,6 +15,8 @@ pub(super) struct TextLine {
     pub(super) letters: Range<usize>,
     /// Without the space at its end.
     pub(super) width: f64,
+    /// What its letters must be narrowed by to have that width.
+    pub(super) narrowing: f64,
     pub(super) height: f64,
     /// From its top.
     pub(super) baseline: f64,
@@ -32,17 +35,17 @@ impl Passage {
                 && !is_blank
                 && width + self.inked_width(end..end + word.len()) > room * SLACK
             {
-                lines.push(self.line(start..end));
+                lines.push(self.line(start..end, room));
                 (start, width) = (end, 0.0);
             }
             width += word.iter().map(|letter| self.advance(letter)).sum::<f64>();
             end += word.len();
             if self.letters[end - 1].character == '\n' {
-                lines.push(self.line(start..end));
+                lines.push(self.line(start..end, room));
                 (start, width) = (end, 0.0);
             }
         }
-        lines.extend((end > start).then(|| self.line(start..end)));
+        lines.extend((end > start).then(|| self.line(start..end, room)));
         lines
     }
 
@@ -60,14 +63,19 @@ impl Passage {
         inked.map(|letter| self.advance(letter)).sum()
     }
 
-    fn line(&self, letters: Range<usize>) -> TextLine {
+    fn line(&self, letters: Range<usize>, room: f64) -> TextLine {
         let looks = self.letters[letters.clone()].iter().map(|letter| &self.looks[letter.look]);
         let (above, below) = looks.fold((0.0_f64, f64::MIN), |(above, below), look| {
             let (half, baseline) = (look.line_height / 2.0, BASELINE * look.size);
             (above.max(half + baseline), below.max(half - baseline))
         });
+        let natural = self.inked_width(letters.clone());
+        // One word that is far too long sticks out, as it does in a browser.
+        let narrowing =
+            if natural > room && natural <= room * SLACK { room / natural } else { 1.0 };
         TextLine {
-            width: self.inked_width(letters.clone()),
+            width: natural * narrowing,
+            narrowing,
             letters,
             height: above + below,
             baseline: above,

@@ -136,6 +136,7 @@ fn wrap(style: &Styled, passage: &mut Passage) {
         down = -down;
     }
     let mut top = point(first.x.unwrap_or(0.0), first.y.unwrap_or(0.0)) - down * lines[0].baseline;
+    lines.iter().for_each(|line| passage.narrow(line.letters.clone(), line.narrowing));
     for line in lines.iter().filter(|_| lines.len() > 1) {
         let start = top + down * line.baseline;
         passage.pin(line.letters.clone(), start.x, start.y);

@@ -1,5 +1,7 @@
 //! Places the letters of single-line fonts where a browser would put its own.
 
+use std::ops::Range;
+
 use lyon_geom::Angle;
 use penwalk_core::geom::{Point, Polyline, Transform, Vector, point, vector};
 use penwalk_core::sheet::font::EM;
@@ -131,6 +133,20 @@ impl Passage {
             }
         }
         ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(|index| letters[index]).collect()
+    }
+
+    /// How many letters would show, if no path were too short for them.
+    pub(super) fn inked_letters(&self) -> usize {
+        let shows = |it: &&Letter| !it.character.is_whitespace() && self.looks[it.look].size > 0.0;
+        self.letters.iter().filter(shows).count()
+    }
+
+    /// Multiplies the width of these letters.
+    pub(super) fn narrow(&mut self, letters: Range<usize>, factor: f64) {
+        for letter in self.letters[letters].iter_mut().filter(|_| factor < 1.0) {
+            let (stretch, widens) = letter.stretch.unwrap_or((1.0, true));
+            letter.stretch = Some((stretch * factor, widens));
+        }
     }
 
     /// Makes the letters from `first` on take up `length`.
