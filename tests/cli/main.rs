@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod doodle;
+mod estimate;
 mod html;
 mod inputs_are_kept;
 mod library;
@@ -18,9 +19,11 @@ mod plot_files;
 mod ports;
 mod project;
 mod released;
+mod remedies;
 mod send;
 mod sheets;
 mod sim;
 mod studio;
 mod support;
 mod too_large;
+mod within;

@@ -44,6 +44,18 @@ fn what_chance_and_the_defaults_chose_is_written_back() {
 }
 
 #[test]
+fn so_is_the_default_paper_that_a_plotter_s_file_was_put_on() {
+    let (home, elsewhere) = (Desk::new(), Desk::new());
+    home.ok(&["defaults", "--paper", "a5"]);
+    home.write("in.hpgl", "IN;SP1;PU400,400;PD2000,1600;PU;");
+    let source = json!({ "file": home.path("in.hpgl") });
+    for request in [json!({ "source": source }), json!({ "source": source, "scale": 2 })] {
+        let first = plan(&home, Request::from_json(&request).unwrap());
+        assert!(plan(&elsewhere, first.request().clone()).sheets() == first.sheets(), "{request}");
+    }
+}
+
+#[test]
 fn a_setting_with_no_effect_is_a_warning_in_a_request_and_an_error_when_typed() {
     let (desk, doodle) = (Desk::new(), json!({ "seed": 1, "pitch": 3 }));
     let request = json!({ "source": { "doodle": doodle }, "scale": 2 });

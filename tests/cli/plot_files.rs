@@ -228,3 +228,50 @@ fn a_bad_file_is_named_and_the_old_output_stays() {
         assert_eq!(desk.read("out.svg"), "old");
     }
 }
+
+#[test]
+fn penwalk_s_own_g_code_is_read_back_whatever_its_heights() {
+    let (desk, drawing) = (Desk::new(), data("combinations/drawing.svg"));
+    for (source, machine) in [
+        (&["chart"][..], &["--device", "idraw-a4"][..]),
+        (&["chart"], &["--device", "eleksdraw"]),
+        (&["plot", &drawing], &["--device", "grblhal", "--low-lifts", "--travel-speed", "30"]),
+        (&["plot", &drawing], &["--device", "grbl-z", "--quickest", "--travel-speed", "30"]),
+    ] {
+        let written = desk.json(&[source, machine, &["-o", "own.gcode"]].concat());
+        let read = desk.json(&["plot", "own.gcode", "--optimize", "off"]);
+        assert_eq!(read["strokes"], written["strokes"], "{machine:?}");
+        let length = |json: &Value| json["pen_down_mm"].as_f64().unwrap();
+        assert!((length(&read) - length(&written)).abs() < 2.0, "{machine:?}");
+    }
+}
+
+#[test]
+fn one_machine_s_heights_are_not_written_for_another() {
+    let desk = Desk::new();
+    desk.ok(&[
+        "chart",
+        "--device",
+        "axidraw",
+        "--heights",
+        "5,8",
+        "--write-for",
+        "grbl-z",
+        "-o",
+        "a.gcode",
+    ]);
+    let gcode = desk.read("a.gcode");
+    let is_its_own = |line: &str| ["G0 Z2", "G1 Z-0.5 F1500"].contains(&line);
+    assert!(gcode.lines().filter(|line| line.contains('Z')).all(is_its_own));
+}
+
+#[test]
+fn a_layer_that_presses_harder_still_clears_the_paper() {
+    let desk = Desk::new();
+    let chart = "chart --device grbl-z --heights=-3 --speeds 20 --low-lifts -o a.svg";
+    let strokes = |more: &[&str]| {
+        desk.ok(&Vec::from_iter(chart.split(' ').chain(more.iter().copied())));
+        svg_strokes(&desk.read("a.svg"))
+    };
+    crate::support::assert_same_ink(&strokes(&["--port", "sim", "--yes"]), &strokes(&[]), 0.1);
+}

@@ -4,7 +4,7 @@ use penwalk::pipeline::Request;
 use serde_json::json;
 
 use super::{Ink, STEP_MM, ink, moved, plotted, svg, words};
-use crate::support::{Desk, assert_same_ink};
+use crate::support::{Desk, assert_same_ink, data};
 
 const THREE_PENS: &str = "plot in.svg --pens black,red,blue";
 
@@ -153,4 +153,60 @@ fn a_request_takes_numbers_or_text_and_refuses_what_the_flags_refuse() {
     let text = read(json!({ "offset": "1cm,-2", "crop": "0,0,1in,5", "only_pen": 2 }));
     assert_eq!(numbers.unwrap(), text.unwrap());
     assert!(read(json!({ "crop": [0, 0, -1, 5] })).is_err());
+}
+
+#[test]
+fn a_crop_keeps_the_lines_on_all_four_sides() {
+    let (desk, grid) = (Desk::new(), data("inputs/crop_on_line.svg"));
+    for flags in [
+        "--crop 30,30,80,80",
+        "--crop 100,30,80,80 --mirror",
+        "--crop 30.1,30,80,80 --offset 0.1,0",
+    ] {
+        let json = desk.json(&[&["plot", &grid, "--optimize", "off"], &words(flags)[..]].concat());
+        assert_eq!(
+            (&json["pen_down_mm"], &json["strokes"]),
+            (&json!(800.0), &json!(10)),
+            "{flags}"
+        );
+    }
+}
+
+#[test]
+fn one_pen_s_part_is_never_left_to_chance() {
+    let desk = desk();
+    std::fs::copy(data("photo/cmyk.jpg"), desk.path("in.jpg")).unwrap();
+    for (line, setting) in [
+        ("doodle --pens 2", "--seed"),
+        ("doodle --pens 2 --shape heart --pitch 9", "--seed"),
+        ("doodle --pens 2 --search 3", "--from"),
+        ("photo in.jpg --pitch 4", "--seed"),
+        ("patterns master", "--seed"),
+        ("patterns puzzles --count 1 --difficulty easy", "--seed"),
+    ] {
+        desk.fails(&words(&format!("{line} --only-pen 1 -o out.pdf")), 2, &["--only-pen", setting]);
+        desk.ok(&words(&format!("{line} --only-pen 1 -o out.pdf {setting} 5")));
+    }
+    desk.ok(&words("doodle --digits 72031145 --only-pen 1"));
+}
+
+#[test]
+fn pages_that_a_choice_of_layers_leaves_blank_are_named() {
+    let json = Desk::new().json(&["plot", &data("combinations/pages.svg"), "--layer", "sky"]);
+    assert_eq!(json["pages"], 1);
+    assert!(json["warnings"][0].as_str().unwrap().ends_with("left out; load only 1"), "{json}");
+}
+
+#[test]
+fn white_ink_is_shown_on_dark_paper() {
+    let (desk, tones) = (desk(), data("fills/tones.svg"));
+    desk.write("white.svg", svg(50.0, 50.0, r#"<path stroke="white" d="M9 9H40"/>"#));
+    for (line, paper) in [
+        (format!("plot {tones} --fill hatch --pens white"), "#000000"),
+        ("plot white.svg".into(), "#000000"),
+        ("doodle --seed 7 --colors white,black --only-pen 2".into(), "#808080"),
+    ] {
+        desk.ok(&words(&format!("{line} -o out.svg")));
+        assert!(desk.read("out.svg").contains(&format!("background:{paper}")), "{line}");
+    }
 }

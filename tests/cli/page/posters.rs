@@ -95,7 +95,10 @@ fn a_pen_or_a_patch_keeps_its_sheets_and_their_labels() {
     desk.write("in.svg", svg(420.0, 594.0, lines));
     let sheets = |flags: &str| {
         let line = format!("plot in.svg --tile a4 --margin 0 {flags}");
-        desk.json(&words(&line))["tiles"]["sheets"].take()
+        let mut json = desk.json(&words(&line));
+        let is_told = json["warnings"].to_string().contains("left out; load only 2-2");
+        assert_eq!(is_told, !flags.is_empty());
+        json["tiles"]["sheets"].take()
     };
     assert_eq!(sheets("").as_array().unwrap().len(), 4);
     for flags in ["--only-pen red", "--crop 290,490,30,30"] {

@@ -10,6 +10,7 @@ mod pictures;
 mod shading;
 mod styles;
 mod text;
+mod text_at_edges;
 
 use serde_json::Value;
 

@@ -21,6 +21,8 @@ impl Color {
 
 #[doc(hidden)]
 impl Color {
+    pub const GRAY: Self = Self([0x80; 3]);
+
     /// From 0 for black to 255,000 for white.
     pub fn lightness(self) -> u32 {
         let [red, green, blue] = self.0.map(u32::from);
@@ -31,6 +33,21 @@ impl Color {
     /// that is lighter than its paper can be seen only if it is opaque.
     pub fn hides(self, paper: Self) -> bool {
         self.lightness() > paper.lightness()
+    }
+
+    /// Whoever has a white pen has black paper, or gray paper if there is a black pen too.
+    pub fn paper_for(inks: impl Iterator<Item = Self> + Clone) -> Self {
+        let has = |is_such: fn(Self) -> bool| inks.clone().any(is_such);
+        match (has(Self::is_white_ink), has(|ink| ink.0.iter().all(|&light| light <= 0x30))) {
+            (true, true) => Self::GRAY,
+            (true, false) => Self::BLACK,
+            (false, _) => Self::WHITE,
+        }
+    }
+
+    /// Whether it is too light to be meant for white paper.
+    pub fn is_white_ink(self) -> bool {
+        self.0.iter().all(|&light| light >= 0xf0)
     }
 
     /// A color to show a pen that is known only by its number, in the order of a usual carousel.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 
 use super::{Color, Layer, LayerName, Stroke};
-use crate::problem::{Error, ErrorKind, Result};
+use crate::problem::{Error, ErrorKind, Message, Result};
 
 /// A layer as a file has it, in which the strokes may differ in color.
 #[derive(Clone, Debug)]
@@ -107,12 +107,16 @@ impl LayerChoices {
         for (name, speed) in &self.speeds {
             let pen = self.pen_called(name, layers);
             self.pen_speeds.extend(pen.map(|pen| (pen, *speed)));
-            let found = if pen.is_some() { find_named(name, layers) } else { find(name, layers)? };
+            let found = if pen.is_some() {
+                find_named(name, layers)
+            } else {
+                find("layer_speed", name, layers)?
+            };
             found.into_iter().for_each(|index| layers[index].layer.speed = Some(*speed));
         }
         let mut order: Vec<usize> = Vec::new();
         for name in &self.picked {
-            order.extend(find(name, layers)?);
+            order.extend(find("layer", name, layers)?);
         }
         if self.picked.is_empty() {
             order.extend(0..layers.len());
@@ -123,7 +127,7 @@ impl LayerChoices {
                 |color: &Color| layers.iter().flat_map(|it| &it.runs).any(|run| run.0 == *color);
             match name.parse().ok().filter(is_used) {
                 Some(color) if find_named(name, layers).is_empty() => skipped_colors.push(color),
-                _ => skipped.extend(find(name, layers)?),
+                _ => skipped.extend(find("skip_layer", name, layers)?),
             }
         }
         let mut left = Vec::from_iter(layers.drain(..).map(Some));
@@ -249,13 +253,16 @@ pub fn keys(layers: &[SourceLayer]) -> Vec<String> {
     (1..).zip(layers).map(key).collect()
 }
 
-fn find(wanted: &str, layers: &[SourceLayer]) -> Result<Vec<usize>> {
+fn find(setting: &'static str, wanted: &str, layers: &[SourceLayer]) -> Result<Vec<usize>> {
     let mut found = find_named(wanted, layers);
     if found.is_empty() {
         let (number, color) = (wanted.trim().trim_start_matches('@').parse(), wanted.parse());
         found = indices(layers, |index, layer| number == Ok(index + 1) || color == Ok(layer.color));
     }
-    let unknown = || Error::new(ErrorKind::UnknownLayer, format!("there is no layer {wanted:?}"));
+    let cause = || {
+        Message::from(format!("there is no layer {wanted:?} for ")).then(Message::setting(setting))
+    };
+    let unknown = || Error::new(ErrorKind::UnknownLayer, cause());
     if found.is_empty() { Err(unknown()) } else { Ok(found) }
 }
 

@@ -110,6 +110,8 @@ pub(crate) struct Export<'a> {
     pub show_travel: bool,
     pub show_reach: bool,
     pub(crate) reinking: Option<Reinking>,
+    /// Whether the sheets were made for another plotter than `profile`.
+    pub(crate) is_for_another: bool,
 }
 
 impl<'a> Export<'a> {
@@ -130,6 +132,7 @@ impl<'a> Export<'a> {
             show_travel: false,
             show_reach: false,
             reinking: None,
+            is_for_another: false,
         }
     }
 
@@ -137,6 +140,13 @@ impl<'a> Export<'a> {
     pub(crate) fn unoptimized(sheets: &'a [Sheet], profile: Option<&'a Profile>) -> Self {
         let model = Profile::model_or_typical(profile);
         Self::new(sheets, profile, sheets.iter().map(|sheet| sheet.totals(&model)).sum())
+    }
+
+    /// With the same lines, for `other` if there is one.
+    pub(crate) fn written_for(&self, other: Option<&'a Profile>) -> Self {
+        let is_for_another =
+            other.is_some_and(|it| Some(&it.name) != self.profile.map(|it| &it.name));
+        Self { profile: other.or(self.profile), is_for_another, ..*self }
     }
 
     /// `path`, or numbered files beside it if the format holds only one sheet.
@@ -187,6 +197,14 @@ impl<'a> Export<'a> {
                     .profile
                     .filter(|profile| format.suits(profile))
                     .ok_or_else(|| io::Error::other("the device does not speak that language"))?;
+                // One machine's height, such as 35 percent, could drive another's pen into the bed.
+                let mut sheets = Cow::Borrowed(sheets);
+                let has_heights =
+                    |it: &Sheet| it.layers.iter().any(|it| it.control.pen_down.is_some());
+                if self.is_for_another && sheets.iter().any(has_heights) {
+                    let layers = sheets.to_mut().iter_mut().flat_map(|sheet| &mut sheet.layers);
+                    layers.for_each(|layer| layer.control.pen_down = None);
+                }
                 encode::write_file(
                     &Job::new(profile, sheets.iter(), self.reinking).map_err(io::Error::other)?,
                     out,

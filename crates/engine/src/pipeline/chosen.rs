@@ -1,9 +1,9 @@
 //! Writes into a request what was chosen for it, so that it gives the same plan again.
 
-use penwalk_core::problem::{Error, message};
+use penwalk_core::problem::{Error, Message, message};
 use rand::TryRng;
 
-use super::{Details, DoodleSettings, PatternsSheets, Request, Source};
+use super::{Details, DoodleSettings, PatternsSheets, Plan, Request, Source};
 use crate::request::{DeviceSettings, usage};
 use crate::store::{Defaults, Store};
 use penwalk_core::sheet::Page;
@@ -21,7 +21,11 @@ pub fn fresh_seed() -> Result<u64, Error> {
 }
 
 /// Gives a source a seed if it needs one. From here on, nothing is left to chance.
-pub(super) fn seed(source: &mut Source) -> Result<(), Error> {
+pub(super) fn seed(Request { source, layers, .. }: &mut Request) -> Result<(), Error> {
+    let is_search = match source {
+        Source::Doodle(it) => it.subject.is_none() && (it.search.is_some() || it.by.is_some()),
+        _ => false,
+    };
     let seed = match source {
         Source::Doodle(doodle) if doodle.subject.is_some() => &mut doodle.seed,
         Source::Doodle(doodle) if doodle.digits.is_none() && doodle.seed.is_none() => {
@@ -32,6 +36,11 @@ pub(super) fn seed(source: &mut Source) -> Result<(), Error> {
         Source::Patterns(PatternsSheets::Master(master)) => &mut master.seed,
         _ => return Ok(()),
     };
+    if seed.is_none() && layers.only_pen.is_some() {
+        let cause = message!("with [only_pen], a random seed would give each pen another picture");
+        let setting = if is_search { message!("[from]") } else { message!("[seed]") };
+        return Err(usage(cause, Message::from("give every pen the same ").then(setting)));
+    }
     seed.map_or_else(fresh_seed, Ok).map(|chosen| *seed = Some(chosen))
 }
 
@@ -49,12 +58,17 @@ pub(super) fn plotter(
 }
 
 /// Names the paper of the defaults, if that is what the drawing was laid out for.
-pub(super) fn paper(request: &mut Request, default: Option<Page>, used: Option<Page>) {
+pub(super) fn paper(Plan { request, summary, details, .. }: &mut Plan, default: Option<Page>) {
     let layout = &mut request.layout;
+    let used = summary.tiles.as_ref().map(|tiles| tiles.poster).or(summary.page);
+    // A file for a plotter has no page of its own, and may have been given that one.
+    let is_given = matches!(details, Details::File(file) if file.has_no_page)
+        && layout.scale.or(layout.rotate).is_none()
+        && default.zip(used).is_some_and(|(default, used)| default.is_same_paper(used));
     let is_fitted = layout.fit && layout.area.is_none() && layout.tile.is_none();
     layout.paper = layout.paper.or(match request.source {
         // It may have kept the way that its own page lay.
-        Source::File(_) | Source::Sheets(_) => default.and(used).filter(|_| is_fitted),
+        Source::File(_) | Source::Sheets(_) => default.and(used).filter(|_| is_fitted || is_given),
         _ => default,
     });
 }

@@ -148,7 +148,7 @@ impl Destinations {
             picture.sheets.iter().map(Bulk::of_sheet).sum::<Bulk>().check("the picture", remedy)?;
         }
         let picture = Export { show_travel, show_reach, ..*picture };
-        let export = Export { profile: self.write_for.as_ref().or(export.profile), ..*export };
+        let export = export.written_for(self.write_for.as_ref());
         let (mut staged, mut written, mut earlier) = (Vec::new(), Written::default(), Vec::new());
         for (path, format) in &self.files {
             let export = if format.usual_device().is_some() { &export } else { &picture };

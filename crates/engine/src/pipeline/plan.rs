@@ -2,7 +2,7 @@
 
 use penwalk_core::motion;
 use penwalk_core::problem::{Error, ErrorKind, Warning, message};
-use penwalk_core::sheet::{Sheet, Stroke};
+use penwalk_core::sheet::{Color, Sheet, Stroke};
 use penwalk_machine::device::{Job, Profile};
 
 use super::outputs::Destinations;
@@ -30,6 +30,7 @@ pub struct Plan {
     pub(super) plot: Option<Plot>,
     pub(super) refusal: Option<Error>,
     pub(super) sheet_names: Vec<&'static str>,
+    pub(super) paper: Color,
     pub(super) extent: Option<Extent>,
 }
 
@@ -145,8 +146,7 @@ impl Plan {
 
     fn bytes_of(&self, export: Export, format: Format) -> Result<Vec<u8>, Error> {
         let stand_in = self.stand_in(format)?;
-        let profile = stand_in.as_ref().or(export.profile);
-        Export { profile, ..export }.to_bytes(format, ErrorKind::Usage)
+        export.written_for(stand_in.as_ref()).to_bytes(format, ErrorKind::Usage)
     }
 
     /// The plotter that such a file is written for, if that is not the plan's own.
@@ -167,8 +167,11 @@ impl Plan {
         Job::new(&profile, outlines.iter(), self.request.plotting.reinking()).map_err(|error| {
             let cause =
                 format!("such a file is written for the {name}, which cannot reach all of this");
-            Error::new(error.kind(), cause)
-                .with_remedy(message!("lay it out for that with [device {}]", name))
+            let remedy = message!("lay it out for that with [device {}]", name);
+            Error::new(error.kind(), cause).with_remedy(match named {
+                Some(_) => remedy.then(message!(" in place of [write_for]")),
+                None => remedy,
+            })
         })?;
         Ok(Some(profile))
     }
@@ -203,11 +206,7 @@ impl Plan {
 
     fn export<'a>(&'a self, warnings: &'a [String]) -> Export<'a> {
         let export = Export::new(&self.sheets, self.profile.as_ref(), self.before_optimizing);
-        let paper = match &self.details {
-            Details::Photo(photo) => photo.paper_color,
-            _ => export.paper,
-        };
         let (sheet_names, reinking) = (&self.sheet_names[..], self.request.plotting.reinking());
-        Export { title: &self.title, paper, warnings, sheet_names, reinking, ..export }
+        Export { title: &self.title, paper: self.paper, warnings, sheet_names, reinking, ..export }
     }
 }

@@ -43,7 +43,7 @@ impl Settled {
         if let Source::Sheets(sheets) = &request.source {
             sheets::check(sheets)?;
         }
-        chosen::seed(&mut request.source)?;
+        chosen::seed(&mut request)?;
         let inputs = paths_read(&mut request, &defaults);
         let destinations = request.outputs.settle(inputs, store)?;
         let mut resumed = None;
@@ -59,7 +59,12 @@ impl Settled {
                 }
                 (Source::Verbatim(input), _) => {
                     let usual = super::verbatim::load(input)?;
-                    request.device.settle(store, &defaults, &[usual], usual)?
+                    // The file has its own, so these would only falsify the estimate.
+                    let mut device = request.device.clone();
+                    (device.speed, device.travel_speed, device.accel) = (None, None, None);
+                    (device.pen_up, device.pen_down) = (None, None);
+                    (device.low_lifts, device.overlap_lifts) = (false, false);
+                    device.settle(store, &defaults, &[usual], usual)?
                 }
                 _ => {
                     // A PDF is for a printer, which the usual plotter's reach should not hold back.
@@ -86,7 +91,9 @@ impl Settled {
         if request.plotting.frame && connection.is_none() {
             return Err(port_needed());
         }
-        if matches!(request.source, Source::Verbatim(_)) && request.device.tunes_the_pen() {
+        let device = &request.device;
+        let is_tuned = device.tunes_the_pen() || device.low_lifts || device.overlap_lifts;
+        if matches!(request.source, Source::Verbatim(_)) && is_tuned {
             let cause = "a file that is sent as it is keeps its own speeds and heights";
             let warning = Warning::new(WarningKind::IdleSetting, cause);
             device_warnings.push(warning.with_remedy(message!("<plot> takes yours")));

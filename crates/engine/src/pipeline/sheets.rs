@@ -40,14 +40,15 @@ impl Draw for Vec<Sheet> {
         let Layers { layer, skip_layer, layer_speed, pens, .. } = frame.layers;
         let is_as_given = layer.len() + skip_layer.len() + layer_speed.len() + pens.len() == 0;
         let is_blank = self.iter().all(|sheet| sheet.strokes().next().is_none());
-        let sheets = if is_as_given || is_blank {
+        let (page_numbers, sheets) = if is_as_given || is_blank {
             let mut sheets = vec![Sheet::new(drawing.page); self.len()];
             drawing.layers.into_iter().for_each(|it| sheets[it.sheet].layers.push(it.layer));
-            sheets
+            (Vec::new(), sheets)
         } else {
             pens::choose(drawing, frame, report)?
         };
-        Ok(Drawn { foreign_name: Some("the drawing".into()), ..Drawn::new(TITLE, sheets) })
+        let foreign_name = Some("the drawing".into());
+        Ok(Drawn { page_numbers, foreign_name, ..Drawn::new(TITLE, sheets) })
     }
 }
 

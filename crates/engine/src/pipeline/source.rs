@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::Rect;
 use penwalk_core::problem::Result;
-use penwalk_core::sheet::Sheet;
+use penwalk_core::sheet::{Color, Sheet};
 
 use super::Details;
 use super::frame::Frame;
@@ -18,6 +18,10 @@ pub(super) struct Drawn {
     /// Names the plot in PDF, HTML and the journal.
     pub(super) title: String,
     pub(super) sheets: Vec<Sheet>,
+    /// The file's own number for each sheet, if that may differ from its place among them.
+    pub(super) page_numbers: Vec<usize>,
+    /// The paper that the inks are meant for, if they should not be left to tell.
+    pub(super) paper_color: Option<Color>,
     pub(super) details: Details,
     /// The bounds of what the layout has placed, if that is more than the ink.
     pub(super) whole: Option<Rect>,
@@ -29,7 +33,21 @@ pub(super) struct Drawn {
 
 impl Drawn {
     pub(super) fn new(title: impl Into<String>, sheets: Vec<Sheet>) -> Self {
-        let (title, details) = (title.into(), Details::None);
-        Self { title, sheets, details, whole: None, foreign_name: None, is_addition: false }
+        Self {
+            title: title.into(),
+            sheets,
+            page_numbers: Vec::new(),
+            paper_color: None,
+            details: Details::None,
+            whole: None,
+            foreign_name: None,
+            is_addition: false,
+        }
+    }
+
+    /// The paper on which pictures show it.
+    pub(super) fn paper(&self) -> Color {
+        let layers = self.sheets.iter().flat_map(|sheet| &sheet.layers);
+        self.paper_color.unwrap_or_else(|| Color::paper_for(layers.map(|layer| layer.color)))
     }
 }

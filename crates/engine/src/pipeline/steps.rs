@@ -1,16 +1,19 @@
 //! The steps from a settled request to its plan, in their order.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 use penwalk_core::geom::rounded;
 use penwalk_core::motion::Totals;
 use penwalk_core::problem::{Result, Warning, WarningKind, message};
-use penwalk_core::sheet::Sheet;
-use penwalk_machine::device::{Job, JobPosition, Profile, Step, Stop};
+use penwalk_core::sheet::{Color, Layer, Sheet};
+use penwalk_machine::device::{Job, JobPosition, Profile};
 
-use super::arrange::{self, Arranged};
+use super::arrange::{self, Arranged, Names};
 use super::bounds::{Extent, ink_bounds, sides};
+use super::deadline::Deadline;
 use super::file::File;
+use super::photo::Photo;
 use super::report::Reporter;
 use super::settled::Settled;
 use super::source::{Draw, Drawn};
@@ -20,10 +23,13 @@ use crate::plot::{Plot, PlotKind};
 pub(super) fn plan(settled: &Settled, report: &Reporter) -> Result<Plan> {
     report.warn_all(settled.device_warnings.clone());
     let planning = Planning { settled, report };
+    let trial =
+        |request: &Request, title: &str, sheet: &Sheet| planning.trial(request, title, sheet);
+    let deadline = Deadline::of(&settled.request, &trial);
     let source: &dyn Draw = match &settled.request.source {
         Source::File(input) => &File { input, reading: &settled.request.reading },
         Source::Doodle(settings) => settings,
-        Source::Photo(settings) => settings,
+        Source::Photo(settings) => &Photo { settings, deadline: deadline.as_ref() },
         Source::Patterns(settings) => settings,
         Source::Chart(settings) => settings,
         Source::Sheets(sheets) => sheets,
@@ -38,8 +44,9 @@ pub(super) fn plan(settled: &Settled, report: &Reporter) -> Result<Plan> {
         }
     };
     let mut plan = planning.plan_of_sheets(source.draw(&settled.frame(), report)?)?;
+    deadline.iter().try_for_each(|deadline| deadline.check(&plan.summary))?;
     chosen::found(&mut plan.request, &plan.details);
-    chosen::paper(&mut plan.request, settled.default_paper, plan.summary.page);
+    chosen::paper(&mut plan, settled.default_paper);
     Ok(plan)
 }
 
@@ -50,8 +57,21 @@ struct Planning<'a> {
 }
 
 impl Planning<'_> {
+    /// What `sheet` would come to under `request`. Nobody hears of it, and misplaced ink is no error.
+    fn trial(&self, request: &Request, title: &str, sheet: &Sheet) -> Result<Summary> {
+        let mut report = Reporter::new(self.report.cancel, &|_| {});
+        report.refusal = Some(OnceLock::new());
+        let settled =
+            &Settled { request: request.clone(), connection: None, ..self.settled.clone() };
+        let drawn = Drawn::new(title, vec![sheet.clone()]);
+        Ok(Planning { settled, report: &report }.plan_of_sheets(drawn)?.summary)
+    }
+
     fn plan_of_sheets(&self, drawn: Drawn) -> Result<Plan> {
-        let Drawn { title, sheets, details, whole, foreign_name, is_addition } = drawn;
+        let paper = drawn.paper();
+        let Drawn {
+            title, sheets, page_numbers, details, whole, foreign_name, is_addition, ..
+        } = drawn;
         let &Self { settled, report } = self;
         let Request { source, optimizing, plotting, .. } = &settled.request;
         let frame = &settled.frame();
@@ -59,8 +79,8 @@ impl Planning<'_> {
         let whole = whole.or_else(|| ink_bounds(&sheets)).zip(sheets.first());
         let whole =
             whole.map(|(it, sheet)| frame.layout.movement(sheet.page).outer_transformed_box(&it));
-        let Arranged { sheets, marks, tiles } =
-            arrange::apply(sheets, &title, foreign_name.as_deref(), frame, report)?;
+        let names = Names { title: &title, foreign: foreign_name.as_deref(), pages: &page_numbers };
+        let Arranged { sheets, marks, tiles } = arrange::apply(sheets, &names, frame, report)?;
         let extent = ink_bounds(&sheets).zip(whole).filter(|_| tiles.is_none());
         let extent =
             extent.map(|(ink, whole)| Extent { ink_mm: sides(ink), whole_mm: sides(whole) });
@@ -76,20 +96,25 @@ impl Planning<'_> {
             sheets = marks.iter().zip(sheets).map(|(marks, sheet)| marks.added_to(sheet)).collect();
         }
         let job = frame.profile.map(|profile| self.job(profile, &sheets)).transpose();
-        let job = job.map_err(|error| arrange::blame_offset(error, frame.layout));
+        let job = job.map_err(|error| arrange::blame_layout(error, frame.layout));
         let job = report
             .allow_misplaced(job)
             .map_err(|error| error.within(format!("cannot plot {title}")))?;
         let job = job.flatten();
         let mut summary = Summary { tiles, ..Summary::new(&sheets, frame.profile) };
-        if let Some(job) = job.as_ref().filter(|_| plotting.reink.is_some()) {
-            summary.count_reinking(job, plotting.copy_count());
+        match (&job, plotting.copy_count()) {
+            (Some(job), copies) if plotting.reink.is_some() => summary.count_reinking(job, copies),
+            (Some(job), copies) => {
+                summary.add_seconds(job.second_stop_seconds() / f64::from(copies))
+            }
+            (None, _) => {}
         }
-        summary.copies = plotting.copy_count();
-        summary.seconds_all_copies = rounded(summary.totals.seconds * f64::from(summary.copies));
+        summary.count_copies(plotting.copy_count(), frame.profile);
         summary.seconds_before_optimizing = rounded(
             before_optimizing.seconds() + summary.totals.seconds - summary.motion.seconds(),
         );
+        let is_at_origin = settled.request.device.at_origin;
+        summary.add_seconds(job.as_ref().map_or(0.0, |job| -job.homing_saved(is_at_origin)));
         if settled.connection.as_ref().is_some_and(|it| it.port().is_none()) && !plotting.frame {
             crate::simulator::check_length(summary.seconds_all_copies)?;
         }
@@ -106,6 +131,7 @@ impl Planning<'_> {
         Ok(Plan {
             plot: job.map(|job| Plot { title: title.clone(), job: Arc::new(job), kind }),
             sheet_names,
+            paper,
             extent,
             details,
             before_optimizing,
@@ -134,7 +160,10 @@ impl Planning<'_> {
         };
         let sheets = job.remainder(from);
         let mut summary = Summary::new(&sheets, Some(job.profile()));
-        summary.totals.seconds = rounded(job.seconds_from(from));
+        summary.totals.seconds = rounded(match kind {
+            PlotKind::Resume(_) => job.seconds_from(from),
+            _ => job.whole_seconds() - job.homing_saved(self.settled.request.device.at_origin),
+        });
         summary.seconds_all_copies = summary.totals.seconds;
         summary.seconds_before_optimizing = summary.totals.seconds;
         let plot = Some(Plot { title: title.clone(), job: Arc::new(job), kind });
@@ -154,18 +183,33 @@ impl Planning<'_> {
                 Warning::new(WarningKind::Pens, message!("[well] lies within the drawing"));
             self.report.warn(warning.with_remedy("it is measured from the page's top left corner"));
         }
-        let stops = |step: &Step| {
-            matches!(step, Step::Stop(Stop::ChangePen(_) | Stop::Reink | Stop::Layer { .. }))
-        };
-        if self.settled.destinations.has(Format::Hpgl) && job.steps().iter().any(stops) {
-            let cause = format!(
-                "an HP-GL file cannot stop for ink or another pen, so pens past {} reuse the first ones",
-                profile.pen.count
-            );
-            let remedy = message!("plot with [port], or map the colors with [pens]");
-            self.report.warn(Warning::new(WarningKind::Pens, cause).with_remedy(remedy));
-        }
+        self.report.warn_all(self.lost_stops(profile, sheets));
         Ok(job)
+    }
+
+    /// An HP-GL file has no way to wait for a person.
+    fn lost_stops(&self, own: &Profile, sheets: &[Sheet]) -> Option<Warning> {
+        let Settled { destinations, request, .. } = self.settled;
+        let count = destinations.write_for.as_ref().unwrap_or(own).pen.count;
+        let layers = || sheets.iter().flat_map(|it| &it.layers).filter(|it| !it.strokes.is_empty());
+        let pens = BTreeSet::from_iter(layers().map(|layer| layer.pen));
+        let stalls = BTreeSet::from_iter(pens.iter().map(|pen| pen.saturating_sub(1) % count));
+        let needs_ink = request
+            .plotting
+            .reinking()
+            .filter(|it| it.well.is_none())
+            .is_some_and(|it| layers().map(Layer::length).sum::<f64>() > it.load_mm);
+        let (cause, remedy) = if stalls.len() < pens.len() {
+            let cause = format!("another pen, so pens past {count} reuse the first ones");
+            (cause, message!("plot with [port], or map the colors with [pens]"))
+        } else if needs_ink || layers().skip(1).any(|layer| layer.control.stops) {
+            ("ink or for a layer".into(), message!("plot with [port]"))
+        } else {
+            return None;
+        };
+        let warning =
+            Warning::new(WarningKind::Pens, format!("an HP-GL file cannot stop for {cause}"));
+        destinations.has(Format::Hpgl).then(|| warning.with_remedy(remedy))
     }
 
     /// A plan for sheets that are as they were given, with nothing to plot yet.
@@ -183,6 +227,7 @@ impl Planning<'_> {
             plot: None,
             refusal: self.report.refusal.as_ref().and_then(|refusal| refusal.get().cloned()),
             sheet_names: Vec::new(),
+            paper: Color::WHITE,
             extent: None,
         }
     }

@@ -4,7 +4,7 @@ use penwalk_core::geom::rounded;
 use penwalk_core::motion;
 use penwalk_core::problem::Message;
 use penwalk_core::sheet::{Color, Page, Sheet};
-use penwalk_machine::device::{Job, JobPosition, Profile};
+use penwalk_machine::device::{Job, Profile};
 use serde::Serialize;
 
 use super::Tiles;
@@ -108,9 +108,25 @@ impl Summary {
     /// The ways to the ink and back are known only to the job, which holds all `copies`.
     pub(super) fn count_reinking(&mut self, job: &Job, copies: u16) {
         self.dips = job.dips() / usize::from(copies);
-        let overhead = self.totals.seconds - self.motion.seconds();
-        let seconds = job.seconds_from(JobPosition::default()) / f64::from(copies);
-        self.totals.seconds = rounded(seconds + overhead);
+        let greeting = job.profile().greeting_seconds();
+        let seconds = (job.whole_seconds() - greeting) / f64::from(copies);
+        self.totals.seconds = rounded(greeting + seconds);
+    }
+
+    /// The machine is greeted only once.
+    pub(super) fn count_copies(&mut self, copies: u16, profile: Option<&Profile>) {
+        let greeting = profile.map_or(0.0, Profile::greeting_seconds).min(self.totals.seconds);
+        let seconds = (self.totals.seconds - greeting) * f64::from(copies);
+        (self.copies, self.seconds_all_copies) = (copies, rounded(greeting + seconds));
+    }
+
+    pub(super) fn add_seconds(&mut self, seconds: f64) {
+        let all = [
+            &mut self.totals.seconds,
+            &mut self.seconds_all_copies,
+            &mut self.seconds_before_optimizing,
+        ];
+        all.into_iter().for_each(|time| *time = rounded((*time + seconds).max(0.0)));
     }
 
     pub(crate) fn new(sheets: &[Sheet], profile: Option<&Profile>) -> Self {

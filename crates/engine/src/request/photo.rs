@@ -16,7 +16,6 @@ const PROCESS_INKS: [(&str, Color); 4] = [
     ("yellow", Color([0xff, 0xf2, 0x00])),
     ("black", Color::BLACK),
 ];
-const GRAY_PAPER: Color = Color([0x80; 3]);
 const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
 /// A factor that changes nothing.
 const AS_IT_IS: f64 = 1.0;
@@ -36,7 +35,7 @@ pub struct PhotoSettings {
         .under(Topic::Inks).common())]
     pub pens: Vec<String>,
     /// Draw as finely as fits this time, such as 45min or 2h.
-    #[schemars(transform = number("Finish within", Unit::Seconds).range(1, 1e9).under(Topic::Inks)
+    #[schemars(transform = number("Finish within", Unit::Seconds).at_least(1).under(Topic::Inks)
         .common())]
     pub within: Option<f64>,
     /// The distance between lines.
@@ -135,7 +134,7 @@ impl PhotoSettings {
         }
         if named.is_empty() {
             named.push(match self.paper_color {
-                Some(paper) if GRAY_PAPER.hides(paper) => ("white".into(), Color::WHITE),
+                Some(paper) if Color::GRAY.hides(paper) => ("white".into(), Color::WHITE),
                 _ => ("black".into(), Color::BLACK),
             });
         }
@@ -154,15 +153,8 @@ impl PhotoSettings {
         }
     }
 
-    /// Whoever names a white pen has dark paper, or gray paper if a black one is named too.
     pub(crate) fn paper(&self, pens: &[PhotoPen]) -> Color {
-        let has =
-            |is_such: fn(u8) -> bool| pens.iter().any(|pen| pen.color.0.into_iter().all(is_such));
-        self.paper_color.unwrap_or(match (has(|light| light >= 0xf0), has(|light| light <= 0x30)) {
-            (true, true) => GRAY_PAPER,
-            (true, false) => Color::BLACK,
-            (false, _) => Color::WHITE,
-        })
+        self.paper_color.unwrap_or(Color::paper_for(pens.iter().map(|pen| pen.color)))
     }
 
     pub(crate) fn look(&self) -> Adjustments {

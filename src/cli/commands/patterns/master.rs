@@ -68,7 +68,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
     let mut settings = settings(&request);
     let (made, symbols) = (Made::new(&settings)?, settings.symbols.clone());
     let Made { seed, recipe, ref master } = made;
-    settings.seed = Some(seed);
+    // The pipeline refuses to leave one pen's part to chance.
+    settings.seed = settings.seed.or(request.layers.only_pen.is_none().then_some(seed));
     let delivery = delivery(PatternsSheets::Master(settings), &request, context)?;
     let remarks = [
         ("Seed", seed.to_string()),

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use penwalk_core::geom::{self, Rect, point, vector};
-use penwalk_core::problem::{Result, Warning, WarningKind, message};
+use penwalk_core::problem::{Message, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::font::{self, Align};
 use penwalk_core::sheet::{Page, Sheet, Stroke};
-use penwalk_machine::device::Profile;
 
-use crate::pipeline::Offset;
-use crate::pipeline::frame::drawable_area;
+use super::remedies::{fitting, instead_of_scale};
+use crate::pipeline::Layout;
+use crate::pipeline::frame::{Frame, drawable_area};
 use crate::pipeline::report::Reporter;
 use crate::request::usage;
 
@@ -36,8 +36,8 @@ impl Marks {
     pub(super) fn crosses(
         sheets: &[Sheet],
         page: Page,
-        offset: Offset,
-        profile: Option<&Profile>,
+        has_own_size: bool,
+        &Frame { layout, profile, .. }: &Frame,
         report: &Reporter,
     ) -> Result<Self> {
         let room = drawable_area(page, 0.0, profile)?;
@@ -45,7 +45,7 @@ impl Marks {
             let cause = message!("there is no room for [marks] on {}", page);
             return Err(usage(cause, message!("choose a larger [paper]")));
         }
-        let offset = offset.vector();
+        let offset = layout.offset.unwrap_or_default().vector();
         let allowed = room.inflate(-ARM_MM, -ARM_MM);
         let centers = geom::corners(room.inflate(-INSET_MM, -INSET_MM)).map(|corner| {
             let excess = (corner + offset) - (corner + offset).clamp(allowed.min, allowed.max);
@@ -56,11 +56,8 @@ impl Marks {
             sheets.iter().any(|sheet| !sheet.cropped(square).layers.is_empty())
         };
         if centers.iter().any(is_on_ink) {
-            let inside = page.rect();
-            let lost = (room.min - inside.min).max(inside.max - room.max);
-            let margin = (lost.x.max(lost.y) + INSET_MM + ARM_MM + GAP_MM).ceil();
-            let remedy =
-                message!("to keep it clear, plot every pen with [fit] [margin {}]", margin);
+            let remedy = Message::from("to keep it clear, plot every pen with ")
+                .then(clear_of_crosses(page, room, has_own_size, layout));
             let cause = "a registration mark falls on the drawing";
             report.warn(Warning::new(WarningKind::InMargin, cause).with_remedy(remedy));
         }
@@ -98,4 +95,19 @@ impl Marks {
         }
         sheet
     }
+}
+
+/// The settings that keep a drawing inside the crosses of `room`.
+fn clear_of_crosses(page: Page, room: Rect, has_own_size: bool, layout: &Layout) -> Message {
+    let band = INSET_MM + ARM_MM + GAP_MM;
+    let clear = room.inflate(-band, -band).round_in();
+    let lost = clear.min.to_vector().max(page.rect().max - clear.max);
+    let margin = lost.x.max(lost.y).ceil();
+    // A margin is the same on all sides, so it is no use on paper that is much larger than the reach.
+    if layout.area.is_some() || margin > 3.0 * band || page.inside(margin).is_empty() {
+        let ([x, y], [width, height]) = (clear.min.to_array(), clear.size().to_array());
+        return instead_of_scale(message!("[area {},{},{},{}]", x, y, width, height), layout);
+    }
+    let margin = message!("[margin {}]", margin);
+    if has_own_size { fitting(layout).then(" ").then(margin) } else { margin }
 }

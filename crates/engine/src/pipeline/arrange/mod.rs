@@ -3,22 +3,24 @@
 //!
 //! No step looks at the ink to decide where something goes, so separate runs line up.
 
+mod crop;
 mod marks;
 mod on_paper;
 mod only_pen;
+mod remedies;
 mod tiles;
 
 pub(super) use marks::Marks;
+pub(super) use remedies::blame_layout;
 pub use tiles::{Tile, Tiles};
 
 use penwalk_core::geom::Transform;
-use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
+use penwalk_core::problem::Result;
 use penwalk_core::sheet::Sheet;
 
-use super::bounds::ink_bounds;
 use super::frame::Frame;
+use super::left_out;
 use super::report::Reporter;
-use super::{Area, Layout};
 use tiles::TileGrid;
 
 /// Sheets as they will lie on the machine.
@@ -29,11 +31,18 @@ pub(super) struct Arranged {
     pub(super) tiles: Option<Tiles>,
 }
 
-/// `foreign_name` is that of a drawing that was not made for the frame.
+/// How to speak of a drawing.
+pub(super) struct Names<'a> {
+    pub(super) title: &'a str,
+    /// That of a drawing that was not made for the frame.
+    pub(super) foreign: Option<&'a str>,
+    /// The number of each sheet in its file, if it has one.
+    pub(super) pages: &'a [usize],
+}
+
 pub(super) fn apply(
     mut sheets: Vec<Sheet>,
-    title: &str,
-    foreign_name: Option<&str>,
+    names: &Names,
     frame: &Frame,
     report: &Reporter,
 ) -> Result<Arranged> {
@@ -44,65 +53,33 @@ pub(super) fn apply(
         sheets.iter_mut().for_each(|sheet| sheet.transform(&movement));
     }
     let crosses = (layout.marks && layout.tile.is_none())
-        .then(|| Marks::crosses(&sheets, page, layout.offset.unwrap_or_default(), profile, report))
+        .then(|| Marks::crosses(&sheets, page, names.foreign.is_some(), frame, report))
         .transpose()?;
+    let grid = layout.tile.map(|paper| TileGrid::new(page, sheets.len(), paper, layout, profile));
+    let grid = grid.transpose()?;
     let only_pen = layers.only_pen.as_ref();
+    let is_a_part = only_pen.is_some() || layout.crop.is_some();
+    let all_tiles = grid.as_ref().filter(|_| is_a_part).map(|it| it.count(&sheets, report.cancel));
     only_pen.map_or(Ok(()), |pen| pen.keep_in(&mut sheets, &layers.pens))?;
     if let Some(crop) = layout.crop {
-        sheets = cropped(&sheets, crop)?;
+        sheets = crop::apply(sheets, crop.rect())?;
     }
-    let is_moved = layout.offset.is_some() || layout.tile.is_some() || layout.area.is_some();
-    if let Some(name) = foreign_name.or(is_moved.then_some(title)) {
-        let checked = on_paper::check(&sheets, name, layout).map_err(|it| blame_offset(it, layout));
-        report.warn_all(report.allow_misplaced(checked)?.flatten());
-    }
-    if let Some(paper) = layout.tile {
-        let grid = TileGrid::new(page, sheets.len(), paper, layout, profile)?;
-        report.warn_all(tiles::idle_warning(page, paper));
-        let (sheets, marks, tiles) = grid.spread(&sheets, title, layout.marks, report.cancel)?;
+    report.warn_all(report.allow_misplaced(on_paper::check(&sheets, names, layout))?.flatten());
+    if let Some((grid, paper)) = grid.zip(layout.tile) {
+        let fitting = names.foreign.map(|_| remedies::fitting(layout));
+        report.warn_all(tiles::idle_warning(page, paper, fitting));
+        let (sheets, marks, tiles) =
+            grid.spread(&sheets, names.title, layout.marks, report.cancel)?;
+        let labels = tiles.sheets.iter().map(|tile| &tile.label);
+        report.warn_all(all_tiles.and_then(|all| left_out::warning(all, labels)));
         return Ok(Arranged { sheets, marks, tiles: Some(tiles) });
     }
-    if only_pen.is_some() || layout.crop.is_some() {
-        report.warn_all(leave_out_blanks(&mut sheets));
+    let inked = (1..).zip(&sheets).filter(|(_, sheet)| is_a_part && !sheet.layers.is_empty());
+    // Blank sheets alone stay, since every later step needs a page.
+    if let Some(warning) = left_out::warning(sheets.len(), inked.map(|it: (usize, _)| it.0)) {
+        sheets.retain(|sheet| !sheet.layers.is_empty());
+        report.warn(warning);
     }
     let marks = crosses.map(|crosses| vec![crosses; sheets.len()]).unwrap_or_default();
     Ok(Arranged { sheets, marks, tiles: None })
-}
-
-fn cropped(sheets: &[Sheet], crop: Area) -> Result<Vec<Sheet>> {
-    let patches = Vec::from_iter(sheets.iter().map(|sheet| sheet.cropped(crop.rect())));
-    match ink_bounds(sheets) {
-        Some(ink) if patches.iter().all(|patch| patch.layers.is_empty()) => {
-            let remedy = format!(
-                "the ink lies from {:.1} to {:.1} mm from the left edge, and from {:.1} to {:.1} mm from the top",
-                ink.min.x, ink.max.x, ink.min.y, ink.max.y
-            );
-            let cause = message!("there is no ink inside [crop]");
-            Err(Error::new(ErrorKind::NothingToDraw, cause).with_remedy(remedy))
-        }
-        _ => Ok(patches),
-    }
-}
-
-/// Whoever loads the sheets again must be told which ones are wanted.
-fn leave_out_blanks(sheets: &mut Vec<Sheet>) -> Option<Warning> {
-    let inked = (1..).zip(&*sheets).filter(|(_, sheet)| !sheet.layers.is_empty());
-    let inked = Vec::from_iter(inked.map(|(number, _): (usize, _)| number.to_string()));
-    let cause = format!("of the {} pages, those with nothing to draw are left out", sheets.len());
-    let remedy = format!("load only {}", inked.join(", "));
-    // Blank sheets alone stay, since every later step needs a page.
-    (1..sheets.len()).contains(&inked.len()).then(|| {
-        sheets.retain(|sheet| !sheet.layers.is_empty());
-        Warning::new(WarningKind::NotDrawn, cause).with_remedy(remedy)
-    })
-}
-
-/// The usual remedy for ink beyond the reach is to fit it, which an offset undoes.
-pub(super) fn blame_offset(error: Error, layout: &Layout) -> Error {
-    match (error.kind(), layout.offset) {
-        (ErrorKind::OutOfReach | ErrorKind::OffPaper, Some(_)) => error.with_remedy(message!(
-            "give another [offset], or make room for it with [fit] and a wider [margin]"
-        )),
-        _ => error,
-    }
 }

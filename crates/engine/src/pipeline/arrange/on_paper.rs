@@ -1,35 +1,68 @@
 //! Refuses ink off the paper, and warns of ink in a margin that was asked for.
 
 use penwalk_core::geom::Rect;
-use penwalk_core::problem::{ErrorKind, Problem, Result, Warning, WarningKind, message};
+use penwalk_core::problem::{ErrorKind, Message, Problem, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::{Page, Sheet};
 
+use super::Names;
+use super::remedies::{blame_layout, fitting};
 use crate::pipeline::Layout;
 use crate::pipeline::bounds::ink_bounds;
 
 /// Ink may pass an edge by this much, since files round the size of their paper.
 const SLACK_MM: f64 = 0.05;
 
-pub(super) fn check(sheets: &[Sheet], name: &str, layout: &Layout) -> Result<Option<Warning>> {
+pub(super) fn check(sheets: &[Sheet], names: &Names, layout: &Layout) -> Result<Option<Warning>> {
     let (Some(ink), Some(&Sheet { page, .. })) = (ink_bounds(sheets), sheets.first()) else {
         return Ok(None);
     };
-    let off_paper = format!("{name} runs off the paper ({page})");
-    if let Some(error) = excess(ErrorKind::OffPaper, &off_paper, ink, page.rect()) {
-        let fits = |page: Page| ink.width() <= page.width && ink.height() <= page.height;
-        return Err(error.with_remedy(match (fits(page), fits(page.turned())) {
-            (true, _) => message!("add [center] or [fit]"),
-            (false, true) => message!("add [rotate 90] [center], or [fit]"),
-            (false, false) => message!("add [fit], or a larger [paper]"),
-        }));
+    for (index, sheet) in sheets.iter().enumerate() {
+        let name = names.foreign.unwrap_or(names.title);
+        let name = match names.pages.get(index).copied().unwrap_or(index + 1) {
+            1 if sheets.len() == 1 => name.into(),
+            number => format!("page {number} of {name}"),
+        };
+        let what = format!("{name} runs off the paper ({page})");
+        let error =
+            sheet.bounds().and_then(|it| excess(ErrorKind::OffPaper, &what, it, page.rect()));
+        if let Some(error) = error {
+            let remedy = names.foreign.map(|_| placing(ink, page, layout));
+            let remedy = remedy.unwrap_or(message!("add [fit], or a larger [paper]"));
+            return Err(blame_layout(error.with_remedy(remedy), layout));
+        }
     }
-    // An offset is meant to use the margin.
-    let margin = layout.margin.filter(|_| layout.offset.is_none() && layout.tile.is_none());
+    // An offset is meant to use the margin, and other sources keep to it unless an area overrules it.
+    let is_placed = names.foreign.is_some() || layout.area.is_some();
+    let margin =
+        layout.margin.filter(|_| is_placed && layout.offset.is_none() && layout.tile.is_none());
     let warning: Option<Warning> = margin.and_then(|margin| {
         let inside = page.inside(margin.mm());
         excess(WarningKind::InMargin, "the drawing runs into the margin", ink, inside)
     });
-    Ok(warning.map(|warning| warning.with_remedy(message!("add [fit]"))))
+    let remedy = match layout.area {
+        Some(_) => message!("give another [area], or leave it out"),
+        None => Message::from("add ").then(fitting(layout)),
+    };
+    Ok(warning.map(|warning| warning.with_remedy(remedy)))
+}
+
+/// How to bring a drawing that has a size of its own onto `page`.
+fn placing(ink: Rect, page: Page, layout: &Layout) -> Message {
+    let fits = |page: Page| ink.width() <= page.width && ink.height() <= page.height;
+    // A page that was not named turns with the drawing.
+    let would_turn = layout.paper.is_some() && fits(page.turned());
+    let degrees = (layout.rotate.unwrap_or(0.0) + 90.0).rem_euclid(360.0);
+    let remedy = match (fits(page), would_turn) {
+        (true, _) => message!("add [center] or [fit]"),
+        (false, true) => message!("add [rotate {}] [center], or [fit]", degrees),
+        (false, false) if ink.min.x.min(ink.min.y) < 0.0 => message!("add [fit]"),
+        (false, false) => message!("add [fit], or a larger [paper]"),
+    };
+    let [width, height] = page.size_mm().map(|mm| (mm * 100.0 + 0.1).floor() / 100.0);
+    match layout.crop.is_none() && ink.intersects(&page.rect()) {
+        true => remedy.then(message!(", or cut it off with [crop 0,0,{},{}]", width, height)),
+        false => remedy,
+    }
 }
 
 /// Says by how much `ink` passes each side of `area`, if it does.

@@ -2,7 +2,7 @@
 
 use penwalk_core::cancel::Cancel;
 use penwalk_core::geom::{Length, Rect, point, rounded};
-use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Message, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::{Bulk, Page, Sheet};
 use penwalk_machine::device::{Placement, Profile};
 use serde::Serialize;
@@ -108,9 +108,11 @@ fn check_bulk(bulk: Bulk) -> Result<()> {
     bulk.check(message!("cut up by [tile], the poster"), remedy)
 }
 
-pub(super) fn idle_warning(poster: Page, paper: Page) -> Option<Warning> {
+/// `fitting` is the setting that the drawing needs to grow with its paper, if it needs one.
+pub(super) fn idle_warning(poster: Page, paper: Page, fitting: Option<Message>) -> Option<Warning> {
     let cause = format!("the poster ({poster}) is no larger than one sheet");
-    let remedy = message!("give it a size, as in [paper a1] [fit]");
+    let remedy = message!("[paper] is the poster's size, so give a larger one");
+    let remedy = fitting.into_iter().fold(remedy, |all, more| all.then(", with ").then(more));
     paper.holds(poster).then(|| Warning::new(WarningKind::IdleSetting, cause).with_remedy(remedy))
 }
 
@@ -191,6 +193,12 @@ impl TileGrid {
                 + self.down.seams_between(ends[0].y, ends[1].y)
         });
         Bulk::of(strokes()) + cuts.map(Bulk::of_cuts).sum()
+    }
+
+    /// How many sheets the posters take. If they are too large to cut up at once, every piece counts.
+    pub(super) fn count(&self, posters: &[Sheet], cancel: &Cancel) -> usize {
+        let spread = self.spread(posters, "", false, cancel);
+        spread.map_or(self.sheets() as usize * posters.len(), |(sheets, ..)| sheets.len())
     }
 
     /// Gives the sheets, the marks for each if any are wanted, and how they make up the posters.

@@ -18,4 +18,6 @@ pub struct FileDetails {
     pub pen_lift: Option<String>,
     /// The factor by which it was scaled to fit.
     pub fitted_scale: Option<f64>,
+    /// Whether it holds only a machine's moves, for which a page was found.
+    pub(crate) has_no_page: bool,
 }

@@ -8,6 +8,7 @@ pub use details::FileDetails;
 
 use penwalk_core::geom::Transform;
 use penwalk_core::problem::Result;
+use penwalk_core::sheet::Color;
 
 use super::frame::Frame;
 use super::layered::{LayerInfo, Layered, pens, placing};
@@ -25,9 +26,14 @@ impl Draw for File<'_> {
     fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
         let (drawing, details) = self.placed(frame, report)?;
         let whole = placing::ink_under(&drawing, &Transform::identity());
-        let sheets = pens::choose(drawing, frame, report)?;
+        let (page_numbers, sheets) = pens::choose(drawing, frame, report)?;
+        // White lines among a file's others are seldom meant for a pen, unless the user has one.
+        let mut inks = sheets.iter().flat_map(|sheet| &sheet.layers).map(|layer| layer.color);
+        let is_for_white_paper = frame.layers.pens.is_empty() && !inks.all(Color::is_white_ink);
+        let paper_color = is_for_white_paper.then_some(Color::WHITE);
         let (details, foreign_name) = (Details::File(details), Some(self.input.name()));
-        Ok(Drawn { details, whole, foreign_name, ..Drawn::new(self.input.title(), sheets) })
+        let drawn = Drawn::new(self.input.title(), sheets);
+        Ok(Drawn { page_numbers, paper_color, details, whole, foreign_name, ..drawn })
     }
 }
 

@@ -6,7 +6,7 @@ use penwalk_machine::device::{FileKind, Placement, Profile};
 use penwalk_machine::encode::page_of_file;
 
 use crate::pipeline::frame::Frame;
-use crate::pipeline::papers;
+use crate::pipeline::{Layout, papers};
 
 /// A page, and the way from a file's axes to it.
 type OnPage = (Page, Transform<BedFrame, PageFrame>);
@@ -26,7 +26,11 @@ fn speaking(profile: Option<&Profile>, hpgl: bool) -> Option<&Profile> {
 /// The page for a file whose ink has these bounds.
 pub(super) fn find(bytes: &[u8], is_hpgl: bool, ink: Rect<BedFrame>, frame: &Frame) -> OnPage {
     let hint = page_of_file(bytes, hpgl_units_per_mm(frame.profile));
-    let pages = papers::for_reading(&hint, frame.layout.paper, frame.usual_page);
+    // The user's default counts only where the shown command can name it as the paper.
+    let Layout { paper, scale, rotate, .. } = *frame.layout;
+    let has_a_say = paper.is_none() && scale.is_none() && rotate.is_none();
+    let pages =
+        papers::for_reading(&hint, paper, if has_a_say { frame.usual_page } else { Page::A4 });
     let holds = |(page, to_page): &OnPage| papers::holds(*page, to_page, ink, 0.02);
     // On the machine that it was written for, every line stays exactly where it is.
     if let Some(profile) = speaking(frame.profile, is_hpgl) {

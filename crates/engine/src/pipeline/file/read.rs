@@ -42,7 +42,8 @@ impl File<'_> {
                     report.warn(Warning::new(WarningKind::IdleSetting, cause));
                 }
                 let (format, pen_lift) = (language.name(), file.pen_lift.take());
-                let details = FileDetails { format, pen_lift, ..FileDetails::default() };
+                let details =
+                    FileDetails { format, pen_lift, has_no_page: true, ..FileDetails::default() };
                 Ok((on_a_page(*file, language, &bytes, frame), details))
             }
         }

@@ -1,6 +1,6 @@
 //! Lists a drawing's layers, chooses among them, and gives them pens.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use penwalk_core::geom::rounded;
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
@@ -9,9 +9,9 @@ use penwalk_core::sheet::{Color, Sheet};
 use serde::Serialize;
 
 use super::{Layered, codes};
-use crate::pipeline::Layers;
 use crate::pipeline::frame::Frame;
 use crate::pipeline::report::Reporter;
+use crate::pipeline::{Layers, left_out};
 
 /// No common carousel holds more.
 const MANY_PENS: u32 = 8;
@@ -55,14 +55,17 @@ pub struct PenShare {
     pub pen_down_mm: f64,
 }
 
+/// Gives the numbers of the pages that have ink, and a sheet for each.
 pub(in crate::pipeline) fn choose(
     drawing: Layered,
     frame: &Frame,
     report: &Reporter,
-) -> Result<Vec<Sheet>> {
+) -> Result<(Vec<usize>, Vec<Sheet>)> {
     let Layered { noun, page, mut layers, names_pens, .. } = drawing;
     let mut choices = frame.layers.choices()?;
     choices.notes = codes::skipped_notes(&layers, &choices.picked, report);
+    let drawn = layers.iter().filter(|source| !source.is_notes);
+    let mut pages = BTreeSet::from_iter(drawn.map(|source| source.sheet));
     let known = format!("the {noun} has {}", names(layers.iter()));
     choices.pick(&mut layers).map_err(|error| error.with_remedy(&*known))?;
     if layers.is_empty() {
@@ -83,8 +86,11 @@ pub(in crate::pipeline) fn choose(
     }
     let mut sheets: BTreeMap<usize, Vec<SourceLayer>> = BTreeMap::new();
     layers.into_iter().for_each(|source| sheets.entry(source.sheet).or_default().push(source));
-    let sheet = |layers| Sheet { page, layers: choices.share_out(layers) };
-    Ok(sheets.into_values().map(sheet).collect())
+    pages.extend(sheets.keys());
+    let kept = (1..).zip(&pages).filter(|(_, index)| sheets.contains_key(index));
+    report.warn_all(left_out::warning(pages.len(), kept.map(|(number, _): (usize, _)| number)));
+    let sheet = |(index, layers)| (index + 1, Sheet { page, layers: choices.share_out(layers) });
+    Ok(sheets.into_iter().map(sheet).unzip())
 }
 
 fn warn_of_colors(layers: &[SourceLayer], names_pens: bool, report: &Reporter) {

@@ -15,11 +15,12 @@ use penwalk_machine::device::Profile;
 
 use self::pitch::PitchSearch;
 use super::bounds::sides;
+use super::deadline::Deadline;
 use super::frame::Frame;
 use super::report::{Reporter, Stage};
 use super::source::{Draw, Drawn};
-use super::{Details, Summary, doodle};
-use crate::request::{PhotoPen, PhotoSettings};
+use super::{Details, doodle};
+use crate::request::{PhotoPen, PhotoSettings, Subject};
 
 const MARGIN_MM: f64 = 15.0;
 /// The share of a pen's ink that may be lost without a word.
@@ -43,37 +44,47 @@ struct PhotoSetup<'a> {
     report: &'a Reporter<'a>,
 }
 
-impl Draw for PhotoSettings {
+pub(super) struct Photo<'a> {
+    pub(super) settings: &'a PhotoSettings,
+    pub(super) deadline: Option<&'a Deadline<'a>>,
+}
+
+impl Draw for Photo<'_> {
     fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
-        let (file, pens) = (&self.file, &self.pens()?);
+        let &Self { settings, deadline } = self;
+        let (file, pens) = (&settings.file, &settings.pens()?);
         let raster = &Raster::decode(&file.read()?)
             .map_err(|error| error.within(format!("cannot use {}", file.name())))?;
-        let part = self.trim.unwrap_or_default().of(raster.size());
-        let (page, picture) = place(part, self, frame)?;
+        let part = settings.trim.unwrap_or_default().of(raster.size());
+        let (page, picture) = place(part, settings, frame)?;
         let outline =
             |shape| doodle::outline(shape, picture, message!("give [shape] an SVG file"), report);
-        let mask = self.shape.as_ref().map(outline).transpose()?;
-        let photo = PlacedPhoto { raster, part, frame: picture, mask, look: self.look() };
+        let mask = settings.shape.as_ref().map(outline).transpose()?;
+        let photo = PlacedPhoto { raster, part, frame: picture, mask, look: settings.look() };
         let inks = &Vec::from_iter(pens.iter().map(|pen| pen.color));
-        let (paper, pen_width) = (self.paper(pens), frame.pen_width_mm);
-        let seed = self.seed.unwrap_or_default();
+        let (paper, pen_width) = (settings.paper(pens), frame.pen_width_mm);
+        let seed = settings.seed.unwrap_or_default();
         let (materials, style) = (Materials { inks, paper, pen_width, seed }, PhotoStyle::Doodle);
         let setup =
             PhotoSetup { page, photo, pens, materials, style, profile: frame.profile, report };
 
-        let (pitch, (sheet, lines)) = match self.within {
-            Some(seconds) => setup.within(seconds)?,
+        let (pitch, (sheet, lines)) = match deadline {
+            Some(deadline) => setup.within(deadline)?,
             None => {
-                let pitch = self.pitch.map_or(pen_width, Length::mm);
+                let pitch = settings.pitch.map_or(pen_width, Length::mm);
                 (pitch, setup.draw(pitch)?)
             }
         };
         if sheet.layers.is_empty() {
             let cause =
                 format!("{} is blank, or too faint for these pens on this paper", file.name());
-            return Err(Error::new(ErrorKind::NothingToDraw, cause).with_remedy(message!(
-                "try a lower [brightness], other [pens], or your [paper_color]"
-            )));
+            let remedy = message!("try a lower [brightness], other [pens], or your [paper_color]");
+            let remedy = remedy.then(match settings.shape {
+                Some(Subject::Word(_)) => message!("; [word] may also be too thin for the lines"),
+                Some(_) => message!("; [shape] may also be too thin for the lines"),
+                None => "".into(),
+            });
+            return Err(Error::new(ErrorKind::NothingToDraw, cause).with_remedy(remedy));
         }
         if pitch < 0.95 * pen_width {
             let cause = format!(
@@ -98,6 +109,7 @@ impl Draw for PhotoSettings {
         Ok(Drawn {
             details: Details::Photo(details),
             whole: Some(picture),
+            paper_color: Some(paper),
             ..Drawn::new(file.title(), vec![sheet])
         })
     }
@@ -130,9 +142,9 @@ impl PhotoSetup<'_> {
         Ok((Sheet { page: self.page, layers }, lines))
     }
 
-    /// The finest pitch whose plot takes no more than `seconds`, and its lines.
-    fn within(&self, seconds: f64) -> Result<(f64, Rendering)> {
-        let picture = self.photo.frame;
+    /// The finest pitch whose plot meets the deadline, and its lines.
+    fn within(&self, deadline: &Deadline) -> Result<(f64, Rendering)> {
+        let (picture, seconds) = (self.photo.frame, deadline.seconds());
         let coarsest = picture.width().min(picture.height()) / FEWEST_POINTS_ACROSS;
         let search = PitchSearch { seconds, finest: self.materials.pen_width, coarsest };
         let estimate = search.run(search.finest, 6, |pitch| {
@@ -148,16 +160,9 @@ impl PhotoSetup<'_> {
         })?;
         let found = search.run(estimate.map_or(coarsest, |(pitch, ())| pitch), 3, |pitch| {
             let rendering = self.draw(pitch)?;
-            let summary = Summary::new(std::slice::from_ref(&rendering.0), self.profile);
-            Ok((summary.totals.seconds, rendering))
+            Ok((deadline.seconds_of(&rendering.0)?, rendering))
         })?;
-        found.ok_or_else(|| {
-            let cause = format!(
-                "even at the coarsest pitch, the picture takes more than {seconds} s to plot"
-            );
-            Error::usage(cause)
-                .with_remedy(message!("give a longer [within], a smaller [paper] or fewer [pens]"))
-        })
+        found.ok_or_else(|| deadline.too_short())
     }
 }
 
