@@ -1,6 +1,7 @@
 //! Tests through the command line, in one binary so that they link once.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod combinations;
 mod doodle;
 mod estimate;
 mod html;
