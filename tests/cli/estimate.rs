@@ -42,3 +42,11 @@ fn stops_dips_copies_homing_and_a_slow_line_are_counted() {
         assert!(clock <= 1.03 * estimate && !is_too_long, "{line}: {estimate}, {clock}");
     }
 }
+
+#[test]
+fn a_slow_line_is_not_flooded_with_reports() {
+    let line = "doodle --from 1 --worksheet --paper a6 --optimize fast --quickest";
+    let machine = "--device grblhal --baud 19200 --port sim --yes";
+    let json = Desk::new().json(&Vec::from_iter(line.split(' ').chain(machine.split(' '))));
+    assert!(json["plotted_seconds"].as_f64().unwrap() <= 1.03 * json["seconds"].as_f64().unwrap());
+}

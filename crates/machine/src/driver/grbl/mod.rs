@@ -36,6 +36,8 @@ const BUFFER_BYTES: usize = 127;
 const POLL_SECONDS: f64 = 0.2;
 /// For planners so deep that only the position proves anything. Those boards are fast.
 const EAGER_POLL_SECONDS: f64 = 0.02;
+/// About the longest status report.
+const REPORT_BYTES: usize = 70;
 
 impl GrblDriver {
     fn shift_origin(&mut self, wire: &mut Wire, pen_at: Axes, with_z: bool) -> Result<()> {
@@ -263,6 +265,8 @@ impl Protocol for GrblDriver {
     fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         let depth = self.settings.queue_depth(&self.gcode);
         let eager = (flight.seconds() / 10.0).clamp(EAGER_POLL_SECONDS, POLL_SECONDS);
+        // Reports that come faster than the line carries them would hold up every `ok`.
+        let eager = eager.max(wire.line_seconds(2 * REPORT_BYTES));
         let interval = Duration::from_secs_f64(if depth > 40 { eager } else { POLL_SECONDS });
         if wire.now() >= self.polled_at + interval {
             if wire.seconds_since(self.polled_at) > 1.0 {
