@@ -8,6 +8,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use penwalk::{Error, ErrorKind, Message, Phrase, Problem};
+use penwalk_core::problem::in_plain_words;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -158,12 +159,5 @@ pub(super) fn query<T: DeserializeOwned>(uri: &Uri) -> Result<T> {
 }
 
 fn unreadable(error: serde_json::Error) -> Refusal {
-    // Rust's names for numbers mean nothing to a caller.
-    let told = error.to_string();
-    let words = told.split(' ').map(|word| match word {
-        "usize" | "u64" => "a whole number from 0 up",
-        "f64" => "a number",
-        _ => word,
-    });
-    Refusal::usage(format!("cannot use the settings: {}", Vec::from_iter(words).join(" ")))
+    Refusal::usage(format!("cannot use the settings: {}", in_plain_words(&error.to_string())))
 }

@@ -34,6 +34,12 @@ fn copies_refills_and_seams_count_toward_the_size_of_a_plot() {
 }
 
 #[test]
+fn so_do_the_pieces_that_a_crop_makes() {
+    let command = "plot in.svg --optimize off --crop 0,100,200,50";
+    is_refused(&zigzag(1_300_000), command, &["2.5 million strokes", "--crop"]);
+}
+
+#[test]
 fn a_simulated_plot_of_many_days_is_refused() {
     let command = "plot in.svg --fit --optimize off --device axidraw --port sim --copies 500";
     is_refused(&zigzag(500), command, &["hours", "--port sim", "--copies"]);

@@ -14,8 +14,8 @@ use crate::cli::words::duration;
 const KEY_POLL_INTERVAL: Duration = Duration::from_millis(20);
 const STEERING: &str = "Arrow keys move the pen; 1, 2 and 3 choose steps of 0.1, 1 and 10 mm.";
 const STEERING_Z: &str = "Page Up and Page Down, or + and -, raise and lower it.";
-const SETTING_ORIGIN: &str = "o sets the origin there.";
-const SETTING_PAPER: &str = "t says that it touches.";
+const SETTING_ORIGIN: &str = "o sets the origin where the pen is.";
+const SETTING_PAPER: &str = "t says that its tip touches the paper.";
 const ENDING: &str = "Enter goes on, and Esc gives up.";
 const TUNING: &str =
     "d and u lower and raise the pen, the arrows ↑ ↓ change its height there, and + - its speed.";
@@ -157,12 +157,12 @@ impl<'a> TaskDisplay<'a> {
             Topic::RightSheet => format!("{text} [y/N]"),
             Topic::Ready => format!("{text}\nPress Enter to start."),
             Topic::Origin if by_keys && self.setup.steers_z => format!(
-                "{text}\n{STEERING} {SETTING_ORIGIN}\n{STEERING_Z} {SETTING_PAPER}\n{ENDING}"
+                "{text}\n{STEERING}\n{STEERING_Z}\n{SETTING_ORIGIN} {SETTING_PAPER}\n{ENDING}"
             ),
             Topic::Height if by_keys && self.setup.steers_z => {
                 format!("{text}\n{STEERING}\n{STEERING_Z} {ENDING}")
             }
-            Topic::Origin if by_keys => format!("{text}\n{STEERING} {SETTING_ORIGIN}\n{ENDING}"),
+            Topic::Origin if by_keys => format!("{text}\n{STEERING}\n{SETTING_ORIGIN} {ENDING}"),
             Topic::Origin | Topic::Height => format!("{text}\nThen press Enter."),
             _ if by_keys => format!("{text}, then press Enter.\n{TUNING}"),
             _ => format!("{text}, then press Enter."),

@@ -166,7 +166,7 @@ fn an_arrow_before_a_resume_does_not_shift_the_rest() {
 
     let mut window = Window::open();
     let mut rest = window.run(&workshop, "exec $0 resume --port port");
-    window.expect("o sets the origin there");
+    window.expect("o sets the origin");
     window.press("3\x1b[C\r");
     window.expect("the origin has not");
     window.expect("Enter goes on");

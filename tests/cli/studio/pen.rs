@@ -76,6 +76,13 @@ fn before_a_new_plot_the_page_is_told_what_steering_will_do_and_why_it_failed() 
 }
 
 #[test]
+fn a_mistake_in_an_order_is_told_in_plain_words() {
+    let server = Server::start(&Desk::new(), &[]);
+    let told = server.post("plotter/continue", json!({ "question": -1 })).json()["error"].clone();
+    assert!(told.as_str().unwrap().contains("write a whole number"), "{told}");
+}
+
+#[test]
 fn a_fixed_origin_says_that_it_stays() {
     let server = Server::start(&Desk::new(), &["--device", "hp7475a"]);
     assert!(server.order("origin")["notice"].to_string().contains("is fixed"));

@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::{Point, Rect, point};
 use penwalk_core::problem::{Error, ErrorKind, Result, message};
-use penwalk_core::sheet::{Sheet, Stroke};
+use penwalk_core::sheet::{Bulk, Sheet, Stroke};
 
 use crate::pipeline::bounds::ink_bounds;
 
@@ -10,6 +10,7 @@ use crate::pipeline::bounds::ink_bounds;
 const SLACK_MM: f64 = 0.005;
 
 pub(super) fn apply(mut sheets: Vec<Sheet>, patch: Rect) -> Result<Vec<Sheet>> {
+    check_size(&sheets, patch)?;
     let ink = ink_bounds(&sheets);
     for sheet in &mut sheets {
         for layer in &mut sheet.layers {
@@ -30,6 +31,16 @@ pub(super) fn apply(mut sheets: Vec<Sheet>, patch: Rect) -> Result<Vec<Sheet>> {
         }
         _ => Ok(sheets),
     }
+}
+
+/// Each line that comes into the patch begins a stroke, so one zigzag can become millions.
+fn check_size(sheets: &[Sheet], patch: Rect) -> Result<()> {
+    let lines = sheets.iter().flat_map(Sheet::strokes).flat_map(|it| it.points().windows(2));
+    let may_come_in = |ends: &&[Point]| {
+        !patch.contains_inclusive(ends[0]) && Rect::from_points(*ends).intersects(&patch)
+    };
+    Bulk { points: 0, strokes: lines.filter(may_come_in).count() }
+        .check(message!("cut up by [crop], the drawing"), message!("give another [crop]"))
 }
 
 /// A wider rectangle would do too, but a line that only touches it would leave a dot.

@@ -1,7 +1,7 @@
 //! The pen's height: on a screw, a spring, a homed axis, a printer or a servo.
 
 use super::*;
-use crate::session::Adjustment;
+use crate::session::{Adjustment, Event};
 
 const HOMING: &str = "[gcode]\nhoming = true";
 
@@ -44,7 +44,10 @@ fn a_height_that_is_changed_in_a_pause_stays_within_the_travel_of_z() {
         owner.presence.borrow_mut().in_pause = [Command::Adjust(change), Command::Continue].into();
         owner.assert_plots();
         assert_eq!(owner.was_told("past the end of the Z axis"), is_refused, "{change:?}");
-        assert_eq!(owner.was_told("pen_up: Some(2.0), pen_down: Some(-0.5)"), is_refused);
+        let is_unchanged = |event: &Event| {
+            matches!(event, Event::Adjusted { pen_up: Some(2.0), pen_down: Some(-0.5), .. })
+        };
+        assert_eq!(owner.presence.borrow().events.iter().any(is_unchanged), is_refused);
     }
 }
 
