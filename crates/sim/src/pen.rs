@@ -3,14 +3,15 @@
 use super::build::Build;
 use super::hobby_servo::HobbyServo;
 use super::setup::Setup;
-use super::table::TOUCHING_SHARE;
 use super::wiring::PenWiring;
 use super::world::{Complaint, World};
 
 /// How far above its place at power-on a Z axis finds its switch.
 pub(super) const Z_SWITCH_MM: f64 = 20.0;
-/// How far the pen's holder gives beyond the height for drawing, and the axis beyond its switch.
+/// How far the axis goes beyond its switch.
 const GIVE_MM: f64 = 1.5;
+/// How far the pen's holder gives once the tip is on the paper.
+const HOLDER_GIVE_MM: f64 = 2.0;
 
 pub(super) struct LiftMechanism {
     wiring: PenWiring,
@@ -64,9 +65,7 @@ impl LiftMechanism {
     fn paper(&self) -> Option<(f64, f64)> {
         match self.wiring {
             PenWiring::Usual => Some((0.0, 1.0)),
-            PenWiring::Z { down, up } => {
-                Some((down + (up - down) * TOUCHING_SHARE, (up - down).signum()))
-            }
+            PenWiring::Z { .. } => self.wiring.paper(),
             _ => None,
         }
     }
@@ -83,8 +82,8 @@ impl LiftMechanism {
         if self.build.homes_z && z > Z_SWITCH_MM + GIVE_MM {
             world.complain(Complaint::HitFrame);
         }
-        if let PenWiring::Z { down, up } = self.wiring
-            && (down - z) * (up - down).signum() > GIVE_MM
+        if let PenWiring::Z { paper, upward } = self.wiring
+            && (paper - z) * upward > HOLDER_GIVE_MM + 1e-6
         {
             world.complain(Complaint::PenRammed);
         }

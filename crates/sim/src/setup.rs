@@ -4,9 +4,11 @@ use penwalk_core::geom::{BedFrame, Rect, TableFrame, Transform, point};
 use penwalk_core::interpret::hpgl::Font;
 
 use super::build::Build;
+use super::ebb;
 use super::line::Flow;
 use super::models::hp::LoadedPaper;
 use super::models::{MODELS, Product};
+use super::table::touching;
 use super::wiring::PenWiring;
 
 #[derive(Clone, Debug)]
@@ -44,6 +46,15 @@ impl Setup {
         MODELS.map(|(name, _)| name).into()
     }
 
+    /// The height at which the pen meets the paper, and 1 or -1 for the way that is up. That is
+    /// percent on an AxiDraw, a servo's value, or Z from its place at power-on.
+    pub fn paper_height(&self, is_brushless: bool) -> Option<(f64, f64)> {
+        match self.model {
+            Product::Ebb(_) | Product::NextDraw => Some((ebb::paper_percent(is_brushless), 1.0)),
+            _ => self.pen.paper(),
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         let (_, model) = MODELS.into_iter().find(|(known, _)| *known == name)?;
         Some(Self {
@@ -73,7 +84,7 @@ impl Setup {
                 ..Build::default()
             },
             pen: match name {
-                "drawcore" => PenWiring::Z { down: 5.0, up: 0.5 },
+                "drawcore" => PenWiring::Z { paper: touching(5.0, 0.5), upward: -1.0 },
                 _ => PenWiring::Usual,
             },
             paper: LoadedPaper::A4,

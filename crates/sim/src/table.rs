@@ -6,8 +6,13 @@ use penwalk_core::geom::{BedFrame, Point, Rect, TableFrame, Transform, Vector};
 
 /// How far past its nominal travel a carriage gets before it meets the frame.
 const CLEARANCE_MM: f64 = 1.0;
-/// The pen is on the paper in this lowest share of its stroke.
+/// The pen is on the paper in this lowest share of the stroke that its lift was built for.
 pub(super) const TOUCHING_SHARE: f64 = 0.2;
+
+/// Where the pen of a lift that was built for these two heights meets the paper.
+pub(super) fn touching(down: f64, up: f64) -> f64 {
+    down + (up - down) * TOUCHING_SHARE
+}
 
 /// What the pen left on the paper between touching it and leaving it.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,8 @@
 
 use penwalk_core::interpret::gcode::{Block, Cleaner};
 
+use super::table::touching;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PenWiring {
     /// Down while the spindle runs, while the servo is below 60°, or once Z is driven to 0 or less.
@@ -16,15 +18,17 @@ pub enum PenWiring {
         down: f64,
         up: f64,
     },
-    /// The pen touches in the lowest fifth of its stroke.
+    /// The pen touches the paper at this distance from its place at power-on.
     Z {
-        down: f64,
-        up: f64,
+        paper: f64,
+        /// 1 if Z grows upward, or else -1.
+        upward: f64,
     },
 }
 
 impl PenWiring {
-    /// The wiring of a machine whose pen these lines of G-code lower and lift.
+    /// The wiring of a machine whose pen these lines of G-code lower and lift. They say how a
+    /// servo is mounted and which way Z runs. An axis meets the paper at Z0 whatever they say.
     pub fn from_commands(down: &str, up: &str) -> Self {
         let (down, up) = (words(down), words(up));
         let both = |letter| Option::zip(down.get(letter), up.get(letter));
@@ -34,10 +38,31 @@ impl PenWiring {
         };
         let is_servo = down.has(b'M', 280.0) || down.has(b'M', 300.0);
         match (both(b'Z'), both(b'S')) {
-            (Some((down, up)), _) => Self::Z { down, up },
+            (Some((down, up)), _) => Self::Z { paper: 0.0, upward: (up - down).signum() },
             (_, Some((down, up))) if is_servo => Self::Servo { down, up },
             _ if power(&down) != power(&up) => Self::Spindle { down: power(&down), up: power(&up) },
             _ => Self::Usual,
+        }
+    }
+
+    /// The same for a lift that was built to work between two values of its Z or S.
+    pub fn built_for(self, down: f64, up: f64) -> Self {
+        match self {
+            Self::Usual => self,
+            Self::Spindle { .. } => Self::Spindle { down, up },
+            Self::Servo { .. } => Self::Servo { down, up },
+            Self::Z { .. } => Self::Z { paper: touching(down, up), upward: (up - down).signum() },
+        }
+    }
+
+    /// The value at which a lift's pen meets the paper, and 1 or -1 for the way that is up.
+    pub(super) fn paper(self) -> Option<(f64, f64)> {
+        match self {
+            Self::Usual => None,
+            Self::Spindle { down, up } | Self::Servo { down, up } => {
+                Some((touching(down, up), (up - down).signum()))
+            }
+            Self::Z { paper, upward } => Some((paper, upward)),
         }
     }
 }

@@ -47,38 +47,34 @@ impl Model {
         };
         let (clearance, is_low) = (lifting.clearance, lifting.is_low(hop));
         let travel = self.travel(hop).seconds();
-        // On a short hop the pen has no time to rise fully, and so has less far to fall.
-        let height_after = |seconds: f64| match is_low {
-            true => clearance,
-            false => (clearance + seconds / raise.max(1e-9)).min(1.0),
-        };
         match lifting.mechanism {
             Mechanism::Fixed | Mechanism::Axis(_) => whole,
-            Mechanism::Awaited { delay, .. } => {
-                let rising = raise * clearance;
-                let overwaited = self.dwell_and_creep(rising, false).0 - rising;
-                let falling = lower * height_after(overwaited + travel + delay);
-                Lift { is_low, rising, falling, early: 0.0 }
-            }
-            Mechanism::Queued(Sweep { rise, fall, lag, period }) => {
-                let part = |whole: f64, sweep: f64, share: f64| {
-                    (whole * share).max(sweep * share + lag).min(whole)
-                };
-                let rising = part(raise, rise, clearance);
-                // The servo takes its first step at once, not after one pulse period.
-                let free_fall = ((1.0 - clearance) * fall - period).max(0.0);
-                let share_of_hop = free_fall / (raise - rising + free_fall).max(1e-9);
-                let early = match is_low {
-                    true => self.edge_seconds(self.travel_acceleration, travel),
-                    false => (travel * share_of_hop - period).clamp(0.0, free_fall),
-                };
-                // A servo that keeps up with its signal gets higher than its waits suggest.
+            Mechanism::Awaited { delay, lag, .. } => {
+                let part = |whole: f64, share: f64| (lag + (whole - lag) * share).min(whole);
+                let rising = part(raise, clearance);
+                // On a short hop the pen has no time to rise fully, and so has less far to fall.
+                let rises_on = self.dwell_and_creep(rising, false).0 - rising + travel + delay;
                 let highest = match is_low {
                     true => clearance,
-                    false => ((rising + travel - early) / rise).min(1.0),
+                    false => clearance + (rises_on + lag) / (raise - lag).max(1e-9),
                 };
-                let falling = part(lower, fall, highest.max(height_after(travel - early)));
-                Lift { is_low, rising, falling, early }
+                Lift { is_low, rising, falling: part(lower, highest), early: 0.0 }
+            }
+            Mechanism::Queued(sweep @ Sweep { rise, fall, period, .. }) => {
+                let part = |whole: f64, signal: f64, share: f64| {
+                    (whole * share).max(sweep.seconds(signal, share)).min(whole)
+                };
+                let rising = part(raise, rise, clearance);
+                if is_low {
+                    let early = self.edge_seconds(self.travel_acceleration, travel);
+                    return Lift { is_low, rising, falling: part(lower, fall, clearance), early };
+                }
+                // The pen sinks no lower than its signal, which must stay above the clearance until
+                // the hop ends. Its first step down may come at once, and its first up a pulse late.
+                let signal_at_start = ((rising - period) / rise).min(1.0);
+                let early = (((signal_at_start - clearance) * fall - period).max(0.0)).min(travel);
+                let highest = ((rising + travel - early + period) / rise).min(1.0);
+                Lift { is_low, rising, falling: part(lower, fall, highest), early }
             }
         }
     }

@@ -30,6 +30,8 @@ pub enum Mechanism {
         tick: f64,
         /// What each order takes before the wait begins.
         delay: f64,
+        /// The part of each wait that a shorter move needs too.
+        lag: f64,
     },
     Axis(Axis),
 }
@@ -40,8 +42,9 @@ pub struct Sweep {
     /// The time that its signal takes over the whole stroke.
     pub rise: f64,
     pub fall: f64,
-    /// How far it may lag behind its signal.
+    /// What any move costs, and what the whole stroke adds to that when the signal is quick.
     pub lag: f64,
+    pub stroke: f64,
     /// The time between two pulses.
     pub period: f64,
 }
@@ -52,6 +55,15 @@ pub struct Axis {
     pub acceleration: f64,
     pub raising_speed: f64,
     pub lowering_speed: f64,
+}
+
+impl Sweep {
+    /// By the maker's formula, the time for a share of the stroke. `signal` is `rise` or `fall`.
+    pub fn seconds(&self, signal: f64, share: f64) -> f64 {
+        let blended = ((self.lag + self.stroke * share).powi(4) + (signal * share).powi(4)).powf(0.25);
+        // The signal changes only with a pulse, and one may just have gone.
+        blended.max((signal * share / self.period - 1e-6).ceil() * self.period)
+    }
 }
 
 impl Lifting {

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use penwalk_core::geom::{PageFrame, Rect, TableFrame, Transform, point};
+use penwalk_core::geom::{PageFrame, Rect, TableFrame, Transform, point, rounded};
 use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind};
 use penwalk_core::sheet::{Page, Sheet, Stroke};
 use penwalk_import::plot_file;
-use penwalk_machine::device::{Firmware, Handshake, Job, JobPosition, Placement, Profile, ZLift};
+use penwalk_machine::device::{Firmware, Gcode, Handshake, Job, JobPosition, Language, Placement, Profile, Servo, ZLift};
 use penwalk_machine::driver::Link;
 use penwalk_sim::{Complaint, Flow, InkStroke, LoadedPaper, PenWiring, Setup, SimulatedMachine};
 
@@ -29,7 +29,7 @@ pub(crate) fn setup(profile: &Profile) -> Result<Setup, Error> {
         setup.travel = to_table.outer_transformed_box(&Rect::new(point(x0, y0), point(x1, y1)));
     }
     if let Some(gcode) = profile.gcode() {
-        setup.pen = PenWiring::from_commands(&gcode.pen_down, &gcode.pen_up);
+        setup.pen = pen_wiring(profile, gcode, setup.pen);
         let has_switches = gcode.homing && gcode.firmware == Firmware::Grbl;
         setup.settings.extend([(22, 1.0), (23, 3.0)].into_iter().filter(|_| has_switches));
         setup.build.z_springs_back = matches!(gcode.z_lift, Some(ZLift::Spring | ZLift::Fixed));
@@ -40,6 +40,35 @@ pub(crate) fn setup(profile: &Profile) -> Result<Setup, Error> {
     Ok(setup)
 }
 
+/// The paper stays where it is, whatever heights are asked for. Only where their numbers have no
+/// meaning but the owner's, as with a servo, does the stored profile say how the lift was built.
+fn pen_wiring(profile: &Profile, gcode: &Gcode, as_sold: PenWiring) -> PenWiring {
+    let wiring = PenWiring::from_commands(&gcode.pen_down, &gcode.pen_up);
+    match (wiring, as_sold, profile.heights_as_built()) {
+        (PenWiring::Z { .. }, PenWiring::Z { .. }, _) => as_sold,
+        (PenWiring::Z { .. }, _, Some(built)) if profile.steers_z() || built.paper() == 0.0 => wiring,
+        (.., Some(built)) => wiring.built_for(built.down, built.up),
+        (.., None) => wiring,
+    }
+}
+
+/// A blank or scribbled sheet would otherwise be a riddle.
+fn doubt_about_heights(setup: &Setup, profile: &Profile) -> Option<Warning> {
+    let is_brushless = matches!(&profile.language, Language::Ebb(it) if it.servo == Servo::Brushless);
+    let (paper, upward) = setup.paper_height(is_brushless).filter(|_| !profile.steers_z())?;
+    let heights = profile.pen_heights()?;
+    let (height, outcome) = match [heights.up, heights.down].map(|it| (it - paper) * upward > 0.0) {
+        [false, _] => (heights.up, "drags when it is raised to"),
+        [_, true] => (heights.down, "draws nothing when it is lowered to"),
+        _ => return None,
+    };
+    let cause = format!(
+        "the simulated pen meets its paper at {}, so it {outcome} {height}; a real one depends on how it is clamped",
+        rounded(paper)
+    );
+    Some(Warning::new(WarningKind::Simulator, cause))
+}
+
 /// A simulated machine whose clock moves only as it is waited for, so an hour's plot takes moments.
 pub struct VirtualPlotter {
     pub(super) simulator: Rc<RefCell<SimulatedMachine>>,
@@ -47,6 +76,9 @@ pub struct VirtualPlotter {
     /// The last is the sheet on the table.
     sheets: Vec<Sheet>,
     warnings_given: usize,
+    setup: Setup,
+    doubt: Option<Warning>,
+    has_doubted: bool,
 }
 
 pub(crate) fn warning(complaint: &Complaint) -> Warning {
@@ -75,10 +107,13 @@ impl VirtualPlotter {
             setup.host_flow = Flow::Hardware;
         }
         Self {
-            simulator: Rc::new(RefCell::new(SimulatedMachine::new(setup))),
+            simulator: Rc::new(RefCell::new(SimulatedMachine::new(setup.clone()))),
             to_page: placement.table_to_page(),
             sheets: vec![Sheet { page, layers: Vec::new() }],
             warnings_given: 0,
+            setup,
+            doubt: None,
+            has_doubted: false,
         }
     }
 
@@ -117,6 +152,7 @@ impl VirtualPlotter {
             .iter()
             .skip(given)
             .map(|it| warning(it).within("in the simulator"))
+            .chain(self.doubt.take())
             .collect()
     }
 
@@ -127,11 +163,15 @@ impl VirtualPlotter {
     /// Takes all sheets off, and puts a clean one on.
     pub(crate) fn start_afresh(&mut self, page: Page) {
         self.simulator.borrow_mut().take_ink();
+        self.has_doubted = false;
         self.sheets = vec![Sheet { page, layers: Vec::new() }];
     }
 
     /// Takes over the ink that was drawn between `from` and the job's next stop.
     pub(crate) fn collect_ink(&mut self, job: &Job, from: JobPosition) {
+        if !std::mem::replace(&mut self.has_doubted, true) {
+            self.doubt = job.profiles().find_map(|profile| doubt_about_heights(&self.setup, profile));
+        }
         let pens = job.pens_until_next_stop(from);
         let to_page = job.placement().table_to_page();
         let Some(sheet) = self.sheets.last_mut() else { return };

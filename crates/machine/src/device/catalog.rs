@@ -6,7 +6,8 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::profile::{FORMAT_VERSION, Profile};
+use super::heights::Setter;
+use super::profile::{FORMAT_VERSION, Language, Profile};
 
 /// The keys whose values are words from a list, which may be typed in any letter case.
 const WORD_KEYS: [&str; 8] =
@@ -62,15 +63,49 @@ impl Profile {
 
     /// Each base is read as a profile first, so that a mistake is reported in the file that has it.
     fn upon(text: &str, bases: &[Base]) -> Result<Self, Error> {
-        if let [base, older @ ..] = bases {
-            Self::upon(&base.text, older).map_err(in_base(&base.name))?;
-        }
-        let (mut document, _) = parse(text)?;
+        let base = match bases {
+            [base, older @ ..] => Some(Self::upon(&base.text, older).map_err(in_base(&base.name))?),
+            [] => None,
+        };
+        let (own, _) = parse(text)?;
+        let mut document = own.clone();
         for base in bases {
             inherit(document.get_mut(), parse(&base.text)?.0.into_inner());
         }
-        Self::deserialize(toml::de::Deserializer::from(document))
-            .map_err(|error| located(text, &error))
+        let mut profile = Self::deserialize(toml::de::Deserializer::from(document))
+            .map_err(|error| located(text, &error))?;
+        let is_stated = |key: &str| {
+            let found = key.split_once('.').and_then(|(table, key)| {
+                own.get_ref().get(table)?.get_ref().as_table()?.get(key)
+            });
+            found.is_some()
+        };
+        if let Some(base) = base {
+            profile.inherit_lifting(&base, &is_stated);
+            profile.follow_heights(&base, Setter::File, &is_stated).map_err(|reason| {
+                bad(format!("its pen's heights will not do: {reason}; correct them, or give both"))
+            })?;
+        }
+        Ok(profile)
+    }
+
+    /// A base's waits and clearance may have followed its heights, and so differ from its text.
+    fn inherit_lifting(&mut self, base: &Self, is_stated: &dyn Fn(&str) -> bool) {
+        if !is_stated("pen.raise_seconds") {
+            self.pen.raise_seconds = base.pen.raise_seconds;
+        }
+        if !is_stated("pen.lower_seconds") {
+            self.pen.lower_seconds = base.pen.lower_seconds;
+        }
+        match (&mut self.language, &base.language) {
+            (Language::Ebb(own), Language::Ebb(base)) if !is_stated("ebb.clearance") => {
+                own.clearance = base.clearance;
+            }
+            (Language::Gcode(own), Language::Gcode(base)) if !is_stated("gcode.clearance") => {
+                own.clearance = base.clearance;
+            }
+            _ => {}
+        }
     }
 }
 

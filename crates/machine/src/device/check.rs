@@ -89,6 +89,7 @@ impl Profile {
         let has_carousel = self.abilities().handles_own_pens;
         within("pen.count", self.pen.count.into(), 1.0..=if has_carousel { 64.0 } else { 1.0 })?;
         check_bed(&self.bed)?;
+        self.check_depth()?;
         match &self.language {
             Language::Hpgl(hpgl) => check_hpgl(hpgl).and(self.commands.check(&commands::HPGL)),
             Language::Gcode(gcode) => {

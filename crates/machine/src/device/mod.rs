@@ -5,6 +5,7 @@ mod catalog;
 mod check;
 mod commands;
 mod gcode;
+mod heights;
 mod ink_load;
 mod job;
 mod job_size;

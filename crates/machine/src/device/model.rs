@@ -17,8 +17,8 @@ const GCODE_CHECKS: f64 = 0.008;
 const USUAL_RAPID: f64 = 100.0;
 /// GRBL waits in steps of this many seconds.
 const GRBL_TICK: f64 = 0.05;
-/// By its maker's formula, a brushless lift takes this long besides its time for each percent.
-const BRUSHLESS_LAG_SECONDS: f64 = 0.02;
+/// A hobby servo hears of an order only with its next pulse.
+const HOBBY_SERVO_LAG: f64 = 0.02;
 /// A machine that never answers is fed as if it were this much slower than its profile says.
 pub(crate) const MUTE_CAUTION: f64 = 1.25;
 
@@ -118,14 +118,14 @@ impl Profile {
                 for wait in [&mut model.lower_seconds, &mut model.raise_seconds] {
                     *wait = (*wait / GRBL_TICK - 1e-9).ceil().max(0.0) * GRBL_TICK;
                 }
-                Mechanism::Awaited { tick: GRBL_TICK, delay: 0.0 }
+                Mechanism::Awaited { tick: GRBL_TICK, delay: 0.0, lag: HOBBY_SERVO_LAG }
             }
-            _ => Mechanism::Awaited { tick: 0.0, delay: gcode.servo_delay() },
+            _ => Mechanism::Awaited { tick: 0.0, delay: gcode.servo_delay(), lag: HOBBY_SERVO_LAG },
         };
         let can = self.abilities().has_quick_lifts;
         model.with_lifting(Lifting {
             mechanism,
-            clearance: gcode.clearance.unwrap_or(1.0),
+            clearance: gcode.clearance.unwrap_or(1.0).max(self.least_clearance()),
             overlap: can && gcode.overlap_lifts,
             low: can && gcode.low_lifts,
             ..Lifting::FIXED
@@ -141,6 +141,24 @@ fn acceleration(mm: f64, top_speed: f64, seconds: f64) -> f64 {
     }
 }
 
+impl Ebb {
+    pub(super) fn sweep(&self) -> Sweep {
+        // The maker's figures for any move, and for each percent.
+        let (lag, slope) = match self.servo {
+            Servo::Standard => (0.045, 0.00269),
+            Servo::Brushless => (0.02, 0.00128),
+        };
+        let percent = (self.up_percent - self.down_percent).abs();
+        Sweep {
+            rise: percent / self.raise_rate,
+            fall: percent / self.lower_rate,
+            lag,
+            stroke: percent * slope,
+            period: self.servo.period_seconds(),
+        }
+    }
+}
+
 fn for_ebb(ebb: &Ebb, mut model: Model) -> Model {
     // On a diagonal one motor does all the work. A little is kept back for rounding.
     let fastest = 0.98 * Ebb::MAX_STEPS_A_SECOND * model.step_mm / SQRT_2;
@@ -149,15 +167,8 @@ fn for_ebb(ebb: &Ebb, mut model: Model) -> Model {
     // One motor's step moves the pen half a step along each axis.
     model.step_mm /= SQRT_2;
     model.overhead = CHECKS;
-    let stroke = (ebb.up_percent - ebb.down_percent).abs();
-    let sweep = Sweep {
-        rise: stroke / ebb.raise_rate,
-        fall: stroke / ebb.lower_rate,
-        lag: if ebb.servo == Servo::Brushless { BRUSHLESS_LAG_SECONDS } else { 0.0 },
-        period: ebb.servo.period_seconds(),
-    };
     model.with_lifting(Lifting {
-        mechanism: Mechanism::Queued(sweep),
+        mechanism: Mechanism::Queued(ebb.sweep()),
         clearance: ebb.clearance,
         overlap: ebb.overlap_lifts,
         low: ebb.low_lifts,

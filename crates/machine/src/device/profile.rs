@@ -132,6 +132,9 @@ pub struct PenLift {
     pub count: u32,
     pub lower_seconds: f64,
     pub raise_seconds: f64,
+    /// Up and down as the profile had them, if they were changed for one plot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_built: Option<[f64; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

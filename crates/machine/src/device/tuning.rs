@@ -1,108 +1,11 @@
-//! Changes to a profile for one plot: the pen's heights and speeds, or any key.
+//! Changes to a profile for one plot: its speeds, or any key.
 
-use penwalk_core::geom::rounded;
-use penwalk_core::motion::{Axis, Mechanism};
-
-use super::check::{ACCELERATIONS, LONGEST_LIFT_SECONDS, PERCENTS, SPEEDS, in_range};
-use super::{Abilities, Firmware, Heights, Hpgl, Language, Profile};
-
-/// A pen on Z that is set further than this from its profile would more likely break than draw.
-const MAX_Z_CHANGE_MM: [f64; 2] = [100.0, 10.0];
-/// Marlin takes a pulse in microseconds, and GRBL's builds count to no more than this either.
-const HIGHEST_SERVO_VALUE: f64 = 100_000.0;
+use super::check::{ACCELERATIONS, SPEEDS, in_range};
+use super::heights::Setter;
+use super::{Firmware, Hpgl, Language, Profile};
 
 #[doc(hidden)]
 impl Profile {
-    /// `None` if the machine sees to its pen itself, or no one number sets it.
-    pub fn pen_heights(&self) -> Option<Heights> {
-        match &self.language {
-            Language::Hpgl(_) => None,
-            Language::Ebb(ebb) => Some(Heights { up: ebb.up_percent, down: ebb.down_percent }),
-            Language::Gcode(gcode) => gcode
-                .pen_stroke()
-                .map(|stroke| Heights { up: stroke.value(1.0), down: stroke.value(0.0) }),
-        }
-    }
-
-    /// A small change of height that lifts the pen.
-    pub fn height_step(&self) -> Option<f64> {
-        let stroke = self.pen_heights()?.stroke();
-        let step = match self.abilities() {
-            Abilities { has_heights_in_percent: true, .. } => 2.0,
-            Abilities { pen_is_on_an_axis: true, .. } => 0.1,
-            _ => (stroke.abs() / 25.0).round().max(1.0),
-        };
-        Some(step.copysign(stroke))
-    }
-
-    /// Sets either height or both. The waits grow with the way that the pen has to go.
-    pub fn set_pen_heights(&mut self, up: Option<f64>, down: Option<f64>) -> Result<(), String> {
-        let old = self
-            .pen_heights()
-            .ok_or_else(|| format!("the {} has no pen height to set", self.name))?;
-        let new = Heights { up: up.unwrap_or(old.up), down: down.unwrap_or(old.down) };
-        let is_axis = self.abilities().pen_is_on_an_axis;
-        // A servo may be mounted either way round, but then both heights are known.
-        let may_turn_round = up.is_some() && down.is_some() && !is_axis;
-        if new.stroke() == 0.0 || (new.stroke() * old.stroke() < 0.0 && !may_turn_round) {
-            return Err(format!(
-                "with up at {} and down at {}, the pen would not lift",
-                new.up, new.down
-            ));
-        }
-        let growth = (new.stroke() / old.stroke()).abs();
-        let slowing = match self.model().lifting.mechanism {
-            Mechanism::Axis(axis) => [axis.raising_speed, axis.lowering_speed].map(|speed| {
-                stroke_seconds(axis, growth, speed) / stroke_seconds(axis, 1.0, speed)
-            }),
-            _ if is_axis => [growth.sqrt(); 2],
-            // Nothing tells how much of a servo's wait is its journey, so none is taken off.
-            _ => [growth.max(1.0); 2],
-        };
-        let waits = [&mut self.pen.raise_seconds, &mut self.pen.lower_seconds];
-        match &mut self.language {
-            Language::Hpgl(_) => {}
-            Language::Ebb(ebb) => {
-                in_range(new.up, PERCENTS).and(in_range(new.down, PERCENTS))?;
-                (ebb.up_percent, ebb.down_percent) = (new.up, new.down);
-                let more = new.stroke().abs() - old.stroke().abs();
-                for (wait, rate) in waits.into_iter().zip([ebb.raise_rate, ebb.lower_rate]) {
-                    *wait = rounded((*wait + more / rate).max(new.stroke().abs() / rate));
-                }
-            }
-            Language::Gcode(gcode) => {
-                let pairs = [(new.up, old.up), (new.down, old.down)];
-                for ((new, old), most) in pairs.into_iter().zip(MAX_Z_CHANGE_MM) {
-                    let range =
-                        if is_axis { old - most..=old + most } else { 0.0..=HIGHEST_SERVO_VALUE };
-                    in_range(new, range)?;
-                }
-                (gcode.pen_up, gcode.pen_down) = (
-                    up.map_or(gcode.pen_up.clone(), |up| gcode.raising_to(up)),
-                    down.map_or(gcode.pen_down.clone(), |down| gcode.lowering_to(down)),
-                );
-                for (wait, factor) in waits.into_iter().zip(slowing) {
-                    *wait = rounded((*wait * factor).min(LONGEST_LIFT_SECONDS));
-                }
-            }
-        }
-        self.check()
-    }
-
-    /// For one layer. However hard that presses, the pen clears the paper no lower than before.
-    pub(super) fn lowering_to(&self, down: f64) -> Option<Self> {
-        let mut own = self.clone();
-        own.set_pen_heights(None, Some(down)).ok()?;
-        let growth = (own.pen_heights()?.stroke() / self.pen_heights()?.stroke()).max(1.0);
-        let clearance = match &mut own.language {
-            Language::Ebb(ebb) => Some(&mut ebb.clearance),
-            Language::Gcode(gcode) => gcode.clearance.as_mut(),
-            Language::Hpgl(_) => None,
-        };
-        clearance.into_iter().for_each(|share| *share = 1.0 - (1.0 - *share) / growth);
-        Some(own)
-    }
-
     pub fn set_draw_speed(&mut self, speed: f64) -> Result<(), String> {
         let slowest = Hpgl::SLOWEST_SPEED;
         let fastest = self.motion.travel_speed.max(self.motion.draw_speed);
@@ -163,6 +66,7 @@ impl Profile {
 
     fn with_keys(&self, pairs: &[String]) -> Result<Self, String> {
         let mut document = toml::Table::try_from(self).map_err(|error| error.to_string())?;
+        let mut keys = Vec::new();
         for pair in pairs {
             let (key, text) =
                 pair.split_once('=').ok_or("write KEY=VALUE, as in pen.lower_seconds=0.2")?;
@@ -181,14 +85,10 @@ impl Profile {
             let value =
                 text.trim().parse().ok().filter(|value: &toml::Value| value.is_str() || !is_text);
             table.insert(last.into(), value.unwrap_or_else(|| text.trim().into()));
+            keys.push(key);
         }
-        Self::from_made_up_toml(&document.to_string())
+        let mut changed = Self::from_made_up_toml(&document.to_string())?;
+        changed.follow_heights(self, Setter::OnePlot, &|key| keys.iter().any(|it| it == key))?;
+        Ok(changed)
     }
-}
-
-/// From rest to rest, over `growth` times the axis's stroke.
-fn stroke_seconds(axis: Axis, growth: f64, top_speed: f64) -> f64 {
-    let mm = axis.stroke_mm * growth;
-    let peak = top_speed.min((mm * axis.acceleration).sqrt());
-    mm / peak + peak / axis.acceleration
 }

@@ -1,17 +1,51 @@
 //! The pen lift. Positions are pulse widths, in the board's units of 83.3 ns.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::clock::seconds;
-use crate::table::TOUCHING_SHARE;
+use crate::table::touching;
 use crate::world::World;
 
-/// The fastest that the mechanisms follow their signal, in units a second.
-const STANDARD_TOP_SPEED: f64 = 90_000.0;
-const BRUSHLESS_TOP_SPEED: f64 = 56_250.0;
-/// By its maker's formula, a brushless lift takes this long and 1.28 ms for each percent.
-const BRUSHLESS_LAG_SECONDS: f64 = 0.02;
 pub(super) const BRUSHLESS_PIN: i64 = 2;
+
+/// A kind of lift, by the figures in its maker's software.
+struct Mechanism {
+    /// The pulse widths at 0 and 100 percent.
+    range: [f64; 2],
+    /// The height of the lowered pen, for which its owner clamps it. Raised, it is at 60 percent.
+    down_percent: f64,
+    /// Any move takes this long, and so much more for each percent.
+    least_seconds: f64,
+    seconds_a_percent: f64,
+}
+
+const STANDARD: Mechanism = Mechanism {
+    range: [9855.0, 27_831.0],
+    down_percent: 30.0,
+    least_seconds: 0.045,
+    seconds_a_percent: 0.00269,
+};
+const BRUSHLESS: Mechanism = Mechanism {
+    range: [5400.0, 12_600.0],
+    down_percent: 40.0,
+    least_seconds: 0.02,
+    seconds_a_percent: 0.00128,
+};
+
+impl Mechanism {
+    fn of(is_brushless: bool) -> &'static Self {
+        if is_brushless { &BRUSHLESS } else { &STANDARD }
+    }
+
+    fn units_a_percent(&self) -> f64 {
+        (self.range[1] - self.range[0]) / 100.0
+    }
+}
+
+pub(crate) fn paper_percent(is_brushless: bool) -> f64 {
+    touching(Mechanism::of(is_brushless).down_percent, 60.0)
+}
 
 /// What `SC` sets.
 #[derive(Clone, Copy)]
@@ -36,27 +70,13 @@ impl ServoSettings {
     pub(super) fn order(&self, is_up: bool, pin: i64) -> ServoOrder {
         let (target, rate) =
             if is_up { (self.up, self.up_rate) } else { (self.down, self.down_rate) };
-        let paper = (!is_up && self.up != self.down).then(|| PaperLevel {
-            level: self.down + (self.up - self.down) * TOUCHING_SHARE,
-            upward: (self.up - self.down).signum(),
-        });
-        ServoOrder { is_up: Some(target == self.up), paper, ..self.order_to(target, rate, pin) }
+        ServoOrder { is_up: Some(target == self.up), ..self.order_to(target, rate, pin) }
     }
 
-    /// An order to any position. The paper stays where it is, and so does the board's pen state.
+    /// An order to any position. The board's pen state stays as it is.
     pub(super) fn order_to(&self, target: f64, rate: f64, pin: i64) -> ServoOrder {
-        let top_speed = if pin == BRUSHLESS_PIN { BRUSHLESS_TOP_SPEED } else { STANDARD_TOP_SPEED };
-        let signal_speed = rate * 1000.0 / (self.channels * self.channel_ms);
-        let speed = if rate == 0.0 { top_speed } else { signal_speed.min(top_speed) };
-        ServoOrder { is_up: None, pin, target, speed, top: self.up, paper: None }
+        ServoOrder { is_up: None, pin, target, rate, period: self.channels * self.channel_ms / 1000.0 }
     }
-}
-
-/// The user is taken to have set the pen so that it meets the paper near its down position.
-#[derive(Clone, Copy, Debug)]
-struct PaperLevel {
-    level: f64,
-    upward: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,19 +84,45 @@ pub(super) struct ServoOrder {
     is_up: Option<bool>,
     pub(super) pin: i64,
     target: f64,
-    speed: f64,
-    top: f64,
-    paper: Option<PaperLevel>,
+    rate: f64,
+    period: f64,
+}
+
+impl ServoOrder {
+    /// How long the lift takes over `units`, from the order until it is there.
+    fn seconds(&self, mechanism: &Mechanism, units: f64) -> f64 {
+        let moving = mechanism.least_seconds
+            + mechanism.seconds_a_percent * units / mechanism.units_a_percent();
+        let pulses = if self.rate == 0.0 { 0.0 } else { units / self.rate };
+        // The maker blends the two times so. And the board changes its signal only with a pulse,
+        // of which one may just have gone.
+        let blended = (moving.powi(4) + (pulses * self.period).powi(4)).powf(0.25);
+        blended.max(pulses.ceil() * self.period)
+    }
+}
+
+/// A steady move of the lift, in percent.
+#[derive(Clone, Copy)]
+struct Journey {
+    start: Duration,
+    seconds: f64,
+    from: f64,
+    to: f64,
+}
+
+impl Journey {
+    fn height(&self, time: Duration) -> f64 {
+        let share = time.saturating_sub(self.start).as_secs_f64() / self.seconds.max(1e-9);
+        self.from + (self.to - self.from) * share.min(1.0)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct EbbServo {
     is_ordered_down: bool,
-    /// The last order, when it was given, and where the lift was then.
-    motion: Option<(ServoOrder, Duration, f64)>,
-    paper: Option<PaperLevel>,
-    /// When the pen will touch or leave the paper.
-    crossing: Option<(Duration, bool)>,
+    journey: Option<Journey>,
+    /// When the pen will touch or leave the paper, the earliest first.
+    crossings: VecDeque<(Duration, bool)>,
 }
 
 impl EbbServo {
@@ -91,27 +137,27 @@ impl EbbServo {
         if !is_wired {
             return;
         }
-        let lag = if order.pin == BRUSHLESS_PIN { BRUSHLESS_LAG_SECONDS } else { 0.0 };
-        let here = self.motion.map_or(order.top, |(last, since, from)| {
-            let reach = last.speed * (now - since).as_secs_f64();
-            from + (last.target - from).clamp(-reach, reach)
-        });
-        self.motion = Some((order, now, here));
-        self.paper = order.paper.or(self.paper);
-        self.crossing = self.paper.map(|PaperLevel { level, upward }| {
-            let touches = |position: f64| (position - level) * upward <= 0.0;
-            let crosses = touches(here) != touches(order.target);
-            let distance = if crosses { (level - here).abs() } else { 0.0 };
-            (now + seconds(lag + distance / order.speed), touches(order.target))
-        });
+        let is_brushless = order.pin == BRUSHLESS_PIN;
+        let (mechanism, paper) = (Mechanism::of(is_brushless), paper_percent(is_brushless));
+        // Until it heeds the new order, it goes on with the old one.
+        let start = now + seconds(mechanism.least_seconds);
+        let from = self.journey.map_or(60.0, |journey| journey.height(start));
+        let to = (order.target - mechanism.range[0]) / mechanism.units_a_percent();
+        let units = (to - from).abs() * mechanism.units_a_percent();
+        let moving = order.seconds(mechanism, units) - mechanism.least_seconds;
+        self.journey = Some(Journey { start, seconds: moving, from, to });
+        self.crossings.retain(|&(time, _)| time <= start);
+        let is_crossed = (from <= paper) != (to <= paper);
+        let share = if is_crossed { (paper - from) / (to - from) } else { 0.0 };
+        self.crossings.push_back((start + seconds(moving * share), to <= paper));
     }
 
     pub(super) fn next_event(&self) -> Option<Duration> {
-        self.crossing.map(|(time, _)| time)
+        self.crossings.front().map(|&(time, _)| time)
     }
 
     pub(super) fn run(&mut self, world: &mut World) {
-        if let Some((_, is_down)) = self.crossing.take_if(|(time, _)| *time <= world.now) {
+        while let Some((_, is_down)) = self.crossings.pop_front_if(|(time, _)| *time <= world.now) {
             world.set_pen(is_down);
         }
     }

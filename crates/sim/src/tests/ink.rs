@@ -83,7 +83,7 @@ fn a_pen_can_be_wired_any_way() {
     for (name, down, up) in [
         ("grbl", "M3 S30\nG4 P0.2", "M3 S20\nG4 P0.1"),
         ("grbl", "M5\nG4 P0.15", "M3 S255\nG4 P0.1"),
-        ("grbl", "G1 Z5", "G0 Z0"),
+        ("grbl", "G1 Z0.5", "G0 Z-2"),
         ("marlin", "M400\nM280 P0 S140", "M400\nM280 P0 S70"),
     ] {
         let mut plotter =
@@ -96,10 +96,11 @@ fn a_pen_can_be_wired_any_way() {
 #[test]
 fn an_axidraw_drags_a_pen_that_was_given_no_time_to_rise() {
     let mut board = machine("ebb-3");
-    // The first fifth of the stroke takes 48 ms, in which the carriage covers 4.8 mm.
+    // The ten pulses take 240 ms, and the maker's formula makes that 243.6. After the first 45 the
+    // pen has 26.5% of its way to go to leave the paper. That is 97.7 ms, or 9.8 mm of travel.
     board.blurt("SC,4,20000\rSC,5,15000\rSC,10,500\rSP,0,500\rSP,1\rXM,200,1600,0\r");
     let dragged = board.picture()[0][1][0];
-    assert!((dragged - 4.7).abs() < 0.15, "{dragged}");
+    assert!((dragged - 9.8).abs() < 0.15, "{dragged}");
 }
 
 #[test]

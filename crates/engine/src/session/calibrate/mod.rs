@@ -41,6 +41,7 @@ impl DirectSession {
         clearance::find(&mut calibrator)?;
 
         let mut profile = calibrator.profile;
+        profile.pen.as_built = None;
         (profile.name, profile.description) =
             (name.into(), format!("Calibrated from {}", base.name));
         Ok(Outcome::Calibrated(self.save_calibrated(profile)?.into()))

@@ -102,6 +102,7 @@ fn height(profile: &Profile, is_up: bool) -> Option<String> {
 
 /// For G-code, a number replaces the Z or S of the command; anything else replaces the command.
 fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), String> {
+    let before = profile.clone();
     match &mut profile.language {
         Language::Hpgl(_) => {}
         Language::Ebb(ebb) => {
@@ -122,7 +123,7 @@ fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), St
             *if is_up { &mut gcode.pen_up } else { &mut gcode.pen_down } = command;
         }
     }
-    Ok(())
+    profile.follow_calibration(&before)
 }
 
 /// Draws rows of dashes, which show a wait that is too short as a late start or a tail.

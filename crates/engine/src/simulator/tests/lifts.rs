@@ -49,7 +49,7 @@ fn quick_lifts_save_time_and_leave_the_same_ink() {
 }
 
 /// The ink that a row of five dashes leaves, each 4 mm long and 4 mm from the next.
-fn ink_of_dashes(profile: &Profile) -> Vec<f64> {
+pub(super) fn ink_of_dashes(profile: &Profile) -> Vec<f64> {
     let dash = |x: f64| Stroke::line(point(50.0 + 8.0 * x, 50.0), point(54.0 + 8.0 * x, 50.0));
     let dashes = Sheet::in_black(Page::A4, "", (0..5).map(f64::from).map(dash).collect());
     let (rig, _) = plotted(profile, &dashes);
@@ -70,7 +70,7 @@ fn a_wait_that_is_too_short_leaves_a_gap_or_a_tail() {
 
 #[test]
 fn a_clearance_that_is_too_low_drags_the_pen() {
-    for (name, table) in [("axidraw", "ebb"), ("grbl-servo", "gcode"), ("grbl-z", "gcode")] {
+    for (name, table) in [("axidraw", "ebb"), ("grbl-servo", "gcode")] {
         let ink = |clearance: f64| -> f64 {
             let changes = format!("[{table}]\nclearance = {clearance}\nlow_lifts = true");
             ink_of_dashes(&changed(name, &changes)).iter().sum()

@@ -7,6 +7,7 @@ mod commands;
 mod connecting;
 mod doctor;
 mod gcode;
+mod heights;
 mod hp;
 mod lifts;
 mod stopping;
