@@ -133,10 +133,10 @@ test("a wrong file, a second photograph and a slip cost no settings, and every d
   await page.choose("one.png");
   await page.tap("Two tones");
   await page.enter("[data-setting=within] input", "6");
-  await page.sees("#command", /one.png .*--within 360s/);
+  await page.sees("#command", /one.png .*--within 6min/);
   await page.choose("broken.svg", "two.png", "saws.svg");
   await page.sees("#toast", /broken.svg is left out[^]*two.png is open.\s+saws.svg is under Recent/);
-  assert.match(await page.command(), /two.png --pens \S+,\S+ --within 360s/);
+  assert.match(await page.command(), /two.png --pens \S+,\S+ --within 6min/);
   page.faults = page.faults.filter((fault) => !fault.includes("422"));
 
   await page.tap("Recent");

@@ -172,6 +172,8 @@ test("each setting changes the command, and the picture, the download and the co
     async () => {
       await page.tap("A puzzle book");
       await page.enter("[data-setting=count] input", "1");
+      // Two changes of one setting in quick succession would be undone together.
+      for (const name of ["Doodle", "Patterns", "A puzzle book"]) await page.tap(name);
     },
     async () => {
       await page.tap("Plot", "nav");

@@ -21,7 +21,9 @@ fn notes_are_left_out_and_numbers_speeds_heights_and_waits_apply() {
     // A circle of 251 mm at a tenth of 201 mm/s, and one of half that at 50 mm/s after 5 s.
     let seconds = |layer: usize| number(&report["layers"][layer], "seconds");
     assert!((12.5..13.3).contains(&seconds(0)) && (7.5..8.8).contains(&seconds(1)), "{report}");
-    assert!(number(&report, "plotted_seconds") > number(&report, "seconds"));
+    let plotted = number(&report, "plotted_seconds");
+    assert!((plotted / number(&report, "seconds") - 1.0).abs() < 0.02, "{report}");
+    assert!(plotted > seconds(0) + seconds(1), "{report}");
     let wire = desk.read("wire");
     let heights = Vec::from_iter(wire.split("SC,5,").skip(1).map(|rest| &rest[..5]));
     assert!(heights.windows(2).any(|pair| pair == ["17045", "15248"]), "{heights:?}");
