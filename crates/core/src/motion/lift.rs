@@ -6,7 +6,7 @@
 use super::{Lifting, Mechanism, Model, Sweep};
 use crate::geom::{Point, Vector, vector};
 
-/// In a low lift, this much of each end of a line or a hop counts as staying there.
+/// In a low lift, creeping this far along a line or a hop counts as staying at its start.
 pub const EDGE_MM: f64 = 0.05;
 /// The hop by which the optimizer prices a lift.
 const USUAL_HOP_MM: f64 = 2.0;
@@ -14,7 +14,7 @@ const USUAL_HOP_MM: f64 = 2.0;
 /// What a servo does for one hop. Times are in seconds.
 #[derive(Clone, Copy, Debug)]
 pub struct Lift {
-    /// Whether it rises only to its clearance, and may use the edges of lines and of the hop.
+    /// Whether it rises only to its clearance.
     pub is_low: bool,
     /// From the order to rise until the pen is clear.
     pub rising: f64,
@@ -66,8 +66,12 @@ impl Model {
                 };
                 let rising = part(raise, rise, clearance);
                 if is_low {
-                    let early = self.edge_seconds(self.travel_acceleration, travel);
-                    return Lift { is_low, rising, falling: part(lower, fall, clearance), early };
+                    return Lift {
+                        is_low,
+                        rising,
+                        falling: part(lower, fall, clearance),
+                        early: 0.0,
+                    };
                 }
                 // The pen sinks no lower than its signal, which must stay above the clearance until
                 // the hop ends. Its first step down may come at once, and its first up a pulse late.
@@ -77,11 +81,6 @@ impl Model {
                 Lift { is_low, rising, falling: part(lower, fall, highest), early }
             }
         }
-    }
-
-    /// The least time that the pen stays within the edge of a move that takes `seconds` in all.
-    pub fn edge_seconds(&self, acceleration: f64, seconds: f64) -> f64 {
-        (2.0 * EDGE_MM / acceleration).sqrt().min(seconds / 2.0)
     }
 
     /// Splits a wait for an awaited servo into a dwell, and a time to creep along the next move's
@@ -125,14 +124,6 @@ impl Model {
                     dwell + creep
                 };
                 2.0 * delay + wait(rising, hop.unwrap_or_default()) + wait(falling, first)
-            }
-            (Mechanism::Queued(_), _) if is_low => {
-                let stroke = match points.len() {
-                    ..=2 => 2.0 * (first.length() / self.draw_acceleration).sqrt(),
-                    _ => f64::INFINITY,
-                };
-                let edges = early + self.edge_seconds(self.draw_acceleration, stroke);
-                (rising - edges).max(0.0) + (falling - edges).max(0.0)
             }
             _ => rising + (falling - early).max(0.0),
         }

@@ -14,6 +14,8 @@ pub struct Model {
     pub gentle_acceleration: f64,
     /// How far the pen may be thought to cut a corner, in mm. It sets the speed there.
     pub junction_deviation: f64,
+    /// A move from or to rest skips this much of its ramp, as a stepper motor can.
+    pub jump_seconds: f64,
     /// For the pen's whole stroke.
     pub lower_seconds: f64,
     pub raise_seconds: f64,
@@ -41,6 +43,7 @@ impl Model {
         travel_acceleration: 1000.0,
         gentle_acceleration: f64::INFINITY,
         junction_deviation: 0.02,
+        jump_seconds: 0.0,
         lower_seconds: 0.15,
         raise_seconds: 0.15,
         lookahead: None,

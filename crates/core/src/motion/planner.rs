@@ -22,7 +22,7 @@ impl Trapezoid {
     }
 
     pub fn seconds(&self) -> f64 {
-        if self.peak <= 0.0 {
+        if self.peak <= 0.0 || self.length <= 0.0 {
             return 0.0;
         }
         let ramps = (2.0 * self.peak.powi(2) - self.entry.powi(2) - self.exit.powi(2))
@@ -51,13 +51,9 @@ impl Model {
     /// A move with the pen up, from rest to rest.
     pub fn travel<Frame>(&self, hop: Vector<Frame>) -> Trapezoid {
         let gain = self.axis_gain(hop);
-        Trapezoid::new(
-            hop.length(),
-            self.travel_acceleration * gain,
-            self.travel_speed * gain,
-            0.0,
-            0.0,
-        )
+        let (acceleration, speed) = (self.travel_acceleration * gain, self.travel_speed * gain);
+        let end2 = (acceleration * self.jump_seconds).min(speed).powi(2);
+        Trapezoid::new(hop.length(), acceleration, speed, end2, end2)
     }
 
     /// The time with the pen down along `points`, if no moves were sent ahead.
@@ -96,7 +92,10 @@ impl Model {
             return top2;
         }
         let acceleration = self.draw_acceleration * self.axis_gain(after - before);
-        top2.min(acceleration * self.junction_deviation * sin_half / (1.0 - sin_half))
+        let rounded2 = acceleration * self.junction_deviation * sin_half / (1.0 - sin_half);
+        // Even the sharpest corner may be taken with the jump that a start from rest has.
+        let jump2 = (acceleration * self.jump_seconds).powi(2) / (after - before).square_length();
+        top2.min(rounded2.max(jump2))
     }
 
     /// A firmware's planner sees whole steps, which roughens a curve of very short moves.
@@ -156,7 +155,9 @@ impl Model {
 
     /// The squared speed at the ends of a stroke. An axis turns those like any other corner.
     pub(super) fn speed2_at_paper(&self) -> f64 {
-        let Mechanism::Axis(axis) = self.lifting.mechanism else { return 0.0 };
+        let Mechanism::Axis(axis) = self.lifting.mechanism else {
+            return (self.draw_acceleration * self.jump_seconds).min(self.draw_speed).powi(2);
+        };
         let acceleration = SQRT_2 * axis.acceleration.min(self.draw_acceleration);
         let corner2 =
             acceleration * self.junction_deviation * FRAC_1_SQRT_2 / (1.0 - FRAC_1_SQRT_2);

@@ -75,9 +75,9 @@ impl Profile {
         let mut profile = Self::deserialize(toml::de::Deserializer::from(document))
             .map_err(|error| located(text, &error))?;
         let is_stated = |key: &str| {
-            let found = key.split_once('.').and_then(|(table, key)| {
-                own.get_ref().get(table)?.get_ref().as_table()?.get(key)
-            });
+            let found = key
+                .split_once('.')
+                .and_then(|(table, key)| own.get_ref().get(table)?.get_ref().as_table()?.get(key));
             found.is_some()
         };
         if let Some(base) = base {

@@ -105,7 +105,17 @@ impl Profile {
         setter: Setter,
         is_stated: &dyn Fn(&str) -> bool,
     ) -> Result<(), String> {
-        let kind = |it: &Self| (it.language(), it.abilities().pen_is_on_an_axis);
+        let kind = |it: &Self| {
+            let output =
+                it.gcode().map(|it| (it.pen_is_on_an_axis(), it.spindle_power().is_some()));
+            (it.language(), output)
+        };
+        let built = before.heights_as_built();
+        let built = built.filter(|_| setter == Setter::OnePlot && kind(self) == kind(before));
+        if setter != Setter::File {
+            self.pen.as_built =
+                built.filter(|_| built != self.any_heights()).map(|it| [it.up, it.down]);
+        }
         let Some((old, new)) = before.any_heights().zip(self.any_heights()) else { return Ok(()) };
         if old == new || kind(self) != kind(before) {
             return Ok(());
@@ -120,7 +130,6 @@ impl Profile {
                 Setter::Calibration => !is_axis,
             };
         if is_another_lift {
-            self.pen.as_built = None;
             return Ok(());
         }
         before.guard(old, new, setter, is_pair)?;
@@ -143,8 +152,6 @@ impl Profile {
             let same_height = (old.down + old.stroke() * *share - new.down) / new.stroke();
             *share = ((same_height * 1000.0 - 1e-6).ceil() / 1000.0).clamp(*share, 1.0);
         }
-        let built = before.heights_as_built().filter(|_| setter == Setter::OnePlot);
-        self.pen.as_built = built.filter(|&built| built != new).map(|it| [it.up, it.down]);
         self.check()
     }
 
@@ -155,9 +162,16 @@ impl Profile {
         }
     }
 
-    fn guard(&self, old: Heights, new: Heights, setter: Setter, is_pair: bool) -> Result<(), String> {
+    fn guard(
+        &self,
+        old: Heights,
+        new: Heights,
+        setter: Setter,
+        is_pair: bool,
+    ) -> Result<(), String> {
         let Abilities { pen_is_on_an_axis: is_axis, has_heights_in_percent, .. } = self.abilities();
-        for (index, [new, old]) in [[new.up, old.up], [new.down, old.down]].into_iter().enumerate() {
+        for (index, [new, old]) in [[new.up, old.up], [new.down, old.down]].into_iter().enumerate()
+        {
             let most = MAX_Z_CHANGE_MM[index];
             match (is_axis, has_heights_in_percent) {
                 (true, _) => in_range(new, old - most..=old + most),

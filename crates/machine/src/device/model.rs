@@ -19,6 +19,9 @@ const USUAL_RAPID: f64 = 100.0;
 const GRBL_TICK: f64 = 0.05;
 /// A hobby servo hears of an order only with its next pulse.
 const HOBBY_SERVO_LAG: f64 = 0.02;
+/// The maker's software has no ramps, only steps of speed that are 25 ms or more apart. So the
+/// motors take a smaller step than that from rest.
+const EBB_JUMP_SECONDS: f64 = 0.02;
 /// A machine that never answers is fed as if it were this much slower than its profile says.
 pub(crate) const MUTE_CAUTION: f64 = 1.25;
 
@@ -167,6 +170,7 @@ fn for_ebb(ebb: &Ebb, mut model: Model) -> Model {
     // One motor's step moves the pen half a step along each axis.
     model.step_mm /= SQRT_2;
     model.overhead = CHECKS;
+    model.jump_seconds = EBB_JUMP_SECONDS;
     model.with_lifting(Lifting {
         mechanism: Mechanism::Queued(ebb.sweep()),
         clearance: ebb.clearance,

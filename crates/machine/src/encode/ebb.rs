@@ -1,7 +1,7 @@
 //! Commands for the EiBotBoard of an AxiDraw, whose two motors turn by x + y and x - y.
 
 use penwalk_core::geom::point;
-use penwalk_core::motion::{Lift, Model, Trapezoid};
+use penwalk_core::motion::{Lift, Model};
 
 use super::encoder::{Encoder, StrokePart};
 use super::slices::{Slice, slices};
@@ -57,8 +57,8 @@ impl<'a> EbbEncoder<'a> {
 
     fn run(&mut self, slices: &[Slice], stroke: Option<&StrokePart<'_>>, out: &mut Vec<Chunk>) {
         let top_speed = stroke.map_or(self.model.travel_speed, |part| part.model.draw_speed);
-        let (mut start_ms, mut entry_speed, mut passed) = (0, 0.0, 0);
-        for slice in slices {
+        let (mut start_ms, mut passed) = (0, 0);
+        for (index, slice) in slices.iter().enumerate() {
             let (from, before) = (self.at(), self.motors);
             self.motors = motor_steps(slice.to, self.profile.bed.units_per_mm);
             let steps = [self.motors[0] - before[0], self.motors[1] - before[1]];
@@ -68,7 +68,7 @@ impl<'a> EbbEncoder<'a> {
                     steps,
                     from.distance_to(self.at()),
                     ms,
-                    slice.exit_speed - entry_speed,
+                    slice.speed_change,
                     top_speed,
                 )
             } else {
@@ -85,11 +85,11 @@ impl<'a> EbbEncoder<'a> {
                 Some(part) => {
                     chunk = chunk.reaching(part.start.step, part.start.point + slice.point)
                 }
-                None if slice.exit_speed > 0.0 => chunk.kind = ChunkKind::MidFlight,
+                None if index + 1 < slices.len() => chunk.kind = ChunkKind::MidFlight,
                 None => {}
             }
             out.push(chunk);
-            (start_ms, entry_speed, passed) = (slice.end_ms, slice.exit_speed, slice.point);
+            (start_ms, passed) = (slice.end_ms, slice.point);
         }
     }
 
@@ -120,26 +120,21 @@ impl<'a> EbbEncoder<'a> {
         Chunk { seconds: wait_seconds, ..Chunk::new(text) }
     }
 
-    /// Runs the slices, with an order to the pen at most `early` seconds before their end, and then
-    /// waits until `seconds` after the order.
-    fn run_and_order(
-        &mut self,
-        slices: &[Slice],
-        stroke: Option<&StrokePart<'_>>,
-        (early, seconds): (f64, f64),
-        order: impl Fn(&Self, f64) -> Chunk,
-        out: &mut Vec<Chunk>,
-    ) {
-        let start = out.len();
-        self.run(slices, stroke, out);
+    /// Travels to `to`, and lowers the pen as early as `lift` allows.
+    fn land(&mut self, to: BedPoint, lift: Lift, out: &mut Vec<Chunk>) {
+        let (start, slices) = (out.len(), self.travel_slices(to, lift.early));
+        self.run(&slices, None, out);
         let total_ms = slices.last().map_or(0, |last| last.end_ms);
         let left_ms = |slice: &Slice| (total_ms - slice.end_ms) as f64;
-        let after = slices.iter().position(|slice| left_ms(slice) <= (early * 1000.0).ceil());
+        let after = slices.iter().position(|slice| left_ms(slice) <= (lift.early * 1000.0).ceil());
         let Some(after) = after.filter(|after| after + 1 < slices.len()) else {
-            return out.push(order(self, seconds.max(0.0)));
+            return out.push(self.move_pen(false, lift.falling));
         };
-        out.insert(start + after + 1, Chunk { kind: ChunkKind::MidFlight, ..order(self, 0.0) });
-        let wait_ms = (seconds * 1000.0 - left_ms(&slices[after])).max(1.0);
+        out.insert(
+            start + after + 1,
+            Chunk { kind: ChunkKind::MidFlight, ..self.move_pen(false, 0.0) },
+        );
+        let wait_ms = (lift.falling * 1000.0 - left_ms(&slices[after])).max(1.0);
         out.push(Chunk { seconds: wait_ms / 1000.0, ..Chunk::new(format!("SM,{wait_ms:.0},0,0")) });
     }
 }
@@ -188,25 +183,16 @@ impl Encoder for EbbEncoder<'_> {
         let model = part.model;
         let before = self.lift.take().unwrap_or_else(|| model.lift::<()>(None));
         let after = model.lift(part.hop);
-        let plan: Vec<_> = model.plan(part.points).collect();
-        let seconds = plan.iter().map(Trapezoid::seconds).sum();
-        let edge = |lift: Lift| match lift.is_low {
-            true => model.edge_seconds(model.draw_acceleration, seconds),
-            false => 0.0,
-        };
-
-        let hop = self.travel_slices(part.points[0], before.early);
-        let lower = |encoder: &Self, wait| encoder.move_pen(false, wait);
-        self.run_and_order(&hop, None, (before.early, before.falling - edge(before)), lower, out);
-
-        let line = slices(part.points, plan.into_iter(), self.longest_ms(), edge(after));
-        let raise = |encoder: &Self, wait| match after.is_low {
-            true => encoder.raise_low(wait),
-            false => encoder.move_pen(true, wait),
-        };
-        // A hop's first edge takes as long as its last.
-        let rising = after.rising - if after.is_low { after.early } else { 0.0 };
-        self.run_and_order(&line, Some(part), (edge(after), rising), raise, out);
+        self.land(part.points[0], before, out);
+        self.run(
+            &slices(part.points, model.plan(part.points), self.longest_ms(), 0.0),
+            Some(part),
+            out,
+        );
+        out.push(match after.is_low {
+            true => self.raise_low(after.rising),
+            false => self.move_pen(true, after.rising),
+        });
         self.lift = part.hop.map(|_| after);
     }
 }

@@ -11,7 +11,7 @@ pub(super) struct Slice {
     pub(super) to: BedPoint,
     /// Counted from the start of the path.
     pub(super) end_ms: u64,
-    pub(super) exit_speed: f64,
+    pub(super) speed_change: f64,
     /// The last point of the path that has been passed.
     pub(super) point: usize,
 }
@@ -26,6 +26,12 @@ struct Phase {
     speed: f64,
     acceleration: f64,
     ends_at_corner: bool,
+}
+
+impl Phase {
+    fn speed_after(&self, seconds: f64) -> f64 {
+        (self.speed + self.acceleration * seconds).max(0.0)
+    }
 }
 
 fn phases(plan: impl Iterator<Item = Trapezoid>) -> Vec<Phase> {
@@ -66,7 +72,7 @@ fn cut(phases: &mut Vec<Phase>, seconds: f64) {
     if let Some(index) = phases.iter().rposition(is_split) {
         let whole = phases[index];
         let elapsed = time - whole.start_seconds;
-        let speed = whole.speed + whole.acceleration * elapsed;
+        let speed = whole.speed_after(elapsed);
         let start_mm = whole.start_mm + (whole.speed + speed) / 2.0 * elapsed;
         phases[index] = Phase { start_seconds: time, start_mm, speed, ..whole };
         phases.insert(index, Phase { end_seconds: time, ends_at_corner: true, ..whole });
@@ -88,7 +94,7 @@ pub(super) fn slices(
     let seconds_per_ms = last.end_seconds / total_ms as f64;
     let end_ms = |phase: &Phase| (phase.end_seconds / seconds_per_ms).round() as u64;
     let mut slices = Vec::new();
-    let (mut now, mut current) = (0, 0);
+    let (mut now, mut current, mut speed) = (0, 0, phases[0].speed);
     loop {
         let earliest = now + SHORTEST_MS;
         let mut ahead = phases[current..].iter().filter(|phase| end_ms(phase) > now);
@@ -105,7 +111,7 @@ pub(super) fn slices(
             slices.push(Slice {
                 to: end,
                 end_ms: total_ms,
-                exit_speed: 0.0,
+                speed_change: last.speed_after(last.end_seconds - last.start_seconds) - speed,
                 point: points.len() - 1,
             });
             return slices;
@@ -118,10 +124,11 @@ pub(super) fn slices(
         let elapsed = time - phase.start_seconds;
         let along = phase.start_mm + (phase.speed + phase.acceleration * elapsed / 2.0) * elapsed;
         let (from, to) = (points[phase.segment], points[phase.segment + 1]);
+        let entry = std::mem::replace(&mut speed, phase.speed_after(elapsed));
         slices.push(Slice {
             to: from.lerp(to, (along / from.distance_to(to)).min(1.0)),
             end_ms: now,
-            exit_speed: (phase.speed + phase.acceleration * elapsed).max(0.0),
+            speed_change: speed - entry,
             point: phase.segment,
         });
     }

@@ -34,6 +34,18 @@ fn an_axidraw_keeps_to_its_limits_with_and_without_overlapped_lifts() {
 }
 
 #[test]
+fn an_axidraw_starts_no_more_abruptly_than_with_its_maker_s_software() {
+    let dash = |y: f64| Stroke::line(point(50.0, y), point(70.0, y));
+    let drawing = Sheet::in_black(Page::A4, "", [50.0, 51.0, 90.0].map(dash).into());
+    let (rig, job) = rig_for(&named("axidraw"), &drawing);
+    rig.plot(&job);
+    // That software reaches 50 mm/s in three steps, and 151 mm/s in six.
+    let gauges = rig.seen().gauges().unwrap();
+    assert!((14.0..50.2 / 3.0).contains(&gauges.drawing.speed_jump), "{gauges:?}");
+    assert!((21.0..151.0 / 6.0).contains(&gauges.traveling.speed_jump), "{gauges:?}");
+}
+
+#[test]
 fn after_a_million_segments_an_axidraw_is_back_at_step_zero() {
     let wobble = |index: u32| {
         point(100.0, 150.0)

@@ -111,7 +111,8 @@ fn firmware_3_rides_out_a_busy_computer() {
     });
     rig.plot_under(&job, &mut script).unwrap();
     let jump = rig.seen().gauges().unwrap().drawing.speed_jump;
-    assert!(jump < 10.0, "the motors stopped dead, and started at {jump} mm/s");
+    // A line begins with a jump of 15.2 mm/s, and a dead stop would make one of 50.
+    assert!(jump < 15.5, "the motors stopped dead, and started at {jump} mm/s");
 }
 
 #[test]

@@ -7,13 +7,18 @@ use super::*;
 fn by_each_way(name: &str, up: Option<f64>, down: Option<f64>) -> [Result<Profile, String>; 3] {
     let usual = named(name);
     let (table, values) = match usual.gcode() {
-        None => ("ebb", [("up_percent", up), ("down_percent", down)].map(|(key, height)| {
-            Some(format!("{key}={}", height?))
-        })),
-        Some(gcode) => ("gcode", [
-            up.map(|up| format!("pen_up='{}'", gcode.raising_to(up))),
-            down.map(|down| format!("pen_down='{}'", gcode.lowering_to(down))),
-        ]),
+        None => (
+            "ebb",
+            [("up_percent", up), ("down_percent", down)]
+                .map(|(key, height)| Some(format!("{key}={}", height?))),
+        ),
+        Some(gcode) => (
+            "gcode",
+            [
+                up.map(|up| format!("pen_up='{}'", gcode.raising_to(up))),
+                down.map(|down| format!("pen_down='{}'", gcode.lowering_to(down))),
+            ],
+        ),
     };
     let values = Vec::from_iter(values.into_iter().flatten());
     let (mut by_flag, mut by_key) = (usual.clone(), usual);
@@ -95,8 +100,7 @@ fn a_pen_that_is_too_high_draws_nothing_and_one_that_is_too_low_drags() {
             assert_eq!(ink_mm(&profile.unwrap()), 0.0, "{name}");
         }
         for profile in by_each_way(name, Some(too_low), None).into_iter().take(ways) {
-            // It may have come down only after the first travel.
-            assert!(ink_mm(&profile.unwrap()) > 35.9, "{name}");
+            assert!(ink_mm(&profile.unwrap()) > 36.0, "{name}");
         }
     }
 }
