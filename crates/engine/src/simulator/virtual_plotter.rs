@@ -7,7 +7,9 @@ use penwalk_core::geom::{PageFrame, Rect, TableFrame, Transform, point, rounded}
 use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind};
 use penwalk_core::sheet::{Page, Sheet, Stroke};
 use penwalk_import::plot_file;
-use penwalk_machine::device::{Firmware, Gcode, Handshake, Job, JobPosition, Language, Placement, Profile, Servo, ZLift};
+use penwalk_machine::device::{
+    Firmware, Gcode, Handshake, Job, JobPosition, Language, Placement, Profile, Servo, ZLift,
+};
 use penwalk_machine::driver::Link;
 use penwalk_sim::{Complaint, Flow, InkStroke, LoadedPaper, PenWiring, Setup, SimulatedMachine};
 
@@ -46,7 +48,9 @@ fn pen_wiring(profile: &Profile, gcode: &Gcode, as_sold: PenWiring) -> PenWiring
     let wiring = PenWiring::from_commands(&gcode.pen_down, &gcode.pen_up);
     match (wiring, as_sold, profile.heights_as_built()) {
         (PenWiring::Z { .. }, PenWiring::Z { .. }, _) => as_sold,
-        (PenWiring::Z { .. }, _, Some(built)) if profile.steers_z() || built.paper() == 0.0 => wiring,
+        (PenWiring::Z { .. }, _, Some(built)) if profile.steers_z() || built.paper() == 0.0 => {
+            wiring
+        }
         (.., Some(built)) => wiring.built_for(built.down, built.up),
         (.., None) => wiring,
     }
@@ -54,7 +58,8 @@ fn pen_wiring(profile: &Profile, gcode: &Gcode, as_sold: PenWiring) -> PenWiring
 
 /// A blank or scribbled sheet would otherwise be a riddle.
 fn doubt_about_heights(setup: &Setup, profile: &Profile) -> Option<Warning> {
-    let is_brushless = matches!(&profile.language, Language::Ebb(it) if it.servo == Servo::Brushless);
+    let is_brushless =
+        matches!(&profile.language, Language::Ebb(it) if it.servo == Servo::Brushless);
     let (paper, upward) = setup.paper_height(is_brushless).filter(|_| !profile.steers_z())?;
     let heights = profile.pen_heights()?;
     let (height, outcome) = match [heights.up, heights.down].map(|it| (it - paper) * upward > 0.0) {
@@ -170,7 +175,8 @@ impl VirtualPlotter {
     /// Takes over the ink that was drawn between `from` and the job's next stop.
     pub(crate) fn collect_ink(&mut self, job: &Job, from: JobPosition) {
         if !std::mem::replace(&mut self.has_doubted, true) {
-            self.doubt = job.profiles().find_map(|profile| doubt_about_heights(&self.setup, profile));
+            self.doubt =
+                job.profiles().find_map(|profile| doubt_about_heights(&self.setup, profile));
         }
         let pens = job.pens_until_next_stop(from);
         let to_page = job.placement().table_to_page();

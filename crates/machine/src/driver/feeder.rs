@@ -194,7 +194,7 @@ impl<'a> Feeder<'a> {
             self.flight.rewind(Some(self.flight.confirmed));
             return Err(Fault::Astray { expected, found });
         }
-        (self.flight.confirmed, self.flight.unconfirmed_seconds) = (self.flight.proved, 0.0);
+        self.flight.confirm();
         Ok(position)
     }
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use penwalk_core::geom;
 
+use super::course::Course;
 use super::{Fault, Result};
 use crate::device::{BedPoint, JobPosition};
 use crate::encode::{Chunk, ChunkKind};
@@ -14,16 +15,13 @@ const MAX_CHUNKS: usize = 500;
 /// Every device needs this many to keep moving, however many moves they hold.
 const FEWEST_CHUNKS: usize = 4;
 
-/// Far more than a report can be off, so that a real machine is never stopped for nothing.
-const OFF_COURSE_MM: f64 = 2.0;
-
 #[derive(Default)]
 pub(super) struct InFlight {
     chunks: VecDeque<Chunk>,
     /// How many of them, from the oldest, the device has taken from its input buffer.
     accepted: usize,
     moves: usize,
-    was_off_course: bool,
+    pub(super) course: Course,
     /// Where the oldest chunk finds the pen.
     proved_at: BedPoint,
     pub(super) proved: JobPosition,
@@ -64,6 +62,7 @@ impl InFlight {
         self.pen_at = chunk.path.last().copied().unwrap_or(self.pen_at);
         self.expected = chunk.destination(self.expected);
         self.unconfirmed_seconds += chunk.seconds;
+        self.course.note_sent(&chunk);
         self.chunks.push_back(chunk);
     }
 
@@ -89,16 +88,35 @@ impl InFlight {
             || self.chunks.iter().any(|chunk| passes(chunk, at, tolerance))
     }
 
-    /// Takes a report from a moving machine. One may be stale, but two off course in a row are not.
-    pub(super) fn check_course(&mut self, at: BedPoint) -> Result<()> {
-        let is_all_own = self.expected.is_some()
-            && self.chunks.iter().all(|it| it.destination(Some(at)).is_some());
-        let is_off = is_all_own && !self.passes(at, OFF_COURSE_MM);
-        if std::mem::replace(&mut self.was_off_course, is_off) && is_off {
-            self.proved = self.confirmed;
-            return Err(Fault::Astray { expected: self.proved_at, found: at });
+    /// Takes a report from a moving machine, whose steps are `step_mm` long.
+    pub(super) fn check_course(&mut self, at: BedPoint, step_mm: f64) -> Result<()> {
+        // In a dense drawing, a shifted pen is never far from some part of its line.
+        match self.is_astray(at, 0.05 + 3.0 * step_mm) {
+            true => Err(Fault::Astray { expected: self.proved_at, found: at }),
+            false => Ok(()),
         }
-        Ok(())
+    }
+
+    /// Whether this report, with those before, shows a shift. The proof is then taken back.
+    pub(super) fn is_astray(&mut self, at: BedPoint, tolerance: f64) -> bool {
+        let chunks = || self.chunks.iter().chain(self.course.trail());
+        if self.expected.is_none() || chunks().any(|it| it.destination(Some(at)).is_none()) {
+            return false;
+        }
+        if self.passes(at, tolerance) || chunks().any(|chunk| passes(chunk, at, tolerance)) {
+            let trusted = self.course.hit(self.proved_seconds, self.proved);
+            self.confirmed = self.confirmed.max(trusted.unwrap_or_default());
+        } else if self.course.miss(self.proved_seconds) {
+            self.proved = self.confirmed;
+            return true;
+        }
+        false
+    }
+
+    /// The controller, at rest, agrees with all that is proved.
+    pub(super) fn confirm(&mut self) {
+        (self.confirmed, self.unconfirmed_seconds) = (self.proved, 0.0);
+        self.course = Course::default();
     }
 
     pub(super) fn is_mid_flight(&self) -> bool {
@@ -151,6 +169,7 @@ impl InFlight {
             self.proved_at = chunk.path.last().copied().unwrap_or(self.proved_at);
             self.proved = chunk.place.unwrap_or(self.proved);
             self.proved_seconds += chunk.seconds;
+            self.course.note_proved(chunk);
         }
         self.accepted = self.accepted.saturating_sub(count);
         if count > 0 {

@@ -3,6 +3,7 @@
 //! Protocols touch neither port nor clock, only a [`Link`], so tests run them on a virtual clock.
 
 mod axes;
+mod course;
 mod cutter;
 mod ebb;
 mod examine;

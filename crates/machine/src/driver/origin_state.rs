@@ -37,6 +37,8 @@ impl Machine {
                 _ if is_doubtful => OriginState::Unknown,
                 (Some(zero), _) if !restarted => counted(zero),
                 (_, Some(rest)) if restarted => OriginState::AsLeft(across(rest)),
+                // It was cut off just as the pen stood at zero, which looks like a restart.
+                (Some(zero), None) if greeting.has_kept_running => counted(zero),
                 _ => OriginState::Unknown,
             };
         }

@@ -56,6 +56,8 @@ pub(super) struct Greeting {
     /// Where the pen stands on a machine that always knows.
     pub(super) found_at: BedPoint,
     pub(super) restarted: bool,
+    /// Whether it shows that it has not restarted since it was last given an origin.
+    pub(super) has_kept_running: bool,
     /// Whether it will not move until it is homed.
     pub(super) wants_homing: bool,
     pub(super) extras: Extras,

@@ -61,6 +61,7 @@ pub(crate) struct EbbBoard {
     pub(super) servo_settings: ServoSettings,
     pub(super) button: bool,
     pub(super) variables: [u8; 32],
+    pub(super) node_count: i64,
     pub(super) nickname: String,
 }
 

@@ -138,6 +138,7 @@ impl EbbBoard {
                     self.switch.is_input = direction == "1";
                 }
             }
+            "SN" => self.node_count = rest.required(UNSIGNED)?,
             "ST" => self.nickname = rest.text(),
             // Servo power and spare pins are not simulated.
             "SR" | "PO" | "SE" | "R" => drop(rest.text()),
@@ -237,6 +238,7 @@ impl EbbBoard {
                 6 => format!("{:02}", self.queue.len()),
                 _ => return Err(EbbError::Invalid),
             }),
+            "QN" => data(self.node_count.to_string()),
             "QT" => data(self.nickname.clone()),
             "PI" => EbbReply::Bare(self.pin(&rest.text(), world).to_string(), "\r\n"),
             _ => return Err(EbbError::Unknown(name.into())),

@@ -75,7 +75,13 @@ impl ServoSettings {
 
     /// An order to any position. The board's pen state stays as it is.
     pub(super) fn order_to(&self, target: f64, rate: f64, pin: i64) -> ServoOrder {
-        ServoOrder { is_up: None, pin, target, rate, period: self.channels * self.channel_ms / 1000.0 }
+        ServoOrder {
+            is_up: None,
+            pin,
+            target,
+            rate,
+            period: self.channels * self.channel_ms / 1000.0,
+        }
     }
 }
 

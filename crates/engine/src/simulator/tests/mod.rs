@@ -10,6 +10,7 @@ mod gcode;
 mod heights;
 mod hp;
 mod lifts;
+mod long_lines;
 mod stopping;
 mod timing;
 
@@ -22,7 +23,7 @@ use penwalk_machine::device::{
     BedPoint, Handshake, Job, JobPosition, Language, Profile, Step, built_in_names,
 };
 use penwalk_machine::driver::{
-    Fault, Hold, IfBusy, Link, Machine, Operator, OriginState, Stopped, Wanted,
+    Fault, Hold, IfBusy, Link, Machine, Operator, OriginState, SavedOrigin, Stopped, Wanted,
 };
 use penwalk_machine::encode::{Extras, Program};
 use penwalk_sim::{self as sim, Setup, SimulatedMachine};

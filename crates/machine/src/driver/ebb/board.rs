@@ -20,13 +20,13 @@ pub(crate) struct EbbDriver {
     pub(super) sent_at: Duration,
     pub(super) button_read_at: Duration,
     pub(super) supply_read_at: Duration,
+    pub(super) counters_read_at: Duration,
     /// A press that was read along with other flags.
     pub(super) was_pressed: bool,
     /// What the last pen command asked for.
     pub(super) pen_is_up: Option<bool>,
     pub(super) may_be_a_nextdraw: bool,
-    /// The proof as it stood when the counters, and the supply, were last right.
-    pub(super) counters_good: Option<JobPosition>,
+    /// The proof as it stood when the supply was last right.
     pub(super) supply_good: Option<JobPosition>,
 }
 
@@ -50,10 +50,10 @@ impl EbbDriver {
             sent_at: Duration::ZERO,
             button_read_at: Duration::ZERO,
             supply_read_at: Duration::ZERO,
+            counters_read_at: Duration::ZERO,
             was_pressed: false,
             pen_is_up: None,
             may_be_a_nextdraw: false,
-            counters_good: None,
             supply_good: None,
         }
     }

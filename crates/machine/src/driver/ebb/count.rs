@@ -18,6 +18,8 @@ pub(super) const HOMED: u8 = 12;
 const SET_BY_HAND: u8 = 23;
 /// The origin, from home: for each motor four bytes, the highest first, of thousandths of a step.
 const ORIGIN: [u8; 2] = [24, 28];
+/// Put in the board's node counter, which nothing else uses any more, and a restart clears.
+const MARK: i64 = 1_984_072;
 /// Slow enough to need no ramp.
 pub(super) const STEADY_MM_PER_SECOND: f64 = 50.0;
 
@@ -78,7 +80,17 @@ impl EbbDriver {
 
     pub(super) fn void_count(&mut self, wire: &mut Wire) -> Result<()> {
         self.set_count(wire, Count::Void)?;
+        Self::mark_count(wire, false)?;
         command(wire, "CS").map(drop)
+    }
+
+    pub(super) fn mark_count(wire: &mut Wire, is_good: bool) -> Result<()> {
+        command(wire, &format!("SN,{}", if is_good { MARK } else { 0 })).map(drop)
+    }
+
+    /// Whether the board has run on since an origin was last set, even if it counts zero now.
+    pub(super) fn count_is_unbroken(&self, wire: &mut Wire) -> Result<bool> {
+        Ok(self.count != Count::Void && self.dialect.answer(wire, "QN")?.parse() == Ok(MARK))
     }
 
     /// Switches both motors on in sixteenth steps, and clears the counters.

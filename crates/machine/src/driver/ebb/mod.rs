@@ -3,17 +3,15 @@
 //! One move runs and others wait. One more blocks the parser, and its reply comes when there is room.
 
 mod board;
+mod checks;
 mod count;
 mod homing;
 mod talk;
 
 pub(super) use board::EbbDriver;
 
-use penwalk_core::geom::point;
-use penwalk_core::problem::Warning;
-
 use super::axes::{Axes, difference};
-use super::findings::{Inspection, counted_at, finding, warning};
+use super::findings::{Inspection, counted_at, finding};
 use super::in_flight::InFlight;
 use super::link::Wire;
 use super::protocol::{Greeting, IfBusy, LONGEST_HOLD_SECONDS, PollResult, Protocol};
@@ -21,6 +19,7 @@ use super::{Fault, Result};
 use crate::device::Profile;
 use crate::encode::{Chunk, ChunkKind, Extras, motor_position};
 use board::Count;
+use checks::LEAST_SUPPLY;
 use talk::{EbbFirmware, REPLY_SECONDS, command, commands};
 
 /// Firmware 3 can let this many moves wait, as the maker's software has it do. Older, only one.
@@ -28,11 +27,6 @@ const DEEP_QUEUE: usize = 16;
 /// Enough to bridge a busy computer, and little enough that a pause comes at once.
 const LOOKAHEAD_SECONDS: f64 = 0.4;
 const BUTTON_POLL_SECONDS: f64 = 0.1;
-const SUPPLY_POLL_SECONDS: f64 = 2.0;
-/// The maker's marks for a reading of the supply, of 1023: about 4 V and 6 V. A good 9 V reads 300,
-/// or 245 on boards up to version 2.2.
-const LEAST_SUPPLY: i64 = 135;
-const WEAK_SUPPLY: i64 = 200;
 
 impl EbbDriver {
     fn check_generation(&self) -> Result<()> {
@@ -48,81 +42,15 @@ impl EbbDriver {
             let (depth, supply) = (format!("CU,4,{DEEP_QUEUE}"), format!("CU,60,{LEAST_SUPPLY}"));
             commands(wire, &[&depth, "CU,51,0", "CU,50,1", &supply])?;
         }
-        (self.counters_good, self.supply_good, self.pen_is_up) = (None, None, None);
+        (self.supply_good, self.pen_is_up) = (None, None);
         self.survey(wire)
-    }
-
-    fn supply(&mut self, wire: &mut Wire) -> Result<i64> {
-        self.supply_read_at = wire.now();
-        self.dialect.numbers(wire, "QC").map(|[_, supply]| supply)
-    }
-
-    fn check_supply(&mut self, wire: &mut Wire) -> Result<Option<Warning>> {
-        match self.supply(wire)? {
-            ..LEAST_SUPPLY => Err(Fault::not_ready(
-                "the motors have no power",
-                "plug in the plotter's power supply",
-            )),
-            LEAST_SUPPLY..WEAK_SUPPLY => Ok(Some(warning(
-                "the motors' supply is weak, so they may miss steps",
-                "use the plotter's own power supply",
-            ))),
-            _ => Ok(None),
-        }
-    }
-
-    fn watch_supply(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
-        if self.supply(wire)? < LEAST_SUPPLY || self.lost_power(wire)? {
-            flight.rewind(self.supply_good);
-            return Err(self.lose_count(wire, "its motors lost their power"));
-        }
-        self.supply_good = Some(flight.proved);
-        Ok(())
-    }
-
-    fn lose_count(&mut self, wire: &mut Wire, reason: &str) -> Fault {
-        self.void_count(wire).ok();
-        Fault::Alarm { reason: reason.into(), position_kept: false }
-    }
-
-    /// At rest, the step counters show whether every command since the last check arrived whole.
-    fn check_arrival(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
-        let [x, y, _] = difference(self.counted_position(wire)?, self.zero);
-        // A pen can be lifted without the motors' supply, and must be if that has failed.
-        if flight.expected.is_some() {
-            self.watch_supply(wire, flight)?;
-        }
-        if flight.pen_at.distance_to(point(x, y)) > 2.0 / self.steps_per_mm() {
-            flight.rewind(self.counters_good);
-            return Err(self.lose_count(
-                wire,
-                "its step counters are not where the moves should have left them, so look over the sheet",
-            ));
-        }
-        if self
-            .pen_is_up
-            .is_some_and(|is_up| self.dialect.number(wire, "QP").is_ok_and(|up| (up == 1) != is_up))
-        {
-            flight.rewind(self.counters_good);
-            return Err(Fault::Line(
-                "the pen is not where it was told to be, so a command was damaged on the way",
-            ));
-        }
-        if self.may_be_a_nextdraw && x + self.zero[0] > homing::CLEAR_OF_SWITCH_MM {
-            self.may_be_a_nextdraw = false;
-            self.refuse_a_nextdraw(wire).inspect_err(|_| flight.rewind(self.counters_good))?;
-        }
-        Ok(())
     }
 
     /// Just after a reply the parser is free, and a question costs the motion nothing.
     fn poll(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         if wire.seconds_since(self.button_read_at) >= BUTTON_POLL_SECONDS {
-            if !flight.is_empty()
-                && flight.expected.is_some()
-                && wire.seconds_since(self.supply_read_at) > SUPPLY_POLL_SECONDS
-            {
-                self.watch_supply(wire, flight)?;
+            if !flight.is_empty() && flight.expected.is_some() {
+                self.check_on_the_way(wire, flight)?;
             }
             self.button_read_at = wire.now();
             let is_pressed = self.dialect.number(wire, "QB")? == 1;
@@ -182,6 +110,7 @@ impl Protocol for EbbDriver {
             identity: self.dialect.identity.clone(),
             position: self.position(wire)?,
             zero: self.zero,
+            has_kept_running: self.count_is_unbroken(wire)?,
             wants_homing: self.homes() && self.count != Count::FromHome,
             extras: Extras {
                 accelerated_moves: self.dialect.version >= [2, 7],
@@ -237,6 +166,7 @@ impl Protocol for EbbDriver {
                 self.set_count(wire, Count::FromAnywhere)?;
             }
         }
+        Self::mark_count(wire, true)?;
         let before = self.zero;
         self.zero = difference(self.counted_position(wire)?, pen_at);
         if self.count == Count::FromHome && self.zero != before {
@@ -276,12 +206,11 @@ impl Protocol for EbbDriver {
     }
 
     fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
-        self.counters_good.get_or_insert(flight.proved);
         self.supply_good.get_or_insert(flight.proved);
         let Some(waiting) = flight.unaccepted().next() else {
             let sign = self.poll(wire, flight);
             if flight.is_empty() {
-                (self.counters_good, self.supply_good) = (None, None);
+                self.supply_good = None;
             }
             return sign;
         };
@@ -289,7 +218,7 @@ impl Protocol for EbbDriver {
             self.dialect.wait_for_rest(wire, flight.seconds())?;
             self.check_arrival(wire, flight)?;
             flight.prove_all();
-            (self.counters_good, self.supply_good) = (None, None);
+            self.supply_good = None;
             return Ok(PollResult::None);
         }
         match wire.line(wire.after(0.1))? {
@@ -315,7 +244,7 @@ impl Protocol for EbbDriver {
         if !self.dialect.comes_to_rest(wire, REPLY_SECONDS)? {
             self.dialect.stop_dead(wire)?;
         }
-        let (was_void, good) = (self.count == Count::Void, self.counters_good);
+        let (was_void, good) = (self.count == Count::Void, Some(flight.confirmed));
         self.configure(wire)?;
         if was_void {
             return self.void_count(wire);
@@ -325,8 +254,8 @@ impl Protocol for EbbDriver {
             self.lift_pen(wire)?;
             return Err(Fault::Restarted);
         }
-        let [x, y, _] = difference(self.counted_position(wire)?, self.zero);
-        if !flight.passes(point(x, y), 2.0 / self.steps_per_mm()) {
+        let at = self.place(wire)?;
+        if !flight.passes(at, 2.0 / self.steps_per_mm()) {
             flight.rewind(good);
         }
         Ok(())

@@ -44,7 +44,7 @@ impl EbbFirmware {
         self.version >= [3, 0]
     }
 
-    fn answer(&self, wire: &mut Wire, query: &str) -> Result<String> {
+    pub(super) fn answer(&self, wire: &mut Wire, query: &str) -> Result<String> {
         let name = query.split(',').next().unwrap_or(query);
         let answer = command(wire, query)?;
         if !self.names_its_replies && !BARE_QUERIES.contains(&name) {

@@ -74,7 +74,7 @@ impl GrblDriver {
     ) -> Result<PollResult> {
         self.remember_offset(status);
         if let Some([x, y, _]) = self.machine_position(status).map(|it| difference(it, self.zero)) {
-            flight.check_course(point(x, y))?;
+            flight.check_course(point(x, y), self.step_mm)?;
         }
         self.prove_by_position(status, flight);
         let waited = wire.seconds_since(self.busy_at);
