@@ -110,6 +110,8 @@ impl VirtualPlotter {
             sheet.map_or(LoadedPaper::A4, |sheet| LoadedPaper::for_length(sheet.landscape().width));
         if profile.serial.handshake == Handshake::Hardware {
             setup.host_flow = Flow::Hardware;
+        } else if profile.has_flow_control_in_port() {
+            setup.host_flow = Flow::Software;
         }
         Self {
             simulator: Rc::new(RefCell::new(SimulatedMachine::new(setup.clone()))),

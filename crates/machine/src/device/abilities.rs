@@ -1,6 +1,6 @@
 //! What a machine can do. Ask this table, and not the language, so that a new one must answer too.
 
-use super::{Ebb, Firmware, Gcode, Language, Profile, ZLift};
+use super::{Ebb, Firmware, Gcode, Handshake, Language, Profile, ZLift};
 
 /// The kinds of file that a machine can be sent.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +94,12 @@ impl Profile {
                 has_quick_lifts: true,
             },
         }
+    }
+
+    /// Whether the computer's port must itself obey XON and XOFF, and so hold back what has piled
+    /// up in it. A machine that answers is asked instead, since some adapters would garble replies.
+    pub fn has_flow_control_in_port(&self) -> bool {
+        !self.answers() && self.serial.handshake != Handshake::Hardware
     }
 
     /// The `[gcode]` table, for its values.

@@ -74,13 +74,16 @@ impl Profile {
         let wording = match hpgl.answers && hpgl.verify {
             // `PD`, a comma, a semicolon, and now and then a question.
             true => Wording::Relative(4.25),
-            false => Wording::Absolute(10.5),
+            false if hpgl.answers => Wording::Absolute(10.5),
+            false if self.serial.handshake == Handshake::Hardware => Wording::Absolute(13.0),
+            // The caution that is added to all times is not added to the line's.
+            false => Wording::Absolute(13.0 / MUTE_CAUTION),
         };
         let moves_ahead = (hpgl.buffer_bytes / 10).min(MAX_MOVES_PLANNED) as f64;
         let overhead = match (hpgl.answers, self.serial.handshake) {
             (true, _) => CHECKS,
-            (false, Handshake::Poll) => MUTE_CAUTION - 1.0,
-            (false, _) => 0.0,
+            (false, Handshake::Hardware) => 0.0,
+            (false, _) => MUTE_CAUTION - 1.0,
         };
         let line = SerialLine { byte_seconds: self.byte_seconds(), wording, moves_ahead };
         let model = Model {

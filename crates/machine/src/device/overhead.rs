@@ -16,8 +16,8 @@ const HOMING_SPEED: f64 = 133.3;
 pub(crate) const LINGER_SECONDS: f64 = 1.0;
 /// From this rate up, the line keeps ahead of a pen.
 const FAST_BAUD: u32 = 115_200;
-/// About what a move takes in absolute HP-GL.
-const BYTES_TO_A_MOVE: usize = 10;
+/// About what a move takes in a cutter's HP-GL.
+const BYTES_TO_A_MOVE: usize = 12;
 
 #[doc(hidden)]
 impl Profile {
@@ -139,7 +139,7 @@ impl Profile {
     }
 
     /// The time that the line gains on long moves does not always tide it over short ones. With no
-    /// answers and no handshake each instruction is waited out, and Marlin runs empty at a servo.
+    /// answers and no handshake wire each instruction is waited out, and Marlin runs empty at a servo.
     fn lost_lead(&self, model: &Model, sheet: &Sheet) -> f64 {
         if self.servo_talk_seconds() > 0.0 && self.serial.baud < FAST_BAUD {
             let lost = |layer: &Layer| {
@@ -150,14 +150,14 @@ impl Profile {
             };
             return sheet.layers.iter().map(lost).sum();
         }
-        if self.abilities().answers || self.serial.handshake != Handshake::Poll {
+        if self.abilities().answers || self.serial.handshake == Handshake::Hardware {
             return 0.0;
         }
-        let line = model.line.map(|line| SerialLine { moves_ahead: 1.0, ..line });
+        let line = model.line.map(|line| SerialLine { moves_ahead: 0.0, ..line });
         sheet.totals(&Model { line, ..model.clone() }).seconds() - sheet.totals(model).seconds()
     }
 
-    /// A handshake tells nothing of the last buffer's worth of moves, so all of those are waited out
+    /// A handshake wire tells nothing of the last buffer's worth of moves, so all of those are waited out
     /// with caution, although only the last third may be left to draw.
     fn blind_wait<'a>(
         &self,
@@ -165,7 +165,7 @@ impl Profile {
         from_last: impl Iterator<Item = &'a Stroke> + Clone,
     ) -> f64 {
         let Language::Hpgl(hpgl) = &self.language else { return 0.0 };
-        if hpgl.answers || self.serial.handshake == Handshake::Poll {
+        if hpgl.answers || self.serial.handshake != Handshake::Hardware {
             return 0.0;
         }
         let seconds_of_last = |mut left: usize| {

@@ -13,11 +13,14 @@ use crate::encode::{Chunk, ChunkKind};
 /// More than this in the computer's own queue means that the line stands still. Sending on would
 /// pile up bytes that overflow the cutter when it flows again, and join their digits into wild cuts.
 const MAX_BACKLOG_BYTES: usize = 4;
+/// About how long a cutter takes over a full buffer.
+const EMPTYING_SECONDS: f64 = 20.0;
 
 #[derive(Default)]
 pub(super) struct Cutter {
     buffer_bytes: usize,
-    has_handshake: bool,
+    /// Only a wire is trusted to hold the sender back. An XOFF can be lost, or never be sent.
+    has_wire: bool,
     /// When the line will have carried all that was written. Running ahead would outrun an XOFF.
     line_free_at: Duration,
     /// When the device last could have started on the oldest unfinished chunk.
@@ -27,14 +30,14 @@ pub(super) struct Cutter {
 
 impl Cutter {
     pub(super) fn new(buffer_bytes: usize, handshake: Handshake) -> Self {
-        Self { buffer_bytes, has_handshake: handshake != Handshake::Poll, ..Self::default() }
+        Self { buffer_bytes, has_wire: handshake == Handshake::Hardware, ..Self::default() }
     }
 
     fn is_held(&self, wire: &Wire) -> bool {
         wire.held || wire.backlog() > MAX_BACKLOG_BYTES
     }
 
-    /// With a handshake, whatever has a full buffer's worth behind it must have been taken.
+    /// With a handshake wire, whatever has a full buffer's worth behind it must have been taken.
     fn finish_by_bytes(&mut self, wire: &Wire, flight: &mut InFlight) {
         while flight.accept().is_some() {}
         let before = flight.proved_seconds;
@@ -47,7 +50,10 @@ impl Cutter {
 
     fn finish_by_time(&mut self, wire: &Wire, flight: &mut InFlight) {
         loop {
-            let Some(oldest) = flight.chunks().next() else { return };
+            let Some(oldest) = flight.chunks().next() else {
+                // Time in which the computer slept is not made up for by sending faster.
+                return self.started_at = wire.now();
+            };
             let linger = if oldest.kind == ChunkKind::Barrier { LINGER_SECONDS } else { 0.0 };
             let seconds = (oldest.seconds * MUTE_CAUTION)
                 .max(wire.line_seconds(oldest.bytes.len() + 1))
@@ -70,10 +76,7 @@ impl Protocol for Cutter {
     ) -> Result<Greeting> {
         if if_busy == IfBusy::Wait {
             // The XOFF that stopped the last sender was not heard here, so the buffer may be full.
-            let started = wire.now();
-            while wire.heard_at <= started && wire.seconds_since(started) < 20.0 {
-                wire.receive(wire.after(0.1))?;
-            }
+            wire.discard(EMPTYING_SECONDS)?;
         }
         // The first semicolon ends whatever a former sender left unfinished.
         wire.write(";IN;\n")?;
@@ -91,7 +94,7 @@ impl Protocol for Cutter {
                 || flight.chunks().chain([chunk]).map(|chunk| chunk.bytes.len() + 1).sum::<usize>()
                     <= self.buffer_bytes / 2
         };
-        wire.now() >= self.line_free_at && !self.is_held(wire) && (self.has_handshake || fits())
+        wire.now() >= self.line_free_at && !self.is_held(wire) && (self.has_wire || fits())
     }
 
     fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
@@ -117,7 +120,7 @@ impl Protocol for Cutter {
         }
         if flight.is_empty() || self.is_held(wire) {
             self.started_at = wire.now();
-        } else if self.has_handshake && !self.draining {
+        } else if self.has_wire && !self.draining {
             self.finish_by_bytes(wire, flight);
         } else {
             self.finish_by_time(wire, flight);

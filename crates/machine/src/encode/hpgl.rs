@@ -26,7 +26,8 @@ pub(super) struct HpglEncoder {
     speed: Option<f64>,
     /// For pens with no speed of their own, if not the plotter's.
     usual_speed: Option<f64>,
-    /// More save time on the line; fewer fit a small buffer.
+    /// More save time on the line; fewer fit a small buffer. A cutter gets one, since nothing would
+    /// tell of lost bytes, and a lost comma would swap x and y for the rest of the instruction.
     points_in_an_instruction: usize,
     /// `None` if the plotter cannot be asked.
     moves_between_probes: Option<usize>,
@@ -46,7 +47,11 @@ impl HpglEncoder {
             stall: None,
             speed: None,
             usual_speed: profile.motion.send_speeds.then_some(profile.motion.draw_speed),
-            points_in_an_instruction: if asks || hpgl.buffer_bytes < 200 { 1 } else { 4 },
+            points_in_an_instruction: if asks || !hpgl.answers || hpgl.buffer_bytes < 200 {
+                1
+            } else {
+                4
+            },
             moves_between_probes: asks.then_some(between),
             unprobed_moves: 0,
             is_relative: false,

@@ -13,12 +13,16 @@ use crate::driver::Link;
 struct OpenPort {
     port: Box<dyn SerialPort>,
     opened: Instant,
+    /// What the port has not taken yet, if it is one that its device may hold for any time.
+    waiting: Option<Vec<u8>>,
 }
 
 pub fn open(path: &str, profile: &Profile) -> Result<Box<dyn Link>, Error> {
-    let has_handshake = profile.serial.handshake == Handshake::Hardware;
-    // XON and XOFF are obeyed by the protocols, since some adapters garble replies otherwise.
-    let flow = if has_handshake { FlowControl::Hardware } else { FlowControl::None };
+    let flow = match profile.serial.handshake {
+        Handshake::Hardware => FlowControl::Hardware,
+        _ if profile.has_flow_control_in_port() => FlowControl::Software,
+        _ => FlowControl::None,
+    };
     // A DrawCore's maker keeps both control lines low.
     let is_draw_core = profile.firmware() == Some(Firmware::DrawCore);
     let builder = serialport::new(path, profile.serial.baud).flow_control(flow);
@@ -42,7 +46,8 @@ pub fn open(path: &str, profile: &Profile) -> Result<Box<dyn Link>, Error> {
     }
     // What is already there was meant for a former sender.
     port.clear(ClearBuffer::Input).ok();
-    Ok(Box::new(OpenPort { port, opened: Instant::now() }))
+    let waiting = (!profile.answers()).then(Vec::new);
+    Ok(Box::new(OpenPort { port, opened: Instant::now(), waiting }))
 }
 
 fn explain(path: &str, error: &serialport::Error) -> Error {
@@ -69,18 +74,43 @@ fn explain(path: &str, error: &serialport::Error) -> Error {
     }
 }
 
+impl OpenPort {
+    /// Blocking would keep Stop from being heard while a cutter is paused.
+    fn write_what_fits(&mut self) -> io::Result<()> {
+        let Some(waiting) = self.waiting.as_mut().filter(|it| !it.is_empty()) else {
+            return Ok(());
+        };
+        self.port.set_timeout(Duration::from_millis(10))?;
+        match self.port.write(&waiting[..waiting.len().min(256)]) {
+            Ok(length) => drop(waiting.drain(..length)),
+            Err(error) if is_passing(&error) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+}
+
+fn is_passing(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::TimedOut | io::ErrorKind::Interrupted)
+}
+
 impl Link for OpenPort {
     fn now(&self) -> Duration {
         self.opened.elapsed()
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if let Some(waiting) = &mut self.waiting {
+            waiting.extend(bytes);
+            return self.write_what_fits();
+        }
         self.port.set_timeout(Duration::from_secs(10))?;
         // The timeout covers only the wait for room, so a large piece could block for longer.
         bytes.chunks(256).try_for_each(|piece| self.port.write_all(piece))
     }
 
     fn read(&mut self, deadline: Duration) -> io::Result<Vec<u8>> {
+        self.write_what_fits()?;
         // On Windows a timeout of zero would mean no timeout.
         let least = Duration::from_millis(cfg!(windows).into());
         self.port.set_timeout(deadline.saturating_sub(self.now()).max(least))?;
@@ -93,11 +123,7 @@ impl Link for OpenPort {
         match self.port.read(&mut buffer[..wanted]) {
             Ok(0) => Err(io::ErrorKind::UnexpectedEof.into()),
             Ok(length) => Ok(buffer[..length].to_vec()),
-            Err(error)
-                if matches!(error.kind(), io::ErrorKind::TimedOut | io::ErrorKind::Interrupted) =>
-            {
-                Ok(Vec::new())
-            }
+            Err(error) if is_passing(&error) => Ok(Vec::new()),
             Err(error) => Err(error),
         }
     }
@@ -107,7 +133,7 @@ impl Link for OpenPort {
     }
 
     fn backlog(&self) -> usize {
-        self.port.bytes_to_write().unwrap_or(0) as usize
+        self.port.bytes_to_write().unwrap_or(0) as usize + self.waiting.as_ref().map_or(0, Vec::len)
     }
 }
 

@@ -47,21 +47,3 @@ fn a_plotter_that_is_not_asked_for_its_position_still_draws() {
         rig.assert_drew(&job, &drawing, 0.025);
     }
 }
-
-#[test]
-fn a_cutter_whose_line_stands_still_is_not_flooded_afterward() {
-    let drawing = scribble(32, 40);
-    for handshake in ["poll", "xonxoff", "hardware"] {
-        let (rig, job) =
-            rig_for(&changed("cutter", &format!("[serial]\nhandshake = '{handshake}'")), &drawing);
-        let mut stall = Some(sim::Glitch::Stall(Duration::from_secs(40)));
-        let mut script = Script::new(|| {
-            let stall = stall.take_if(|_| rig.seconds() > 2.0)?;
-            rig.machine().inject(stall);
-            None
-        });
-        rig.plot_under(&job, &mut script).unwrap();
-        rig.machine().run_until_rest();
-        rig.assert_drew(&job, &drawing, 0.025);
-    }
-}

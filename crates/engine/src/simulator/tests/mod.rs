@@ -5,6 +5,7 @@ mod boards;
 mod campaign;
 mod commands;
 mod connecting;
+mod cutters;
 mod doctor;
 mod gcode;
 mod heights;
@@ -63,7 +64,7 @@ fn machines() -> Vec<Profile> {
     for (name, handshake) in [
         ("hp7440a", Handshake::XonXoff),
         ("hp7475a", Handshake::Hardware),
-        ("cutter", Handshake::XonXoff),
+        ("cutter", Handshake::Hardware),
     ] {
         let mut profile = named(name);
         profile.serial.handshake = handshake;
