@@ -52,7 +52,7 @@ pub(super) const MISHAPS: [Mishap; 10] = [
 pub(super) struct Blow {
     pub(super) mishap: Mishap,
     pub(super) time: Duration,
-    /// How many strokes had been drawn and left by then.
+    /// How many strokes had been drawn and left by then. A dot may be a dip, and is not counted.
     pub(super) strokes_done: usize,
     /// For damage to a byte: what was sent, and what arrived.
     pub(super) damage: Option<[String; 2]>,
@@ -71,6 +71,8 @@ pub(super) struct Fate {
     pub(super) times_helped: u32,
     /// How often the person was asked to touch the pen to the paper, which leaves a dot.
     pub(super) touches: usize,
+    /// Whether the line takes bytes while it stands still, as a bridge or an adapter does.
+    pub(super) hides_stalls: bool,
     pub(super) warnings: Vec<Warning>,
 }
 
@@ -82,8 +84,8 @@ impl Fate {
             self.pending.iter().position(|(due, mishap)| *due <= time && among.contains(mishap))?;
         let (_, mishap) = self.pending.remove(index);
         // After an earlier blow, some may be in the ink twice.
-        let strokes_done = self.simulator.borrow().ink().len().saturating_sub(1)
-            * usize::from(self.blows.is_empty());
+        let lines = self.simulator.borrow().ink().iter().filter(|it| it.points.len() > 1).count();
+        let strokes_done = lines.saturating_sub(1) * usize::from(self.blows.is_empty());
         self.blows.push(Blow { mishap, time, strokes_done, damage: None });
         Some(mishap)
     }
@@ -160,7 +162,7 @@ impl Link for FaultyLine {
     }
 
     fn backlog(&self) -> usize {
-        self.line.backlog()
+        if self.fate.borrow().hides_stalls { 0 } else { self.line.backlog() }
     }
 }
 

@@ -16,12 +16,13 @@ use std::time::Duration;
 
 use penwalk_core::parallel;
 use penwalk_core::problem::{ErrorKind, WarningKind};
-use penwalk_machine::device::{Job, JobPosition, Profile};
+use penwalk_machine::device::{Job, JobPosition, Profile, Reinking};
 use penwalk_sim as sim;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::{VirtualPlotter, fraction, job, machines, setup};
+use super::lifts::quickened;
+use super::{VirtualPlotter, fraction, machines, setup};
 use crate::connection::{Connection, Endpoint};
 use crate::pipeline::ResumeSettings;
 use crate::plot::{Plot, PlotKind};
@@ -74,12 +75,17 @@ impl Run {
         // The larger drawing outlasts a check on every machine.
         let strokes = if random.next_u64().is_multiple_of(6) { 42 } else { 9 };
         let drawing = paper::drawing(&mut random, strokes);
-        let job = job(profile, &drawing);
+        // A third of the runs lift quickly, and another third dip a brush.
+        let mut habits = Xoshiro256PlusPlus::seed_from_u64(!seed);
+        let habit = habits.next_u64() % 3;
+        let profile = &quickened(profile.clone(), habit == 1, habit == 1);
+        let dipping = (habit == 2).then_some(Reinking { load_mm: 90.0, well: Some(paper::WELL) });
+        let job = Job::new(profile, [&drawing].into_iter(), dipping).unwrap();
         let mut setup = setup(profile).unwrap();
         setup.seed = Some(seed);
         let simulator =
             VirtualPlotter::with_setup(setup, job.profile(), job.placement().page).simulator;
-        let seconds = 1.1 * drawing.totals(&profile.model()).seconds() + 8.0;
+        let seconds = 1.1 * job.seconds_from(JobPosition::default()) + 8.0;
         let mut pending = vec![(seconds * fraction(&mut random), first)];
         // Another may strike while the first is being dealt with, or in the resumed plot.
         while pending.len() < 3 && random.next_u64().is_multiple_of(3) {
@@ -97,6 +103,7 @@ impl Run {
             pens: Vec::new(),
             times_helped: 0,
             touches: 0,
+            hides_stalls: habits.next_u64().is_multiple_of(2),
             warnings: Vec::new(),
         };
         Self {
@@ -191,6 +198,10 @@ impl Run {
             || damage.stray_lines > allowed.stray_lines && damage.stray_mm > allowed.stray_mm
         {
             return Err(format!("{damage:?}, reported: {}", self.has_reported_a_fault));
+        }
+        let dips = InkedPaper::of(&self.job, &fate).dips();
+        if dips + allowed.strokes_with_gaps < self.job.dips() {
+            return Err(format!("{dips} of {} dips were made", self.job.dips()));
         }
         let has_warned = fate.warnings.iter().any(|it| {
             it.kind() == WarningKind::Controller && it.to_string().contains("nothing proves")

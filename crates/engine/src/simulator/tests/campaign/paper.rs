@@ -12,6 +12,7 @@ use crate::simulator::tests::fraction;
 pub(super) const TOLERANCE_MM: f64 = 0.05;
 const CELL_MM: f64 = 16.0;
 const COLUMNS: usize = 6;
+pub(super) const WELL: Point = point(60.0, 60.0);
 
 /// Dots, zigzags, fine spirals and long lines, by three pens.
 ///
@@ -93,6 +94,7 @@ pub(super) struct InkedPaper {
     steps: Vec<usize>,
     ink: Vec<InkedLine>,
     touches: usize,
+    dips: usize,
 }
 
 impl InkedPaper {
@@ -115,7 +117,15 @@ impl InkedPaper {
             let points = ink.points.iter().map(|&point| from_table.transform_point(point));
             InkedLine::new(put_in.map_or(ink.pen, |pen| pen.2), points.collect())
         });
-        Self { wanted, steps, ink: ink.collect(), touches: fate.touches }
+        let is_a_dip = |line: &InkedLine| {
+            job.dips() > 0 && line.points.iter().all(|at| at.distance_to(WELL) <= TOLERANCE_MM)
+        };
+        let (dips, ink): (Vec<_>, _) = ink.partition(is_a_dip);
+        Self { wanted, steps, ink, touches: fate.touches, dips: dips.len() }
+    }
+
+    pub(super) fn dips(&self) -> usize {
+        self.dips
     }
 
     fn is_drawn(&self, line: &InkedLine) -> bool {

@@ -2,7 +2,7 @@
 
 use penwalk_core::problem::{Error, ErrorKind};
 use penwalk_core::sheet::{Sheet, Stroke};
-use penwalk_machine::device::{Handshake, Job, Profile, Step};
+use penwalk_machine::device::{Job, Profile, Step};
 use penwalk_machine::driver::{CHECKPOINT_SECONDS, Family, MAX_MOVES_AHEAD};
 
 use super::fate::Blow;
@@ -35,8 +35,8 @@ impl Group {
 
 /// Klipper tells nothing of its queue, so it is proved by time.
 const KLIPPER_SECONDS_TWICE: f64 = 8.0;
-/// A buffer of 1,024 bytes and a margin of 200, at eight bytes to a move.
-const CUTTER_MOVES_TWICE: usize = 153;
+/// A buffer of 1,024 bytes and a margin of 200, at twelve bytes to a move.
+const CUTTER_MOVES_TWICE: usize = 102;
 
 const RESTARTS: [Mishap; 3] = [Reboot, KillAndReboot, CtrlCAndReboot];
 const ENDINGS: [Mishap; 6] = [Disconnect, Kill, CtrlC, Reboot, KillAndReboot, CtrlCAndReboot];
@@ -115,7 +115,7 @@ pub(super) fn allowed(job: &Job, blows: &[Blow], is_reported: bool) -> Damage {
         match (Group::of(job.profile()), sent) {
             (Group::Marlin, _) => Damage::default(),
             (Group::Hpgl, Some(sent)) if sent.starts_with("SP") => {
-                length(strokes.div_ceil(3), job_mm(job))
+                length(strokes.div_ceil(3), mm_after(job, 0))
             }
             (Group::Hpgl, Some(_)) if is_reported || is_cut_short => lines(0, MAX_MOVES_AHEAD),
             (Group::Hpgl, _) => Damage::default(),
@@ -126,10 +126,12 @@ pub(super) fn allowed(job: &Job, blows: &[Blow], is_reported: bool) -> Damage {
                 lines(1, MAX_MOVES_AHEAD)
             }
             (Group::Grbl | Group::Klipper, Some(_)) => lines(1, 2),
-            (Group::Cutter, Some(_)) => lines(1, 5),
+            (Group::Cutter, Some(_)) => lines(1, 2),
             (Group::Cutter, None) if blow.mishap == Disconnect => lines(0, 1),
-            (Group::Cutter, None) if spoils_a_cutter_s_job(job, blow) => {
-                lines(strokes - blow.strokes_done.min(strokes), usize::MAX / 4)
+            // It counts from another place, so the rest of the job is cut there, after one long cut.
+            (Group::Cutter, None) if RESTARTS.contains(&blow.mishap) => {
+                let done = blow.strokes_done.min(strokes);
+                length(strokes - done, mm_after(job, done) + ONE_TRAVEL_MM)
             }
             (_, None) => Damage::default(),
         }
@@ -141,12 +143,8 @@ pub(super) fn allowed(job: &Job, blows: &[Blow], is_reported: bool) -> Damage {
     })
 }
 
-/// After a restart it counts from another place, and after a lost XOFF its buffer overflows.
-fn spoils_a_cutter_s_job(job: &Job, blow: &Blow) -> bool {
-    RESTARTS.contains(&blow.mishap)
-        || blow.mishap == LostReply && job.profile().serial.handshake == Handshake::XonXoff
-}
-
-fn job_mm(job: &Job) -> f64 {
-    job.remainder(Default::default()).iter().flat_map(Sheet::strokes).map(Stroke::length).sum()
+/// The length of all but the first `done` strokes.
+fn mm_after(job: &Job, done: usize) -> f64 {
+    let sheets = job.remainder(Default::default());
+    sheets.iter().flat_map(Sheet::strokes).skip(done).map(Stroke::length).sum()
 }
