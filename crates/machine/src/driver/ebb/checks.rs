@@ -63,18 +63,25 @@ impl EbbDriver {
         Ok(point(x, y))
     }
 
-    /// The board answers while it moves, so even one endless line is checked with no stop. Only one
-    /// kind of question is asked at a time, lest a short queue run empty.
+    /// The board answers while it moves, so even one endless line is checked with no stop. Says
+    /// whether anything was asked, since many questions at once could let a short queue run empty.
     pub(super) fn check_on_the_way(
         &mut self,
         wire: &mut Wire,
         flight: &mut InFlight,
-    ) -> Result<()> {
-        if wire.seconds_since(self.supply_read_at) > SUPPLY_POLL_SECONDS {
-            return self.watch_supply(wire, flight);
-        } else if wire.seconds_since(self.counters_read_at) < COUNTERS_POLL_SECONDS {
-            return Ok(());
+    ) -> Result<bool> {
+        if flight.is_empty() || flight.expected.is_none() {
+            Ok(false)
+        } else if wire.seconds_since(self.supply_read_at) > SUPPLY_POLL_SECONDS {
+            self.watch_supply(wire, flight).map(|()| true)
+        } else if wire.seconds_since(self.counters_read_at) > COUNTERS_POLL_SECONDS {
+            self.watch_course(wire, flight).map(|()| true)
+        } else {
+            Ok(false)
         }
+    }
+
+    fn watch_course(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
         self.counters_read_at = wire.now();
         let at = self.place(wire)?;
         if flight.is_astray(at, STEPS_OFF_COURSE / self.steps_per_mm()) {

@@ -49,11 +49,10 @@ impl EbbDriver {
     /// Just after a reply the parser is free, and a question costs the motion nothing.
     fn poll(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         if wire.seconds_since(self.button_read_at) >= BUTTON_POLL_SECONDS {
-            if !flight.is_empty() && flight.expected.is_some() {
-                self.check_on_the_way(wire, flight)?;
-            }
+            let has_asked = self.check_on_the_way(wire, flight)?;
             self.button_read_at = wire.now();
-            let is_pressed = self.dialect.number(wire, "QB")? == 1;
+            // The board remembers a press until it is asked.
+            let is_pressed = !has_asked && self.dialect.number(wire, "QB")? == 1;
             return Ok(match std::mem::take(&mut self.was_pressed) || is_pressed {
                 true => PollResult::Button,
                 false => PollResult::None,
