@@ -48,9 +48,9 @@ impl Setup {
 
     /// The height at which the pen meets the paper, and 1 or -1 for the way that is up. That is
     /// percent on an AxiDraw, a servo's value, or Z from its place at power-on.
-    pub fn paper_height(&self, is_brushless: bool) -> Option<(f64, f64)> {
+    pub fn paper_height(&self) -> Option<(f64, f64)> {
         match self.model {
-            Product::Ebb(_) | Product::NextDraw => Some((ebb::paper_percent(is_brushless), 1.0)),
+            Product::Ebb(_) | Product::NextDraw => Some((ebb::PAPER_PERCENT, 1.0)),
             _ => self.pen.paper(),
         }
     }

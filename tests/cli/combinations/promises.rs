@@ -1,8 +1,9 @@
 //! All that must hold of a combination that is accepted.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::fs;
+use std::rc::Rc;
 
 use penwalk::pipeline::{Details, Effort, Format, OnlyPen, Pipeline, Plan, Request, Source, Tiles};
 use penwalk::session::{Asking, Client, Command, DirectSession, Event, Outcome, Plotted};
@@ -48,13 +49,21 @@ pub(super) struct Trial<'a> {
     /// What that is held to. It is the same plan, except to prove that a check can fail.
     shown: &'a Plan,
     plotted: OnceCell<Result<Option<Plotted>, String>>,
+    /// Whether the simulator said that the pen's heights do not suit its paper.
+    misses_paper: Rc<Cell<bool>>,
 }
 
 /// Nobody is at the machine.
-struct Absent;
+struct Absent {
+    misses_paper: Rc<Cell<bool>>,
+}
 
 impl Client for Absent {
-    fn tell(&mut self, _: Event) {}
+    fn tell(&mut self, event: Event) {
+        if matches!(event, Event::Warning(it) if it.to_string().contains("meets its paper at")) {
+            self.misses_paper.set(true);
+        }
+    }
 
     fn poll(&mut self) -> Option<Command> {
         None
@@ -67,7 +76,7 @@ impl Client for Absent {
 
 impl<'a> Trial<'a> {
     pub(super) fn new(bench: &'a Bench, plan: &'a Plan, shown: &'a Plan) -> Self {
-        Self { bench, plan, shown, plotted: OnceCell::new() }
+        Self { bench, plan, shown, plotted: OnceCell::new(), misses_paper: Rc::default() }
     }
 
     /// `None` if there is no machine.
@@ -80,7 +89,8 @@ impl<'a> Trial<'a> {
             (device.device, device.at_origin) = (asked.device.clone(), asked.at_origin);
             device.port = Some("sim".into());
             let connection = Connection::new(&store, &device).unwrap();
-            match DirectSession::new(&store, &connection, Asking::Never, Absent)
+            let nobody = Absent { misses_paper: self.misses_paper.clone() };
+            match DirectSession::new(&store, &connection, Asking::Never, nobody)
                 .run(Command::Plot(plot))
             {
                 Ok(Outcome::Plotted(plotted)) => Ok(Some(plotted)),
@@ -202,6 +212,11 @@ fn pens_of(sheets: &[Sheet]) -> BTreeSet<u32> {
 
 fn simulated_ink(trial: &Trial) -> Verdict {
     let Some(Plotted { ink: Some(ink), .. }) = trial.plotted()? else { return Ok(()) };
+    if trial.misses_paper.get() {
+        let asked = &trial.plan.request().device;
+        let has_a_height = asked.pen_up.or(asked.pen_down).is_some();
+        return require(has_a_height, || "the profile's own heights miss the paper".into());
+    }
     let shown = vec![trial.as_plotted(); trial.shown.summary().copies.into()].concat();
     pens_of(&[&ink[..], &shown].concat()).into_iter().try_for_each(|pen| {
         let same = same_sheets(&of_pen(ink, pen), &of_pen(&shown, pen), trial.machine_tolerance());

@@ -113,7 +113,7 @@ pub(super) fn of(setting: &Setting, source: SourceKind) -> Vec<&str> {
         ("write_for", _) => &["hp7550a", "grbl-z", "marlin"],
         ("baud", _) => &["19200", "57600"],
         ("speed", _) => &["15", "40"],
-        ("pen_down", _) => &["35", "-0.6", "80"],
+        ("pen_down", _) => &["35", "-0.6", "900"],
         ("pen_up", _) => &["70", "4", "20"],
         ("travel_speed", _) => &["30", "60"],
         ("accel", _) => &["200", "450"],

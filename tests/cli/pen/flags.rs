@@ -38,14 +38,18 @@ fn the_machine_s_own_clock_shows_each_speed() {
 fn heights_and_keys_reach_the_machine_in_its_own_terms() {
     let desk = desk();
     for (device, flags, words) in [
-        ("grbl-servo", &["--pen-up", "20", "--pen-down", "90"][..], &["M3S20\\n", "M3S90\\n"][..]),
+        (
+            "grbl-servo",
+            &["--pen-up", "20", "--pen-down", "900"][..],
+            &["M3S20\\n", "M3S900\\n"][..],
+        ),
         ("grbl-z", &["--pen-down", "-0.4"], &["Z-0.4"]),
         // 40 percent of the way from 9855 to 27831.
         ("axidraw", &["--pen-down", "40"], &["SC,5,17045"]),
         (
             "grbl-servo",
-            &["--set", "PEN.lower_seconds=0.35", "--set", "gcode.pen_down=M3 S700"],
-            &["G4P0.35", "M3S700"],
+            &["--set", "PEN.lower_seconds=0.35", "--set", "gcode.pen_down=M3 S850"],
+            &["G4P0.35", "M3S850"],
         ),
     ] {
         std::fs::remove_file(desk.path("wire")).ok();
@@ -53,6 +57,40 @@ fn heights_and_keys_reach_the_machine_in_its_own_terms() {
         let wire = desk.read("wire");
         assert!(words.iter().all(|word| wire.contains(word)), "{device}: {wire}");
         assert_eq!(svg_strokes(&desk.read("ink.svg")).len(), 2, "{device}");
+    }
+}
+
+#[test]
+fn the_simulator_says_why_its_sheet_is_blank_or_scribbled_on() {
+    let desk = desk();
+    for (device, flag, height, words, strokes) in [
+        ("axidraw", "--pen-down", "50", "at 42, so it draws nothing", 0),
+        ("axidraw", "--pen-up", "35", "at 42, so it drags", 1),
+        ("grbl-servo", "--pen-down", "300", "at 800, so it draws nothing", 0),
+    ] {
+        let report = simulate(&desk, device, &[flag, height]);
+        assert!(report["warnings"].to_string().contains(words), "{report}");
+        assert_eq!(svg_strokes(&desk.read("ink.svg")).len(), strokes, "{device} {flag}");
+    }
+}
+
+#[test]
+fn quick_lifts_in_a_file_never_travel_under_the_paper() {
+    let desk = Desk::new();
+    desk.write("a.svg", layered(&[("ink", "M40 50H60M62 52H90M92 50H99M40 90H60")]));
+    for (device, height) in [
+        ("grbl-z", "--pen-down=-2"),
+        ("grbl-z", "--pen-up=0.5"),
+        ("grbl-z", "--set=gcode.pen_down=G1 Z-1.5 F1500"),
+        ("ender3", "--pen-down=-2"),
+    ] {
+        let quick = ["--low-lifts", "--overlap-lifts", "--paper", "a5", "--fit", "-o", "z.gcode"];
+        desk.ok(&[&["plot", "a.svg", "--device", device, height][..], &quick].concat());
+        let text = desk.read("z.gcode");
+        let heights = text.split('Z').skip(1).filter_map(|it| it.split_whitespace().next());
+        let heights = Vec::from_iter(heights.map(|z| z.parse::<f64>().unwrap()));
+        let lowest = heights.iter().copied().fold(0.0, f64::min);
+        assert!(lowest < 0.0 && heights.iter().all(|&z| z == lowest || z >= 0.5), "{heights:?}");
     }
 }
 
@@ -79,6 +117,10 @@ fn a_senseless_value_is_refused_before_anything_moves() {
         ("axidraw", "--pen-up", "101", "0 to 100"),
         ("grbl-z", "--pen-down", "-30", "it must be from"),
         ("grbl-z", "--pen-up", "-1", "would not lift"),
+        ("grbl-z", "--pen-up", "-0.2", "would drag"),
+        ("grbl-z", "--set", "gcode.pen_down=G1 Z-50 F1500", "into the paper"),
+        ("grbl-z", "--set", "gcode.pen_up=G0 Z-3", "would not lift"),
+        ("axidraw", "--set", "ebb.up_percent=20", "would not lift"),
         ("grbl-servo", "--set", "pen.lower=1", "unknown key"),
         ("grbl-servo", "--set", "motion.draw_speed=fast", "draw_speed"),
         ("grbl-servo", "--set", "gcode.pen_up=M5 !", "holds"),

@@ -26,7 +26,7 @@ fn notes_are_left_out_and_numbers_speeds_heights_and_waits_apply() {
     assert!(plotted > seconds(0) + seconds(1), "{report}");
     let wire = desk.read("wire");
     let heights = Vec::from_iter(wire.split("SC,5,").skip(1).map(|rest| &rest[..5]));
-    assert!(heights.windows(2).any(|pair| pair == ["16147", "15248"]), "{heights:?}");
+    assert!(heights.windows(2).any(|pair| pair == ["17045", "15248"]), "{heights:?}");
 }
 
 #[test]

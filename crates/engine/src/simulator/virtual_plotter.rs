@@ -8,7 +8,7 @@ use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind};
 use penwalk_core::sheet::{Page, Sheet, Stroke};
 use penwalk_import::plot_file;
 use penwalk_machine::device::{
-    Firmware, Gcode, Handshake, Job, JobPosition, Language, Placement, Profile, Servo, ZLift,
+    Firmware, Gcode, Handshake, Job, JobPosition, Placement, Profile, ZLift,
 };
 use penwalk_machine::driver::Link;
 use penwalk_sim::{Complaint, Flow, InkStroke, LoadedPaper, PenWiring, Setup, SimulatedMachine};
@@ -58,9 +58,7 @@ fn pen_wiring(profile: &Profile, gcode: &Gcode, as_sold: PenWiring) -> PenWiring
 
 /// A blank or scribbled sheet would otherwise be a riddle.
 fn doubt_about_heights(setup: &Setup, profile: &Profile) -> Option<Warning> {
-    let is_brushless =
-        matches!(&profile.language, Language::Ebb(it) if it.servo == Servo::Brushless);
-    let (paper, upward) = setup.paper_height(is_brushless).filter(|_| !profile.steers_z())?;
+    let (paper, upward) = setup.paper_height().filter(|_| !profile.steers_z())?;
     let heights = profile.pen_heights()?;
     let (height, outcome) = match [heights.up, heights.down].map(|it| (it - paper) * upward > 0.0) {
         [false, _] => (heights.up, "drags when it is raised to"),

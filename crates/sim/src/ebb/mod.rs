@@ -19,7 +19,7 @@ use super::models::ebb::Version;
 use super::world::{Complaint, Controller, World};
 use board::{Parsed, QueuedTask};
 use motors::{Drive, TICK};
-pub(super) use servo::paper_percent;
+pub(super) use servo::PAPER_PERCENT;
 use syntax::{EbbError, EbbReply};
 
 const BOOT: Duration = Duration::from_secs(1);

@@ -4,47 +4,30 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::clock::seconds;
-use crate::table::touching;
 use crate::world::World;
 
 pub(super) const BRUSHLESS_PIN: i64 = 2;
+/// Where the pen meets the paper. Its makers lower it to 30 or 40 percent, and raise it to 60.
+pub(crate) const PAPER_PERCENT: f64 = 42.0;
 
 /// A kind of lift, by the figures in its maker's software.
 struct Mechanism {
     /// The pulse widths at 0 and 100 percent.
     range: [f64; 2],
-    /// The height of the lowered pen, for which its owner clamps it. Raised, it is at 60 percent.
-    down_percent: f64,
     /// Any move takes this long, and so much more for each percent.
     least_seconds: f64,
     seconds_a_percent: f64,
 }
 
-const STANDARD: Mechanism = Mechanism {
-    range: [9855.0, 27_831.0],
-    down_percent: 30.0,
-    least_seconds: 0.045,
-    seconds_a_percent: 0.00269,
-};
-const BRUSHLESS: Mechanism = Mechanism {
-    range: [5400.0, 12_600.0],
-    down_percent: 40.0,
-    least_seconds: 0.02,
-    seconds_a_percent: 0.00128,
-};
+const STANDARD: Mechanism =
+    Mechanism { range: [9855.0, 27_831.0], least_seconds: 0.045, seconds_a_percent: 0.00269 };
+const BRUSHLESS: Mechanism =
+    Mechanism { range: [5400.0, 12_600.0], least_seconds: 0.02, seconds_a_percent: 0.00128 };
 
 impl Mechanism {
-    fn of(is_brushless: bool) -> &'static Self {
-        if is_brushless { &BRUSHLESS } else { &STANDARD }
-    }
-
     fn units_a_percent(&self) -> f64 {
         (self.range[1] - self.range[0]) / 100.0
     }
-}
-
-pub(crate) fn paper_percent(is_brushless: bool) -> f64 {
-    touching(Mechanism::of(is_brushless).down_percent, 60.0)
 }
 
 /// What `SC` sets.
@@ -143,8 +126,7 @@ impl EbbServo {
         if !is_wired {
             return;
         }
-        let is_brushless = order.pin == BRUSHLESS_PIN;
-        let (mechanism, paper) = (Mechanism::of(is_brushless), paper_percent(is_brushless));
+        let mechanism = if order.pin == BRUSHLESS_PIN { &BRUSHLESS } else { &STANDARD };
         // Until it heeds the new order, it goes on with the old one.
         let start = now + seconds(mechanism.least_seconds);
         let from = self.journey.map_or(60.0, |journey| journey.height(start));
@@ -153,9 +135,9 @@ impl EbbServo {
         let moving = order.seconds(mechanism, units) - mechanism.least_seconds;
         self.journey = Some(Journey { start, seconds: moving, from, to });
         self.crossings.retain(|&(time, _)| time <= start);
-        let is_crossed = (from <= paper) != (to <= paper);
-        let share = if is_crossed { (paper - from) / (to - from) } else { 0.0 };
-        self.crossings.push_back((start + seconds(moving * share), to <= paper));
+        let is_crossed = (from <= PAPER_PERCENT) != (to <= PAPER_PERCENT);
+        let share = if is_crossed { (PAPER_PERCENT - from) / (to - from) } else { 0.0 };
+        self.crossings.push_back((start + seconds(moving * share), to <= PAPER_PERCENT));
     }
 
     pub(super) fn next_event(&self) -> Option<Duration> {

@@ -97,10 +97,10 @@ fn a_pen_can_be_wired_any_way() {
 fn an_axidraw_drags_a_pen_that_was_given_no_time_to_rise() {
     let mut board = machine("ebb-3");
     // The ten pulses take 240 ms, and the maker's formula makes that 243.6. After the first 45 the
-    // pen has 26.5% of its way to go to leave the paper. That is 97.7 ms, or 9.8 mm of travel.
+    // pen has 48.1% of its way to go to leave the paper. That is 140.5 ms, or 14 mm of travel.
     board.blurt("SC,4,20000\rSC,5,15000\rSC,10,500\rSP,0,500\rSP,1\rXM,200,1600,0\r");
     let dragged = board.picture()[0][1][0];
-    assert!((dragged - 9.8).abs() < 0.15, "{dragged}");
+    assert!((dragged - 14.05).abs() < 0.15, "{dragged}");
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn however_hard_the_pen_presses_a_quick_lift_clears_the_paper() {
         ("fluidnc", None, Some(-2.0)),
         ("idraw-a4", None, Some(6.0)),
         ("axidraw", None, Some(5.0)),
-        ("axidraw", Some(40.0), None),
+        ("axidraw", Some(44.0), None),
         ("axidraw", Some(100.0), Some(0.0)),
         ("nextdraw-8511", None, Some(15.0)),
     ] {
@@ -90,7 +90,7 @@ fn no_clearance_takes_a_hop_under_a_paper_whose_height_is_known() {
 fn a_pen_that_is_too_high_draws_nothing_and_one_that_is_too_low_drags() {
     for (name, too_high, too_low, ways) in [
         ("axidraw", 45.0, 33.0, 3),
-        ("nextdraw-8511", 50.0, 42.0, 3),
+        ("nextdraw-8511", 50.0, 41.0, 3),
         ("idraw-a4", 3.0, 4.5, 3),
         // Only a profile can say how such a servo is mounted.
         ("grbl-servo", 500.0, 900.0, 2),
@@ -135,11 +135,11 @@ fn an_axidraw_s_servo_is_given_the_time_that_its_maker_gives_it() {
 
 #[test]
 fn the_simulated_servo_takes_that_time_too() {
-    // From a low lift it has 9 of 15 percent to go, after the 45 ms that any move costs.
+    // From a low lift it has 3 of 15 percent to go, after the 45 of its 90 ms that any move costs.
     let (rig, _) = rig_for(&named("axidraw"), &scribble(1, 1));
     rig.tell("SC,5,15248\rSC,12,1079\rS2,17944,4,0,500\r");
     let start = rig.seen().now();
     rig.tell("SP,0,500\r");
     let ms = (rig.seen().ink()[0].start - start).as_secs_f64() * 1000.0;
-    assert!((72.0..75.0).contains(&ms), "{ms}");
+    assert!((54.0..57.0).contains(&ms), "{ms}");
 }
