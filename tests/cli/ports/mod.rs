@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod computer;
+mod cutter;
 mod doctor;
 mod library;
 mod resuming;

@@ -76,3 +76,32 @@ fn a_lost_byte_spoils_one_point_and_no_more() {
         assert!(astray <= 1, "byte {index}: {astray}");
     }
 }
+
+#[test]
+#[cfg(all(target_os = "linux", feature = "serial"))]
+fn a_cutter_that_says_xoff_is_sent_nothing_until_it_says_xon() {
+    let wait_until = |is_so: &mut dyn FnMut() -> bool| {
+        let nap = |_: &u32| std::thread::sleep(Duration::from_millis(5));
+        assert!((0..6000).inspect(nap).any(|_| is_so()));
+    };
+    let mut pty = sim::Pty::open(9600).unwrap();
+    let profile = named("cutter");
+    let mut link = penwalk_machine::port::open(pty.path().to_str().unwrap(), &profile).unwrap();
+    let mut buffer = [0; 4096];
+    pty.write(b"\x13").unwrap();
+    // The system acts on it a moment later.
+    wait_until(&mut || link.write(b"PU;").is_ok() && link.backlog() > 0);
+    while pty.read(&mut buffer).unwrap() > 0 {}
+    link.write(b"PD1,2;").unwrap();
+    assert_eq!(pty.read(&mut buffer).unwrap(), 0);
+
+    pty.write(b"\x11").unwrap();
+    let mut arrived = Vec::new();
+    wait_until(&mut || {
+        link.read(link.now()).unwrap();
+        let length = pty.read(&mut buffer).unwrap();
+        arrived.extend(&buffer[..length]);
+        arrived == b"PU;PD1,2;"
+    });
+    assert_eq!(link.backlog(), 0);
+}
