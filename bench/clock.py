@@ -16,7 +16,7 @@ from report import Target, print_table
 # Few of their lines are doubled or shared, as in most artists' drawings.
 SEPARATE = ("fishdraw", "flow-field", "hatch", "multi-skull", "stipple", "truchet")
 # Here a peer is hardest to beat, so only the default is held to them.
-FINE = ("lettering", "small-arcs")
+FINE = ("lettering", "handwriting", "small-arcs", "half-truchet")
 QUICKEST = ("--quickest", "--pen-width", "0.3mm")
 LIMITS = {"axidraw": 0.55, "grbl-servo": 0.63, "grbl-z": 0.60, "hp7475a": 0.72}
 PIPELINE = "linemerge -t 0.05mm linesimplify -t 0.05mm reloop linesort"
@@ -26,6 +26,7 @@ VENDOR_SECONDS = {
     "circles": 2354, "fishdraw": 1756, "flow-field": 2502, "france-departments": 390,
     "grid-cells": 2606, "hatch": 2743, "hex-tiles": 2076, "maze": 1141, "mesh": 1185,
     "multi-skull": 5175, "stipple": 8244, "truchet": 441, "usa-counties": 3077,
+    "lettering": 1683, "handwriting": 1135, "small-arcs": 1090, "half-truchet": 280,
 }  # fmt: skip
 WORDS = "the quick brown fox jumps over a lazy dog while five wizards box and 1984 pens plot"
 
@@ -53,10 +54,10 @@ def simulate(command: str, file: Path, device: str, *flags: str) -> Plot:
 
 
 def write_fine_workloads(folder: Path, seed: int, scale: float) -> list[Path]:
-    """A page of text 3 mm high, and scattered arcs of 0.3 to 1.5 mm radius."""
+    """Pages of text 3 mm high, scattered arcs of 0.3 to 1.5 mm radius, and few long curves."""
     folder.mkdir(exist_ok=True)
     rng = random.Random(seed)
-    lettering, arcs = (folder / f"{name}.svg" for name in FINE)
+    lettering, handwriting, arcs, truchet = (folder / f"{name}.svg" for name in FINE)
     rows = (
         f'<text x="20" y="{25 + 6 * row}">{" ".join(rng.sample(WORDS.split(), 11))}</text>'
         for row in range(min(corpus.count(40, scale), 42))
@@ -66,8 +67,9 @@ def write_fine_workloads(folder: Path, seed: int, scale: float) -> list[Path]:
         '<svg xmlns="http://www.w3.org/2000/svg" width="210mm" height="297mm" '
         f'viewBox="0 0 210 297" font-size="4">{"".join(rows)}</svg>'
     )
-    flatten = [str(tools.PENWALK), "plot", str(text), "--optimize", "off", "-o", str(lettering)]
-    subprocess.run(flatten, check=True, capture_output=True)
+    for font, page in (("sans", lettering), ("script", handwriting)):
+        flatten = [str(tools.PENWALK), "plot", str(text), "--font", font, "--optimize", "off"]
+        subprocess.run([*flatten, "-o", str(page)], check=True, capture_output=True)
 
     def arc() -> corpus.Polyline:
         x, y = rng.uniform(2, corpus.WIDTH - 2), rng.uniform(2, corpus.HEIGHT - 2)
@@ -75,7 +77,8 @@ def write_fine_workloads(folder: Path, seed: int, scale: float) -> list[Path]:
         return corpus.arc(x, y, rng.uniform(0.3, 1.5), start, sweep, 16)
 
     corpus.write_svg(arcs, [arc() for _ in range(corpus.count(2000, scale))], corpus.MARGIN)
-    return [lettering, arcs]
+    corpus.write_svg(truchet, corpus.truchet(rng, scale / 2), corpus.MARGIN)
+    return [lettering, handwriting, arcs, truchet]
 
 
 def vpype_files(file: Path, reuse: bool) -> dict[str, Path]:
