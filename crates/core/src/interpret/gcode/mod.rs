@@ -3,11 +3,15 @@
 mod arc;
 mod block;
 mod error;
+mod extended;
 mod interpreter;
+mod shift;
 
 pub use block::{Block, Cleaner, Word};
 pub use error::GcodeError;
+pub use extended::{Extended, in_capitals};
 pub use interpreter::{Interpreter, Motion, Rules};
+pub use shift::Shifter;
 
 use lyon_geom::euclid;
 
