@@ -168,6 +168,13 @@ impl SimulatedMachine {
         self.settle();
     }
 
+    /// A printer gets commands from its web page or its menu. `PAUSE`, `RESUME` and `CANCEL_PRINT`
+    /// stand for the entries of Marlin's menu too.
+    pub fn serve_other_client(&mut self, script: &str) {
+        self.firmware.serve_other_client(script, &mut self.world);
+        self.settle();
+    }
+
     /// A person raises or lowers an HP plotter's paper lever.
     pub fn set_lever_up(&mut self, is_up: bool) {
         self.firmware.set_lever_up(is_up);

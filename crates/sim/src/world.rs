@@ -53,6 +53,8 @@ pub(super) trait Controller: Send {
 
     fn press_button(&mut self) {}
 
+    fn serve_other_client(&mut self, _script: &str, _world: &mut World) {}
+
     fn set_supply(&mut self, _reading: u16, _world: &mut World) {}
 
     /// Where a Z axis is, from where the pen is about to touch the paper.

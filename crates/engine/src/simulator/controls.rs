@@ -20,12 +20,36 @@ const CONTROLS: [NamedAction; 11] = [
     ("disconnect", |machine| machine.inject(Glitch::Disconnect)),
 ];
 
+/// What a printer's other clients do, and the commands that they give for it.
+const OTHER_CLIENTS: [(&str, &str); 12] = [
+    ("print", "M23 cube\nM24"),
+    ("print-heat", "M23 heat\nM24"),
+    ("print-dwell", "M23 dwell\nM24"),
+    ("pause", "PAUSE"),
+    ("resume", "RESUME"),
+    ("cancel", "CANCEL_PRINT"),
+    ("park", "M125"),
+    ("typo", "QUERY_ENDSTOP"),
+    ("query", "M114\nM105"),
+    ("home", "G28 X Y"),
+    ("motors-off", "M84"),
+    ("shutdown", "M112"),
+];
+
 /// Returns what to tell the person who typed `word`.
 pub(super) fn apply(word: &str, machine: &mut SimulatedMachine) -> String {
-    let Some((_, act)) = CONTROLS.iter().find(|(name, _)| *name == word) else {
-        return format!("Type one of: {}", CONTROLS.map(|(name, _)| name).join(", "));
-    };
-    act(machine);
+    if let Some((_, act)) = CONTROLS.iter().find(|(name, _)| *name == word) {
+        act(machine);
+    } else if let Some((_, script)) = OTHER_CLIENTS.iter().find(|(name, _)| *name == word) {
+        machine.serve_other_client(script);
+    } else {
+        let [own, others] = [&CONTROLS.map(|it| it.0)[..], &OTHER_CLIENTS.map(|it| it.0)];
+        return format!(
+            "Type one of: {}; for a printer, also {}",
+            own.join(", "),
+            others.join(", ")
+        );
+    }
     let (at, pen) = (machine.position(), if machine.pen_is_down() { "down" } else { "up" });
     let counters =
         machine.gauges().map(|gauges| format!(" The step counters are {:?}.", gauges.steps));

@@ -6,6 +6,8 @@ use std::time::Duration;
 use penwalk_core::interpret::gcode::{Interpreter, Position};
 
 use super::intake::Intake;
+use super::klipper::Klippy;
+use super::others::Others;
 use crate::boot_loader::BootLoader;
 use crate::build::Build;
 use crate::grbl::DollarSettings;
@@ -15,8 +17,11 @@ use crate::planner::MotionQueue;
 use crate::setup::Setup;
 
 const PLANNED_MOVES: usize = 15;
-/// Marlin frees motors that have been idle for this long.
-pub(super) const IDLE_LIMIT: Duration = Duration::from_secs(120);
+
+/// Motors that have been idle for this long are freed.
+pub(super) fn usual_idle_limit(dialect: PrinterFirmware) -> Duration {
+    Duration::from_secs(if dialect == PrinterFirmware::Marlin { 120 } else { 600 })
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum MarlinStep {
@@ -24,7 +29,13 @@ pub(super) enum MarlinStep {
     Move(Position, f64),
     /// Wait for all motion to end.
     Drain,
+    /// Stand still. Klipper queues that like a move.
     Wait(Duration),
+    /// Take no other command for so long.
+    Block(Duration),
+    /// Wait until the queue can take more.
+    AwaitRoom,
+    Say(&'static str),
     Output(f64),
     Servo(f64),
     AwaitButton,
@@ -32,6 +43,8 @@ pub(super) enum MarlinStep {
     FreeMotors,
     Report,
     Acknowledge,
+    /// The end of another client's command, of which the sender hears nothing.
+    End,
     Start,
 }
 
@@ -39,8 +52,9 @@ pub(crate) struct Marlin {
     pub(super) dialect: PrinterFirmware,
     pub(super) build: Build,
     pub(super) boot_loader: BootLoader,
-    /// The software endstops run from zero to this.
-    pub(super) travel: Position,
+    /// The software endstops.
+    pub(super) least: Position,
+    pub(super) greatest: Position,
     pub(super) has_endstops: bool,
     pub(super) homed: [bool; 3],
     /// Klipper moves nothing until it is homed, which its owner sees to before the first plot.
@@ -57,6 +71,11 @@ pub(crate) struct Marlin {
     pub(super) keepalive: Duration,
     pub(super) output: f64,
     pub(super) is_halted: bool,
+    pub(super) nozzle_target: f64,
+    pub(super) others: Others,
+    /// Whether Klipper is working through what the sender wrote at one go.
+    pub(super) serves_sender: bool,
+    pub(super) klippy: Klippy,
 }
 
 impl Marlin {
@@ -67,11 +86,12 @@ impl Marlin {
             dialect,
             build: setup.build,
             boot_loader: BootLoader::new(&setup.build),
-            travel: settings.travel(),
+            least: Position::zero(),
+            greatest: settings.travel(),
             has_endstops: true,
             homed: [false; 3],
             awaits_owner: dialect == PrinterFirmware::Klipper && !setup.build.insists_on_homing,
-            idle_limit: Some(IDLE_LIMIT),
+            idle_limit: Some(usual_idle_limit(dialect)),
             moved_at: None,
             intake: Intake::new(dialect),
             planner: MotionQueue::new(settings.mechanics(), capacity, LiftMechanism::new(setup)),
@@ -81,6 +101,10 @@ impl Marlin {
             keepalive: Duration::ZERO,
             output: 0.0,
             is_halted: false,
+            nozzle_target: 0.0,
+            others: Others::default(),
+            serves_sender: false,
+            klippy: Klippy::default(),
         }
     }
 }

@@ -26,8 +26,12 @@ const HARMLESS: [f64; 15] = [
 ];
 
 impl Marlin {
+    pub(super) fn run_script(&mut self, script: &str, world: &mut World) {
+        script.lines().for_each(|command| self.execute(command, world));
+    }
+
     pub(super) fn execute(&mut self, command: &str, world: &mut World) {
-        if !self.interpret(command, world) {
+        if !self.is_down_for(command, world) && !self.interpret(command, world) {
             world.reply(match self.dialect {
                 PrinterFirmware::Marlin => format!("echo:Unknown command: \"{command}\"\n"),
                 PrinterFirmware::Klipper => {
@@ -35,9 +39,8 @@ impl Marlin {
                     format!("// Unknown command:\"{name}\"\n")
                 }
             });
-            world.refuse(command.as_bytes(), "unknown command");
+            self.blame_sender(command, "unknown command", world);
         }
-        self.steps.push_back(MarlinStep::Acknowledge);
     }
 
     /// Returns whether the command is known. Only the first word of a line can be one.
@@ -49,11 +52,7 @@ impl Marlin {
         let _ = block.read(&code);
         let Some(&first) = block.words.first().filter(|_| command.starts_with(['G', 'M', 'T']))
         else {
-            if !is_marlin && command == "GET_POSITION" {
-                world.reply(self.frames_report());
-                return true;
-            }
-            return command.is_empty();
+            return command.is_empty() || !is_marlin && self.run_extended(command, world);
         };
         block.words.retain(|word| *word == first || !b"GM".contains(&word.letter));
         match (first.letter, first.value) {
@@ -68,9 +67,20 @@ impl Marlin {
             (b'M', 115.0) if is_marlin => world.reply(super::report::IDENTITY),
             (b'M', 115.0) => {}
             (b'M', 400.0) => self.steps.push_back(MarlinStep::Drain),
-            (b'M', 204.0) if block.get(b'S').is_some_and(|rate| rate > 0.0) => {
-                self.planner.usual_acceleration = block.get(b'S').unwrap_or(f64::INFINITY);
+            (b'M', 204.0) => {
+                let rate = block.get(b'S').or(block.get(b'T')).filter(|&rate| rate > 0.0);
+                self.planner.usual_acceleration = rate.unwrap_or(self.planner.usual_acceleration);
             }
+            (b'M', 23.0) => self.open_file(command.split(' ').next_back().unwrap_or(""), world),
+            (b'M', code @ (24.0 | 25.0)) => drop(self.others.set_running(code == 24.0)),
+            (b'M', 27.0) => world.reply(self.print_report(code.ends_with(b"C"))),
+            (b'M', code @ (104.0 | 109.0)) => {
+                self.nozzle_target = block.get(b'S').unwrap_or(0.0);
+                if code == 109.0 && self.nozzle_target > 0.0 {
+                    self.wait_for_heat();
+                }
+            }
+            (b'M', 105.0) if !self.serves_sender => world.reply(self.heat_report() + "\n"),
             (b'M', code) if HARMLESS.contains(&code) => {}
             _ if !is_marlin => return false,
             (b'M', 280.0) if self.build.lacks_servo => return false,
@@ -85,6 +95,7 @@ impl Marlin {
                 Some(switch) => self.has_endstops = switch != 0.0,
                 None => world.reply(self.endstops_report()),
             },
+            (b'M', 125.0) => self.park_and_wait(),
             (b'M', 503.0) => world.reply(self.settings_report()),
             _ => return first == Word { letter: b'T', value: 0.0 },
         }
@@ -92,9 +103,15 @@ impl Marlin {
     }
 
     /// An `ok` follows all the same.
-    fn refuse(&self, command: &str, words: &str, world: &mut World) {
+    pub(super) fn refuse(&self, command: &str, words: &str, world: &mut World) {
         world.reply(words);
-        world.refuse(command.as_bytes(), words.trim());
+        self.blame_sender(command, words.trim(), world);
+    }
+
+    fn blame_sender(&self, command: &str, reason: &str, world: &mut World) {
+        if self.serves_sender {
+            world.refuse(command.as_bytes(), reason);
+        }
     }
 
     /// The switches are at the least end of each axis. That of Z knows nothing of the pen.
@@ -114,6 +131,9 @@ impl Marlin {
             self.steps.push_back(MarlinStep::Move(target.into(), 50.0));
         }
         self.steps.extend([MarlinStep::Drain, MarlinStep::Homed(axes)]);
+        self.modes.position = on_axes(axes, Position::zero(), at);
+        self.modes.shift = on_axes(axes, Position::zero(), self.modes.shift);
+        self.homed = [0, 1, 2].map(|axis| self.homed[axis] || axes[axis]);
         self.steps.extend((self.dialect == PrinterFirmware::Marlin).then_some(MarlinStep::Report));
     }
 
@@ -144,7 +164,7 @@ impl Marlin {
                     }
                 },
                 Action::Servo(angle) => {
-                    self.steps.extend([MarlinStep::Servo(angle), MarlinStep::Wait(SERVO_DELAY)]);
+                    self.steps.extend([MarlinStep::Servo(angle), MarlinStep::Block(SERVO_DELAY)]);
                 }
                 Action::Spindle(power) => {
                     self.steps
@@ -152,7 +172,10 @@ impl Marlin {
                 }
                 Action::Dwell { p, s } => {
                     let span = seconds(s.or(p.map(|ms| ms / 1000.0)).unwrap_or(0.0));
-                    self.steps.extend([MarlinStep::Drain, MarlinStep::Wait(span)]);
+                    self.steps.extend(match self.dialect {
+                        PrinterFirmware::Marlin => [MarlinStep::Drain, MarlinStep::Block(span)],
+                        PrinterFirmware::Klipper => [MarlinStep::Wait(span), MarlinStep::AwaitRoom],
+                    });
                 }
                 Action::Pause => self.steps.extend([MarlinStep::Drain, MarlinStep::AwaitButton]),
                 _ => {}
@@ -162,7 +185,7 @@ impl Marlin {
 
     /// Where a move really goes, or the words with which it is refused.
     fn allowed(&self, from: Position, to: Position, block: &Block) -> Result<Position, String> {
-        let within = to.clamp(Position::zero(), self.travel).to_array();
+        let within = to.clamp(self.least, self.greatest).to_array();
         let (start, target) = (from.to_array(), to.to_array());
         if self.dialect == PrinterFirmware::Klipper {
             let is_barred = |&axis: &usize| {
@@ -189,4 +212,9 @@ impl Marlin {
         let is_held = |axis: usize| self.has_endstops && self.homed[axis];
         Ok([0, 1, 2].map(|axis| if is_held(axis) { within[axis] } else { target[axis] }).into())
     }
+}
+
+/// `these` on the given axes, and `those` on the others.
+pub(super) fn on_axes(axes: [bool; 3], these: Position, those: Position) -> Position {
+    [0, 1, 2].map(|axis| if axes[axis] { these } else { those }.to_array()[axis]).into()
 }

@@ -34,6 +34,10 @@ impl Intake {
         }
     }
 
+    pub(super) fn has_unread_bytes(&self) -> bool {
+        !self.received.is_empty()
+    }
+
     /// Reads on to the end of the next good line, if the queue has room, and returns its command.
     pub(super) fn read(&mut self, world: &mut World) -> Option<&str> {
         while self.commands.len() < QUEUED_COMMANDS {

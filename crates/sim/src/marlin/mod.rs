@@ -3,7 +3,10 @@
 mod board;
 mod commands;
 mod intake;
+mod klipper;
+mod others;
 mod report;
+mod toolhead;
 
 use std::time::Duration;
 
@@ -13,12 +16,10 @@ use penwalk_core::interpret::gcode::{Interpreter, Position};
 use super::clock::earliest;
 use super::models::PrinterFirmware;
 use super::world::{Complaint, Controller, World};
-use board::{IDLE_LIMIT, MarlinStep};
-use commands::NOZZLE_ON_BED_MM;
+use board::{MarlinStep, usual_idle_limit};
+use commands::{NOZZLE_ON_BED_MM, on_axes};
 use intake::Intake;
 
-/// Klipper's queue is measured in time.
-const PLANNED_SECONDS: f64 = 2.0;
 const KEEPALIVE: Duration = Duration::from_secs(2);
 
 impl Marlin {
@@ -26,10 +27,12 @@ impl Marlin {
     fn work(&mut self, world: &mut World) -> bool {
         // These two act as soon as they are read, which takes room in the queue.
         match self.intake.read(world) {
+            Some("M112") if self.dialect == PrinterFirmware::Klipper => {
+                self.intake.commands.pop_back();
+                self.shut_down(world);
+            }
             Some("M112") => {
-                self.planner.abort(world);
-                world.reply("Error:Printer halted. kill() called!\n");
-                self.is_halted = true;
+                self.kill(world);
                 return false;
             }
             Some("M410") => self.quick_stop(world),
@@ -43,21 +46,30 @@ impl Marlin {
     fn step(&mut self, world: &mut World) -> bool {
         let Some(&step) = self.steps.front() else {
             self.keepalive = world.now + KEEPALIVE;
-            let command = self.intake.commands.front().cloned();
-            return command.map(|command| self.execute(&command, world)).is_some();
+            return self.take_turn(world);
         };
+        let is_queued = self.dialect == PrinterFirmware::Klipper;
         match step {
             _ if world.now < self.wait_until => return false,
             MarlinStep::AwaitButton => return false,
-            MarlinStep::Move(..) if self.is_full() => return false,
-            MarlinStep::Drain if !self.planner.is_done() => return false,
-            MarlinStep::Drain => {}
+            MarlinStep::Move(..) | MarlinStep::AwaitRoom if self.is_full(world.now) => {
+                return false;
+            }
+            MarlinStep::Drain if !self.is_done(world.now) => return false,
+            MarlinStep::Drain | MarlinStep::AwaitRoom | MarlinStep::End => {}
+            MarlinStep::Move(to, speed) if is_queued => {
+                let from = self.klippy.toolhead.last_target().unwrap_or(to);
+                self.queue(step, (to - from).length() / speed, world);
+            }
+            MarlinStep::Wait(span) => self.queue(step, span.as_secs_f64(), world),
+            MarlinStep::Servo(_) if is_queued => self.queue(step, 0.0, world),
+            MarlinStep::Say(words) => world.reply(words),
             MarlinStep::Move(to, speed) => {
                 self.moved_at = Some(world.now);
                 self.planner.push(to, Some(speed));
                 self.planner.run(world);
             }
-            MarlinStep::Wait(span) => self.wait_until = world.now + span,
+            MarlinStep::Block(span) => self.wait_until = world.now + span,
             MarlinStep::Output(power) => {
                 self.planner.lift.spindle(std::mem::replace(&mut self.output, power), power, world);
             }
@@ -66,11 +78,7 @@ impl Marlin {
                 self.planner.lift.servo(angle, world);
             }
             MarlinStep::Homed(axes) => self.mark_homed(axes, world),
-            MarlinStep::FreeMotors => {
-                self.moved_at = None;
-                self.homed =
-                    self.homed.map(|is_homed| is_homed && self.dialect == PrinterFirmware::Marlin);
-            }
+            MarlinStep::FreeMotors => self.let_go(),
             MarlinStep::Report => world.reply(self.position_report(world.now)),
             MarlinStep::Acknowledge => {
                 let command = self.intake.commands.pop_front().unwrap_or_default();
@@ -78,27 +86,77 @@ impl Marlin {
             }
             MarlinStep::Start => world.reply(match self.dialect {
                 PrinterFirmware::Marlin => "start\necho:Marlin 2.1.2\n",
-                PrinterFirmware::Klipper => "// Klipper state: Ready\n",
+                PrinterFirmware::Klipper => {
+                    "// Klipper state: Disconnect\n// Klipper state: Ready\n"
+                }
             }),
         }
         self.steps.pop_front();
         true
     }
 
-    fn is_full(&self) -> bool {
+    /// Starts the next command, if any client has one. Klipper carries out all that the sender
+    /// wrote at one go before it turns to another, and a file's lines come last.
+    fn take_turn(&mut self, world: &mut World) -> bool {
+        let is_writing = world.line.unsent() > 0 || self.intake.has_unread_bytes();
+        let command = self.intake.commands.front().cloned();
+        self.serves_sender &=
+            self.dialect == PrinterFirmware::Klipper && (is_writing || command.is_some());
+        if self.forgets_home_when_freed() && self.has_idled(world.now) {
+            self.let_go();
+        }
+        if !self.serves_sender
+            && let Some(script) = self.others.scripts.pop_front()
+        {
+            self.run_script(&script, world);
+        } else if let Some(command) = command {
+            self.serves_sender = true;
+            self.execute(&command, world);
+            self.steps.push_back(MarlinStep::Acknowledge);
+            return true;
+        } else if !self.serves_sender
+            && let Some(line) = self.others.next_printed_line(world)
+        {
+            self.execute(line, world);
+        } else {
+            return false;
+        }
+        self.steps.push_back(MarlinStep::End);
+        true
+    }
+
+    fn queue(&mut self, step: MarlinStep, seconds: f64, world: &mut World) {
+        self.moved_at = Some(world.now);
+        self.klippy.toolhead.push(step, seconds);
+        self.klippy.toolhead.run(&mut self.planner, world);
+    }
+
+    fn is_full(&self, now: Duration) -> bool {
         self.planner.room() == 0
             || self.dialect == PrinterFirmware::Klipper
-                && self.planner.seconds_queued() > PLANNED_SECONDS
+                && self.klippy.toolhead.is_full(&self.planner, now)
+    }
+
+    fn is_done(&self, now: Duration) -> bool {
+        self.planner.is_done() && self.klippy.toolhead.is_done(now)
+    }
+
+    fn has_idled(&self, now: Duration) -> bool {
+        self.moved_at.zip(self.idle_limit).is_some_and(|(since, limit)| now > since + limit)
+    }
+
+    fn forgets_home_when_freed(&self) -> bool {
+        self.dialect == PrinterFirmware::Klipper
+    }
+
+    fn let_go(&mut self) {
+        self.moved_at = None;
+        self.homed = self.homed.map(|is_homed| is_homed && !self.forgets_home_when_freed());
     }
 
     fn mark_homed(&mut self, axes: [bool; 3], world: &mut World) {
-        let cleared = |at: Position| -> Position {
-            [0, 1, 2].map(|axis| if axes[axis] { 0.0 } else { at.to_array()[axis] }).into()
-        };
-        self.modes.position = cleared(self.planner.position(world.now));
-        self.modes.shift = cleared(self.modes.shift);
-        self.planner.renumber(self.modes.position, world);
-        self.homed = [0, 1, 2].map(|axis| self.homed[axis] || axes[axis]);
+        let cleared = |at| on_axes(axes, Position::zero(), at);
+        self.planner.renumber(cleared(self.planner.position(world.now)), world);
     }
 
     /// The owner homes the printer with the pen out, raises Z, and fits the pen to touch the paper.
@@ -112,6 +170,12 @@ impl Marlin {
         (self.homed, self.awaits_owner) = ([true; 3], false);
     }
 
+    fn kill(&mut self, world: &mut World) {
+        self.planner.abort(world);
+        world.reply("Error:Printer halted. kill() called!\n");
+        self.is_halted = true;
+    }
+
     fn quick_stop(&mut self, world: &mut World) {
         self.planner.abort(world);
         self.steps.retain(|step| !matches!(step, MarlinStep::Move(..)));
@@ -121,7 +185,7 @@ impl Marlin {
     fn is_busy(&self) -> bool {
         // Klipper does not say that it is busy.
         self.dialect == PrinterFirmware::Marlin
-            && self.steps.back() == Some(&MarlinStep::Acknowledge)
+            && matches!(self.steps.back(), Some(MarlinStep::Acknowledge | MarlinStep::End))
     }
 }
 
@@ -140,7 +204,11 @@ impl Controller for Marlin {
         if self.awaits_owner {
             self.home_by_owner(world);
         }
+        if !self.is_done(world.now) {
+            self.moved_at = Some(world.now);
+        }
         self.planner.run(world);
+        self.klippy.toolhead.run(&mut self.planner, world);
         while !self.is_halted && self.work(world) {}
         if !self.is_halted && self.is_busy() && self.keepalive <= world.now {
             self.keepalive = world.now + KEEPALIVE;
@@ -159,6 +227,7 @@ impl Controller for Marlin {
         let timers = [
             Some(self.wait_until).filter(|&time| time > now),
             is_working.then_some(self.keepalive),
+            self.klippy.toolhead.next_event(now),
         ];
         earliest([self.planner.next_event(), earliest(timers)]).filter(|_| !self.is_halted)
     }
@@ -172,7 +241,8 @@ impl Controller for Marlin {
         self.boot_loader.start(world);
         (self.intake, self.modes) = (Intake::new(self.dialect), Interpreter::default());
         (self.homed, self.has_endstops) = ([false; 3], true);
-        (self.idle_limit, self.moved_at) = (Some(IDLE_LIMIT), None);
+        (self.idle_limit, self.moved_at) = (Some(usual_idle_limit(self.dialect)), None);
+        (self.others, self.klippy, self.nozzle_target) = Default::default();
         (self.output, self.is_halted) = (0.0, false);
         (self.steps, self.wait_until) = ([MarlinStep::Start].into(), self.boot_loader.ends_at);
     }
@@ -190,9 +260,18 @@ impl Controller for Marlin {
     }
 
     fn knock(&mut self, world: &mut World) {
-        let has_idled = |since| self.idle_limit.is_some_and(|limit| world.now > since + limit);
-        if self.moved_at.is_none_or(has_idled) {
+        if self.moved_at.is_none() || self.has_idled(world.now) {
             world.table.slip();
+        }
+    }
+
+    fn serve_other_client(&mut self, script: &str, world: &mut World) {
+        let dialect = self.dialect;
+        match dialect {
+            PrinterFirmware::Klipper if script == "M112" => self.shut_down(world),
+            PrinterFirmware::Marlin if script == "M112" => self.kill(world),
+            PrinterFirmware::Marlin if self.choose_in_menu(script, world) => {}
+            _ => self.others.scripts.push_back(script.into()),
         }
     }
 

@@ -18,14 +18,36 @@ fn axes(at: Position, separator: &str, decimals: usize) -> String {
 
 impl Marlin {
     /// Some commands are answered within their `ok`.
-    pub(super) fn acknowledgment(&self, command: &str) -> &'static str {
+    pub(super) fn acknowledgment(&self, command: &str) -> String {
         match (command, self.dialect) {
-            ("M105", _) => "ok T:0\n",
+            ("M105", _) => format!("ok {}\n", self.heat_report()),
             ("M115", PrinterFirmware::Klipper) => {
-                "ok FIRMWARE_NAME:Klipper FIRMWARE_VERSION:v0.13.0\n"
+                "ok FIRMWARE_NAME:Klipper FIRMWARE_VERSION:v0.13.0\n".into()
             }
-            _ => "ok\n",
+            _ => "ok\n".into(),
         }
+    }
+
+    /// `M105`. Each heater's target follows its temperature, and a plotter has neither.
+    pub(super) fn heat_report(&self) -> String {
+        match (self.dialect, self.nozzle_target) {
+            (PrinterFirmware::Klipper, target) => format!("B:25.0 /0.0 T0:25.0 /{target:.1}"),
+            (PrinterFirmware::Marlin, 0.0) if !self.build.lacks_servo => "T:0".into(),
+            (PrinterFirmware::Marlin, target) => {
+                format!("T:25.00 /{target:.2} B:25.00 /0.00 @:0 B@:0")
+            }
+        }
+    }
+
+    /// Klipper's `SET_VELOCITY_LIMIT`, given nothing to set.
+    pub(super) fn limits_report(&self) -> String {
+        let mechanics = &self.planner.mechanics;
+        format!(
+            "// max_velocity: {:.6}\n// max_accel: {:.6}\n\
+             // minimum_cruise_ratio: 0.500000\n// square_corner_velocity: 5.000000\n",
+            mechanics.top_speed.x,
+            mechanics.acceleration.x.min(self.planner.usual_acceleration)
+        )
     }
 
     /// `M114`. The planned position comes first, then Marlin's count of steps.
@@ -40,12 +62,12 @@ impl Marlin {
 
     /// `M211`. The limits move with `G92`.
     pub(super) fn endstops_report(&self) -> String {
-        let least = -self.modes.work_offset();
+        let offset = self.modes.work_offset();
         format!(
             "  M211 {}\n  Min:  {}   Max:  {}\n",
             if self.has_endstops { "S1 ; ON" } else { "S0 ; OFF" },
-            axes(least, "", 2),
-            axes(least + self.travel, "", 2)
+            axes(self.least - offset, "", 2),
+            axes(self.greatest - offset, "", 2)
         )
     }
 
