@@ -87,7 +87,7 @@ impl SimulatedMachine {
 
     /// Changes the settings of the host's port. `None` is whatever rate the machine uses.
     pub fn set_host(&mut self, baud: Option<u32>, flow: Flow) {
-        self.world.line.set_host(baud, flow);
+        self.world.line.set_host(baud.filter(|_| self.firmware.minds_baud_rate()), flow);
         self.settle();
     }
 

@@ -1,7 +1,7 @@
 //! What is on a port, and whether a profile suits it.
 
 use penwalk_core::problem::{Error, ErrorKind, Warning, message};
-use penwalk_machine::device::Profile;
+use penwalk_machine::device::{Firmware, Profile};
 use penwalk_machine::driver::{Examiner, Family, USUAL_BAUD_RATES, warning};
 use penwalk_machine::port;
 use serde::Serialize;
@@ -25,7 +25,7 @@ pub struct Checkup {
     pub found: String,
     /// What it calls itself, if it could be asked.
     pub firmware: Option<String>,
-    /// The rate at which it answers, unless it is a USB device that ignores that.
+    /// The rate at which it answers, unless it is a USB device or Klipper, which ignore that.
     pub baud: Option<u32>,
     /// Short phrases about its state, such as "idle".
     pub state: Vec<String>,
@@ -51,7 +51,12 @@ pub fn examine(
     settings: &DeviceSettings,
     options: &Options,
 ) -> Result<Checkup, Error> {
-    let (connection, is_chosen) = Connection::for_any_device(store, settings)?;
+    let (mut connection, is_chosen) = Connection::for_any_device(store, settings)?;
+    let is_klippy_s =
+        |path: &str| ["/klippy.serial", "/printer"].iter().any(|it| path.ends_with(it));
+    if !is_chosen && connection.port().is_some_and(is_klippy_s) {
+        connection.profile = Profile::built_in("klipper")?;
+    }
     let mut line =
         PlotterLine::new(connection.endpoint.clone(), WireLog::new(options.log.as_deref())?);
     line.uses_system = true;
@@ -90,16 +95,22 @@ pub(crate) fn check_up(
         ));
         return Ok(checkup);
     }
-    let (family, baud) = examiner.find()?.ok_or_else(|| silence(examiner.has_heard_noise()))?;
-    let is_right_family = is_chosen && Family::of(given) == family;
+    // Klipper says nothing during a print's dwell.
+    let is_klipper = given.firmware() == Some(Firmware::Klipper);
+    let unheard = is_klipper.then_some((Family::Marlin, given.serial.baud));
+    let (family, baud) =
+        examiner.find()?.or(unheard).ok_or_else(|| silence(examiner.has_heard_noise()))?;
+    let is_right_family = (is_chosen || is_klipper) && Family::of(given) == family;
     let usual = |identity: &str| Profile::built_in(family.usual_device(identity));
     let mut examination =
         examiner.examine(&if is_right_family { given.clone() } else { usual("")? })?;
-    let suggested = usual(&examination.identity)?;
+    let is_unnamed_klipper = is_klipper && is_right_family && examination.identity.is_empty();
+    let suggested = usual(if is_unnamed_klipper { "klipper" } else { &examination.identity })?;
     if !is_right_family && suggested.name != family.usual_device("") {
         examination = examiner.examine(&suggested)?;
     }
-    checkup.baud = (family != Family::Ebb).then_some(baud);
+    let has_rate = family != Family::Ebb && suggested.firmware() != Some(Firmware::Klipper);
+    checkup.baud = has_rate.then_some(baud);
     if is_chosen && !is_right_family {
         let cause = format!(
             "the profile {} is for {}, and this is {}",

@@ -45,9 +45,14 @@ impl<'de> Deserialize<'de> for Profile {
 
 impl Profile {
     fn checked(file: Unchecked) -> Result<Self, String> {
+        let mut simulator = file.simulator;
         let (language, usual_simulator) = match (file.hpgl, file.gcode, file.ebb) {
             (Some(hpgl), None, None) if hpgl.answers => (Language::Hpgl(hpgl), "hp7475a"),
             (Some(hpgl), None, None) => (Language::Hpgl(hpgl), "cutter"),
+            (None, Some(gcode), None) if is_for_klipper(&gcode, simulator.as_deref()) => {
+                simulator.take_if(|name| ["marlin", "ender3", "grbl"].contains(&name.as_str()));
+                (Language::Gcode(Gcode { firmware: Firmware::Klipper, ..gcode }), "klipper")
+            }
             (None, Some(gcode), None) if gcode.firmware == Firmware::Marlin => {
                 (Language::Gcode(gcode), "marlin")
             }
@@ -63,7 +68,7 @@ impl Profile {
             version: file.version,
             name: file.name,
             description: file.description,
-            simulator: file.simulator.unwrap_or_else(|| usual_simulator.into()),
+            simulator: simulator.unwrap_or_else(|| usual_simulator.into()),
             unconfirmed: file.unconfirmed,
             serial: file.serial,
             bed: file.bed,
@@ -98,6 +103,12 @@ impl Profile {
             Language::Ebb(ebb) => check_ebb(ebb).and(self.commands.check(&commands::EBB)),
         }
     }
+}
+
+/// `marlin` stands for Klipper too, in a profile that shows it otherwise.
+fn is_for_klipper(gcode: &Gcode, simulator: Option<&str>) -> bool {
+    let shows_it = simulator == Some("klipper") || gcode.has_extended_pen();
+    gcode.firmware == Firmware::Klipper || gcode.firmware == Firmware::Marlin && shows_it
 }
 
 fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), String> {

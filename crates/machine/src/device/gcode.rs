@@ -1,5 +1,6 @@
 //! The `[gcode]` table of a profile, and what its pen commands say about the machine.
 
+use penwalk_core::interpret::gcode::Extended;
 use serde::{Deserialize, Serialize};
 
 /// Marlin answers `M280` only after this long.
@@ -39,9 +40,15 @@ pub enum Firmware {
     Grbl,
     /// The GRBL of the iDraw 2 and H, and of UUNA TEK's plotters.
     DrawCore,
-    /// The driver tells the two apart by asking.
-    #[serde(alias = "klipper")]
     Marlin,
+    /// On a port the driver tells it from Marlin by asking, but a file must be written for one.
+    Klipper,
+}
+
+impl Firmware {
+    pub fn is_like_marlin(self) -> bool {
+        matches!(self, Self::Marlin | Self::Klipper)
+    }
 }
 
 /// What becomes of a pen on the Z axis when the controller restarts.
@@ -74,12 +81,17 @@ impl Heights {
         self.stroke().signum()
     }
 
-    pub(super) fn stroke(self) -> f64 {
+    pub(crate) fn stroke(self) -> f64 {
         self.up - self.down
     }
 }
 
 impl Gcode {
+    /// Whether the pen is worked by one of Klipper's commands with a name.
+    pub fn has_extended_pen(&self) -> bool {
+        self.pen_up.lines().chain(self.pen_down.lines()).any(|it| Extended::parse(it).is_some())
+    }
+
     /// An axis is planned like any move; a servo must be waited for.
     pub fn pen_is_on_an_axis(&self) -> bool {
         self.pen_down.contains(['Z', 'z'])

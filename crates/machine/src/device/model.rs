@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use penwalk_core::motion::{Axis, Lifting, Mechanism, Model, SerialLine, Sweep, Wording};
 
-use super::{Ebb, Firmware, Gcode, Handshake, Hpgl, Language, Profile, Servo};
+use super::{Ebb, Gcode, Handshake, Hpgl, Language, Profile, Servo};
 
 /// The driver sends only so far past what is proved drawn, however large the planner is.
 const MAX_MOVES_PLANNED: usize = 40;
@@ -96,7 +96,7 @@ impl Profile {
     }
 
     fn for_gcode(&self, gcode: &Gcode, mut model: Model) -> Model {
-        let is_grbl = gcode.firmware != Firmware::Marlin;
+        let is_grbl = !gcode.firmware.is_like_marlin();
         let planned = gcode.planner_moves.min(MAX_MOVES_PLANNED);
         // What `M204` sets holds along the path.
         let per_axis = !self.commands.start().iter().any(|line| line.starts_with("M204"));

@@ -2,7 +2,7 @@
 
 use super::check::{ACCELERATIONS, SPEEDS, in_range};
 use super::heights::Setter;
-use super::{Firmware, Hpgl, Language, Profile};
+use super::{Hpgl, Language, Profile};
 
 #[doc(hidden)]
 impl Profile {
@@ -43,7 +43,7 @@ impl Profile {
             (acceleration, acceleration);
         match &self.language {
             Language::Ebb(_) => {}
-            Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
+            Language::Gcode(gcode) if gcode.firmware.is_like_marlin() => {
                 tuned.commands.add_to_start(&format!("M204 S{acceleration:.0}"));
             }
             Language::Gcode(_) | Language::Hpgl(_) => return Ok(false),

@@ -11,6 +11,8 @@ use crate::device::Profile;
 pub const USUAL_BAUD_RATES: [u32; 9] =
     [115_200, 9600, 250_000, 57_600, 38_400, 19_200, 4800, 2400, 1200];
 const ANSWER_SECONDS: f64 = 0.25;
+/// A printer answers only between the moves of its print.
+const BUSY_SECONDS: f64 = 1.5;
 
 pub struct Examiner {
     wire: Wire,
@@ -27,9 +29,14 @@ impl Examiner {
         if self.wire.wait_for(BOOT_LOADER_SECONDS + 1.0, Family::that_says)?.is_some() {
             self.wire.discard(0.3)?;
         }
+        if let Some(family) = self.probe()? {
+            return self.wire.discard(0.2).map(|()| Some((family, first)));
+        } else if let Some(family) = self.wire.wait_for(BUSY_SECONDS, Family::that_says)? {
+            return Ok(Some((family, first)));
+        }
         // The first comes again, for a controller that was still starting.
         let others = USUAL_BAUD_RATES.into_iter().filter(|&baud| baud != first);
-        for baud in [first].into_iter().chain(others).chain([first]) {
+        for baud in others.chain([first]) {
             // Not every adapter can be set to every rate.
             if (baud == self.wire.baud() || self.wire.set_baud(baud).is_ok())
                 && let Some(family) = self.probe()?

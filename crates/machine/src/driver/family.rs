@@ -4,9 +4,9 @@ use super::cutter::Cutter;
 use super::ebb::EbbDriver;
 use super::grbl::GrblDriver;
 use super::hpgl::HpglDriver;
-use super::marlin::MarlinDriver;
+use super::marlin::{MarlinDriver, is_heat_report};
 use super::protocol::Protocol;
-use crate::device::{Firmware, Language, Profile, built_in_names};
+use crate::device::{Language, Profile, built_in_names};
 
 /// Firmwares that are spoken to in the same way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ impl Family {
     pub fn of(profile: &Profile) -> Self {
         match &profile.language {
             Language::Hpgl(_) => Self::Hpgl,
-            Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => Self::Marlin,
+            Language::Gcode(gcode) if gcode.firmware.is_like_marlin() => Self::Marlin,
             Language::Gcode(_) => Self::Grbl,
             Language::Ebb(_) => Self::Ebb,
         }
@@ -73,6 +73,7 @@ impl Family {
             Some(Self::Ebb)
         } else if has(&["echo:", "marlin", "klipper", "unknown command", "!! "])
             || line.ends_with("start")
+            || is_heat_report(&line)
         {
             Some(Self::Marlin)
         } else {
@@ -86,7 +87,7 @@ pub(super) fn protocol_for(profile: &Profile) -> Box<dyn Protocol> {
     match &profile.language {
         Language::Hpgl(hpgl) if hpgl.answers => Box::new(HpglDriver::new(hpgl)),
         Language::Hpgl(hpgl) => Box::new(Cutter::new(hpgl.buffer_bytes, profile.serial.handshake)),
-        Language::Gcode(gcode) if gcode.firmware == Firmware::Marlin => {
+        Language::Gcode(gcode) if gcode.firmware.is_like_marlin() => {
             Box::new(MarlinDriver::new(gcode, step_mm))
         }
         Language::Gcode(gcode) => Box::new(GrblDriver::new(gcode, step_mm)),

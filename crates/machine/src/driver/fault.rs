@@ -35,6 +35,10 @@ pub enum Fault {
     },
     /// Bytes were lost or damaged on the way.
     Line(&'static str),
+    /// The machine's own controls have paused it, and may have moved the pen.
+    Paused,
+    /// The machine has gone on to other things, after which nothing is known of the pen.
+    Displaced(Error),
     /// Any other, which the driver need not tell apart but by its kind.
     Other(Error),
 }
@@ -98,7 +102,10 @@ impl Fault {
     pub(super) fn loses_position(&self) -> bool {
         matches!(
             self,
-            Self::Restarted | Self::Astray { .. } | Self::Alarm { position_kept: false, .. }
+            Self::Restarted
+                | Self::Displaced(_)
+                | Self::Astray { .. }
+                | Self::Alarm { position_kept: false, .. }
         )
     }
 }
@@ -159,7 +166,10 @@ impl From<&Fault> for Error {
                 message!("{}", cause),
                 message!("try a shorter or better shielded cable"),
             ),
-            Fault::Other(error) => return error.clone(),
+            Fault::Paused => {
+                return Self::new(ErrorKind::Interrupted, "it was paused at the machine");
+            }
+            Fault::Other(error) | Fault::Displaced(error) => return error.clone(),
         };
         Self::new(kind, cause).with_remedy(remedy)
     }

@@ -25,7 +25,7 @@ pub(super) struct Feeder<'a> {
     pub(super) flight: InFlight,
     pub(super) operator: &'a mut dyn Operator,
     /// The operator's latest request.
-    wanted: Wanted,
+    pub(super) wanted: Wanted,
     /// What the operator was last told.
     hold: Option<Hold>,
     /// The profile as the user has changed it during the plot.
@@ -140,19 +140,19 @@ impl<'a> Feeder<'a> {
         Ok(sign)
     }
 
-    fn take_request(&mut self) {
+    pub(super) fn take_request(&mut self) {
         if let Some(request) = self.operator.request() {
             self.want(request);
         }
     }
 
-    fn want(&mut self, request: Wanted) {
+    pub(super) fn want(&mut self, request: Wanted) {
         if self.wanted != Wanted::Quit {
             self.wanted = request;
         }
     }
 
-    fn tell(&mut self, hold: Option<Hold>) {
+    pub(super) fn tell(&mut self, hold: Option<Hold>) {
         if std::mem::replace(&mut self.hold, hold) != hold {
             self.operator.waiting(hold);
         }

@@ -15,7 +15,7 @@ impl Machine {
         let position = halted.and_then(|()| self.protocol.position(&mut self.wire));
         // Marlin tells a damaged line from one that it will not carry out.
         let is_turned_down = matches!(fault, Fault::Refused { .. })
-            && self.profile.firmware() == Some(Firmware::Marlin);
+            && self.profile.firmware().is_some_and(Firmware::is_like_marlin);
         // The news of a restart can itself be lost. Then a position of zero gives it away, unless
         // the pen was stopped as it passed there, or nothing that was sent leads away from it.
         let zero = point(-self.anchor.offset[0], -self.anchor.offset[1]);
@@ -34,6 +34,9 @@ impl Machine {
             flight.proved = if was_unnoticed { flight.confirmed.min(proved) } else { proved };
             self.forget_position();
         }
+        // Its motors have been freed, so the next command must home it.
+        let is_unhomed = matches!(fault, Fault::Refused { reason, .. } if reason.to_lowercase().contains("home"));
+        self.anchor.is_lost |= is_unhomed && self.is_a_printer();
         let Some(position) = position? else { return Ok(()) };
         let mut pen_at = difference(position, self.anchor.offset);
         if lost && (matches!(fault, Fault::Restarted) || is_at_zero(position)) {

@@ -4,13 +4,11 @@ use penwalk_core::problem::{Warning, message};
 
 use super::axes::{Travel, is_near};
 use super::findings::warning;
-use super::saved_origin::PaperHeight;
+use super::saved_origin::{PRINTER_MEMORY_SECONDS, PaperHeight};
 use super::{Fault, Machine, OriginState, Result, SavedOrigin};
 use crate::device::{Heights, Profile, ZLift};
 use crate::encode::Action;
 
-/// A printer is put to other uses, so it is taken to be as it was left for only this long.
-const PRINTER_MEMORY_SECONDS: f64 = 3600.0;
 /// How far a printer's pen is raised before homing, if its height is not known.
 const CLEARANCE_MM: f64 = 3.0;
 
@@ -109,6 +107,9 @@ impl Machine {
         is_resumed: bool,
         state: OriginState,
     ) -> PaperHeight {
+        if !self.may_hold_the_same_pen(record, z) {
+            return PaperHeight::Unknown;
+        }
         let PaperHeight::Counted(paper) = PaperHeight::of(record) else {
             return PaperHeight::of(record);
         };
@@ -128,6 +129,22 @@ impl Machine {
             _ if is_as_left => PaperHeight::Counted(paper),
             _ => PaperHeight::Unknown,
         }
+    }
+
+    /// A printer's Z is homed with the pen out, and the pen may then be clamped at any height.
+    fn may_hold_the_same_pen(&self, record: &SavedOrigin, z: f64) -> bool {
+        let (greeting, height) = (&self.greeting, z - record.offset[2]);
+        // A plot that was cut short has left it somewhere within its lift.
+        let is_as_left = match (record.rest, self.profile.z_heights()) {
+            (Some([.., rest]), _) => is_near(&[height], &[rest]),
+            (None, Some(it)) => (height - it.down) * (it.up - height) > -it.stroke().abs(),
+            (None, None) => false,
+        };
+        if greeting.z_is_absolute {
+            let is_recent = self.memory.age_seconds <= PRINTER_MEMORY_SECONDS;
+            return is_recent && greeting.z_is_untouched.unwrap_or(is_as_left);
+        }
+        !self.is_a_printer() || greeting.restarted || is_as_left
     }
 
     /// A machine without switches is started with the pen's tip on the paper.

@@ -11,6 +11,9 @@ use super::saved_origin::{Memory, SaveOrigin};
 use super::{Link, Operator, Result, SavedOrigin};
 use crate::device::{BedPoint, Firmware, Job, Profile};
 
+/// Marlin frees a printer's motors two minutes after it is left, and then the carriage may be pushed.
+const MARLIN_HOLDS_SECONDS: f64 = 100.0;
+
 pub struct Machine {
     pub(super) wire: Wire,
     pub(super) protocol: Box<dyn Protocol>,
@@ -23,6 +26,8 @@ pub struct Machine {
     pub(super) has_booted: bool,
     /// Whether the pen's commands are known to lead away from the paper, and not into a switch.
     pub(super) can_lift: bool,
+    /// The Z at which a pen that is not on that axis draws, if a pause may move it away.
+    pub(super) level: Option<f64>,
 }
 
 impl Machine {
@@ -45,11 +50,15 @@ impl Machine {
             memory: Memory::default(),
             has_booted,
             can_lift: true,
+            level: None,
         })
     }
 
     /// Makes the device ready for `job`, and checks that it can draw it. Nothing moves.
     pub fn check(&mut self, job: &Job) -> Result<Vec<Warning>> {
+        let has_idled = self.memory.age_seconds > MARLIN_HOLDS_SECONDS;
+        self.greeting.wants_homing |=
+            self.is_a_printer() && !self.greeting.z_is_absolute && has_idled;
         self.protocol.check(&mut self.wire, job)
     }
 
@@ -131,7 +140,8 @@ impl Machine {
     }
 
     pub(super) fn is_a_printer(&self) -> bool {
-        self.profile.firmware() == Some(Firmware::Marlin) && self.profile.abilities().has_switches
+        self.profile.firmware().is_some_and(Firmware::is_like_marlin)
+            && self.profile.abilities().has_switches
     }
 
     /// Makes the point under the pen the origin. The pen's height keeps its meaning.
@@ -149,6 +159,8 @@ impl Machine {
 impl Drop for Machine {
     fn drop(&mut self) {
         // If the line is gone, there is nobody to tidy up for.
-        self.protocol.leave(&mut self.wire).ok();
+        if !std::thread::panicking() {
+            self.protocol.leave(&mut self.wire).ok();
+        }
     }
 }

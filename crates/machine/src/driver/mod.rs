@@ -26,6 +26,7 @@ mod plot;
 mod protocol;
 mod reach;
 mod saved_origin;
+mod sharing;
 mod stated_limits;
 
 pub use examine::{Examiner, USUAL_BAUD_RATES};

@@ -29,7 +29,8 @@ impl Machine {
         let (greeting, last) = (&self.greeting, self.memory.last.unwrap_or_default());
         let restarted = greeting.restarted;
         if let Some(earlier) = earlier.map(|earlier| self.adopt(earlier)) {
-            let is_doubtful = earlier.is_lost || last.is_lost;
+            let is_doubtful =
+                earlier.is_lost || last.is_lost || greeting.wants_homing && self.is_a_printer();
             return match (earlier.zero, earlier.rest) {
                 (Some(_), _) if earlier.homed && (restarted || is_doubtful) => {
                     OriginState::ByHoming
@@ -95,7 +96,7 @@ impl Machine {
 
     /// The first release counted from wherever Marlin had its origin.
     pub(super) fn adopt(&self, earlier: &SavedOrigin) -> SavedOrigin {
-        let is_marlin = self.profile.firmware() == Some(Firmware::Marlin);
+        let is_marlin = self.profile.firmware().is_some_and(Firmware::is_like_marlin);
         let is_old = is_marlin && earlier.paper.is_none();
         SavedOrigin {
             zero: earlier.zero.map(|zero| if is_old { self.greeting.zero } else { zero }),

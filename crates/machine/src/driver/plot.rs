@@ -22,36 +22,8 @@ impl Machine {
         operator: &mut dyn Operator,
     ) -> Result<(), Stopped> {
         self.guarded(job.profile(), place, operator, |feeder| {
-            feeder.start(job.profile())?;
-            loop {
-                let tuned = feeder.tuned.clone().map(|profile| job.retuned(profile));
-                let (job, start) = (tuned.as_ref().unwrap_or(job), feeder.flight.proved);
-                feeder.flight.confirmed = start;
-                let mut program =
-                    Program::new(job, start, feeder.flight.pen_at, feeder.machine.greeting.extras);
-                if feeder.feed(&mut program, |_| true)? == Fed::UntilPaused {
-                    feeder.make_moves(job.profile(), &[Action::Raise])?;
-                    feeder.stay_paused()?;
-                    continue;
-                }
-                feeder.come_to_rest()?;
-                let Some((stop, after)) = job.next_stop(start) else {
-                    feeder.flight.proved = job.end();
-                    // An EBB's count may have begun elsewhere. The next plot expects it to be zero here.
-                    return feeder
-                        .machine
-                        .anchor
-                        .rest
-                        .map_or(Ok(()), |rest| feeder.machine.declare(rest));
-                };
-                feeder
-                    .operator
-                    .proved(JobPosition::start_of(after.step - 1), feeder.flight.proved_seconds);
-                feeder.flight.proved = JobPosition::start_of(after.step - 1);
-                feeder.attend(stop)?;
-                feeder.flight.proved = after;
-                feeder.stay_paused()?;
-            }
+            feeder.through_pauses(job, |feeder| feeder.start(job.profile()))?;
+            feeder.through_pauses(job, |feeder| feeder.draw(job))
         })
     }
 
@@ -63,22 +35,12 @@ impl Machine {
         operator: &mut dyn Operator,
     ) -> Result<(), Stopped> {
         self.guarded(job.profile(), JobPosition::default(), operator, |feeder| {
-            for (chunks, stop) in parts {
-                let mut chunks = chunks.into_iter();
-
-                // The file's own modes are unknown here, so a pause waits until its pen is up.
-                while feeder.feed(&mut chunks, Chunk::ends_a_stroke)? == Fed::UntilPaused {
-                    feeder.come_to_rest()?;
-                    feeder.stay_paused()?;
-                }
-                feeder.come_to_rest()?;
-                if let Some(stop) = stop {
-                    feeder.attend(&stop)?;
-                    feeder.stay_paused()?;
-                }
-            }
-            feeder.flight.proved = job.end();
-            Ok(())
+            // Lines were dropped for the machine's own pause, so the job goes on in their place.
+            let mut parts = Some(parts);
+            feeder.through_pauses(job, |feeder| match parts.take() {
+                Some(parts) => feeder.stream(job, parts),
+                None => feeder.draw(job),
+            })
         })
     }
 
@@ -113,12 +75,13 @@ impl Machine {
     ) -> Result<(), Stopped> {
         self.publish_origin(operator);
         let mut feeder = Feeder::new(self, place, operator);
-        let outcome = work(&mut feeder);
+        let outcome = feeder.machine.begin_work().and_then(|()| work(&mut feeder));
         let Feeder { mut flight, tuned, .. } = feeder;
         operator.proved(flight.proved, flight.proved_seconds);
         let profile = tuned.as_ref().unwrap_or(profile);
         let Err(fault) = outcome else {
             self.pen_at = flight.pen_at;
+            self.end_work();
             return Ok(());
         };
         if fault.loses_position() {
@@ -129,12 +92,69 @@ impl Machine {
         operator.proved(flight.proved, flight.proved_seconds);
         self.publish_origin(operator);
         let lifted = halted.and_then(|()| {
-            let lift = self.safe_actions(&[Action::Begin]);
+            let mut lift = self.safe_actions(&[Action::Begin]);
+            lift.extend(self.way_back_to_level()?);
             Feeder::new(self, JobPosition::default(), &mut Unattended)
                 .make_moves(profile, &lift)?;
             self.publish_origin(operator);
             self.confirm_height(profile, &[Action::Begin])
         });
+        self.end_work();
         Err(Stopped { fault, pen_is_up: lifted.is_ok() && self.gives_proof() && self.can_lift })
+    }
+}
+
+impl Feeder<'_> {
+    /// Draws what is not yet proved of `job`.
+    fn draw(&mut self, job: &Job) -> Result<()> {
+        loop {
+            let tuned = self.tuned.clone().map(|profile| job.retuned(profile));
+            let (job, start) = (tuned.as_ref().unwrap_or(job), self.flight.proved);
+            self.flight.confirmed = start;
+            let mut program =
+                Program::new(job, start, self.flight.pen_at, self.machine.greeting.extras);
+            if self.feed(&mut program, |_| true)? == Fed::UntilPaused {
+                self.make_moves(job.profile(), &[Action::Raise])?;
+                self.standing_by(Self::stay_paused)?;
+                continue;
+            }
+            self.come_to_rest()?;
+            let Some((stop, after)) = job.next_stop(start) else {
+                self.flight.proved = job.end();
+                // An EBB's count may have begun elsewhere. The next plot expects it to be zero here.
+                return self.machine.anchor.rest.map_or(Ok(()), |rest| self.machine.declare(rest));
+            };
+            self.operator.proved(JobPosition::start_of(after.step - 1), self.flight.proved_seconds);
+            self.flight.proved = JobPosition::start_of(after.step - 1);
+            self.standing_by(|feeder| {
+                feeder.attend(stop)?;
+                feeder.flight.proved = after;
+                feeder.stay_paused()
+            })?;
+        }
+    }
+
+    fn stream(
+        &mut self,
+        job: &Job,
+        parts: impl IntoIterator<Item = (impl IntoIterator<Item = Chunk>, Option<Stop>)>,
+    ) -> Result<()> {
+        for (chunks, stop) in parts {
+            let mut chunks = chunks.into_iter();
+
+            // The file's own modes are unknown here, so a pause waits until its pen is up.
+            while self.feed(&mut chunks, Chunk::ends_a_stroke)? == Fed::UntilPaused {
+                self.come_to_rest()?;
+                self.standing_by(Self::stay_paused)?;
+            }
+            self.come_to_rest()?;
+            if let Some(stop) = stop {
+                self.standing_by(|feeder| {
+                    feeder.attend(&stop).and_then(|()| feeder.stay_paused())
+                })?;
+            }
+        }
+        self.flight.proved = job.end();
+        Ok(())
     }
 }

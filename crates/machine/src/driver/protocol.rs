@@ -53,6 +53,8 @@ pub(super) struct Greeting {
     pub(super) frees_idle_motors: bool,
     /// Whether Z counts from its switch whenever it moves at all.
     pub(super) z_is_absolute: bool,
+    /// Whether Z has not been homed since penwalk last moved it, if that can be told.
+    pub(super) z_is_untouched: Option<bool>,
     /// Where the pen stands on a machine that always knows.
     pub(super) found_at: BedPoint,
     pub(super) restarted: bool,
@@ -78,6 +80,27 @@ pub(super) enum PollResult {
     NeedsBarrier,
 }
 
+/// A machine that has other clients too, such as a printer with its web page and its own files.
+pub(super) trait Shared {
+    /// Comes before moves. Refuses a machine that is in use, and says whether Z is as it was left.
+    fn begin_work(&mut self, wire: &mut Wire) -> Result<bool>;
+
+    /// Puts back what the moves have changed, however they ended.
+    fn end_work(&mut self, wire: &mut Wire) -> Result<()>;
+
+    /// Comes before a wait for the user. Says whether the machine is paused by its own controls.
+    fn stand_by(&mut self, wire: &mut Wire) -> Result<bool>;
+
+    /// Comes after that wait, and checks what `begin_work` does.
+    fn go_on(&mut self, wire: &mut Wire) -> Result<bool>;
+
+    /// Polled after [`Fault::Paused`], until all that was accepted before the pause is drawn.
+    fn has_yielded(&mut self, wire: &mut Wire) -> Result<bool>;
+
+    /// Whether it takes no command until someone goes on at the machine.
+    fn waits_for_user(&self) -> bool;
+}
+
 pub(super) trait Protocol {
     /// Makes sure that the right kind of device is there and clears what a former sender left.
     /// Nothing moves.
@@ -94,6 +117,10 @@ pub(super) trait Protocol {
             Err(fault @ Fault::Disconnected(_)) => return Err(fault),
             Err(fault) => Inspection::not_ready(fault),
         })
+    }
+
+    fn shared(&mut self) -> Option<&mut dyn Shared> {
+        None
     }
 
     /// Makes the device ready for `job`, and checks that it can draw it. Nothing moves.

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::axes::{Axes, Travel};
 
+/// A printer is put to other uses, so it is taken to be as it was left for only this long.
+pub(super) const PRINTER_MEMORY_SECONDS: f64 = 3600.0;
+
 /// What ties a job to a machine's coordinates. The journal keeps it, and so does the store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

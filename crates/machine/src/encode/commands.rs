@@ -1,7 +1,7 @@
 //! The owner's own commands, as chunks.
 
 use super::{Chunk, ChunkKind};
-use crate::device::{Firmware, Language, Profile};
+use crate::device::{Language, Profile};
 
 pub(super) fn chunks(profile: &Profile, commands: Vec<String>) -> impl Iterator<Item = Chunk> {
     commands.into_iter().map(|command| {
@@ -22,7 +22,7 @@ fn seconds_of_waiting(language: &Language, command: &str) -> Option<f64> {
             let packed = command.replace(' ', "");
             let wait = packed.strip_prefix("G4").or(packed.strip_prefix("G04"))?;
             let number: f64 = wait.strip_prefix(['P', 'S'])?.parse().ok()?;
-            let is_in_ms = gcode.firmware == Firmware::Marlin && wait.starts_with('P');
+            let is_in_ms = gcode.firmware.is_like_marlin() && wait.starts_with('P');
             Some(if is_in_ms { number / 1000.0 } else { number })
         }
         Language::Ebb(_) => {

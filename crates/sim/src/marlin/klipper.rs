@@ -59,6 +59,7 @@ impl Marlin {
             "RESTORE_GCODE_STATE" => self.restore(state, command.get("MOVE") == Some("1"), world),
             "SET_IDLE_TIMEOUT" => {
                 self.idle_limit = command.number("TIMEOUT").map(seconds).or(self.idle_limit);
+                self.moved_at = self.moved_at.map(|_| world.now);
                 let limit = self.idle_limit.unwrap_or_default().as_secs_f64();
                 world.reply(format!("// idle_timeout: Timeout set to {limit:.2} s\n"));
             }

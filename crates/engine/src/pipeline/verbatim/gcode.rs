@@ -3,7 +3,7 @@
 use penwalk_core::interpret::gcode::{Block, Cleaner};
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_import::plot_file::{self, PlotFile};
-use penwalk_machine::device::{Firmware, Gcode};
+use penwalk_machine::device::Gcode;
 use penwalk_machine::encode::{Chunk, ChunkKind};
 
 use super::script::Script;
@@ -20,7 +20,7 @@ pub(super) fn write(
     script: &mut Script,
     report: &Reporter,
 ) -> Result<()> {
-    let is_marlin = gcode.firmware == Firmware::Marlin;
+    let is_marlin = gcode.firmware.is_like_marlin();
     let (mut rest, mut block, mut first_unknown_place) =
         (&file.waypoints[..], Block::default(), None);
     for (line, text) in plot_file::numbered_lines(bytes) {

@@ -112,14 +112,19 @@ pub(super) fn size(calibrator: &mut Calibrator) -> Result<()> {
         let Some(firmware) = calibrator.profile.firmware() else { break };
         let steps = calibrator.profile.bed.units_per_mm;
         if measured && (steps / units_per_mm - 1.0).abs() > 0.002 {
-            let command = if firmware != Firmware::Marlin {
-                format!("${setting}={steps}")
-            } else {
-                format!("M92 {name}{steps}")
+            let sending = |command: String| {
+                format!(
+                    "if the controller has {units_per_mm} steps to the millimeter there, send it `{command}`"
+                )
             };
-            let remedy = format!(
-                "if the controller has {units_per_mm} steps to the millimeter there, send it `{command}`"
-            );
+            let remedy = match firmware {
+                Firmware::Grbl | Firmware::DrawCore => sending(format!("${setting}={steps}")),
+                Firmware::Marlin => sending(format!("M92 {name}{steps}")),
+                Firmware::Klipper => format!(
+                    "multiply its `rotation_distance` in printer.cfg by {:.4}",
+                    units_per_mm / steps
+                ),
+            };
             calibrator
                 .session
                 .dialog

@@ -6,7 +6,7 @@ use penwalk_machine::driver::Examiner;
 use super::*;
 use crate::session::{Checkup, check_up};
 
-fn examine(rig: &VirtualPlotter, chosen: Option<&Profile>) -> Result<Checkup, Error> {
+pub(super) fn examine(rig: &VirtualPlotter, chosen: Option<&Profile>) -> Result<Checkup, Error> {
     let profile = chosen.cloned().unwrap_or_else(|| named("grbl-servo"));
     let mut link = rig.link();
     link.set_baud(profile.serial.baud).unwrap();

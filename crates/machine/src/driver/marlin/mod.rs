@@ -1,22 +1,27 @@
 //! Marlin, and Klipper, which speaks enough of its language.
 
 mod controller;
+mod frame;
+mod greeting;
 mod lines;
+mod loan;
+mod others;
 mod reply;
 mod settings;
 
 pub(super) use controller::MarlinDriver;
+pub(super) use reply::is_heat_report;
 
-use penwalk_core::geom::{point, rounded};
+use penwalk_core::geom::point;
 
-use super::axes::{Axes, Travel, difference, is_near};
+use super::axes::{Axes, Travel, is_near};
+use super::findings::Inspection;
 use super::in_flight::{InFlight, takes_a_place};
 use super::link::Wire;
-use super::protocol::{BOOT_LOADER_SECONDS, Greeting, IfBusy, PollResult, Protocol};
-use super::{Fault, Result};
+use super::protocol::{Greeting, IfBusy, PollResult, Protocol, Shared};
+use super::{Fault, Hold, Result};
 use crate::device::Profile;
 use crate::encode::{Chunk, ChunkKind};
-use reply::{is_boot_message, position_in};
 
 /// The commands that can be acknowledged while they wait in front of the planner, and a margin.
 const QUEUED_COMMANDS: usize = 5;
@@ -24,82 +29,20 @@ const QUEUED_COMMANDS: usize = 5;
 const FEWEST_STEPS: f64 = 7.0;
 /// Klipper takes in about two seconds of motion. It may be quicker than the profile says.
 const KLIPPER_QUEUE_SECONDS: f64 = 6.0;
+/// A client that has waited for its turn behind our line is heard of within this time.
+const NEXT_TURN_SECONDS: f64 = 0.008;
 
 impl MarlinDriver {
-    /// Waits for the controller, which opening the port may have restarted. Says whether it did.
-    fn find(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<bool> {
-        let started = wire.now();
-        let boots = |line: &str| is_boot_message(&line.to_ascii_lowercase()).then_some(());
-        let mut restarted = wire.wait_for(BOOT_LOADER_SECONDS, boots)?.is_some();
-        // The longer silences let a boot loader that was disturbed run out.
-        for seconds in [0.7].into_iter().chain(std::iter::repeat(3.0)) {
-            let (answered, booted) = self.renumber(wire, seconds)?;
-            restarted |= booted;
-            // A queue that is still full from before answers late.
-            let patience = if if_busy == IfBusy::Wait || restarted { 30.0 } else { 7.0 };
-            if answered {
-                break;
-            } else if wire.seconds_since(started) > patience {
-                return Err(wire.diagnose("Marlin"));
-            }
-        }
-        Ok(restarted)
-    }
-
-    /// Finds out where the controller's present zero lies, as homing and `G92` move it.
-    fn read_shift(&mut self, wire: &mut Wire) -> Result<Axes> {
-        self.settings.shift = None;
-        let query = if self.settings.is_klipper() { "GET_POSITION" } else { "M211" };
-        self.inquire(wire, query, |marlin| marlin.settings.shift.is_some())?;
-        Ok(self.settings.shift.unwrap_or_default())
-    }
-
-    /// The position from the controller's present zero, with the machine at rest.
-    fn report(&mut self, wire: &mut Wire) -> Result<Axes> {
-        self.reported = None;
-        for _ in 0..3 {
-            self.command(wire, "M400", 10.0)?;
-            self.command(wire, "M114", 0.0)?;
-            if self.reported.is_none() {
-                self.reported =
-                    wire.wait_for(10.0, |line| position_in(&line.to_ascii_lowercase()))?;
-                wire.discard(0.1)?;
-            }
-            if let Some(reported) = self.reported {
-                return Ok(reported);
-            }
-        }
-        Err(Fault::not_ready(
-            "the controller does not report its position (M114)",
-            "check that it runs Marlin",
-        ))
-    }
-
-    /// Klipper refuses even the least move of an axis that is not homed.
-    fn is_klipper_homed(&mut self, wire: &mut Wire) -> Result<bool> {
-        let [x, y, _] = self.report(wire)?;
-        let toward_middle =
-            |mm: f64, length: f64| rounded(mm + 0.01_f64.copysign(length / 2.0 - mm));
-        let [x0, y0, _] = self.settings.shift.unwrap_or_default();
-        let [x, y] = [
-            toward_middle(x, self.reach[2] - 2.0 * x0),
-            toward_middle(y, self.reach[3] - 2.0 * y0),
-        ];
-        self.command(wire, "G90", 0.0)?;
-        match self.command(wire, &format!("G1 X{x} Y{y} F600"), 1.0) {
-            Err(Fault::Refused { reason, .. }) if reason.contains("Must home") => Ok(false),
-            outcome => outcome.map(|()| true),
-        }
-    }
-
     /// Software endstops hold Z back in silence, and the whole plot would be drawn in the air.
     fn check_depth(&mut self, wire: &mut Wire, lowered: &[u8]) -> Result<()> {
         let last_line = self.gcode.pen_down.lines().map(str::trim).rfind(|line| !line.is_empty());
         let is_lowering =
             last_line.is_some_and(|line| line.as_bytes().eq_ignore_ascii_case(lowered));
         let Some(heights) = self.gcode.heights().filter(|_| is_lowering) else { return Ok(()) };
+        let report = self.report(wire)?;
+        self.heed()?;
         self.reaches_paper = true;
-        match self.report(wire)? {
+        match self.in_job(report) {
             [.., z] if is_near(&[z], &[heights.down]) => Ok(()),
             [.., z] => Err(Fault::held_back(heights.down, z)),
         }
@@ -108,44 +51,27 @@ impl MarlinDriver {
 
 impl Protocol for MarlinDriver {
     fn connect(&mut self, wire: &mut Wire, profile: &Profile, if_busy: IfBusy) -> Result<Greeting> {
-        let restarted = self.find(wire, if_busy)?;
-        // Late answers to the earlier tries must not be taken for later ones.
-        self.report(wire)?;
-        wire.discard(0.2)?;
-        self.replies_in_doubt = false;
-        self.inquire(wire, "M115", |marlin| !marlin.settings.identity.is_empty())?;
-        let is_klipper = self.settings.is_klipper();
-        if !is_klipper {
-            self.inquire(wire, "M503", |_| true)?;
-        }
-        self.step_mm = self.settings.steps_per_mm.map_or(self.step_mm, |steps| 1.0 / steps);
-        self.reach = profile.bed.reach.unwrap_or_default();
-        let zero = self.read_shift(wire)?;
-        let position = self.position(wire)?;
-        // The endstops act only once it is homed, which it cannot be just after starting.
-        let may_be_held = self.settings.has_endstops && !restarted;
-        let is_inside = |travel: &Travel| position.is_some_and(|it| travel.holds(it));
-        Ok(Greeting {
-            identity: self.settings.identity.clone(),
-            position,
-            zero,
-            travel: self.travel().filter(|travel| may_be_held && is_inside(travel)),
-            size: self.settings.enforced_size(),
-            frees_idle_motors: true,
-            z_is_absolute: is_klipper,
-            restarted,
-            warnings: self.settings.contradictions(profile),
-            as_reported: Some(self.settings.as_profile(profile)),
-            ..Greeting::default()
-        })
+        self.greet(wire, profile, if_busy)
+    }
+
+    fn inspect(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection> {
+        self.look_over(wire, profile)
+    }
+
+    fn shared(&mut self) -> Option<&mut dyn Shared> {
+        Some(self)
     }
 
     /// Never Z, since the pen would reach the bed before the switch closes.
     fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes)> {
         let is_klipper = self.settings.is_klipper();
         // An owner's `G28` on Klipper often homes Z whatever it is asked, so it is the last resort.
-        if !(is_klipper && self.is_klipper_homed(wire)?) {
+        if !self.frame.is_homed {
             self.command(wire, "G28 X Y", 90.0)?;
+            if is_klipper {
+                self.try_axes(wire, 0..2)?;
+                self.frame.is_homed = true;
+            }
         }
         let shift = self.read_shift(wire)?;
         let bed = if is_klipper { Axes::default() } else { shift };
@@ -158,29 +84,27 @@ impl Protocol for MarlinDriver {
     fn travel(&self) -> Option<Travel> {
         let [x0, y0, x1, y1] = self.reach;
         // Klipper does not tell its limits, but refuses aloud to pass them.
-        let by_profile = self.settings.is_klipper().then_some([x1 - x0, y1 - y0, 0.0]);
-        let [x, y, _] = self.settings.size.or(by_profile)?;
-        Some(Travel([Some([0.0, x]), Some([0.0, y]), None]))
+        let by_profile =
+            self.settings.is_klipper().then_some([[x0.min(0.0), x1], [y0.min(0.0), y1]]);
+        let [x, y] = self.settings.size.map(|[x, y, _]| [[0.0, x], [0.0, y]]).or(by_profile)?;
+        Some(Travel([Some(x), Some(y), None]))
     }
 
     fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes> {
         if !self.settings.is_klipper() {
             // Motors that were freed after two idle minutes would let a change of pens shift the carriage.
             self.command(wire, "M84 S0", 0.0)?;
+            self.holds_motors = true;
         }
-        let [x, y, z] = pen_at.map(rounded);
-        let axes = if self.gcode.pen_is_on_an_axis() { 3 } else { 2 };
-        // A report is rounded, so declaring it back would shift the origin a little each time.
-        if difference(self.report(wire)?, pen_at)[..axes].iter().any(|mm| mm.abs() > 1e-6) {
-            let height = if axes == 3 { format!(" Z{z}") } else { String::new() };
-            self.command(wire, &format!("G92 X{x} Y{y}{height}"), 0.0)?;
-            self.reaches_paper = false;
-        }
-        self.read_shift(wire)
+        self.set_origin(wire, pen_at)
+    }
+
+    fn leave(&mut self, wire: &mut Wire) -> Result<()> {
+        self.let_motors_idle(wire)
     }
 
     fn has_room(&self, _wire: &Wire, _flight: &InFlight, _chunk: &Chunk) -> bool {
-        self.unanswered.is_none()
+        self.unanswered.is_none() && !self.others.holds_for_us
     }
 
     fn seconds_ahead(&self) -> f64 {
@@ -188,29 +112,57 @@ impl Protocol for MarlinDriver {
     }
 
     fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
-        self.send_line(wire, &chunk.bytes)
+        // A line that follows a pause would start from wherever that has parked the head.
+        let may_be_next = self.was_held_up && self.settings.is_klipper();
+        self.overhear(wire, if may_be_next { NEXT_TURN_SECONDS } else { 0.0 })?;
+        self.heed()?;
+        let text = String::from_utf8_lossy(&chunk.bytes);
+        let is_borrowed = chunk.line.is_some() || chunk.kind == ChunkKind::Doubtful;
+        if is_borrowed {
+            self.borrow_for(wire, &text)?;
+        }
+        let line = self.for_controller(&text);
+        self.send_line(wire, &line)?;
+        self.unanswered.iter_mut().for_each(|sent| sent.is_borrowed = is_borrowed);
+        Ok(())
     }
 
     fn listen(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<PollResult> {
         if self.unanswered.is_none() {
-            wire.discard(0.05)?;
-            return Ok(PollResult::NeedsBarrier);
+            self.overhear(wire, 0.05)?;
+            self.heed()?;
+            return Ok(match (self.others.has_ended_its_pause(), self.others.holds_for_us) {
+                (true, _) => PollResult::Button,
+                (_, true) => PollResult::Waiting(Hold::Controller),
+                _ => PollResult::NeedsBarrier,
+            });
         }
-        if !self.poll(wire, flight.unaccepted().next(), flight.seconds())? {
-            return Ok(PollResult::None);
+        let is_taken = self.poll(wire, flight.unaccepted().next(), flight.seconds())?;
+        self.heed()?;
+        if !is_taken {
+            let is_held = self.others.waits_for_user;
+            return Ok(if is_held {
+                PollResult::Waiting(Hold::Controller)
+            } else {
+                PollResult::None
+            });
         }
-        let pen_at = flight.pen_at;
-        let arrived = self.reported.is_some_and(|[x, y, _]| pen_at.distance_to(point(x, y)) < 0.1);
+        let (pen_at, is_klipper) = (flight.pen_at, self.settings.is_klipper());
+        let reported = self.reported.map(|report| self.in_job(report));
+        let arrived = reported.is_some_and(|[x, y, _]| pen_at.distance_to(point(x, y)) < 0.1);
         let Some(chunk) = flight.accept() else { return Ok(PollResult::None) };
-        let is_answered = chunk.bytes == b"M114" && self.reported.is_some();
-        if chunk.kind == ChunkKind::Barrier && (!self.replies_in_doubt || arrived || is_answered) {
+        let is_answered = chunk.bytes == b"M114" && reported.is_some();
+        // Klipper only queues a wait.
+        let has_waited =
+            chunk.kind == ChunkKind::Barrier && !(is_klipper && chunk.bytes.starts_with(b"G"));
+        if has_waited && (!self.replies_in_doubt || arrived || is_answered) {
             flight.prove_accepted();
             return Ok(PollResult::None);
         }
         if !self.reaches_paper && chunk.line.is_none() && self.settings.has_endstops {
             self.check_depth(wire, &chunk.bytes)?;
         }
-        if self.settings.is_klipper() {
+        if is_klipper {
             let milliseconds = |seconds: f64| (seconds * 1000.0) as usize;
             flight.prove_beyond_queue(milliseconds(KLIPPER_QUEUE_SECONDS), |chunk| {
                 milliseconds(chunk.seconds)
@@ -229,28 +181,39 @@ impl Protocol for MarlinDriver {
     }
 
     fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
+        let is_canceled = self.begin_to_halt()?;
         // A quick stop may lose steps, so the few planned moves are left to finish.
         while self.unanswered.is_some() {
             match self.poll(wire, None, flight.seconds()) {
+                Ok(_) if self.others.waits_for_user => return Err(Fault::Paused),
                 Ok(_) => {}
-                Err(Fault::Refused { .. } | Fault::Line(_) | Fault::Silent) => break,
+                Err(Fault::Refused { .. } | Fault::Line(_) | Fault::Silent | Fault::Other(_)) => {
+                    break;
+                }
                 Err(fault) => return Err(fault),
             }
         }
-        wire.discard(0.2)?;
+        self.overhear(wire, 0.2)?;
         self.renumber(wire, 3.0 + flight.seconds())?;
         // A restart that went unheard has moved the zero too.
         self.read_shift(wire)?;
-        let [x, y, _] = self.report(wire)?;
-        if [x, y] != [0.0; 2] {
-            flight.prove_before(point(x, y), 0.05);
+        let report = self.report(wire)?;
+        self.heed()?;
+        match (is_canceled, self.settings.is_klipper(), self.in_job(report)) {
+            // Klipper has parked after all that it had taken, while Marlin may have dropped some.
+            (true, true, _) => flight.prove_accepted(),
+            (false, _, [x, y, _]) if report[..2] != [0.0; 2] => {
+                flight.prove_before(point(x, y), 0.05)
+            }
+            _ => {}
         }
         Ok(())
     }
 
     fn position(&mut self, wire: &mut Wire) -> Result<Option<Axes>> {
-        let shift = self.settings.shift.unwrap_or_default();
-        Ok(Some(difference(self.report(wire)?, shift.map(|mm| -mm))))
+        let report = self.report(wire)?;
+        self.heed()?;
+        Ok(Some(self.in_machine(report)))
     }
 
     fn free_motors(&mut self, wire: &mut Wire) -> Result<()> {

@@ -9,7 +9,7 @@ use penwalk_core::geom::rounded;
 
 use super::encoder::{Encoder, StrokePart};
 use super::{Chunk, ChunkKind};
-use crate::device::{BedPoint, Firmware};
+use crate::device::BedPoint;
 
 /// Millimeters a minute for Z when it is moved by hand: slow enough to watch and to stop.
 const STEERING_FEED: f64 = 600.0;
@@ -18,7 +18,7 @@ const LONGEST_STEERING_SECONDS: f64 = 10.0;
 impl Encoder for GcodeEncoder<'_> {
     fn begin(&mut self, out: &mut Vec<Chunk>) {
         self.set_modes(out);
-        if self.gcode.firmware != Firmware::Marlin && self.gcode.lifts_by_m5() {
+        if !self.gcode.firmware.is_like_marlin() && self.gcode.lifts_by_m5() {
             // A reset leaves a servo where it was, and GRBL skips an `M5` that changes nothing.
             out.push(Chunk::new("M3 S0"));
         }

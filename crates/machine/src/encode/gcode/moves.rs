@@ -26,7 +26,7 @@ impl<'a> GcodeEncoder<'a> {
             out.extend(lines);
         } else {
             if self.gcode.firmware == Firmware::Marlin {
-                // Marlin would turn the servo at once, in the middle of earlier moves.
+                // Marlin would turn the servo at once, while Klipper queues that with the moves.
                 out.push(Chunk::barrier("M400"));
             }
             out.extend(lines.chain([self.dwell(seconds)]));
@@ -51,7 +51,7 @@ impl<'a> GcodeEncoder<'a> {
 
     pub(super) fn dwell(&self, seconds: f64) -> Chunk {
         let text = match self.gcode.firmware {
-            Firmware::Marlin => format!("G4 P{:.0}", seconds * 1000.0),
+            Firmware::Marlin | Firmware::Klipper => format!("G4 P{:.0}", seconds * 1000.0),
             Firmware::Grbl | Firmware::DrawCore => format!("G4 P{}", rounded(seconds)),
         };
         Chunk { seconds, ..Chunk::barrier(text) }
@@ -69,7 +69,7 @@ impl<'a> GcodeEncoder<'a> {
             // A DrawCore's maker never sends it a rapid, whose speed may be more than it can do.
             (_, true) | (Firmware::DrawCore, _) => ("G1", Some(speed)),
             // Marlin's G0 has no speed of its own.
-            (Firmware::Marlin, _) => ("G0", Some(speed)),
+            (Firmware::Marlin | Firmware::Klipper, _) => ("G0", Some(speed)),
             (Firmware::Grbl, _) => ("G0", None),
         };
         self.move_to(word, to, speed, seconds)

@@ -3,6 +3,7 @@
 mod height;
 mod homing;
 mod refusals;
+mod shared;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -28,6 +29,8 @@ struct Presence {
     replies: VecDeque<Command>,
     /// It happens when the pen is down in the third stroke.
     mishap: Option<Mishap>,
+    /// It happens once the plot is paused.
+    meanwhile: Option<fn(&mut SimulatedMachine)>,
     /// These are sent once the plot is paused.
     in_pause: VecDeque<Command>,
     events: Vec<Event>,
@@ -43,6 +46,9 @@ impl Client for Hands {
     fn poll(&mut self) -> Option<Command> {
         let presence = &mut *self.0.borrow_mut();
         if matches!(presence.events.last(), Some(Event::Paused { .. })) {
+            if let Some(meanwhile) = presence.meanwhile.take() {
+                meanwhile(&mut self.1.borrow_mut());
+            }
             return presence.in_pause.pop_front();
         }
         let simulator = &mut self.1.borrow_mut();
@@ -113,12 +119,15 @@ impl Owner {
         let asking = if replies.is_empty() { Asking::Never } else { Asking::Always };
         self.presence.borrow_mut().replies = replies.into();
         self.presence.borrow_mut().events.clear();
+        let mut session = self.session(asking, self.rig.link());
+        tasks.into_iter().try_fold(Outcome::Done, |_, task| session.run(task))
+    }
+
+    fn session(&self, asking: Asking, link: Box<dyn Link>) -> DirectSession {
         let (profile, endpoint) = (self.profile.clone(), Endpoint::Port(PORT.into()));
         let connection = Connection { profile, endpoint, at_origin: self.at_origin };
         let hands = Hands(self.presence.clone(), self.rig.simulator.clone());
-        let mut session =
-            DirectSession::new(&self.store(), &connection, asking, hands).over(self.rig.link());
-        tasks.into_iter().try_fold(Outcome::Done, |_, task| session.run(task))
+        DirectSession::new(&self.store(), &connection, asking, hands).over(link)
     }
 
     fn run(&self, tasks: impl Into<Vec<Command>>) -> Result<Outcome, Failure> {
