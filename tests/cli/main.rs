@@ -6,6 +6,7 @@ mod doodle;
 mod estimate;
 mod html;
 mod inputs_are_kept;
+mod klipper_files;
 mod library;
 mod one_plan;
 mod optimize;

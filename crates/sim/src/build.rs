@@ -21,4 +21,6 @@ pub struct Build {
     pub lacks_servo: bool,
     /// Marlin's `NO_MOTION_BEFORE_HOMING`.
     pub insists_on_homing: bool,
+    /// Marlin's `POLARGRAPH`, in the frame of a Makelangelo 5.
+    pub is_polargraph: bool,
 }

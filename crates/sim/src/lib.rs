@@ -49,7 +49,7 @@ pub use server::{Server, Visit};
 pub use setup::Setup;
 use table::Flatbed;
 pub use table::InkStroke;
-pub use wiring::PenWiring;
+pub use wiring::{PenWiring, servo_name};
 pub use world::Complaint;
 
 use world::{Controller, World};
@@ -234,6 +234,7 @@ fn world(setup: &Setup) -> World {
     let table = match setup.model {
         Product::Hp(model) => Flatbed::new(setup.axes, None, model.first_pen()),
         Product::Grbl(flavor) => Flatbed::new(setup.axes, Some(grbl::frame(flavor, setup)), 1),
+        _ if setup.build.is_polargraph => Flatbed::new(setup.axes, Some(marlin::WALL), 1),
         _ => Flatbed::new(setup.axes, Some(setup.travel), 1),
     };
     World { now: Default::default(), line, table, complaints: Vec::new() }

@@ -26,6 +26,8 @@ pub struct Setup {
     /// Which way the machine's axes point, if not the usual way. An AxiDraw's belt is built in.
     pub axes: Transform<BedFrame, TableFrame>,
     pub pen: PenWiring,
+    /// What Klipper's configuration calls the pen's servo.
+    pub servo_name: String,
     pub build: Build,
     pub paper: LoadedPaper,
     /// What HP-GL labels are lettered in. Without one, each character is a box.
@@ -81,17 +83,21 @@ impl Setup {
             build: Build {
                 z_springs_back: name == "drawcore",
                 lacks_servo: name == "ender3",
+                is_polargraph: name == "makelangelo",
+                insists_on_homing: name == "makelangelo",
                 ..Build::default()
             },
             pen: match name {
                 "drawcore" => PenWiring::Z { paper: touching(5.0, 0.5), upward: -1.0 },
                 _ => PenWiring::Usual,
             },
+            servo_name: "pen".into(),
             paper: LoadedPaper::A4,
             font: |_| vec![vec![[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]]],
             settings: match name {
                 // A printer's Z is a slow screw.
                 "ender3" | "klipper" => vec![(102, 400.0), (112, 300.0), (122, 100.0)],
+                "makelangelo" => vec![(120, 100.0), (121, 100.0)],
                 _ => Vec::new(),
             },
             motor_power: true,

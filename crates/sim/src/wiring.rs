@@ -1,8 +1,11 @@
 //! How a G-code machine's outputs are joined to its pen.
 
-use penwalk_core::interpret::gcode::{Block, Cleaner};
+use penwalk_core::interpret::gcode::{Block, Cleaner, Extended};
 
 use super::table::touching;
+
+/// Where the macros `PEN_DOWN` and `PEN_UP` send the servo.
+pub(super) const MACRO_ANGLES: [f64; 2] = [30.0, 90.0];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PenWiring {
@@ -30,6 +33,14 @@ impl PenWiring {
     /// The wiring of a machine whose pen these lines of G-code lower and lift. They say how a
     /// servo is mounted and which way Z runs. An axis meets the paper at Z0 whatever they say.
     pub fn from_commands(down: &str, up: &str) -> Self {
+        let position =
+            |lines: &str| lines.lines().find_map(|it| Extended::parse(it)?.servo_position());
+        if let Some((down, up)) = position(down).zip(position(up)) {
+            return Self::Servo { down, up };
+        } else if down.lines().any(|line| Extended::parse(line).is_some_and(|it| it.is("PEN_DOWN")))
+        {
+            return Self::Servo { down: MACRO_ANGLES[0], up: MACRO_ANGLES[1] };
+        }
         let (down, up) = (words(down), words(up));
         let both = |letter| Option::zip(down.get(letter), up.get(letter));
         let power = |block: &Block| match block.has(b'M', 5.0) {
@@ -77,4 +88,9 @@ fn words(lines: &str) -> Block {
         }
     }
     all
+}
+
+/// The name that these lines give Klipper's servo, which its owner has given it too.
+pub fn servo_name(lines: &str) -> Option<&str> {
+    lines.lines().find_map(|line| Extended::parse(line)?.get("SERVO"))
 }

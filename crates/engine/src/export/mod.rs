@@ -112,6 +112,8 @@ pub(crate) struct Export<'a> {
     pub(crate) reinking: Option<Reinking>,
     /// Whether the sheets were made for another plotter than `profile`.
     pub(crate) is_for_another: bool,
+    /// Where the drawing's zero lies in a G-code file.
+    pub(crate) origin: [f64; 3],
 }
 
 impl<'a> Export<'a> {
@@ -133,6 +135,7 @@ impl<'a> Export<'a> {
             show_reach: false,
             reinking: None,
             is_for_another: false,
+            origin: [0.0; 3],
         }
     }
 
@@ -207,6 +210,7 @@ impl<'a> Export<'a> {
                 }
                 encode::write_file(
                     &Job::new(profile, sheets.iter(), self.reinking).map_err(io::Error::other)?,
+                    if format == Format::Gcode { self.origin } else { [0.0; 3] },
                     out,
                 )
             }

@@ -1,9 +1,11 @@
 //! What a pipeline gives: sheets to show and to save, and a plot that is ready for a session.
 
+use penwalk_core::geom::rounded;
 use penwalk_core::motion;
-use penwalk_core::problem::{Error, ErrorKind, Warning, message};
+use penwalk_core::problem::{Error, ErrorKind, Warning, WarningKind, message};
 use penwalk_core::sheet::{Color, Sheet, Stroke};
-use penwalk_machine::device::{Job, Profile};
+use penwalk_machine::device::{Firmware, Job, Profile};
+use penwalk_machine::encode::{SetOnPrinter, file_origin};
 
 use super::outputs::Destinations;
 use super::{Details, Extent, Format, Request, Summary, Written};
@@ -27,6 +29,7 @@ pub struct Plan {
     pub(super) warnings: Vec<Warning>,
     pub(super) profile: Option<Profile>,
     pub(super) destinations: Destinations,
+    pub(super) printer: Option<(String, SetOnPrinter)>,
     pub(super) plot: Option<Plot>,
     pub(super) refusal: Option<Error>,
     pub(super) sheet_names: Vec<&'static str>,
@@ -146,7 +149,56 @@ impl Plan {
 
     fn bytes_of(&self, export: Export, format: Format) -> Result<Vec<u8>, Error> {
         let stand_in = self.stand_in(format)?;
-        export.written_for(stand_in.as_ref()).to_bytes(format, ErrorKind::Usage)
+        let origin = if format == Format::Gcode { self.file_origin()? } else { [0.0; 3] };
+        Export { origin, ..export.written_for(stand_in.as_ref()) }
+            .to_bytes(format, ErrorKind::Usage)
+    }
+
+    /// Where the drawing's zero lies in a G-code file.
+    fn file_origin(&self) -> Result<[f64; 3], Error> {
+        let profile = self.destinations.write_for.as_ref().or(self.profile.as_ref());
+        let Some(profile) = profile.filter(|it| it.firmware() == Some(Firmware::Klipper)) else {
+            return Ok([0.0; 3]);
+        };
+        let is_own = self.profile.as_ref().is_some_and(|it| it.name == profile.name);
+        let outlines = self.outlines(is_own);
+        let job = Job::new(profile, outlines.iter(), self.request.plotting.reinking())?;
+        file_origin(&job, self.printer.as_ref().map(|it| it.1).unwrap_or_default())
+    }
+
+    /// The user must know if a file rests on something that its command does not show.
+    fn warning_about_origin(&self, [x, y, z]: [f64; 3]) -> Option<Warning> {
+        let (port, set) = self.printer.as_ref()?;
+        let origin =
+            set.origin.filter(|it| *it != [0.0; 2]).map(|_| format!("the origin (X{x} Y{y})"));
+        let paper =
+            set.z_zero.filter(|it| rounded(*it) == z).map(|_| format!("the paper's height (Z{z})"));
+        let taken = Vec::from_iter(origin.into_iter().chain(paper)).join(" and ");
+        (!taken.is_empty()).then(|| {
+            Warning::new(
+                WarningKind::Controller,
+                format!("the file takes {taken} from what was last set on {port}"),
+            )
+            .with_remedy("write it again if the pen is clamped anew or the sheet is moved")
+        })
+    }
+
+    /// The corners of the ink are as far out as any of it, and each layer may have its own height.
+    fn outlines(&self, keeps_heights: bool) -> Vec<Sheet> {
+        let outline = |sheet: &Sheet| {
+            let strokes = Vec::from_iter(sheet.bounds().map(Stroke::outline));
+            let mut outline = Sheet::in_black(sheet.page, "", strokes);
+            let with_height =
+                sheet.layers.iter().filter(|it| keeps_heights && it.control.pen_down.is_some());
+            let model = outline.layers.first().cloned();
+            outline.layers.extend(with_height.filter_map(|it| {
+                let mut layer = model.clone()?;
+                layer.control.pen_down = it.control.pen_down;
+                Some(layer)
+            }));
+            outline
+        };
+        self.sheets.iter().map(outline).collect()
     }
 
     /// The plotter that such a file is written for, if that is not the plan's own.
@@ -159,11 +211,7 @@ impl Plan {
             _ => return Ok(None),
         };
         let name = &profile.name;
-        // The corners of the ink are as far out as any of it.
-        let outline = |sheet: &Sheet| {
-            Sheet::in_black(sheet.page, "", Vec::from_iter(sheet.bounds().map(Stroke::outline)))
-        };
-        let outlines = Vec::from_iter(self.sheets.iter().map(outline));
+        let outlines = self.outlines(false);
         Job::new(&profile, outlines.iter(), self.request.plotting.reinking()).map_err(|error| {
             let cause =
                 format!("such a file is written for the {name}, which cannot reach all of this");
@@ -201,7 +249,13 @@ impl Plan {
             }
             None => Export { ..export },
         };
-        self.destinations.write(&export, &picture)
+        let origin =
+            self.destinations.has(Format::Gcode).then(|| self.file_origin()).transpose()?;
+        let mut written = self
+            .destinations
+            .write(&Export { origin: origin.unwrap_or_default(), ..export }, &picture)?;
+        written.warnings.extend(origin.and_then(|origin| self.warning_about_origin(origin)));
+        Ok(written)
     }
 
     fn export<'a>(&'a self, warnings: &'a [String]) -> Export<'a> {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, Warning, WarningKind, message};
 use penwalk_core::sheet::{DEFAULT_PEN_WIDTH_MM, Page};
-use penwalk_machine::device::Profile;
+use penwalk_machine::device::{Firmware, Profile};
+use penwalk_machine::encode::SetOnPrinter;
 
 use super::frame::Frame;
 use super::outputs::Destinations;
@@ -27,6 +28,8 @@ pub(super) struct Settled {
     pub(super) device_warnings: Vec<Warning>,
     /// The plot that the request resumes.
     pub(super) resumed: Option<SavedPlot>,
+    /// The port of the Klipper printer that a file would be for, and what was set on it.
+    pub(super) printer: Option<(String, SetOnPrinter)>,
 }
 
 impl Settled {
@@ -105,7 +108,13 @@ impl Settled {
         if let Some(port) = connection.as_ref().and_then(Connection::port) {
             request.device.port = Some(port.into());
         }
+        let printer = (destinations.write_for.as_ref().or(profile.as_ref()))
+            .filter(|it| it.firmware() == Some(Firmware::Klipper))
+            .and_then(|it| {
+                store.set_on_klipper(it, connection.as_ref().and_then(Connection::port))
+            });
         Ok(Self {
+            printer,
             request,
             default_paper: defaults.page(),
             destinations,

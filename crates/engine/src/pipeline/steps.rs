@@ -215,6 +215,7 @@ impl Planning<'_> {
     /// A plan for sheets that are as they were given, with nothing to plot yet.
     fn bare_plan(&self, title: String, sheets: Vec<Sheet>, summary: Summary) -> Plan {
         Plan {
+            printer: self.settled.printer.clone(),
             title,
             sheets,
             before_optimizing: summary.motion,

@@ -32,6 +32,8 @@ pub(crate) fn setup(profile: &Profile) -> Result<Setup, Error> {
     }
     if let Some(gcode) = profile.gcode() {
         setup.pen = pen_wiring(profile, gcode, setup.pen);
+        setup.servo_name =
+            penwalk_sim::servo_name(&gcode.pen_down).map_or(setup.servo_name, Into::into);
         let has_switches = gcode.homing && gcode.firmware == Firmware::Grbl;
         setup.settings.extend([(22, 1.0), (23, 3.0)].into_iter().filter(|_| has_switches));
         setup.build.z_springs_back = matches!(gcode.z_lift, Some(ZLift::Spring | ZLift::Fixed));

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use penwalk_core::problem::{Error, ErrorKind};
 use penwalk_machine::device::Profile;
 use penwalk_machine::driver::SavedOrigin;
+use penwalk_machine::encode::SetOnPrinter;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
@@ -59,6 +60,29 @@ impl Store {
             pen_is_on_z: profile.abilities().pen_is_on_an_axis,
         };
         MachineFile { store: self.clone(), path: self.state.join("machines").join(name), machine }
+    }
+
+    /// The port of the Klipper printer that `profile` is for, and what was last set on it. That is
+    /// the one on `port`, or else the only one, or else the only one that knows its paper.
+    pub(crate) fn set_on_klipper(
+        &self,
+        profile: &Profile,
+        port: Option<&str>,
+    ) -> Option<(String, SetOnPrinter)> {
+        let read = |path: PathBuf| {
+            let text = self.backend.read_text(&path).ok()?;
+            let port = serde_json::from_str::<MachineRecord>(&text).ok()?.machine.port;
+            let (origin, age_seconds) = self.machine_file(&port, profile).read()?;
+            Some((port, origin.for_a_file(age_seconds)))
+        };
+        let files = self.backend.list(&self.state.join("machines"));
+        let mut printers = Vec::from_iter(files.into_iter().filter_map(read));
+        if let Some(port) = port.map(full_port_name) {
+            printers.retain(|it| it.0 == port);
+        } else if printers.len() > 1 {
+            printers.retain(|it| it.1.z_zero.is_some());
+        }
+        printers.pop().filter(|_| printers.is_empty())
     }
 }
 

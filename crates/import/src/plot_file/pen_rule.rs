@@ -11,11 +11,13 @@ pub(super) enum Signal {
     Fan,
     Servo,
     Z,
+    /// One of Klipper's macros is 1 and lowers the pen, and the other is 0.
+    Macro,
 }
 
 impl Signal {
     /// Where several could be the pen, the one that changes most wins, and then the later one.
-    pub(super) const ALL: [Self; 4] = [Self::Spindle, Self::Fan, Self::Servo, Self::Z];
+    pub(super) const ALL: [Self; 5] = [Self::Spindle, Self::Fan, Self::Servo, Self::Z, Self::Macro];
 
     /// Whether it is off at 0.
     pub(super) fn is_output(self) -> bool {
@@ -23,7 +25,7 @@ impl Signal {
     }
 
     pub(super) fn name(self) -> &'static str {
-        ["spindle", "fan", "servo", "z"][self as usize]
+        ["spindle", "fan", "servo", "z", "macro"][self as usize]
     }
 
     /// How a file writes one of its values.
@@ -35,6 +37,8 @@ impl Signal {
             Self::Fan if level == 0.0 => "M107".into(),
             Self::Fan => format!("M106 S{level}"),
             Self::Servo => format!("servo {level}"),
+            Self::Macro if level == 0.0 => "another".into(),
+            Self::Macro => "one macro".into(),
         }
     }
 }
@@ -97,7 +101,7 @@ impl Threshold {
         let starts_at_zero = match signal {
             Signal::Z => down <= 0.0 && up > 0.0,
             Signal::Spindle | Signal::Fan => up == 0.0,
-            Signal::Servo => false,
+            Signal::Servo | Signal::Macro => false,
         };
         Self { signal, down, up, threshold: if starts_at_zero { 1e-9 } else { (down + up) / 2.0 } }
     }

@@ -5,6 +5,7 @@ use penwalk_core::interpret::gcode::{
 };
 use penwalk_core::problem::Result;
 
+use super::klipper::{Macros, origin_in};
 use super::pen_rule::Signal;
 use super::tally::Tally;
 use super::text::numbered_lines;
@@ -84,7 +85,16 @@ impl ProgramRun {
         bytes: &[u8],
         emit: &mut dyn FnMut(GcodeEvent, usize) -> Result<()>,
     ) -> Result<Self> {
+        self.modes.stored[0] = -Position::from(origin_in(bytes));
+        let mut macros = Macros::default();
         for (number, line) in numbered_lines(bytes) {
+            if line.starts_with(b";") {
+                macros.learn(line);
+            } else if let Some(event) = macros.event(line) {
+                self.understood += 1;
+                emit(event, number)?;
+                continue;
+            }
             let outcome = self.read(line);
             if let [.., last] = *line
                 && !b"\r\n".contains(&last)

@@ -92,6 +92,10 @@ impl Survey {
 
     fn reading_of(&self, signal: Signal) -> Option<LiftGuess> {
         let evidence = &self.evidence[signal as usize];
+        if signal == Signal::Macro {
+            let switch = Threshold::new(signal, 1.0, 0.0);
+            return (evidence.changes > 1).then_some(LiftGuess { switch, is_in_doubt: false });
+        }
         evidence
             .own_reading(signal)
             .filter(|_| self.names_pens)

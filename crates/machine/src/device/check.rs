@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use penwalk_core::interpret::gcode::Extended;
 use penwalk_core::sheet::Page;
 use serde::{Deserialize, Deserializer, de};
 
 use super::commands::{self, Commands};
-use super::gcode::{Firmware, Gcode, words};
+use super::gcode::{Firmware, Gcode, plain_lines, words};
 use super::profile::{Bed, Ebb, Hpgl, Language, Motion, PenLift, Profile, Serial};
 
 pub const BAUD_RATES: RangeInclusive<f64> = 75.0..=4e6;
@@ -15,6 +16,7 @@ pub(super) const ACCELERATIONS: RangeInclusive<f64> = 1.0..=1e6;
 /// A printer's Z takes 20 s to rise as far as it may be told to.
 pub(super) const LONGEST_LIFT_SECONDS: f64 = 25.0;
 pub(super) const PERCENTS: RangeInclusive<f64> = 0.0..=100.0;
+const LONGEST_COMMAND: usize = 40;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -156,7 +158,7 @@ fn check_bed(bed: &Bed) -> Result<(), String> {
             .iter()
             .try_for_each(|&inset| within("bed.papers.inset", inset, -1000.0..=1000.0))?;
         if !paper.setup.is_empty() {
-            check_command("bed.papers.setup", &paper.setup, ",;")?;
+            check_command("bed.papers.setup", &paper.setup, ",;", LONGEST_COMMAND)?;
         }
     }
     Ok(())
@@ -179,19 +181,37 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
         return Err("`gcode.pen_offset` leaves nothing of `bed.reach`".into());
     }
     within("gcode.planner_moves", gcode.planner_moves as f64, 2.0..=10_000.0)?;
+    within("gcode.paper_z", gcode.paper_z.unwrap_or(0.0), 0.0..=2000.0)?;
+    if gcode.has_extended_pen() && gcode.firmware != Firmware::Klipper {
+        return Err("only Klipper knows commands by name; start from `klipper-servo` or `klipper-macro`, or write `gcode.pen_up` and `gcode.pen_down` in G-code".into());
+    }
     if settings(&gcode.pen_up) == settings(&gcode.pen_down) {
         return Err(same_heights("gcode.pen_up", "gcode.pen_down"));
     }
     within("gcode.clearance", gcode.clearance.unwrap_or(1.0), 0.1..=1.0)?;
-    check_command("gcode.pen_up", &gcode.pen_up, "\n")?;
-    check_command("gcode.pen_down", &gcode.pen_down, "\n")
+    check_pen_command("gcode.pen_up", &gcode.pen_up)?;
+    check_pen_command("gcode.pen_down", &gcode.pen_down)
+}
+
+fn check_pen_command(key: &str, text: &str) -> Result<(), String> {
+    let check = |line| match Extended::parse(line) {
+        Some(_) => check_command(key, line, "_=", commands::LONGEST_LINE),
+        None => check_command(key, line, "", LONGEST_COMMAND),
+    };
+    match text.trim().is_empty() {
+        true => check(""),
+        false => text.split('\n').filter(|line| !line.trim().is_empty()).try_for_each(check),
+    }
 }
 
 /// What a pen's commands set. The kind of move and its feed rate are no height.
-fn settings(commands: &str) -> Vec<(char, Option<f64>)> {
-    let mut words = words(commands);
+fn settings(commands: &str) -> (Vec<(char, Option<f64>)>, Vec<String>) {
+    let mut words = words(&Vec::from_iter(plain_lines(commands)).join("\n"));
     words.retain(|word| !matches!(word, ('F', _) | ('G', Some(0.0 | 1.0))));
-    words
+    let spelled = |it: Extended| {
+        it.servo_position().and_then(|to| it.with_servo_position(to)).unwrap_or(it.to_string())
+    };
+    (words, commands.lines().filter_map(Extended::parse).map(spelled).collect())
 }
 
 fn same_heights(up: &str, down: &str) -> String {
@@ -199,15 +219,17 @@ fn same_heights(up: &str, down: &str) -> String {
 }
 
 /// Anything more would let a profile halt the machine: GRBL acts on `!` wherever it stands.
-fn check_command(key: &str, text: &str, also_allowed: &str) -> Result<(), String> {
+fn check_command(key: &str, text: &str, also_allowed: &str, longest: usize) -> Result<(), String> {
     if let Some(odd) = text
         .chars()
         .find(|&c| !c.is_ascii_alphanumeric() && !" .-".contains(c) && !also_allowed.contains(c))
     {
         return Err(format!("`{key}` holds {odd:?}; write only the commands, without comments"));
     }
-    if text.trim().is_empty() || text.lines().any(|line| line.len() > 40) {
-        return Err(format!("`{key}` must hold commands of at most 40 characters to a line"));
+    if text.trim().is_empty() || text.lines().any(|line| line.len() > longest) {
+        return Err(format!(
+            "`{key}` must hold commands of at most {longest} characters to a line"
+        ));
     }
     Ok(())
 }

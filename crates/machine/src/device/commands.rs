@@ -1,11 +1,12 @@
 //! The owner's own commands, which a profile adds to every plot and plot file.
 
+use penwalk_core::interpret::gcode::{Extended, in_capitals};
 use serde::{Deserialize, Serialize};
 
 /// It stands for the pen's number in `pen_change`.
 const PEN: &str = "{pen}";
 /// GRBL takes 79 characters to a line, and Marlin needs room for a number and a checksum.
-const LONGEST_LINE: usize = 63;
+pub(super) const LONGEST_LINE: usize = 63;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,7 +22,7 @@ pub(super) struct Grammar {
     marks: &'static str,
     /// Whether a semicolon ends a command. In G-code it begins a comment.
     has_semicolons: bool,
-    /// Why a command cannot be allowed, if so. It comes in upper case.
+    /// Why a command cannot be allowed, if so. It comes in upper case, but for Klipper's values.
     objection: fn(&str) -> Option<&'static str>,
 }
 
@@ -35,7 +36,8 @@ pub(super) const GCODE: Grammar = Grammar {
         let number = |word: &str| word.split(char::is_alphabetic).next()?.parse::<f64>().ok();
         let sets_origin =
             |code: f64| code == 10.0 || code.trunc() == 92.0 || (54.0..60.0).contains(&code);
-        packed.split('G').skip(1).filter_map(number).any(sets_origin).then_some(MOVES_THE_ORIGIN)
+        let moves_it = packed.split('G').skip(1).filter_map(number).any(sets_origin);
+        (moves_it && Extended::parse(line).is_none()).then_some(MOVES_THE_ORIGIN)
     },
 };
 
@@ -84,7 +86,11 @@ impl Commands {
     }
 
     pub fn pen_change(&self, pen: u32) -> Vec<String> {
-        split(&self.pen_change.to_lowercase().replace(PEN, &pen.to_string()))
+        let mut text = self.pen_change.clone();
+        while let Some(start) = text.to_ascii_lowercase().find(PEN) {
+            text.replace_range(start..start + PEN.len(), &pen.to_string());
+        }
+        split(&text)
     }
 
     pub(super) fn check(&self, grammar: &Grammar) -> Result<(), String> {
@@ -122,5 +128,5 @@ impl Commands {
 
 fn split(text: &str) -> Vec<String> {
     let commands = text.split(['\n', '\r', ';']).map(str::trim);
-    commands.filter(|command| !command.is_empty()).map(str::to_ascii_uppercase).collect()
+    commands.filter(|command| !command.is_empty()).map(in_capitals).collect()
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Marlin answers `M280` only after this long.
 const SERVO_DELAY_SECONDS: f64 = 0.3;
+const SERVO_STAGE_SECONDS: f64 = 0.05;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +32,9 @@ pub struct Gcode {
     /// From a printer's nozzle to the pen.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub pen_offset: [f64; 2],
+    /// For a file: Klipper's own Z at which the pen's tip meets the paper.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paper_z: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,7 +98,7 @@ impl Gcode {
 
     /// An axis is planned like any move; a servo must be waited for.
     pub fn pen_is_on_an_axis(&self) -> bool {
-        self.pen_down.contains(['Z', 'z'])
+        plain_lines(&self.pen_down).any(|line| line.contains(['Z', 'z']))
     }
 
     /// The values of Z. `None` for a servo, and for commands that move Z by a distance.
@@ -121,7 +125,12 @@ impl Gcode {
     /// How long the firmware itself waits for a servo, before any wait of the profile.
     pub(crate) fn servo_delay(&self) -> f64 {
         let has_servo = values(&self.pen_down, 'M').any(|code| code == 280.0);
-        if self.firmware == Firmware::Marlin && has_servo { SERVO_DELAY_SECONDS } else { 0.0 }
+        // A wall plotter's `T` spreads the move over stages, and each has that delay too.
+        let stage = SERVO_STAGE_SECONDS + SERVO_DELAY_SECONDS;
+        let slowest =
+            values(&self.pen_down, 'T').chain(values(&self.pen_up, 'T')).fold(0.0, f64::max);
+        let delay = SERVO_DELAY_SECONDS + (slowest.min(10_000.0) / 1000.0 / stage).ceil() * stage;
+        if self.firmware == Firmware::Marlin && has_servo { delay } else { 0.0 }
     }
 }
 
@@ -139,7 +148,14 @@ pub(super) fn words(text: &str) -> Vec<(char, Option<f64>)> {
 
 /// The numbers that follow `letter`, in either case.
 fn values(commands: &str, letter: char) -> impl Iterator<Item = f64> {
-    commands.split(move |c: char| c.eq_ignore_ascii_case(&letter)).skip(1).filter_map(|rest| {
-        rest.split(|c: char| c.is_ascii_alphabetic()).next()?.trim().parse().ok()
-    })
+    plain_lines(commands)
+        .flat_map(move |line| line.split(move |c: char| c.eq_ignore_ascii_case(&letter)).skip(1))
+        .filter_map(|rest| {
+            rest.split(|c: char| c.is_ascii_alphabetic()).next()?.trim().parse().ok()
+        })
+}
+
+/// The letters of an extended command are no words.
+pub(super) fn plain_lines(commands: &str) -> impl Iterator<Item = &str> {
+    commands.lines().filter(|line| Extended::parse(line).is_none())
 }

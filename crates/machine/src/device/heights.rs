@@ -65,6 +65,8 @@ impl Profile {
         let old = self
             .pen_heights()
             .ok_or_else(|| format!("the {} has no pen height to set", self.name))?;
+        let meant = |value| self.gcode().map_or(value, |gcode| gcode.height_meant(value));
+        let (up, down) = (up.map(meant), down.map(meant));
         let new = Heights { up: up.unwrap_or(old.up), down: down.unwrap_or(old.down) };
         let is_pair = up.is_some() && down.is_some();
         // A command could not hold every number, so the numbers are looked at first.

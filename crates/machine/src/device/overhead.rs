@@ -48,8 +48,9 @@ impl Profile {
         match &self.language {
             Language::Gcode(gcode) if gcode.homing => {
                 let model = self.model();
+                let own_speed = if gcode.firmware.is_like_marlin() { 0.0 } else { HOMING_SPEED };
                 let homing =
-                    Model { travel_speed: model.travel_speed.max(HOMING_SPEED), ..model.clone() };
+                    Model { travel_speed: model.travel_speed.max(own_speed), ..model.clone() };
                 let to_switches = BedPoint::from(gcode.home.unwrap_or_default()).to_vector();
                 HOMING_SECONDS
                     + homing.travel(to_switches).seconds()

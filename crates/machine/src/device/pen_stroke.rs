@@ -1,6 +1,7 @@
 //! The heights between a G-code machine's two pen commands, and the command for each.
 
 use penwalk_core::geom::rounded;
+use penwalk_core::interpret::gcode::{Extended, in_capitals};
 
 use super::gcode::{Gcode, words};
 
@@ -21,15 +22,21 @@ pub(crate) struct PenStroke {
 impl Gcode {
     /// `None` unless each command is one plain move of Z, or one setting of a servo.
     pub(crate) fn pen_stroke(&self) -> Option<PenStroke> {
+        if self.has_extended_pen() {
+            return self.klipper_s_servo();
+        }
         let (raising, lowering) = (plain_words(&self.pen_up)?, plain_words(&self.pen_down)?);
         let is_axis = self.pen_is_on_an_axis();
         let height = |words: &[NumberedWord]| match (is_axis, words) {
             (true, [('G', 0.0 | 1.0), ('Z', z)] | [('G', 0.0 | 1.0), ('Z', z), ('F', _)])
             | (true, [('G', 0.0 | 1.0), ('F', _), ('Z', z)]) => Some(*z),
             (false, [('M', 5.0)] | [('M', 5.0), ('S', _)]) => Some(0.0),
-            (false, [('M', 3.0 | 4.0 | 300.0), ('S', s)] | [('M', 280.0), ('P', _), ('S', s)]) => {
-                Some(*s)
-            }
+            (
+                false,
+                [('M', 3.0 | 4.0 | 300.0), ('S', s)]
+                | [('M', 280.0), ('P', _), ('S', s)]
+                | [('M', 280.0), ('P', _), ('S', s), ('T', _)],
+            ) => Some(*s),
             _ => None,
         };
         let (up, down) = (height(&raising)?, height(&lowering)?);
@@ -40,7 +47,26 @@ impl Gcode {
         ((up - down).abs() >= least).then_some(PenStroke { is_axis, down, up, speeds })
     }
 
-    /// The commands that raise the pen, with another Z or S.
+    fn klipper_s_servo(&self) -> Option<PenStroke> {
+        let [raising, lowering] = [&self.pen_up, &self.pen_down]
+            .map(|it| Extended::parse(it).filter(|_| !it.trim().contains('\n')));
+        let (up, down) = (raising?.servo_position()?, lowering?.servo_position()?);
+        let is_alike = raising?.with_servo_position(down) == lowering?.with_servo_position(down);
+        let stroke = PenStroke { is_axis: false, down, up, speeds: [None; 2] };
+        (is_alike && stroke.length() >= FEWEST_SERVO_VALUES).then_some(stroke)
+    }
+
+    /// Whether the heights are a servo's pulses, which count in microseconds here.
+    pub(super) fn counts_pulses(&self) -> bool {
+        self.pen_down.lines().filter_map(Extended::parse).any(|it| it.get("WIDTH").is_some())
+    }
+
+    /// A height as the user gave it, which for a pulse may be in seconds, as Klipper has it.
+    pub(super) fn height_meant(&self, value: f64) -> f64 {
+        if value < 1.0 && self.counts_pulses() { (value * 1e6).round() } else { value }
+    }
+
+    /// The commands that raise the pen, with another Z, S or position of Klipper's servo.
     pub fn raising_to(&self, value: f64) -> String {
         self.with_height([&self.pen_up, &self.pen_down], value)
     }
@@ -51,7 +77,8 @@ impl Gcode {
 
     /// The first of `models` that takes a number serves.
     fn with_height(&self, models: [&str; 2], value: f64) -> String {
-        let word = (if self.pen_is_on_an_axis() { 'Z' } else { 'S' }, rounded(value));
+        let word =
+            (if self.pen_is_on_an_axis() { 'Z' } else { 'S' }, rounded(self.height_meant(value)));
         let rewritten = models.into_iter().find_map(|commands| with_word(commands, word));
         rewritten.unwrap_or_else(|| format!("M3 S{}", word.1))
     }
@@ -75,8 +102,12 @@ impl PenStroke {
 
 /// Puts `word` in the place of the first that has its letter. `M5` can only switch an output off.
 fn with_word(commands: &str, word: NumberedWord) -> Option<String> {
-    let mut lines = Vec::from_iter(commands.trim().lines().map(str::to_ascii_uppercase));
+    let mut lines = Vec::from_iter(commands.trim().lines().map(in_capitals));
     lines.iter_mut().find_map(|line| {
+        if let Some(command) = Extended::parse(line) {
+            *line = command.with_servo_position(word.1).filter(|_| word.0 == 'S')?;
+            return Some(());
+        }
         let mut words = plain_words(line).filter(|words| !words.contains(&('M', 5.0)))?;
         *words.iter_mut().find(|(letter, _)| *letter == word.0)? = word;
         let spelled = words.iter().map(|(letter, number)| format!("{letter}{number}"));
@@ -108,6 +139,13 @@ mod tests {
                 "M400\nM280 P0 S30",
                 "M280 P0 S7.5\nG4 S1",
                 "M400\nM280 P0 S7.5",
+            ),
+            ("M280 P0 S90 T250", "M280 P0 S25 T150", "M280 P0 S7.5 T250", "M280 P0 S7.5 T150"),
+            (
+                "set_servo servo=Z_pen angle=90",
+                "SET_SERVO SERVO=Z_pen ANGLE=30",
+                "SET_SERVO SERVO=Z_pen ANGLE=7.5",
+                "SET_SERVO SERVO=Z_pen ANGLE=7.5",
             ),
             ("M9", "M8", "M3 S7.5", "M3 S7.5"),
         ] {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::axes::{Axes, Travel};
+use super::axes::{Axes, Travel, across};
+use crate::encode::SetOnPrinter;
 
 /// A printer is put to other uses, so it is taken to be as it was left for only this long.
 pub(super) const PRINTER_MEMORY_SECONDS: f64 = 3600.0;
@@ -31,6 +32,15 @@ pub struct SavedOrigin {
 }
 
 impl SavedOrigin {
+    /// What of it holds for a file that the printer is to run by itself.
+    pub fn for_a_file(&self, age_seconds: f64) -> SetOnPrinter {
+        let z_zero = match self.paper {
+            Some(PaperHeight::Homed(z)) if age_seconds <= PRINTER_MEMORY_SECONDS => Some(z),
+            _ => None,
+        };
+        SetOnPrinter { origin: self.zero.filter(|_| self.homed).map(across), z_zero }
+    }
+
     /// What is left of it when another command moves the machine.
     pub fn outdated(self, count_continues: bool) -> Self {
         Self { zero: self.zero.filter(|_| count_continues || self.homed), rest: None, ..self }

@@ -3,22 +3,26 @@
 use std::io::{self, Write};
 
 use penwalk_core::geom::rounded;
+use penwalk_core::interpret::gcode::Shifter;
 
-use super::{Action, Extras, Program};
-use crate::device::{BedPoint, FileKind, Job, JobPen, JobPosition, Stop};
+use super::{Action, Extras, Program, klipper_file};
+use crate::device::{BedPoint, FileKind, Firmware, Job, JobPen, JobPosition, Stop};
 
 const GCODE_TITLE: &str = "; penwalk page ";
 const GCODE_TURNED: &str = ", turned";
 /// HP-GL has no comments. This one, "labels run up the sheet", says that the page is turned.
 const HPGL_TURNED: &str = "DI0,1;";
 
-pub fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+/// `origin` is where the job's zero lies in the machine's coordinates.
+pub fn write_file(job: &Job, origin: [f64; 3], out: &mut dyn Write) -> io::Result<()> {
     let is_gcode = job.profile().abilities().file_kind == Some(FileKind::Gcode);
     let page = job.placement().page;
-    let mut place = JobPosition::default();
+    let is_klipper = job.profile().firmware() == Some(Firmware::Klipper);
+    let (mut place, mut shifter) = (JobPosition::default(), Shifter::default());
     if is_gcode {
         let turned = if job.placement().turned { GCODE_TURNED } else { "" };
         writeln!(out, "{GCODE_TITLE}{}x{} mm{turned}", rounded(page.width), rounded(page.height))?;
+        klipper_file::write_header(job.profile(), origin, out)?;
         job.pen_at(place).map_or(Ok(()), |pen| name_pen(pen, out))?;
     } else {
         writeln!(out, "{}", hpgl_header(job))?;
@@ -35,7 +39,12 @@ pub fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     loop {
         let program = Program::new(job, place, BedPoint::zero(), Extras::default());
         for chunk in start.drain(..).chain(program) {
-            out.write_all(&chunk.bytes)?;
+            match origin == [0.0; 3] {
+                true => out.write_all(&chunk.bytes)?,
+                false => out.write_all(
+                    shifter.shift(&String::from_utf8_lossy(&chunk.bytes), origin).as_bytes(),
+                )?,
+            }
             out.write_all(b"\n")?;
         }
         let Some((stop, after)) = job.next_stop(place) else { return Ok(()) };
@@ -43,7 +52,7 @@ pub fn write_file(job: &Job, out: &mut dyn Write) -> io::Result<()> {
             if let Stop::ChangePen(pen) = stop {
                 name_pen(pen, out)?;
             }
-            writeln!(out, "M0")?;
+            writeln!(out, "{}", if is_klipper { "PAUSE" } else { "M0" })?;
         }
         place = after;
     }

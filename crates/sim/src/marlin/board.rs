@@ -8,6 +8,7 @@ use penwalk_core::interpret::gcode::{Interpreter, Position};
 use super::intake::Intake;
 use super::klipper::Klippy;
 use super::others::Others;
+use super::polargraph::{HOME, WALL};
 use crate::boot_loader::BootLoader;
 use crate::build::Build;
 use crate::grbl::DollarSettings;
@@ -17,6 +18,8 @@ use crate::planner::MotionQueue;
 use crate::setup::Setup;
 
 const PLANNED_MOVES: usize = 15;
+/// `M280` is answered only after this long.
+pub(super) const SERVO_DELAY: Duration = Duration::from_millis(300);
 
 /// Motors that have been idle for this long are freed.
 pub(super) fn usual_idle_limit(dialect: PrinterFirmware) -> Duration {
@@ -70,6 +73,8 @@ pub(crate) struct Marlin {
     /// When the running command will next say that it is busy.
     pub(super) keepalive: Duration,
     pub(super) output: f64,
+    pub(super) servo_angle: f64,
+    pub(super) servo_name: String,
     pub(super) is_halted: bool,
     pub(super) nozzle_target: f64,
     pub(super) others: Others,
@@ -82,12 +87,17 @@ impl Marlin {
     pub(crate) fn new(dialect: PrinterFirmware, setup: &Setup) -> Self {
         let settings = DollarSettings::new(setup);
         let capacity = if dialect == PrinterFirmware::Marlin { PLANNED_MOVES } else { 10_000 };
+        let (mut modes, mut ends) = (Interpreter::default(), [Position::zero(), settings.travel()]);
+        if setup.build.is_polargraph {
+            modes.position = HOME;
+            ends = [(WALL.min, 0.0), (WALL.max, 100.0)].map(|(at, z)| Position::new(at.x, at.y, z));
+        }
         Self {
             dialect,
             build: setup.build,
             boot_loader: BootLoader::new(&setup.build),
-            least: Position::zero(),
-            greatest: settings.travel(),
+            least: ends[0],
+            greatest: ends[1],
             has_endstops: true,
             homed: [false; 3],
             awaits_owner: dialect == PrinterFirmware::Klipper && !setup.build.insists_on_homing,
@@ -95,11 +105,13 @@ impl Marlin {
             moved_at: None,
             intake: Intake::new(dialect),
             planner: MotionQueue::new(settings.mechanics(), capacity, LiftMechanism::new(setup)),
-            modes: Interpreter::default(),
+            modes,
             steps: VecDeque::new(),
             wait_until: Duration::ZERO,
             keepalive: Duration::ZERO,
             output: 0.0,
+            servo_angle: 90.0,
+            servo_name: setup.servo_name.clone(),
             is_halted: false,
             nozzle_target: 0.0,
             others: Others::default(),

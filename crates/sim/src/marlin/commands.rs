@@ -1,10 +1,9 @@
 //! Turns each command into steps, as Marlin or Klipper would.
 
-use std::time::Duration;
-
 use penwalk_core::interpret::gcode::{Action, Block, Cleaner, Position, Rules, Word};
 
-use super::board::{Marlin, MarlinStep};
+use super::board::{Marlin, MarlinStep, SERVO_DELAY};
+use super::polargraph::is_within_the_belts;
 use crate::clock::seconds;
 use crate::models::PrinterFirmware;
 use crate::world::World;
@@ -12,8 +11,6 @@ use crate::world::World;
 /// Millimeters a minute until the first F. `G0` has no speed of its own.
 const FIRST_FEED: f64 = 1500.0;
 const RULES: Rules = Rules { arc_tolerance_mm: 0.002, arc_slack_mm: f64::MAX, needs_feed: false };
-/// `M280` is answered only after this long.
-const SERVO_DELAY: Duration = Duration::from_millis(300);
 /// Before it homes X and Y, Marlin raises Z to at least this.
 const CLEARANCE_MM: f64 = 5.0;
 /// Where the nozzle meets the bed, from where the pen meets the paper.
@@ -56,7 +53,8 @@ impl Marlin {
         };
         block.words.retain(|word| *word == first || !b"GM".contains(&word.letter));
         match (first.letter, first.value) {
-            (b'G', 28.0) => self.home(&code[1..], world),
+            (b'G', 28.0) if self.build.is_polargraph => self.run_belts_out(world),
+            (b'G', 28.0) => self.seek_switches(&code[1..], world),
             (b'G', 0.0 | 1.0 | 4.0 | 21.0 | 90.0 | 91.0) => self.plan(&block, command, world),
             (b'G', 92.0) => {
                 self.plan(&block, command, world);
@@ -115,7 +113,7 @@ impl Marlin {
     }
 
     /// The switches are at the least end of each axis. That of Z knows nothing of the pen.
-    fn home(&mut self, letters: &[u8], world: &mut World) {
+    fn seek_switches(&mut self, letters: &[u8], world: &mut World) {
         let named = b"XYZ".map(|letter| letters.contains(&letter));
         let axes = named.map(|is_named| is_named || named == [false; 3]);
         let mut at = self.modes.position;
@@ -164,6 +162,10 @@ impl Marlin {
                     }
                 },
                 Action::Servo(angle) => {
+                    if self.build.is_polargraph {
+                        let milliseconds = block.get(b'T').unwrap_or(0.0).clamp(0.0, 10_000.0);
+                        self.ease_servo(angle, seconds(milliseconds / 1000.0));
+                    }
                     self.steps.extend([MarlinStep::Servo(angle), MarlinStep::Block(SERVO_DELAY)]);
                 }
                 Action::Spindle(power) => {
@@ -207,6 +209,9 @@ impl Marlin {
             .collect();
         if self.build.insists_on_homing && !unhomed.is_empty() {
             return Err(format!("echo:Home {unhomed} First\r\n"));
+        }
+        if self.build.is_polargraph && !is_within_the_belts(within.into()) {
+            return Ok(from);
         }
         // The software endstops hold a homed axis back, and say nothing.
         let is_held = |axis: usize| self.has_endstops && self.homed[axis];

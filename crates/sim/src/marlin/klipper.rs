@@ -7,6 +7,7 @@ use penwalk_core::interpret::gcode::{Extended, Interpreter};
 use super::board::{Marlin, MarlinStep};
 use super::toolhead::Toolhead;
 use crate::clock::seconds;
+use crate::wiring::MACRO_ANGLES;
 use crate::world::World;
 
 /// These are answered after a shutdown too.
@@ -70,14 +71,16 @@ impl Marlin {
             },
             "SET_SERVO" | "PEN_UP" | "PEN_DOWN" if self.build.lacks_servo => return false,
             "SET_SERVO" => match command.get("SERVO").unwrap_or_default() {
-                "pen" => self.steps.extend(command.servo_position().map(MarlinStep::Servo)),
+                name if name == self.servo_name => {
+                    self.steps.extend(command.servo_position().map(MarlinStep::Servo))
+                }
                 name => {
                     let words = format!("!! The value '{name}' is not valid for SERVO\n");
                     self.refuse(line, &words, world);
                 }
             },
-            "PEN_UP" => self.run_script("SET_SERVO SERVO=pen ANGLE=90", world),
-            "PEN_DOWN" => self.run_script("SET_SERVO SERVO=pen ANGLE=30", world),
+            "PEN_UP" => self.steps.push_back(MarlinStep::Servo(MACRO_ANGLES[1])),
+            "PEN_DOWN" => self.steps.push_back(MarlinStep::Servo(MACRO_ANGLES[0])),
             "PAUSE" => {
                 self.pause(world);
                 self.park(world);

@@ -5,6 +5,7 @@ mod commands;
 mod intake;
 mod klipper;
 mod others;
+mod polargraph;
 mod report;
 mod toolhead;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 pub(super) use board::Marlin;
 use penwalk_core::interpret::gcode::{Interpreter, Position};
+pub(super) use polargraph::WALL;
 
 use super::clock::earliest;
 use super::models::PrinterFirmware;
@@ -146,7 +148,11 @@ impl Marlin {
     }
 
     fn forgets_home_when_freed(&self) -> bool {
-        self.dialect == PrinterFirmware::Klipper
+        self.dialect == PrinterFirmware::Klipper || self.build.is_polargraph
+    }
+
+    fn home(&self) -> Position {
+        if self.build.is_polargraph { polargraph::HOME } else { Position::zero() }
     }
 
     fn let_go(&mut self) {
@@ -155,7 +161,7 @@ impl Marlin {
     }
 
     fn mark_homed(&mut self, axes: [bool; 3], world: &mut World) {
-        let cleared = |at| on_axes(axes, Position::zero(), at);
+        let cleared = |at| on_axes(axes, self.home(), at);
         self.planner.renumber(cleared(self.planner.position(world.now)), world);
     }
 
@@ -221,9 +227,11 @@ impl Controller for Marlin {
         }
     }
 
-    /// Waiting for the button counts as rest, so it says so only when the line wakes it.
+    /// Waiting for the button after `M0` counts as rest, so it says so only when the line wakes it.
     fn next_event(&self, now: Duration) -> Option<Duration> {
-        let is_working = self.is_busy() && self.steps.front() != Some(&MarlinStep::AwaitButton);
+        let is_stopped =
+            self.steps.front() == Some(&MarlinStep::AwaitButton) && self.steps.len() == 2;
+        let is_working = self.is_busy() && !is_stopped;
         let timers = [
             Some(self.wait_until).filter(|&time| time > now),
             is_working.then_some(self.keepalive),
@@ -240,7 +248,7 @@ impl Controller for Marlin {
         self.planner.lose_power(world);
         self.boot_loader.start(world);
         (self.intake, self.modes) = (Intake::new(self.dialect), Interpreter::default());
-        (self.homed, self.has_endstops) = ([false; 3], true);
+        (self.homed, self.has_endstops, self.modes.position) = ([false; 3], true, self.home());
         (self.idle_limit, self.moved_at) = (Some(usual_idle_limit(self.dialect)), None);
         (self.others, self.klippy, self.nozzle_target) = Default::default();
         (self.output, self.is_halted) = (0.0, false);

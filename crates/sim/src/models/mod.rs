@@ -21,7 +21,7 @@ pub(super) enum PrinterFirmware {
     Klipper,
 }
 
-pub(super) const MODELS: [(&str, Product); 19] = [
+pub(super) const MODELS: [(&str, Product); 20] = [
     ("hp7475a", Product::Hp(&hp::HP7475A)),
     ("hp7470a", Product::Hp(&hp::HP7470A)),
     ("hp7440a", Product::Hp(&hp::HP7440A)),
@@ -36,6 +36,7 @@ pub(super) const MODELS: [(&str, Product); 19] = [
     ("drawcore", Product::Grbl(&grbl::DRAW_CORE)),
     ("marlin", Product::Marlin(PrinterFirmware::Marlin)),
     ("ender3", Product::Marlin(PrinterFirmware::Marlin)),
+    ("makelangelo", Product::Marlin(PrinterFirmware::Marlin)),
     ("klipper", Product::Marlin(PrinterFirmware::Klipper)),
     ("ebb-2.4", Product::Ebb(ebb::Version::V2_4)),
     ("ebb-2.8", Product::Ebb(ebb::Version::V2_8)),

@@ -1,6 +1,6 @@
 //! Turns the lines of a G-code file into chunks.
 
-use penwalk_core::interpret::gcode::{Block, Cleaner};
+use penwalk_core::interpret::gcode::{Block, Cleaner, Shifter};
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_import::plot_file::{self, PlotFile};
 use penwalk_machine::device::Gcode;
@@ -23,15 +23,21 @@ pub(super) fn write(
     let is_marlin = gcode.firmware.is_like_marlin();
     let (mut rest, mut block, mut first_unknown_place) =
         (&file.waypoints[..], Block::default(), None);
+    // The machine is given its origin afresh, so the one that is written into the file comes off.
+    let (mut shifter, back) = (Shifter::default(), plot_file::origin_in(bytes).map(|mm| -mm));
     for (line, text) in plot_file::numbered_lines(bytes) {
-        let mut text = code_of(text, is_marlin);
+        let extended = plot_file::extended_in(text).filter(|it| is_marlin || it.is("PAUSE"));
+        let mut text = match extended {
+            Some(command) => command.to_string(),
+            None => shifter.shift(&code_of(text, is_marlin), back),
+        };
         let packed = text.replace(' ', "");
         if packed.is_empty() || packed.starts_with('%') {
             continue;
         }
         check(if is_marlin { &text } else { &packed }, is_marlin, line)?;
         // What cannot be read here is for the machine to judge.
-        let _ = block.read(packed.as_bytes());
+        let _ = block.read(if extended.is_some() { b"" } else { packed.as_bytes() });
         let has = |letter, codes: &[f64]| codes.iter().any(|&code| block.has(letter, code));
         let own;
         (own, rest) = rest.split_at(rest.iter().take_while(|point| point.line <= line).count());
@@ -43,7 +49,7 @@ pub(super) fn write(
         {
             first_unknown_place.get_or_insert(line);
         }
-        let stops = has(b'M', &[0.0, 1.0, 6.0]);
+        let stops = has(b'M', &[0.0, 1.0, 6.0]) || extended.is_some_and(|it| it.is("PAUSE"));
         if stops {
             let others = block.words.iter().filter(|word| word.letter != b'M');
             text = others.map(ToString::to_string).collect::<Vec<_>>().join(" ");

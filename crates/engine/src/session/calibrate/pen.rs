@@ -3,6 +3,7 @@
 use std::mem::replace;
 
 use penwalk_core::geom::rounded;
+use penwalk_core::interpret::gcode::{Extended, in_capitals};
 use penwalk_machine::device::{Ebb, Language, Profile, Servo, ZLift, built_in_names};
 
 use super::calibrator::{Calibrator, Result, number};
@@ -110,8 +111,20 @@ fn set_height(profile: &mut Profile, is_up: bool, answer: &str) -> Result<(), St
         }
         Language::Gcode(gcode) => {
             let command = match number(answer) {
-                Ok(value) if is_up => gcode.raising_to(value),
-                Ok(value) => gcode.lowering_to(value),
+                Ok(value) => {
+                    let own =
+                        if is_up { gcode.raising_to(value) } else { gcode.lowering_to(value) };
+                    if gcode.has_extended_pen() && own.starts_with("M3 ") {
+                        return Err(
+                            "a macro takes no number; change it in printer.cfg, or name another"
+                                .into(),
+                        );
+                    }
+                    own
+                }
+                Err(_) if answer.contains('_') && Extended::parse(answer).is_some() => {
+                    in_capitals(answer)
+                }
                 Err(_)
                     if answer.starts_with(['g', 'm'])
                         && answer[1..].starts_with(|c: char| c.is_ascii_digit()) =>

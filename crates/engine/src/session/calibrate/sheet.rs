@@ -50,6 +50,9 @@ fn set_direction(profile: &mut Profile, is_x: bool, answer: &str) -> Result<(), 
     {
         bed.y_axis = if direction.runs_across() { Direction::Up } else { Direction::Right };
     }
+    if bed.origin == Corner::Center {
+        return Ok(());
+    }
     // The page lies where both axes are positive.
     let runs = |direction| bed.x_axis == direction || bed.y_axis == direction;
     bed.origin = match (runs(Direction::Right), runs(Direction::Up)) {
@@ -62,19 +65,27 @@ fn set_direction(profile: &mut Profile, is_x: bool, answer: &str) -> Result<(), 
 }
 
 pub(super) fn reach(calibrator: &mut Calibrator) -> Result<()> {
-    let Some([_, _, x, y]) =
+    let Some([x0, y0, x, y]) =
         calibrator.profile.bed.reach.filter(|_| calibrator.profile.abilities().is_home_built)
     else {
         return Ok(());
     };
-    let question = format!("How far can the pen go from there, along X and Y? [{x}x{y} mm]");
+    let is_centered = calibrator.profile.bed.origin == Corner::Center;
+    let question = match is_centered {
+        true => {
+            format!("How large an area can the pen reach around it? [{}x{} mm]", x - x0, y - y0)
+        }
+        false => format!("How far can the pen go from there, along X and Y? [{x}x{y} mm]"),
+    };
     calibrator.ask(&question, &|profile, answer| {
         let size = answer
             .parse::<Page>()
             .ok()
             .filter(|size| size.width.min(size.height) >= RULER_MM + 10.0)
             .ok_or("type a size of at least 90x90")?;
-        profile.bed.reach = Some([0.0, 0.0, size.width, size.height]);
+        let [x0, y0] =
+            [size.width, size.height].map(|it| if is_centered { -it / 2.0 } else { 0.0 });
+        profile.bed.reach = Some([x0, y0, x0 + size.width, y0 + size.height]);
         Ok(())
     })?;
     Ok(())

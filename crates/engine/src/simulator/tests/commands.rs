@@ -42,7 +42,7 @@ fn start_pen_change_and_end_commands_come_once_and_in_order_in_plots_and_files()
         machine.plot(&job, JobPosition::default(), &mut Script::default()).unwrap();
         rig.assert_drew(&job, &drawing, 0.05);
         let mut file = Vec::new();
-        write_file(&job, &mut file).unwrap();
+        write_file(&job, [0.0; 3], &mut file).unwrap();
         for bytes in [sent.take(), file] {
             let text = String::from_utf8(bytes).unwrap();
             let places = [start.split('\\').next().unwrap(), changed_to, end].map(|command| {

@@ -1,6 +1,7 @@
 //! The plain moves of G-code: the pen's own commands, a wait, and a straight line.
 
 use penwalk_core::geom::{BedFrame, Vector, rounded};
+use penwalk_core::interpret::gcode::in_capitals;
 use penwalk_core::motion::Model;
 
 use crate::device::{BedPoint, Firmware, Gcode, Profile};
@@ -21,7 +22,7 @@ impl<'a> GcodeEncoder<'a> {
 
     pub(super) fn move_pen(&self, commands: &str, seconds: f64, out: &mut Vec<Chunk>) {
         let lines = commands.lines().map(str::trim).filter(|line| !line.is_empty());
-        let lines = lines.map(|line| Chunk::new(line.to_ascii_uppercase()));
+        let lines = lines.map(|line| Chunk::new(in_capitals(line)));
         if self.gcode.pen_is_on_an_axis() {
             out.extend(lines);
         } else {

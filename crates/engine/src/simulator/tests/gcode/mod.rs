@@ -2,6 +2,7 @@
 
 mod height;
 mod homing;
+mod printers;
 mod refusals;
 mod shared;
 

@@ -7,7 +7,7 @@ use super::*;
 
 const PRINTERS: [&str; 2] = ["klipper", "ender3"];
 
-fn wait(machine: &mut SimulatedMachine, seconds: u64) {
+pub(super) fn wait(machine: &mut SimulatedMachine, seconds: u64) {
     machine.advance_to(machine.now() + Duration::from_secs(seconds));
 }
 
@@ -47,13 +47,13 @@ impl Owner {
         self.send(questions).lines().filter(|line| !line.starts_with("// gcode:")).collect()
     }
 
-    fn pause_with(&self, mishap: Mishap, meanwhile: fn(&mut SimulatedMachine)) {
+    pub(super) fn pause_with(&self, mishap: Mishap, meanwhile: fn(&mut SimulatedMachine)) {
         let presence = &mut self.presence.borrow_mut();
         (presence.mishap, presence.meanwhile) = (Some(mishap), Some(meanwhile));
     }
 }
 
-fn other(machine: &mut SimulatedMachine, script: &str) -> Option<Command> {
+pub(super) fn other(machine: &mut SimulatedMachine, script: &str) -> Option<Command> {
     machine.serve_other_client(script);
     None
 }
@@ -136,7 +136,7 @@ fn the_printer_s_own_pause_lifts_the_pen_and_loses_no_ink() {
         machine.knock();
         machine.serve_other_client("RESUME");
     };
-    for name in ["klipper", "ender3", "marlin"] {
+    for name in ["klipper", "ender3", "marlin", "makelangelo"] {
         let owner = Owner::of_printer(name, "");
         owner.pause_with(|it| other(it, "PAUSE"), resume);
         owner.assert_plots();
