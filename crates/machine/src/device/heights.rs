@@ -108,8 +108,9 @@ impl Profile {
         is_stated: &dyn Fn(&str) -> bool,
     ) -> Result<(), String> {
         let kind = |it: &Self| {
-            let output =
-                it.gcode().map(|it| (it.pen_is_on_an_axis(), it.spindle_power().is_some()));
+            let output = it.gcode().map(|it| {
+                (it.pen_is_on_an_axis(), it.spindle_power().is_some(), it.counts_pulses())
+            });
             (it.language(), output)
         };
         let built = before.heights_as_built();

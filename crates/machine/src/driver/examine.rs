@@ -29,23 +29,26 @@ impl Examiner {
         if self.wire.wait_for(BOOT_LOADER_SECONDS + 1.0, Family::that_says)?.is_some() {
             self.wire.discard(0.3)?;
         }
-        if let Some(family) = self.probe()? {
-            return self.wire.discard(0.2).map(|()| Some((family, first)));
-        } else if let Some(family) = self.wire.wait_for(BUSY_SECONDS, Family::that_says)? {
-            return Ok(Some((family, first)));
-        }
+        let mut patience = BUSY_SECONDS;
         // The first comes again, for a controller that was still starting.
         let others = USUAL_BAUD_RATES.into_iter().filter(|&baud| baud != first);
-        for baud in others.chain([first]) {
+        for baud in [first].into_iter().chain(others).chain([first]) {
             // Not every adapter can be set to every rate.
             if (baud == self.wire.baud() || self.wire.set_baud(baud).is_ok())
-                && let Some(family) = self.probe()?
+                && let Some(family) = self.probe_and_wait(std::mem::take(&mut patience))?
             {
                 self.wire.discard(0.2)?;
                 return Ok(Some((family, baud)));
             }
         }
         Ok(None)
+    }
+
+    fn probe_and_wait(&mut self, seconds: f64) -> Result<Option<Family>> {
+        match self.probe()? {
+            None => self.wire.wait_for(seconds, Family::that_says),
+            found => Ok(found),
+        }
     }
 
     /// Each question is harmless to those who did not answer the ones before it. The first two

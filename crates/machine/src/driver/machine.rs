@@ -56,7 +56,9 @@ impl Machine {
 
     /// Makes the device ready for `job`, and checks that it can draw it. Nothing moves.
     pub fn check(&mut self, job: &Job) -> Result<Vec<Warning>> {
-        let has_idled = self.memory.age_seconds > MARLIN_HOLDS_SECONDS;
+        // Homing would lose an origin that does not count from the switches.
+        let has_idled = self.memory.age_seconds > MARLIN_HOLDS_SECONDS
+            && self.memory.last.is_some_and(|last| last.homed);
         self.greeting.wants_homing |=
             self.is_a_printer() && !self.greeting.z_is_absolute && has_idled;
         self.protocol.check(&mut self.wire, job)

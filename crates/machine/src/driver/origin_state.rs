@@ -29,8 +29,9 @@ impl Machine {
         let (greeting, last) = (&self.greeting, self.memory.last.unwrap_or_default());
         let restarted = greeting.restarted;
         if let Some(earlier) = earlier.map(|earlier| self.adopt(earlier)) {
-            let is_doubtful =
-                earlier.is_lost || last.is_lost || greeting.wants_homing && self.is_a_printer();
+            let is_doubtful = earlier.is_lost
+                || last.is_lost
+                || earlier.homed && greeting.wants_homing && self.is_a_printer();
             return match (earlier.zero, earlier.rest) {
                 (Some(_), _) if earlier.homed && (restarted || is_doubtful) => {
                     OriginState::ByHoming

@@ -85,6 +85,11 @@ pub(super) trait Shared {
     /// Comes before moves. Refuses a machine that is in use, and says whether Z is as it was left.
     fn begin_work(&mut self, wire: &mut Wire) -> Result<bool>;
 
+    /// Those for printing and for travel, if it tells them.
+    fn accelerations(&mut self, wire: &mut Wire) -> Result<Option<[f64; 2]>>;
+
+    fn set_accelerations(&mut self, wire: &mut Wire, accelerations: [f64; 2]) -> Result<()>;
+
     /// Puts back what the moves have changed, however they ended.
     fn end_work(&mut self, wire: &mut Wire) -> Result<()>;
 

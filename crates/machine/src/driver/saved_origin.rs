@@ -29,6 +29,9 @@ pub struct SavedOrigin {
     /// that is found there later was set by someone else.
     pub(super) offset: Axes,
     pub(super) stored: Axes,
+    /// A printer's own accelerations for printing and for travel, while a plot has set another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) accelerations: Option<[f64; 2]>,
 }
 
 impl SavedOrigin {

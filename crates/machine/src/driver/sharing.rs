@@ -24,13 +24,25 @@ impl Machine {
 
     pub(super) fn begin_work(&mut self) -> Result<()> {
         let keeps_z = self.with_others(|it, wire| it.begin_work(wire))?;
+        // Only the record outlasts a kill, so it holds what the next command must put back.
+        if let Some(owed) = self.memory.last.as_mut().and_then(|last| last.accelerations.take()) {
+            self.with_others(|it, wire| it.set_accelerations(wire, owed))?;
+        }
+        if self.profile.commands.start().iter().any(|line| line.starts_with("M204")) {
+            self.anchor.accelerations =
+                self.with_others(|it, wire| it.accelerations(wire))?.flatten();
+            self.memory.keep(&self.anchor);
+        }
         self.mind_z(keeps_z)
     }
 
     pub(super) fn end_work(&mut self) {
         self.level = None;
         // What was drawn stands, whether or not the machine can still be tidied.
-        self.with_others(|it, wire| it.end_work(wire)).ok();
+        if let Ok(Some(())) = self.with_others(|it, wire| it.end_work(wire)) {
+            self.anchor.accelerations = None;
+            self.memory.keep(&self.anchor);
+        }
     }
 
     fn mind_z(&mut self, keeps_z: Option<bool>) -> Result<()> {

@@ -64,7 +64,7 @@ fn explain(path: &str, error: &serialport::Error) -> Error {
         | ErrorKind::Io(io::ErrorKind::PermissionDenied | io::ErrorKind::ResourceBusy) => {
             port_error(
                 "it is busy or gone",
-                "close the program that holds it (another sender, a serial monitor, ModemManager or brltty)",
+                "close the program that holds it (another sender, a serial monitor, ModemManager or brltty); but leave Klipper running, and give its own port instead, often ~/printer_data/comms/klippy.serial",
             )
         }
         _ => port_error(

@@ -58,6 +58,7 @@ fn replay(transcript: &str) {
                 plotter.wait(0.1);
                 assert!(plotter.read().iter().all(|byte| !byte.is_ascii_graphic()), "only noise");
             }
+            ("+", script) => plotter.serve_other_client(script),
             ("!", "knock") => plotter.knock(),
             ("!", "button") => plotter.press_button(),
             ("!", "lever") => plotter.set_lever_up(true),
@@ -98,6 +99,11 @@ fn hp_plotters_follow_the_manual() {
 #[test]
 fn marlin_checks_its_lines() {
     replay(include_str!("../../../../tests/data/transcripts/marlin.txt"));
+}
+
+#[test]
+fn klipper_tells_every_client_everything() {
+    replay(include_str!("../../../../tests/data/transcripts/klipper.txt"));
 }
 
 #[test]

@@ -71,6 +71,9 @@ fn machines() -> Vec<Profile> {
         profile.name += &format!("-{handshake:?}").to_lowercase();
         profiles.push(profile);
     }
+    let mut on_a_servo = named("klipper-servo");
+    on_a_servo.bed.reach = Some([0.0, 0.0, 300.0, 300.0]);
+    profiles.extend([on_a_servo, named("makelangelo")]);
     profiles
 }
 

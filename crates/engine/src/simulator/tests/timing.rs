@@ -23,8 +23,9 @@ fn seconds_with_a_perfect_host(job: &Job) -> f64 {
     // This host neither homes nor asks for the paper.
     setup.settings.push((22, 0.0));
     let mut simulator = SimulatedMachine::new(setup);
-    if job.profile().simulator == "klipper" {
-        simulator.write(b"G92 Z0\n");
+    let openings = [("klipper", "G92 Z0\n"), ("makelangelo", "G28\n")];
+    if let Some((_, opening)) = openings.iter().find(|it| it.0 == job.profile().simulator) {
+        simulator.write(opening.as_bytes());
         simulator.run_until_rest();
         simulator.read();
     }

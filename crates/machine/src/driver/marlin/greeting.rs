@@ -32,7 +32,7 @@ impl MarlinDriver {
         let z_is_untouched = self.z_is_marked();
         self.frame.is_marked = z_is_untouched == Some(true);
         if is_klipper {
-            self.mend_idle_timeout(wire)?;
+            self.mend_after_kill(wire)?;
             // Without Z the pen cannot be lifted, so there is no homing X and Y either.
             if self.gcode.pen_is_on_an_axis() {
                 self.try_axes(wire, 2..3)?;

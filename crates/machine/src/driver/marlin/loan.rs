@@ -76,10 +76,16 @@ impl MarlinDriver {
             self.loan.limits.extend(changed.map(|(_, command)| command.clone()));
         } else if (is("M204") || extended.is_some()) && self.loan.limits.is_empty() {
             // Any macro may set them.
-            self.inquire(wire, "SET_VELOCITY_LIMIT", |it| !it.settings.limits.is_empty())?;
-            self.loan.limits.extend(std::mem::take(&mut self.settings.limits).into_values());
+            self.read_limits(wire)?;
+            self.loan.limits.extend(self.settings.limits.values().cloned());
         }
         Ok(())
+    }
+
+    fn read_limits(&mut self, wire: &mut Wire) -> Result<()> {
+        self.settings.limits.clear();
+        let query = if self.settings.is_klipper() { "SET_VELOCITY_LIMIT" } else { "M503" };
+        self.inquire(wire, query, |it| !it.settings.limits.is_empty())
     }
 
     fn read_idle_timeout(&mut self, wire: &mut Wire) -> Result<Option<f64>> {
@@ -89,10 +95,13 @@ impl MarlinDriver {
     }
 
     /// Takes back what a command that was killed during a wait has left.
-    pub(super) fn mend_idle_timeout(&mut self, wire: &mut Wire) -> Result<()> {
+    pub(super) fn mend_after_kill(&mut self, wire: &mut Wire) -> Result<()> {
         let found = self.read_idle_timeout(wire)?.map(|it| rounded(it - LONGER_IDLE_SECONDS));
         match found.filter(|seconds| *seconds >= 1.0 && seconds.fract() == 0.0) {
-            Some(seconds) => self.command(wire, &idle_command(seconds), 0.0),
+            Some(seconds) => {
+                self.command(wire, &idle_command(seconds), 0.0)?;
+                self.inquire(wire, "CLEAR_PAUSE", |_| true)
+            }
             None => Ok(()),
         }
     }
@@ -172,6 +181,16 @@ impl Shared for MarlinDriver {
         }
         (self.others.is_listening, self.loan.has_begun) = (true, true);
         Ok(keeps_mark)
+    }
+
+    fn accelerations(&mut self, wire: &mut Wire) -> Result<Option<[f64; 2]>> {
+        self.read_limits(wire)?;
+        Ok(self.settings.accelerations)
+    }
+
+    fn set_accelerations(&mut self, wire: &mut Wire, [print, travel]: [f64; 2]) -> Result<()> {
+        self.inquire(wire, &format!("M204 P{print} T{travel}"), |_| true)?;
+        self.read_limits(wire)
     }
 
     fn end_work(&mut self, wire: &mut Wire) -> Result<()> {

@@ -134,6 +134,7 @@ pub(super) fn own_words(line: &str) -> &str {
 /// `None` for a refusal that a damaged line could have caused.
 pub(super) fn remedy(lower: &str, gcode: &Gcode) -> Option<Message> {
     let has = |sign| lower.contains(sign);
+    let wants_homing = has("echo:home ") || has("must home");
     let homes_z = lower.starts_with("echo:home ") && has("z");
     let is_klipper = lower.starts_with("//") || gcode.firmware == Firmware::Klipper;
     Some(if is_klipper && (has("unknown command") && has("m280") || has("servo")) {
@@ -148,12 +149,12 @@ pub(super) fn remedy(lower: &str, gcode: &Gcode) -> Option<Message> {
         )
     } else if has("servo") {
         "give P the number of a servo that exists, in `gcode.pen_up` and `gcode.pen_down`".into()
-    } else if homes_z || has("must home") {
+    } else if homes_z || has("must home") && gcode.pen_is_on_an_axis() {
         "take the pen out, home the printer with its own controls, raise Z and put the pen back"
             .into()
-    } else if has("echo:home ") && gcode.homing {
+    } else if wants_homing && gcode.homing {
         "try again, and penwalk homes X and Y".into()
-    } else if has("echo:home ") {
+    } else if wants_homing {
         "set `gcode.homing` to true in the profile, and penwalk homes X and Y".into()
     } else if has("out of range") {
         "correct the profile's `bed.reach`, or fit the pen so that Z need not go so low".into()

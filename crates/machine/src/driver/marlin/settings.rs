@@ -24,6 +24,8 @@ pub(super) struct MarlinSettings {
     pub(super) idle_timeout: Option<f64>,
     /// The limits of motion, each in the words that would set it again.
     pub(super) limits: BTreeMap<String, String>,
+    /// For printing, and for travel.
+    pub(super) accelerations: Option<[f64; 2]>,
     /// The room between the software endstops, and whether they are on.
     pub(super) size: Option<Axes>,
     pub(super) has_endstops: bool,
@@ -80,7 +82,11 @@ impl MarlinSettings {
             Some("m203") => self.top_speed = lesser.or(self.top_speed),
             Some("m201") => self.top_acceleration = lesser.or(self.top_acceleration),
             // A move that extrudes nothing is a travel to Marlin, with the pen up or down.
-            Some("m204") => self.travel_acceleration = value_in(setting, "t").filter(positive),
+            Some("m204") => {
+                self.travel_acceleration = value_in(setting, "t").filter(positive);
+                self.accelerations =
+                    value_in(setting, "p").zip(self.travel_acceleration).map(Into::into);
+            }
             Some("m205") => self.junction_deviation = value_in(setting, "j"),
             _ => {}
         }
@@ -88,6 +94,9 @@ impl MarlinSettings {
 
     fn learn_of_klipper(&mut self, key: &str, value: &str) {
         let number = value_in(value, "").filter(|number| *number >= 0.0);
+        if key == "max_accel" {
+            self.accelerations = number.map(|it| [it; 2]);
+        }
         match (key, number) {
             ("gcode base", _) => self.shift = axes_in(value, ":"),
             ("gcode", _) => self.exact_position = axes_in(value, ":"),

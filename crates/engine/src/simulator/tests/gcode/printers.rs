@@ -141,3 +141,19 @@ fn a_wall_plotter_homes_at_the_bottom_and_draws_around_the_middle() {
     owner.plot().unwrap();
     assert!(farthest(&owner.drawing, &owner.rig.ink()) < 0.05);
 }
+
+#[test]
+fn marlin_is_homed_again_once_its_motors_may_have_been_freed() {
+    let owner = Owner::of_printer("ender3", "");
+    owner.assert_plots();
+    let (saved, _) = owner.store().machine_file(PORT, &owner.profile).read().unwrap();
+    for (age, homes) in [(30.0, false), (130.0, true)] {
+        let mut machine =
+            Machine::connect(owner.rig.link(), &owner.profile, IfBusy::Refuse).unwrap();
+        machine.remember(Some(saved), age, Box::new(|_| {}));
+        machine.check(&job(&owner.profile, &owner.drawing)).unwrap();
+        for resumed in [None, Some(&saved)] {
+            assert_eq!(machine.origin_state(resumed) == OriginState::ByHoming, homes);
+        }
+    }
+}

@@ -245,17 +245,23 @@ fn a_printer_is_left_as_it_was_found() {
 }
 
 #[test]
-fn a_kill_leaves_no_offset_and_the_next_command_puts_the_idle_timeout_back() {
-    let owner = Owner::of_printer("klipper", "");
-    let found = owner.settings();
-    owner.pause_with(|_| Some(Command::Pause), |_| std::panic::resume_unwind(Box::new(())));
-    let plot = || owner.plot();
-    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(plot)).is_err());
-    assert!(owner.settings().contains("base: X:0.000000 Y:0.000000 Z:0.000000"));
-    assert_ne!(owner.settings(), found);
-    owner.resume().unwrap();
-    owner.assert_drew_at([0.0; 2]);
-    assert_eq!(owner.settings(), found);
+fn a_kill_leaves_no_offset_and_the_next_command_puts_the_rest_back() {
+    for name in PRINTERS {
+        let owner = Owner::of_printer(name, "[commands]\nstart = 'M204 S123'");
+        let found = owner.settings();
+        owner.pause_with(|_| Some(Command::Pause), |_| std::panic::resume_unwind(Box::new(())));
+        let plot = || owner.plot();
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(plot)).is_err());
+        let left = owner.settings();
+        assert!(
+            left.contains("base: X:0.000000 Y:0.000000 Z:0.000000")
+                || left.contains("Min:  X0.00 Y0.00 Z0.00")
+        );
+        assert!(left.contains("123"), "{left}");
+        owner.resume().unwrap();
+        owner.assert_drew_at([0.0; 2]);
+        assert_eq!(owner.settings(), found);
+    }
 }
 
 #[test]
