@@ -27,7 +27,7 @@ pub(super) struct Header {
 pub(super) enum Record {
     At(usize, usize),
     #[serde(rename = "anchor")]
-    Origin(SavedOrigin),
+    Origin(Box<SavedOrigin>),
     Port(String),
     Run(RunRecord),
     /// The profile has been changed, as by setting the pen.
@@ -92,7 +92,7 @@ impl Records {
     pub(super) fn take(&mut self, record: Record) {
         match record {
             Record::At(step, point) => self.position = JobPosition { step, point },
-            Record::Origin(origin) => self.origin = Some(origin),
+            Record::Origin(origin) => self.origin = Some(*origin),
             Record::Port(port) => self.port = port,
             Record::Profile(profile) => self.profile = Some(*profile),
             Record::Run(run) => (self.run, self.displaced_unix_ms) = (Some(run), None),
@@ -107,7 +107,7 @@ impl Records {
             self.profile.clone().map(|profile| Record::Profile(profile.into())),
             self.run.clone().map(|run| Record::Run(RunRecord { damaged: 0, ..run })),
             self.displaced_unix_ms.map(|unix_ms| Record::Displaced { unix_ms }),
-            self.origin.map(Record::Origin),
+            self.origin.map(|it| Record::Origin(it.into())),
             Some(Record::At(self.position.step, self.position.point)),
         ]
         .into_iter()

@@ -129,7 +129,7 @@ impl Journal {
 
     /// The plot is about to go on from `position`, on the right sheet and tied to it by `origin`.
     pub(crate) fn note_run(&mut self, port: &str, origin: &SavedOrigin, position: JobPosition) {
-        self.append(Record::Origin(*origin));
+        self.append(Record::Origin(Box::new(*origin)));
         self.append(Record::At(position.step, position.point));
         // A plotter that is plugged in again may get another name.
         self.append(Record::Port(port.into()));
@@ -149,7 +149,7 @@ impl Journal {
 
     pub(crate) fn note_origin(&mut self, origin: &SavedOrigin) {
         if self.records.origin != Some(*origin) {
-            self.append(Record::Origin(*origin));
+            self.append(Record::Origin(Box::new(*origin)));
             // A stale origin would misplace ink, where a stale position only repeats some.
             self.file.sync();
         }

@@ -180,7 +180,8 @@ impl MarlinDriver {
         self.others.nozzle_target = 0.0;
         self.inquire(wire, "M105", |_| true)?;
         match self.others.nozzle_target {
-            target if target > 0.0 => {
+            // In a plot, the owner's own commands may have asked for that.
+            target if target > 0.0 && !self.others.is_listening => {
                 Err(self.busy(&format!("its nozzle is set to {target:.0} °C")))
             }
             _ => Ok(()),
