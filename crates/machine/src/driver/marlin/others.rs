@@ -190,15 +190,15 @@ impl MarlinDriver {
 
     pub(super) fn busy(&mut self, reason: &str) -> Fault {
         self.others.is_taken = true;
-        let cause = format!("the printer is busy: {reason}");
-        let remedy = "let that end or cancel it at the printer, and switch the nozzle's heater off";
-        match self.others.is_listening {
-            true => {
-                Fault::Displaced(Error::new(ErrorKind::Halted, cause).with_remedy(
-                    "cancel that at the printer and see to the pen, which may be down",
-                ))
-            }
-            false => Fault::Displaced(Error::new(ErrorKind::NotReady, cause).with_remedy(remedy)),
-        }
+        let (kind, remedy) = match self.others.is_listening {
+            true => (ErrorKind::Halted, "cancel that at the printer, before it meets the pen"),
+            false => (
+                ErrorKind::NotReady,
+                "let that end or cancel it at the printer, and switch the nozzle's heater off",
+            ),
+        };
+        Fault::Displaced(
+            Error::new(kind, format!("the printer is busy: {reason}")).with_remedy(remedy),
+        )
     }
 }
