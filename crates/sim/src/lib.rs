@@ -39,8 +39,8 @@ use hp::Hp;
 use line::{Cable, CableKind};
 pub use line::{Flow, Glitch};
 use marlin::Marlin;
-use models::Product;
 pub use models::hp::LoadedPaper;
+use models::{PrinterFirmware, Product};
 use penwalk_core::geom::{Point, TableFrame};
 #[cfg(unix)]
 pub use pty::Pty;
@@ -87,7 +87,7 @@ impl SimulatedMachine {
 
     /// Changes the settings of the host's port. `None` is whatever rate the machine uses.
     pub fn set_host(&mut self, baud: Option<u32>, flow: Flow) {
-        self.world.line.set_host(baud.filter(|_| self.firmware.minds_baud_rate()), flow);
+        self.world.line.set_host(baud, flow);
         self.settle();
     }
 
@@ -227,7 +227,11 @@ fn firmware(setup: &Setup) -> Box<dyn Controller> {
 }
 
 fn world(setup: &Setup) -> World {
-    let is_usb = matches!(setup.model, Product::Ebb(_) | Product::NextDraw);
+    // Klipper's pseudo-terminal has no baud rate either.
+    let is_usb = matches!(
+        setup.model,
+        Product::Ebb(_) | Product::NextDraw | Product::Marlin(PrinterFirmware::Klipper)
+    );
     let link = if is_usb { CableKind::Usb } else { CableKind::Serial { baud: setup.baud } };
     let mut line = Cable::new(link, setup.seed);
     line.set_host(setup.host_baud, setup.host_flow);

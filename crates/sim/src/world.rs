@@ -43,11 +43,6 @@ pub(super) trait Controller: Send {
 
     fn reboot(&mut self, world: &mut World);
 
-    /// A pseudo-terminal works at any.
-    fn minds_baud_rate(&self) -> bool {
-        true
-    }
-
     fn clear_to_send(&self) -> bool {
         true
     }

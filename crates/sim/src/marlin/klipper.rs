@@ -71,9 +71,13 @@ impl Marlin {
             },
             "SET_SERVO" | "PEN_UP" | "PEN_DOWN" if self.build.lacks_servo => return false,
             "SET_SERVO" => match command.get("SERVO").unwrap_or_default() {
-                name if name == self.servo_name => {
-                    self.steps.extend(command.servo_position().map(MarlinStep::Servo))
-                }
+                name if name == self.servo_name => match command.servo_position() {
+                    Some(position) => self.steps.push_back(MarlinStep::Servo(position)),
+                    None if command.number("WIDTH").is_some() => {}
+                    None => {
+                        self.refuse(line, &format!("!! Error on '{line}': missing ANGLE\n"), world)
+                    }
+                },
                 name => {
                     let words = format!("!! The value '{name}' is not valid for SERVO\n");
                     self.refuse(line, &words, world);

@@ -263,10 +263,6 @@ impl Controller for Marlin {
         }
     }
 
-    fn minds_baud_rate(&self) -> bool {
-        self.dialect == PrinterFirmware::Marlin
-    }
-
     fn pen_height(&self) -> f64 {
         self.planner.lift.height()
     }

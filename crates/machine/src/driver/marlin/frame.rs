@@ -38,10 +38,18 @@ impl MarlinDriver {
 
     /// Finds out where the controller's present zero lies, as homing and `G92` move it.
     pub(super) fn read_shift(&mut self, wire: &mut Wire) -> Result<Axes> {
-        (self.settings.shift, self.settings.exact_position) = (None, None);
+        let before = self.settings.shift.take();
+        self.settings.exact_position = None;
         let query = if self.settings.is_klipper() { "GET_POSITION" } else { "M211" };
-        self.inquire(wire, query, |marlin| marlin.settings.shift.is_some())?;
-        Ok(self.shift())
+        let mut outcome = self.inquire(wire, query, |marlin| marlin.settings.shift.is_some());
+        // It has told before, so the `ok`s were late ones for other lines.
+        if outcome.is_ok() && before.is_some() && self.settings.shift.is_none() {
+            outcome = self
+                .report(wire)
+                .and_then(|_| self.inquire(wire, query, |it| it.settings.shift.is_some()));
+        }
+        self.settings.shift = self.settings.shift.or(before);
+        outcome.map(|()| self.shift())
     }
 
     pub(super) fn shift(&self) -> Axes {
