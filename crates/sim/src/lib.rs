@@ -153,6 +153,8 @@ impl SimulatedMachine {
         self.world.line.suffer(fault, self.world.now);
         if fault == Glitch::Reboot {
             self.firmware.reboot(&mut self.world);
+        } else if fault == Glitch::Disconnect {
+            self.firmware.lose_sender();
         }
         self.settle();
     }

@@ -53,6 +53,9 @@ pub(super) trait Controller: Send {
 
     fn press_button(&mut self) {}
 
+    /// The line has dropped what was on its way.
+    fn lose_sender(&mut self) {}
+
     fn serve_other_client(&mut self, _script: &str, _world: &mut World) {}
 
     fn set_supply(&mut self, _reading: u16, _world: &mut World) {}

@@ -38,6 +38,10 @@ impl Intake {
         !self.received.is_empty()
     }
 
+    pub(super) fn drop_unfinished_line(&mut self) {
+        self.line.clear();
+    }
+
     /// Reads on to the end of the next good line, if the queue has room, and returns its command.
     pub(super) fn read(&mut self, world: &mut World) -> Option<&str> {
         while self.commands.len() < QUEUED_COMMANDS {

@@ -263,6 +263,13 @@ impl Controller for Marlin {
         }
     }
 
+    /// A pseudo-terminal passes on a line whole or not at all.
+    fn lose_sender(&mut self) {
+        if self.dialect == PrinterFirmware::Klipper {
+            self.intake.drop_unfinished_line();
+        }
+    }
+
     fn pen_height(&self) -> f64 {
         self.planner.lift.height()
     }

@@ -194,7 +194,9 @@ impl Protocol for MarlinDriver {
             }
         }
         self.overhear(wire, 0.2)?;
-        self.renumber(wire, 3.0 + flight.seconds())?;
+        if self.renumber(wire, 3.0 + flight.seconds())?.has_booted {
+            return Err(Fault::Restarted);
+        }
         // A restart that went unheard has moved the zero too.
         self.read_shift(wire)?;
         let report = self.report(wire)?;
