@@ -15,15 +15,6 @@ fn teeth() -> Sheet {
     }))
 }
 
-#[derive(Default)]
-struct Proof(JobPosition);
-
-impl Operator for Proof {
-    fn proved(&mut self, place: JobPosition, _seconds: f64) {
-        self.0 = place;
-    }
-}
-
 /// Spoils the first line after 40 s that `spoil` can. Gives the seconds until the plot had stopped,
 /// the proof, and what the machine knew of its origin.
 fn plot_with_a_shift(
@@ -45,10 +36,10 @@ fn plot_with_a_shift(
     });
     let mut machine = Machine::connect(link, job.profile(), IfBusy::Refuse).unwrap();
     machine.settle_origin(machine.origin_state(None), None).unwrap();
-    let mut proof = Proof::default();
+    let mut proof = Script::default();
     let stopped = machine.plot(job, JobPosition::default(), &mut proof).unwrap_err();
     assert!(stopped.pen_is_up && !rig.seen().pen_is_down(), "{}", stopped.fault);
-    (rig.seconds() - spoiled_at.get().unwrap(), proof.0, machine.saved_origin())
+    (rig.seconds() - spoiled_at.get().unwrap(), proof.proved, machine.saved_origin())
 }
 
 /// Takes the first digit from a count of steps.
@@ -94,6 +85,33 @@ fn a_shifted_origin_on_grbl_is_found_in_seconds() {
 }
 
 #[test]
+fn another_client_that_shifts_a_printer_s_origin_is_found_in_seconds() {
+    let printers = ["ender3", "klipper", "klipper-servo"];
+    for profile in machines().iter().filter(|profile| printers.contains(&&*profile.name)) {
+        for script in ["G92 X0", "G92 X90 Y130"] {
+            let drawing = teeth();
+            let (rig, job) = rig_for(profile, &drawing);
+            let mut machine = rig.connect(&job).unwrap();
+            let mut shifted_at = None;
+            let mut meddler = Script::new(|| {
+                if rig.seconds() > 50.0 && shifted_at.is_none() {
+                    shifted_at = Some(rig.seconds());
+                    rig.machine().serve_other_client(script);
+                }
+                None
+            });
+            machine.plot(&job, JobPosition::default(), &mut meddler).unwrap_err();
+            let place = meddler.proved;
+            drop((meddler, machine));
+            let seconds = rig.seconds() - shifted_at.unwrap();
+            assert!(seconds < 15.0, "{}, {script}: {seconds}", profile.name);
+            let done = job.seconds_from(JobPosition::default()) - job.seconds_from(place);
+            assert!((15.0..50.0).contains(&done), "{}, {script}: {done}", profile.name);
+        }
+    }
+}
+
+#[test]
 fn the_checks_never_lift_the_pen_or_stop_it() {
     let drawing = teeth();
     for profile in machines().iter().filter(|profile| profile.answers()) {
@@ -114,9 +132,14 @@ fn a_pen_that_never_came_down_on_an_axidraw_is_found_in_seconds() {
     });
     let mut machine = Machine::connect(link, job.profile(), IfBusy::Refuse).unwrap();
     machine.settle_origin(machine.origin_state(None), None).unwrap();
-    let mut proof = Proof::default();
+    let mut proof = Script::default();
     machine.plot(&job, JobPosition::default(), &mut proof).unwrap_err();
-    assert!(rig.seconds() < 8.0 && proof.0.point == 0, "{}, {:?}", rig.seconds(), proof.0);
+    assert!(
+        rig.seconds() < 8.0 && proof.proved.point == 0,
+        "{}, {:?}",
+        rig.seconds(),
+        proof.proved
+    );
 }
 
 #[test]

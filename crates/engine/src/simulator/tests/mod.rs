@@ -222,17 +222,22 @@ impl<F: FnMut(&mut Vec<u8>)> Link for Tampered<F> {
 struct Script<'a> {
     act: Option<Box<dyn FnMut() -> Option<Wanted> + 'a>>,
     reasons: Vec<Hold>,
+    proved: JobPosition,
 }
 
 impl<'a> Script<'a> {
     fn new(act: impl FnMut() -> Option<Wanted> + 'a) -> Self {
-        Self { act: Some(Box::new(act)), reasons: Vec::new() }
+        Self { act: Some(Box::new(act)), ..Self::default() }
     }
 }
 
 impl Operator for Script<'_> {
     fn request(&mut self) -> Option<Wanted> {
         self.act.as_mut()?()
+    }
+
+    fn proved(&mut self, place: JobPosition, _seconds: f64) {
+        self.proved = place;
     }
 
     fn waiting(&mut self, reason: Option<Hold>) {

@@ -28,6 +28,8 @@ pub(crate) struct MarlinDriver {
     pub(super) reported: Option<Axes>,
     /// Whether a pen on the Z axis has been seen to get as low as it is sent.
     pub(super) reaches_paper: bool,
+    /// The plot's unconfirmed seconds when the position was last asked for in mid-line.
+    pub(super) checked_at_seconds: f64,
     /// Whether Marlin has been told never to free its motors.
     pub(super) holds_motors: bool,
 }

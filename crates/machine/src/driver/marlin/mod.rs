@@ -1,6 +1,7 @@
 //! Marlin, and Klipper, which speaks enough of its language.
 
 mod controller;
+mod course;
 mod frame;
 mod greeting;
 mod lines;
@@ -172,6 +173,7 @@ impl Protocol for MarlinDriver {
                 takes_a_place(chunk, FEWEST_STEPS * self.step_mm)
             });
         }
+        self.check_on_the_way(wire, flight)?;
         Ok(PollResult::None)
     }
 
