@@ -167,6 +167,10 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
     if reach.is_some_and(|[x0, y0, x1, y1]| x0 >= x1 || y0 >= y1) {
         return Err("`gcode.pen_offset` leaves nothing of `bed.reach`".into());
     }
+    within("gcode.pen_delay", gcode.pen_delay.unwrap_or(0.0), 0.0..=60.0)?;
+    if gcode.never_homes && gcode.homing {
+        return Err("`gcode.never_homes` contradicts `gcode.homing`".into());
+    }
     within("gcode.planner_moves", gcode.planner_moves as f64, 2.0..=10_000.0)?;
     if settings(&gcode.pen_up) == settings(&gcode.pen_down) {
         return Err(same_heights("gcode.pen_up", "gcode.pen_down"));

@@ -12,6 +12,9 @@ pub struct Gcode {
     pub(crate) planner_moves: usize,
     pub pen_up: String,
     pub pen_down: String,
+    /// How many seconds the controller itself waits after each of those two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pen_delay: Option<f64>,
     /// As for an EBB. Without it the pen may not be one that can stop part of the way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clearance: Option<f64>,
@@ -22,6 +25,9 @@ pub struct Gcode {
     /// Whether the machine finds its own zero with switches.
     #[serde(default)]
     pub homing: bool,
+    /// Whether it cannot home although its controller asks for that, as FluidNC's wall plotter.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub never_homes: bool,
     /// Where homing leaves the pen, from the origin, if the controller's settings do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub home: Option<[f64; 2]>,
@@ -109,7 +115,8 @@ impl Gcode {
     /// How long the firmware itself waits for a servo, before any wait of the profile.
     pub(crate) fn servo_delay(&self) -> f64 {
         let has_servo = values(&self.pen_down, 'M').any(|code| code == 280.0);
-        if self.firmware == Firmware::Marlin && has_servo { SERVO_DELAY_SECONDS } else { 0.0 }
+        let is_awaited = self.firmware == Firmware::Marlin && has_servo;
+        self.pen_delay.unwrap_or(if is_awaited { SERVO_DELAY_SECONDS } else { 0.0 })
     }
 }
 
