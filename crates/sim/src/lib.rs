@@ -14,6 +14,7 @@ mod hp;
 mod line;
 mod marlin;
 mod models;
+mod other_client;
 mod pen;
 mod planner;
 #[cfg(unix)]
@@ -24,7 +25,11 @@ mod ramp;
 #[cfg(unix)]
 mod server;
 mod setup;
+#[cfg(unix)]
+mod socket;
 mod table;
+#[cfg(unix)]
+mod terminal;
 #[cfg(test)]
 mod tests;
 mod wiring;
@@ -32,6 +37,7 @@ mod world;
 
 use std::time::Duration;
 
+pub use build::Flaw;
 use ebb::EbbBoard;
 use gauges::Gauges;
 use grbl::Grbl;
@@ -41,6 +47,7 @@ pub use line::{Flow, Glitch};
 use marlin::Marlin;
 use models::Product;
 pub use models::hp::LoadedPaper;
+pub use other_client::OtherClient;
 use penwalk_core::geom::{Point, TableFrame};
 #[cfg(unix)]
 pub use pty::Pty;
@@ -88,6 +95,7 @@ impl SimulatedMachine {
     /// Changes the settings of the host's port. `None` is whatever rate the machine uses.
     pub fn set_host(&mut self, baud: Option<u32>, flow: Flow) {
         self.world.line.set_host(baud, flow);
+        self.firmware.hear_of_rate(baud, &mut self.world);
         self.settle();
     }
 
@@ -157,6 +165,23 @@ impl SimulatedMachine {
         self.settle();
     }
 
+    pub fn is_networked(&self) -> bool {
+        self.world.line.is_network()
+    }
+
+    /// A sender connects over the network. What an earlier one left unread is gone.
+    pub fn accept_connection(&mut self) {
+        self.world.line.suffer(Glitch::Disconnect, self.world.now);
+        self.firmware.accept_connection(&mut self.world);
+        self.settle();
+    }
+
+    /// Someone uses the web page, the pendant or another port of GRBL or a relative.
+    pub fn serve_other(&mut self, client: OtherClient<'_>) {
+        self.firmware.serve_other(client, &mut self.world);
+        self.settle();
+    }
+
     /// A person lifts the pen and carries it to where it stood at power-on.
     pub fn push_to_origin(&mut self) {
         self.firmware.pushed_by_hand(&mut self.world);
@@ -221,7 +246,11 @@ fn firmware(setup: &Setup) -> Box<dyn Controller> {
 
 fn world(setup: &Setup) -> World {
     let is_usb = matches!(setup.model, Product::Ebb(_) | Product::NextDraw);
-    let link = if is_usb { CableKind::Usb } else { CableKind::Serial { baud: setup.baud } };
+    let link = match setup.is_networked {
+        true => CableKind::Network,
+        false if is_usb => CableKind::Usb,
+        false => CableKind::Serial { baud: setup.baud },
+    };
     let mut line = Cable::new(link, setup.seed);
     line.set_host(setup.host_baud, setup.host_flow);
     let table = match setup.model {

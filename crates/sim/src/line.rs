@@ -14,6 +14,9 @@ pub(super) const XOFF: u8 = 0x13;
 /// What a byte looks like at the wrong baud rate: long runs of equal bits.
 const GARBAGE: [u8; 6] = [0x00, 0x80, 0xe0, 0xf0, 0xf8, 0xfe];
 
+/// There and back, on a home's Wi-Fi.
+const ROUND_TRIP: Duration = Duration::from_millis(40);
+
 /// Something that goes wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Glitch {
@@ -49,6 +52,8 @@ pub(super) enum CableKind {
     },
     /// Has no baud rate, and holds the host back rather than lose a byte.
     Usb,
+    /// Quick, but each answer is some time on its way.
+    Network,
 }
 
 pub(super) struct Cable {
@@ -74,7 +79,7 @@ impl Cable {
     pub(super) fn new(link: CableKind, seed: Option<u64>) -> Self {
         let byte_time = match link {
             CableKind::Serial { baud } => seconds(10.0 / f64::from(baud.max(1))),
-            CableKind::Usb => Duration::from_micros(16),
+            CableKind::Usb | CableKind::Network => Duration::from_micros(16),
         };
         Self {
             link,
@@ -97,6 +102,10 @@ impl Cable {
         self.is_garbled = matches!((self.link, host_baud), (CableKind::Serial { baud }, Some(host)) if host != baud);
         self.got_xoff &= flow == Flow::Software;
         self.flow = flow;
+    }
+
+    pub(super) fn is_network(&self) -> bool {
+        self.link == CableKind::Network
     }
 
     pub(super) fn is_garbled(&self) -> bool {
@@ -161,7 +170,8 @@ impl Cable {
         if self.strikes(Glitch::LoseReply) {
             return;
         }
-        let mut time = self.replies.back().map_or(now, |&(time, _)| time.max(now));
+        let soonest = if self.is_network() { now + ROUND_TRIP } else { now };
+        let mut time = self.replies.back().map_or(soonest, |&(time, _)| time.max(soonest));
         while !bytes.is_empty() {
             let mut length = bytes.len();
             if self.splits_replies {
@@ -196,7 +206,7 @@ impl Cable {
             }
             Glitch::Reboot => {
                 self.cancel_replies(now);
-                if self.link != CableKind::Usb {
+                if matches!(self.link, CableKind::Serial { .. }) {
                     let noise = [self.garbage(), self.garbage()];
                     self.reply(&noise, now);
                 }

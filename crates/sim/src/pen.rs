@@ -8,6 +8,8 @@ use super::world::{Complaint, World};
 
 /// How far above its place at power-on a Z axis finds its switch.
 pub(super) const Z_SWITCH_MM: f64 = 20.0;
+/// The range of Z that FluidNC's usual configuration maps onto its servo.
+pub(super) const SERVO_TRAVEL_MM: f64 = 5.0;
 /// How far the axis goes beyond its switch.
 const GIVE_MM: f64 = 1.5;
 /// How far the pen's holder gives once the tip is on the paper.
@@ -78,6 +80,7 @@ impl LiftMechanism {
 
     pub(super) fn move_z(&mut self, count: f64, world: &mut World) {
         let z = count + self.zero;
+        let z = if self.build.z_is_servo { count.clamp(0.0, SERVO_TRAVEL_MM) } else { z };
         let before = std::mem::replace(&mut self.z, z);
         if self.build.homes_z && z > Z_SWITCH_MM + GIVE_MM {
             world.complain(Complaint::HitFrame);

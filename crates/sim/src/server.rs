@@ -1,11 +1,12 @@
-//! A simulator on a pseudo-terminal, kept in step with the real clock.
+//! A simulator on a pseudo-terminal or a TCP port, kept in step with the real clock.
 
 use std::io;
-use std::path::Path;
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use super::port_watch::{PortEvent, PortWatch};
-use super::{Glitch, Pty, Setup, SimulatedMachine};
+use super::socket::Socket;
+use super::terminal::Terminal;
+use super::{Glitch, Setup, SimulatedMachine};
 
 /// What a serial adapter holds. The rest waits in the sender's port, which the sender can clear.
 const ADAPTER_BYTES: usize = 128;
@@ -20,12 +21,14 @@ pub enum Visit {
     Ended,
 }
 
+enum Port {
+    Terminal(Terminal),
+    Socket(Socket),
+}
+
 pub struct Server {
     machine: SimulatedMachine,
-    pty: Pty,
-    port_watch: Option<PortWatch>,
-    /// How many times the port is open.
-    senders: usize,
+    port: Port,
     resets_on_open: bool,
     speed: f64,
     last_pump: Instant,
@@ -34,13 +37,19 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn open(setup: Setup, speed: f64, resets_on_open: bool) -> io::Result<Self> {
-        let pty = Pty::open(setup.baud)?;
+    /// Listens at `address`, or else on a new pseudo-terminal.
+    pub fn open(
+        setup: Setup,
+        address: Option<SocketAddr>,
+        speed: f64,
+        resets_on_open: bool,
+    ) -> io::Result<Self> {
         Ok(Self {
-            machine: SimulatedMachine::new(setup),
-            port_watch: PortWatch::new(pty.path()),
-            pty,
-            senders: 0,
+            port: match address {
+                Some(address) => Port::Socket(Socket::open(address)?),
+                None => Port::Terminal(Terminal::open(setup.baud)?),
+            },
+            machine: SimulatedMachine::new(Setup { is_networked: address.is_some(), ..setup }),
             resets_on_open,
             speed,
             last_pump: Instant::now(),
@@ -49,8 +58,29 @@ impl Server {
         })
     }
 
-    pub fn path(&self) -> &Path {
-        self.pty.path()
+    /// What a sender opens.
+    pub fn port(&self) -> String {
+        match &self.port {
+            Port::Terminal(terminal) => terminal.pty.path().display().to_string(),
+            Port::Socket(socket) => format!("tcp://{}", socket.address),
+        }
+    }
+
+    /// No connection over the network outlasts a restart.
+    pub fn inject(&mut self, fault: Glitch) {
+        if let (Port::Socket(socket), Glitch::Disconnect | Glitch::Reboot) = (&mut self.port, fault)
+        {
+            socket.hang_up();
+        }
+        self.machine.inject(fault);
+    }
+
+    /// Forgets a connection over the network without a word, as when Wi-Fi is lost.
+    pub fn leave_half_open(&mut self) {
+        if let Port::Socket(socket) = &mut self.port {
+            socket.fall_silent();
+        }
+        self.machine.inject(Glitch::Disconnect);
     }
 
     pub fn machine(&mut self) -> &mut SimulatedMachine {
@@ -59,7 +89,10 @@ impl Server {
 
     /// Whether this system tells when the port is opened and closed.
     pub fn sees_senders(&self) -> bool {
-        self.port_watch.is_some()
+        match &self.port {
+            Port::Terminal(terminal) => terminal.sees_senders(),
+            Port::Socket(_) => true,
+        }
     }
 
     pub fn is_quiet(&self) -> bool {
@@ -75,19 +108,10 @@ impl Server {
     pub fn pump(&mut self) -> io::Result<Option<Visit>> {
         let elapsed = std::mem::replace(&mut self.last_pump, Instant::now()).elapsed();
         let until = self.machine.now() + elapsed.min(LONGEST_GAP).mul_f64(self.speed);
-        let (mut visit, mut buffer) = (None, [0; ADAPTER_BYTES]);
+        let mut visit = None;
         self.had_input = false;
         loop {
-            let room = ADAPTER_BYTES.saturating_sub(self.machine.unsent());
-            let length = self.pty.read(&mut buffer[..room])?;
-            // Whoever wrote these bytes had opened and set up the port before.
-            visit = self.note_senders()?.or(visit);
-            if length > 0 {
-                let (baud, flow) = self.pty.host_settings()?;
-                self.machine.set_host(baud, flow);
-                self.machine.write(&buffer[..length]);
-                self.had_input = true;
-            }
+            visit = self.take_input()?.or(visit);
             // Nothing happens at rest, so the clock need not run.
             if self.machine.is_at_rest() {
                 self.deliver()?;
@@ -106,37 +130,45 @@ impl Server {
         }
     }
 
-    fn deliver(&mut self) -> io::Result<()> {
-        let replies = self.machine.read();
-        if !replies.is_empty() && (self.senders > 0 || !self.sees_senders()) {
-            self.pty.write(&replies)?;
-        }
-        Ok(())
-    }
-
-    fn note_senders(&mut self) -> io::Result<Option<Visit>> {
-        let Some(port_watch) = &self.port_watch else {
-            return self.pty.unlock().map(|()| None);
-        };
-        let mut visit = None;
-        for event in port_watch.events() {
-            match (event, self.senders) {
-                (PortEvent::Opened, 0) => {
-                    visit = Some(Visit::Began);
-                    if self.resets_on_open {
-                        self.machine.inject(Glitch::Reboot);
-                    }
+    fn take_input(&mut self) -> io::Result<Option<Visit>> {
+        let mut buffer = [0; ADAPTER_BYTES];
+        let room = &mut buffer[..ADAPTER_BYTES.saturating_sub(self.machine.unsent())];
+        let (length, visit) = match &mut self.port {
+            Port::Terminal(terminal) => {
+                let length = terminal.pty.read(room)?;
+                // Whoever wrote these bytes had opened and set up the port before.
+                let visits = terminal.visits()?;
+                if self.resets_on_open && visits.contains(&Visit::Began) {
+                    self.machine.inject(Glitch::Reboot);
                 }
-                (PortEvent::Closed, 1) => visit = Some(Visit::Ended),
-                _ => {}
+                if length > 0 {
+                    let (baud, flow) = terminal.pty.host_settings()?;
+                    self.machine.set_host(baud, flow);
+                }
+                (length, visits.last().copied())
             }
-            self.senders =
-                self.senders.saturating_add_signed(if event == PortEvent::Opened { 1 } else { -1 });
-        }
-        if visit == Some(Visit::Ended) {
-            self.pty.unlock()?;
-            self.pty.discard_replies()?;
+            Port::Socket(socket) => {
+                let (length, visit) = socket.read(room)?;
+                if visit == Some(Visit::Began) {
+                    self.machine.accept_connection();
+                }
+                (length, visit)
+            }
+        };
+        if length > 0 {
+            self.machine.write(&buffer[..length]);
+            self.had_input = true;
         }
         Ok(visit)
+    }
+
+    fn deliver(&mut self) -> io::Result<()> {
+        let replies = self.machine.read();
+        match &mut self.port {
+            _ if replies.is_empty() => {}
+            Port::Terminal(terminal) => terminal.write(&replies)?,
+            Port::Socket(socket) => socket.write(&replies),
+        }
+        Ok(())
     }
 }

@@ -6,6 +6,7 @@ use penwalk_core::interpret::hpgl::Font;
 use super::build::Build;
 use super::ebb;
 use super::line::Flow;
+use super::models::grbl::{FLUID_NC_SERVO, FLUID_NC_WALL};
 use super::models::hp::LoadedPaper;
 use super::models::{MODELS, Product};
 use super::table::touching;
@@ -19,6 +20,8 @@ pub struct Setup {
     /// The host's baud rate, if it may be another.
     pub host_baud: Option<u32>,
     pub host_flow: Flow,
+    /// Whether it is reached over TCP, and not by a cable.
+    pub is_networked: bool,
     /// Splits replies at random places, and chooses what noise and corruption look like.
     pub seed: Option<u64>,
     /// Where the carriage can go from its place at power-on. HP plotters clip to the paper instead.
@@ -62,10 +65,14 @@ impl Setup {
             baud: if matches!(model, Product::Hp(_)) { 9600 } else { 115_200 },
             host_baud: None,
             host_flow: Flow::None,
+            is_networked: false,
             seed: None,
             travel: match model {
                 Product::Grbl(_) if name == "drawcore" => {
-                    Rect::new(point(0.0, -210.0), point(300.0, 0.0))
+                    Rect::new(point(0.0, -210.0), point(297.0, 0.0))
+                }
+                Product::Grbl(_) if name == "fluidnc-wall" => {
+                    Rect::new(point(-200.0, -250.0), point(200.0, 250.0))
                 }
                 // An AxiDraw starts at the back.
                 Product::Ebb(_) | Product::NextDraw => {
@@ -80,11 +87,16 @@ impl Setup {
             },
             build: Build {
                 z_springs_back: name == "drawcore",
+                forces_origin: name == "drawcore",
+                z_is_servo: name == "fluidnc-servo",
+                hangs: name == "fluidnc-wall",
+                spindle_seconds: if name == "fluidnc-wall" { 2.0 } else { 0.0 },
                 lacks_servo: name == "ender3",
                 ..Build::default()
             },
             pen: match name {
                 "drawcore" => PenWiring::Z { paper: touching(5.0, 0.5), upward: -1.0 },
+                "fluidnc-servo" => PenWiring::Z { paper: touching(0.0, 5.0), upward: 1.0 },
                 _ => PenWiring::Usual,
             },
             paper: LoadedPaper::A4,
@@ -92,6 +104,8 @@ impl Setup {
             settings: match name {
                 // A printer's Z is a slow screw.
                 "ender3" | "klipper" => vec![(102, 400.0), (112, 300.0), (122, 100.0)],
+                "fluidnc-servo" => FLUID_NC_SERVO.into(),
+                "fluidnc-wall" => FLUID_NC_WALL.into(),
                 _ => Vec::new(),
             },
             motor_power: true,

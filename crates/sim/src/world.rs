@@ -6,6 +6,7 @@ use penwalk_core::geom::{BedFrame, Point};
 
 use super::gauges::Gauges;
 use super::line::Cable;
+use super::other_client::OtherClient;
 use super::table::Flatbed;
 
 /// A run that has gone this wrong needs no further evidence.
@@ -26,6 +27,8 @@ pub enum Complaint {
     Refused { what: String, reason: String },
     #[error("the machine raised alarm {0}")]
     Alarm(u8),
+    #[error("the port was set to 1200 baud, which sent the board to its boot loader")]
+    BootLoader,
 }
 
 pub(super) trait Controller: Send {
@@ -52,6 +55,12 @@ pub(super) trait Controller: Send {
     }
 
     fn press_button(&mut self) {}
+
+    fn hear_of_rate(&mut self, _baud: Option<u32>, _world: &mut World) {}
+
+    fn accept_connection(&mut self, _world: &mut World) {}
+
+    fn serve_other(&mut self, _client: OtherClient<'_>, _world: &mut World) {}
 
     fn set_supply(&mut self, _reading: u16, _world: &mut World) {}
 

@@ -13,10 +13,10 @@ const SETTINGS_WIDTH: usize = 80;
 /// Find out what is on a port, and whether the profile suits it. Nothing moves
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  penwalk doctor --port /dev/ttyUSB0\n  penwalk doctor --port auto --device axidraw-a3"
+    after_help = "Examples:\n  penwalk doctor --port /dev/ttyUSB0\n  penwalk doctor --port auto --device axidraw-a3\n  penwalk doctor --port tcp://fluidnc.local:23"
 )]
 pub(in crate::cli) struct Args {
-    /// Where the plotter is: a port, auto or sim
+    /// Where the plotter is: a port, tcp://HOST:PORT, auto or sim
     #[arg(long, value_name = "PORT")]
     port: Option<String>,
     /// The profile to check, if not the default one

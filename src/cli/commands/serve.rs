@@ -1,12 +1,12 @@
 //! `penwalk serve`.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 use serde_json::json;
 
-use crate::cli::{Context, Result, signals};
+use crate::cli::{Context, Result, numbers, signals};
 use crate::studio::{self, Options, Studio};
 
 /// Make, arrange and plot from a web browser, on this computer or a phone
@@ -14,12 +14,12 @@ use crate::studio::{self, Options, Studio};
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
     /// Use 0.0.0.0:8035 to let the network in [default: 127.0.0.1:8035]
-    #[arg(long, value_name = "ADDRESS:PORT", value_parser = address)]
+    #[arg(long, value_name = "ADDRESS:PORT", value_parser = numbers::address)]
     listen: Option<SocketAddr>,
     /// A name from `penwalk devices`, or a profile file
     #[arg(long, value_name = "NAME|FILE")]
     device: Option<String>,
-    /// Where the plotter is: a port, auto or sim [default: sim]
+    /// Where the plotter is: a port, tcp://HOST:PORT, auto or sim [default: sim]
     #[arg(long, value_name = "PORT")]
     port: Option<String>,
     /// Replace the token, which shuts out everyone who has the old address
@@ -33,14 +33,6 @@ pub(in crate::cli) struct Args {
 const EXAMPLES: &str = "Examples:
   penwalk serve
   penwalk serve --listen 0.0.0.0:8035 --device axidraw --port auto";
-
-fn address(text: &str) -> std::result::Result<SocketAddr, &'static str> {
-    let text = text.trim().to_lowercase();
-    let on_loopback = text.strip_prefix("localhost:").unwrap_or(&text).parse();
-    let on_loopback =
-        on_loopback.map(|port| SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), port));
-    on_loopback.or(text.parse()).map_err(|_| "write an address and a port, such as 0.0.0.0:8035")
-}
 
 pub(super) fn run(args: Args, Context { console, store, log, .. }: &Context) -> Result {
     if args.planner {

@@ -1,5 +1,6 @@
 //! `penwalk sim`.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use penwalk::Page;
@@ -8,9 +9,9 @@ use penwalk_engine::settings::Unit;
 
 use crate::cli::{Context, Result, numbers};
 
-/// Be a plotter on a pseudo-terminal, for any sender
+/// Be a plotter on a pseudo-terminal or a TCP port, for any sender
 ///
-/// The first line printed is the port's path. It runs until Ctrl-C, and saves its sheet whenever
+/// The first line printed is the port's name. It runs until Ctrl-C, and saves its sheet whenever
 /// the pen comes to rest.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -27,6 +28,9 @@ pub(in crate::cli) struct Args {
     /// Also make the port available under this path
     #[arg(long, value_name = "PATH")]
     link: Option<PathBuf>,
+    /// Listen on this TCP port of 127.0.0.1, as a machine on Wi-Fi does; 0 is any free one
+    #[arg(long, value_name = "PORT", value_parser = numbers::address)]
+    listen: Option<SocketAddr>,
     /// End once a sender has left and the pen is at rest (Linux)
     #[arg(long)]
     once: bool,
@@ -56,6 +60,7 @@ pub(in crate::cli) struct Args {
 const EXAMPLES: &str = "Examples:
   penwalk sim -o drawn.svg
   penwalk sim --device grbl-servo --speed 20 --link plotter --once -o drawn.png
+  penwalk sim --device fluidnc --listen 2323 -o drawn.svg
   penwalk sim --device axidraw -o drawn.svg";
 
 fn grbl_setting(text: &str) -> std::result::Result<(u16, f64), &'static str> {
@@ -69,6 +74,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result {
     settings.output = args.outputs;
     settings.speed = args.speed;
     settings.link = args.link;
+    settings.listen = args.listen;
     settings.once = args.once;
     settings.reset_on_open = args.reset_on_open;
     settings.paper = args.paper.map(|page| if args.landscape { page.landscape() } else { page });
@@ -95,7 +101,8 @@ fn serve(
     let (port, name, baud) = (simulator.port(), simulator.profile().name(), simulator.baud());
     console.say(&port);
     let ending = if settings.once { "It serves one sender" } else { "Ctrl-C ends it" };
-    console.note(&format!("A simulated {name} is listening at {baud} baud. {ending}."));
+    let rate = if settings.listen.is_some() { String::new() } else { format!(" at {baud} baud") };
+    console.note(&format!("A simulated {name} is listening{rate}. {ending}."));
 
     let (sender, typed) = std::sync::mpsc::channel();
     if takes_controls {

@@ -2,30 +2,40 @@
 
 use std::time::Duration;
 
-use penwalk_sim::{Glitch, SimulatedMachine};
+use penwalk_sim::{Glitch, OtherClient, Server};
 
-type NamedAction = (&'static str, fn(&mut SimulatedMachine));
+type NamedAction = (&'static str, fn(&mut Server));
 
-const CONTROLS: [NamedAction; 11] = [
-    ("button", SimulatedMachine::press_button),
-    ("lever-up", |machine| machine.set_lever_up(true)),
-    ("lever-down", |machine| machine.set_lever_up(false)),
-    ("origin", SimulatedMachine::push_to_origin),
-    ("sheet", |machine| drop(machine.take_ink())),
-    ("reboot", |machine| machine.inject(Glitch::Reboot)),
-    ("lose-byte", |machine| machine.inject(Glitch::LoseByte)),
-    ("corrupt-byte", |machine| machine.inject(Glitch::CorruptByte)),
-    ("lose-reply", |machine| machine.inject(Glitch::LoseReply)),
-    ("stall", |machine| machine.inject(Glitch::Stall(Duration::from_secs(10)))),
-    ("disconnect", |machine| machine.inject(Glitch::Disconnect)),
+/// Somebody else's job, which stays where it is for half a minute.
+const OTHER_FILE: &str = "G4 P30";
+
+const CONTROLS: [NamedAction; 17] = [
+    ("button", |server| server.machine().press_button()),
+    ("lever-up", |server| server.machine().set_lever_up(true)),
+    ("lever-down", |server| server.machine().set_lever_up(false)),
+    ("origin", |server| server.machine().push_to_origin()),
+    ("sheet", |server| drop(server.machine().take_ink())),
+    ("reboot", |server| server.inject(Glitch::Reboot)),
+    ("lose-byte", |server| server.inject(Glitch::LoseByte)),
+    ("corrupt-byte", |server| server.inject(Glitch::CorruptByte)),
+    ("lose-reply", |server| server.inject(Glitch::LoseReply)),
+    ("stall", |server| server.inject(Glitch::Stall(Duration::from_secs(10)))),
+    ("disconnect", |server| server.inject(Glitch::Disconnect)),
+    ("half-open", Server::leave_half_open),
+    ("feed-hold", |server| server.machine().serve_other(OtherClient::Sends("!"))),
+    ("cycle-start", |server| server.machine().serve_other(OtherClient::Sends("~"))),
+    ("soft-reset", |server| server.machine().serve_other(OtherClient::Sends("\x18"))),
+    ("run-file", |server| server.machine().serve_other(OtherClient::RunsFile(OTHER_FILE))),
+    ("broadcast", |server| server.machine().serve_other(OtherClient::Errs)),
 ];
 
 /// Returns what to tell the person who typed `word`.
-pub(super) fn apply(word: &str, machine: &mut SimulatedMachine) -> String {
+pub(super) fn apply(word: &str, server: &mut Server) -> String {
     let Some((_, act)) = CONTROLS.iter().find(|(name, _)| *name == word) else {
         return format!("Type one of: {}", CONTROLS.map(|(name, _)| name).join(", "));
     };
-    act(machine);
+    act(server);
+    let machine = server.machine();
     let (at, pen) = (machine.position(), if machine.pen_is_down() { "down" } else { "up" });
     let counters =
         machine.gauges().map(|gauges| format!(" The step counters are {:?}.", gauges.steps));

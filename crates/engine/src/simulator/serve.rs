@@ -19,7 +19,8 @@ use crate::store::Store;
 const REST_BEFORE_SAVING: Duration = Duration::from_millis(150);
 const MAX_WARNINGS: usize = 20;
 
-/// A machine that listens on a pseudo-terminal for as long as [`step`](Self::step) is called.
+/// A machine that listens on a pseudo-terminal, or on a TCP port of this computer, for as long as
+/// [`step`](Self::step) is called.
 pub struct Simulator {
     server: Server,
     profile: Profile,
@@ -48,14 +49,18 @@ impl Simulator {
         let (profile, setup) = settings.machine(store)?;
         let sheet = SavedInk::new(&profile, settings.paper, &settings.output)?;
         let baud = setup.baud;
-        let server = Server::open(setup, settings.speed, settings.reset_on_open);
-        let server =
-            server.map_err(|error| port_error(error).within("cannot open a pseudo-terminal"))?;
+        let server = Server::open(setup, settings.listen, settings.speed, settings.reset_on_open);
+        let server = server.map_err(|error| match settings.listen {
+            Some(address) => port_error(error)
+                .within(format!("cannot listen on {address}"))
+                .with_remedy(message!("[listen 0] takes a port that is free")),
+            None => port_error(error).within("cannot open a pseudo-terminal"),
+        })?;
         if (settings.once || settings.reset_on_open) && !server.sees_senders() {
             let error = Error::usage("this system does not tell when a port is opened");
             return Err(error.with_remedy(message!("leave out [once] and [reset_on_open]")));
         }
-        let link = settings.link.as_deref().map(|path| Symlink::new(path, server.path()));
+        let link = settings.link.as_deref().map(|path| Symlink::new(path, server.port().as_ref()));
         Ok(Self {
             _link: link.transpose()?,
             server,
@@ -71,7 +76,7 @@ impl Simulator {
 
     /// The port for senders to open.
     pub fn port(&self) -> String {
-        self.server.path().display().to_string()
+        self.server.port()
     }
 
     /// The kind of machine.
@@ -87,10 +92,8 @@ impl Simulator {
     /// Catches up with the real clock, and naps a moment. Gives what the machine was newly made to
     /// do that a real one should not, or `None` once it has served its one sender.
     pub fn step(&mut self) -> Result<Option<Vec<Warning>>, Error> {
-        let visit = self
-            .server
-            .pump()
-            .map_err(|error| port_error(error).within("the pseudo-terminal failed"))?;
+        let visit =
+            self.server.pump().map_err(|error| port_error(error).within("the port failed"))?;
         self.has_been_left = visit.map_or(self.has_been_left, |visit| visit == Visit::Ended);
         let complaints = self.server.machine().complaints().iter().take(MAX_WARNINGS);
         let warnings =
@@ -114,7 +117,7 @@ impl Simulator {
     /// Causes a fault or presses a button, such as `reboot` or `button`. Says what came of it, or
     /// which words there are.
     pub fn control(&mut self, word: &str) -> String {
-        controls::apply(&word.trim().to_ascii_lowercase(), self.server.machine())
+        controls::apply(&word.trim().to_ascii_lowercase(), &mut self.server)
     }
 
     /// Saves the sheet, and closes the port.

@@ -1,5 +1,6 @@
 //! Which machine to simulate, and in what state.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use penwalk_core::problem::{Error, message};
@@ -22,6 +23,8 @@ pub struct Settings {
     pub speed: f64,
     /// Also makes the port available under this path.
     pub link: Option<PathBuf>,
+    /// Listens at this loopback address, and on no pseudo-terminal. Port 0 is any that is free.
+    pub listen: Option<SocketAddr>,
     /// Ends once a sender has left and the pen is at rest. Only Linux can tell.
     pub once: bool,
     /// Restarts when the port is opened, as most Arduinos do. Only Linux can tell.
@@ -44,6 +47,7 @@ impl Settings {
             output: Vec::new(),
             speed: 1.0,
             link: None,
+            listen: None,
             once: false,
             reset_on_open: false,
             paper: None,
@@ -73,6 +77,7 @@ impl Settings {
         if !self.setting.is_empty() && profile.abilities().file_kind != Some(FileKind::Gcode) {
             return refuse(message!("[setting] is for G-code machines"), "leave it out");
         }
+        self.check_listening(&profile)?;
         setup.baud = self.baud.unwrap_or(setup.baud);
         setup.settings.extend(&self.setting);
         setup.motor_power = !self.no_motor_power;
@@ -80,6 +85,29 @@ impl Settings {
             .paper
             .map_or(LoadedPaper::A4, |page| LoadedPaper::for_length(page.landscape().width));
         Ok((profile, setup))
+    }
+
+    fn check_listening(&self, profile: &Profile) -> Result<(), Error> {
+        let Some(address) = self.listen else { return Ok(()) };
+        let (cause, remedy) = if !address.ip().is_loopback() {
+            (
+                message!("[listen] takes only this computer's own loopback address"),
+                message!("write [listen 127.0.0.1:{}]", address.port()),
+            )
+        } else if profile.gcode().is_none() {
+            (
+                message!("[listen] is for G-code machines"),
+                message!("add [device fluidnc], or leave it out"),
+            )
+        } else if self.link.is_some() || self.reset_on_open || self.baud.is_some() {
+            (
+                message!("[link], [reset_on_open] and [baud] are for a serial port"),
+                message!("leave them out, or [listen]"),
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::usage(cause).with_remedy(remedy))
     }
 }
 

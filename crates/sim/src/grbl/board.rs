@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use penwalk_core::interpret::gcode::{Block, Cleaner, Interpreter, Position};
 
+use super::editor::LineEditor;
+use super::others::Others;
 use super::settings::{self, DollarSettings};
 use crate::boot_loader::BootLoader;
-use crate::build::Build;
-use crate::models::grbl::Flavor;
+use crate::build::{Build, Flaw};
+use crate::models::grbl::{Flavor, Lineage};
 use crate::pen::LiftMechanism;
 use crate::planner::MotionQueue;
 use crate::setup::Setup;
@@ -59,6 +61,8 @@ pub(super) enum GrblStep {
     SoftLimit,
     Started,
     Homed(Position),
+    Lock,
+    Alarm(u8),
     Say(&'static str),
     Acknowledge,
     Restart,
@@ -76,6 +80,16 @@ pub(crate) struct Grbl {
     pub(super) received: VecDeque<u8>,
     pub(super) line: Vec<u8>,
     pub(super) cleaner: Cleaner,
+    /// FluidNC has one on its serial port.
+    pub(super) editor: Option<LineEditor>,
+    pub(super) others: Others,
+    /// grblHAL's mask of the axes that it has homed, and whether a report is yet to tell of it.
+    pub(super) homed_mask: u8,
+    pub(super) has_homing_news: bool,
+    /// FluidNC's `$MD` holds until the next move or reset.
+    pub(super) has_free_motors: bool,
+    /// FluidNC forgets this at a reset, and then runs with what it could read.
+    pub(super) is_misconfigured: bool,
     pub(super) last_byte: u8,
     pub(super) last_error: Option<u8>,
     pub(super) steps: VecDeque<GrblStep>,
@@ -108,13 +122,20 @@ impl Grbl {
                 flavor.planned_moves,
                 LiftMechanism::new(setup),
             ),
-            mode: mode_at_power_on(&settings, &setup.build),
+            mode: mode_at_power_on(flavor, &settings, &setup.build),
             settings,
             modes: Interpreter::default(),
             block: Block::default(),
             received: VecDeque::new(),
             line: Vec::new(),
             cleaner: Cleaner::default(),
+            editor: (flavor.family == Lineage::FluidNc && !setup.is_networked)
+                .then(LineEditor::default),
+            others: Others::default(),
+            homed_mask: 0,
+            has_homing_news: false,
+            has_free_motors: false,
+            is_misconfigured: setup.build.flaw == Some(Flaw::InvalidConfiguration),
             last_byte: 0,
             last_error: None,
             steps: VecDeque::new(),
@@ -154,8 +175,14 @@ impl Grbl {
     }
 }
 
-pub(super) fn mode_at_power_on(settings: &DollarSettings, build: &Build) -> GrblMode {
-    if settings.is_on(settings::HOMING) || build.limit_is_engaged {
+pub(super) fn mode_at_power_on(
+    flavor: &Flavor,
+    settings: &DollarSettings,
+    build: &Build,
+) -> GrblMode {
+    // A DrawCore is built without the lock that waits for homing.
+    let awaits_homing = settings.is_on(settings::HOMING) && flavor.family != Lineage::DrawCore;
+    if awaits_homing || build.limit_is_engaged || build.flaw == Some(Flaw::InvalidConfiguration) {
         GrblMode::Alarm
     } else {
         GrblMode::Ready

@@ -28,6 +28,7 @@ const SHORT_RADIUS: u8 = 34;
 const NO_CENTER: u8 = 35;
 pub(super) const UNUSED_WORD: u8 = 36;
 pub(super) const LIMIT_ENGAGED: u8 = 45;
+pub(super) const INVALID_CONFIGURATION: u8 = 152;
 
 pub(super) fn number_of(error: GcodeError) -> u8 {
     match error {

@@ -4,6 +4,7 @@ use penwalk_core::interpret::gcode::{Action, Motion, Rules};
 
 use super::board::{Grbl, GrblMode, GrblStep};
 use super::{check, errors, settings};
+use crate::build::Flaw;
 use crate::clock::seconds;
 use crate::models::grbl::Lineage;
 use crate::world::World;
@@ -16,15 +17,7 @@ impl Grbl {
         if line == b"V" && self.flavor.family == Lineage::DrawCore {
             return world.reply("DrawCore V2.09\r\n");
         }
-        let outcome = match line {
-            _ if line.len() > self.flavor.longest_line => Err(errors::LINE_TOO_LONG),
-            [] => Ok(()),
-            [b'$', command @ ..] => self.system_command(command, world),
-            _ if matches!(self.mode, GrblMode::Alarm | GrblMode::Asleep) || self.is_jogging => {
-                Err(errors::LOCKED)
-            }
-            _ => self.last_error.map_or_else(|| self.gcode(line), Err),
-        };
+        let outcome = self.carry_out(line, world);
         // grblHAL repeats an error for all later G-code, until an empty line or a `$` command.
         self.last_error = outcome.err().filter(|_| self.flavor.family == Lineage::GrblHal);
         if let Err(code) = outcome {
@@ -36,6 +29,20 @@ impl Grbl {
             if line == b"$C" && self.mode != GrblMode::Check {
                 self.steps.push_back(GrblStep::Restart);
             }
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, line: &[u8], world: &mut World) -> Result<(), u8> {
+        match line {
+            _ if line.len() > self.flavor.longest_line => Err(errors::LINE_TOO_LONG),
+            [] => Ok(()),
+            [b'$', command @ ..] => self
+                .fluidnc_command(command, world)
+                .unwrap_or_else(|| self.system_command(command, world)),
+            _ if matches!(self.mode, GrblMode::Alarm | GrblMode::Asleep) || self.is_jogging => {
+                Err(errors::LOCKED)
+            }
+            _ => self.last_error.map_or_else(|| self.gcode(line), Err),
         }
     }
 
@@ -78,9 +85,14 @@ impl Grbl {
                     let scale = f64::from(self.feed_percent) / 100.0 / 60.0;
                     self.steps.push_back(GrblStep::Move(to, feed.map(|feed| feed * scale)));
                 }
+                Action::Spindle(_) if self.build.flaw == Some(Flaw::MissingSpindlePin) => {
+                    let complaint = GrblStep::Say("ERR: PWM spindle output_pin not defined");
+                    self.steps.extend([GrblStep::Drain, complaint, GrblStep::Lock]);
+                }
                 Action::Spindle(speed) => {
                     power = output(speed);
                     self.steps.extend([GrblStep::Drain, GrblStep::Output(power)]);
+                    self.steps.extend(self.spindle_delay(self.output, power));
                 }
                 Action::Dwell { p, .. } => {
                     let ticks = (p.unwrap_or(0.0) * 20.0 - 1e-6).ceil();
@@ -123,7 +135,7 @@ impl Grbl {
                 world.reply(self.flavor.message("Disabled"));
             }
             _ if !self.planner.is_done() => return Err(errors::NOT_IDLE),
-            b"$" => world.reply(self.settings.list(self.flavor.is_old)),
+            b"$" => world.reply(self.settings.list(self.flavor)),
             b"C" if self.mode == GrblMode::Ready => {
                 self.mode = GrblMode::Check;
                 world.reply(self.flavor.message("Enabled"));

@@ -2,9 +2,12 @@
 
 mod board;
 mod check;
+mod editor;
 mod errors;
+mod fluidnc;
 mod homing;
 mod lines;
+mod others;
 mod realtime;
 mod report;
 mod settings;
@@ -13,13 +16,17 @@ use std::time::Duration;
 
 pub(super) use board::Grbl;
 use board::{Countdowns, GrblMode, GrblStep, HoldCause, mode_at_power_on};
+use editor::LineEditor;
 pub(super) use homing::frame;
+use others::Others;
 pub(super) use settings::DollarSettings;
 
 use penwalk_core::interpret::gcode::Cleaner;
 
+use super::build::Flaw;
 use super::clock::{earliest, seconds};
 use super::models::grbl::Lineage;
+use super::other_client::OtherClient;
 use super::world::{Complaint, Controller, World};
 
 const EEPROM_WRITE: Duration = Duration::from_millis(20);
@@ -55,14 +62,15 @@ impl Grbl {
         if self.report_due.is_some() || self.wait.is_some() || self.hold.is_some() {
             return false;
         }
-        match self.steps.front() {
+        match self.steps.front().copied() {
             Some(GrblStep::Move(..)) if self.planner.room() == 0 => return false,
             Some(GrblStep::Drain) if !self.planner.is_done() => return false,
             Some(GrblStep::Acknowledge) | None if self.mode == GrblMode::Halted => return false,
-            Some(&step) => {
+            Some(step) => {
                 self.steps.pop_front();
                 self.take(step, world);
             }
+            None if self.takes_others_line(world) => {}
             None => match self.received.pop_front() {
                 Some(byte) => self.read(byte, world),
                 None => return false,
@@ -72,12 +80,15 @@ impl Grbl {
     }
 
     fn read(&mut self, byte: u8, world: &mut World) {
+        if self.edits(byte, world) {
+            return;
+        }
         let before = std::mem::replace(&mut self.last_byte, byte);
         match byte {
             b'\n' if before == b'\r' && !self.flavor.is_avr => {}
             b'\n' | b'\r' => {
                 let line = std::mem::take(&mut self.line);
-                self.cleaner = Cleaner::default();
+                (self.cleaner, self.others.have_the_turn) = (Cleaner::default(), true);
                 self.execute(&line, world);
             }
             _ if self.line.len() > self.flavor.longest_line => {}
@@ -88,6 +99,7 @@ impl Grbl {
     fn take(&mut self, step: GrblStep, world: &mut World) {
         match step {
             GrblStep::Move(to, speed) => {
+                self.has_free_motors = false;
                 self.planner.push(to, speed);
                 self.run_motors(world);
                 self.is_jogging &= self.planner.is_moving();
@@ -108,15 +120,25 @@ impl Grbl {
             }
             GrblStep::Pause => self.begin_hold(HoldCause::Feed),
             GrblStep::SoftLimit => self.halt_at_limit(2, world),
-            GrblStep::Started => self.mode = mode_at_power_on(&self.settings, &self.build),
+            GrblStep::Started => {
+                self.mode = mode_at_power_on(self.flavor, &self.settings, &self.build)
+            }
             GrblStep::Homed(here) => {
                 self.planner.renumber(here, world);
                 (self.modes.position, self.mode) = (here, GrblMode::Ready);
+                let [x, y, z] = self.build.homed_axes().map(u8::from);
+                (self.homed_mask, self.has_homing_news) = (x + 2 * y + 4 * z, true);
             }
+            GrblStep::Lock => self.mode = GrblMode::Alarm,
+            GrblStep::Alarm(code) => self.raise_alarm(code, world),
             GrblStep::Say(message) => world.reply(self.flavor.message(message)),
-            GrblStep::Acknowledge => world.reply("ok\r\n"),
+            GrblStep::Acknowledge => self.acknowledge(world),
             GrblStep::Restart => self.restart(world),
         }
+    }
+
+    fn forget_line(&mut self) {
+        (self.line, self.cleaner) = (Vec::new(), Cleaner::default());
     }
 
     fn restart(&mut self, world: &mut World) {
@@ -127,8 +149,11 @@ impl Grbl {
             self.modes.shift = shift;
         }
         self.received.clear();
-        self.line.clear();
-        self.cleaner = Cleaner::default();
+        // An editor keeps its half line through a reset.
+        if self.editor.is_none() {
+            self.forget_line();
+        }
+        (self.others, self.has_free_motors) = (Others::default(), false);
         (self.last_error, self.report_due, self.hold) = (None, None, None);
         (self.is_jogging, self.feed_percent) = (false, 100);
         (self.shown_offset, self.countdowns) = (self.modes.work_offset(), Countdowns::default());
@@ -138,6 +163,8 @@ impl Grbl {
             world.reply(self.flavor.message("Check Door"));
         } else if self.build.limit_is_engaged {
             world.reply(self.flavor.message("Check Limits"));
+        } else if self.is_misconfigured {
+            world.reply(self.flavor.message("ERR: Configuration is invalid"));
         } else if self.mode == GrblMode::Alarm {
             world.reply(self.flavor.message("'$H'|'$X' to unlock"));
         }
@@ -148,6 +175,9 @@ impl Controller for Grbl {
     fn receive(&mut self, byte: u8, world: &mut World) {
         let is_restarting =
             self.steps.back() == Some(&GrblStep::Restart) && self.mode != GrblMode::Starting;
+        if self.others.have_taken_over {
+            return;
+        }
         if self.boot_loader.swallows_byte(world) {
             self.busy_until = self.boot_loader.ends_at;
         } else if world.now < self.deaf_until || is_restarting {
@@ -185,8 +215,12 @@ impl Controller for Grbl {
         self.planner.lose_power(world);
         self.steps = [GrblStep::Restart].into();
         self.boot_loader.start(world);
+        self.forget_line();
+        self.editor = self.editor.take().map(|_| LineEditor::default());
+        (self.homed_mask, self.others) = (0, Others::default());
+        self.is_misconfigured = self.build.flaw == Some(Flaw::InvalidConfiguration);
         (self.hold, self.wait, self.report_due, self.output) = (None, None, None, 0.0);
-        self.mode = mode_at_power_on(&self.settings, &self.build);
+        self.mode = mode_at_power_on(self.flavor, &self.settings, &self.build);
         self.busy_until = self.boot_loader.ends_at;
         if self.build.wifi_seconds > 0.0 {
             let joining = GrblStep::Wait(seconds(self.build.wifi_seconds));
@@ -204,12 +238,28 @@ impl Controller for Grbl {
         self.button_was_pressed = true;
     }
 
+    fn hear_of_rate(&mut self, baud: Option<u32>, world: &mut World) {
+        if baud == Some(1200) && self.build.has_native_usb {
+            world.complain(Complaint::BootLoader);
+        }
+    }
+
+    fn accept_connection(&mut self, world: &mut World) {
+        self.greet_sender(world);
+    }
+
+    fn serve_other(&mut self, client: OtherClient<'_>, world: &mut World) {
+        self.serve(client, world);
+    }
+
     fn pen_height(&self) -> f64 {
         self.planner.lift.height()
     }
 
     fn knock(&mut self, world: &mut World) {
-        if self.settings.is_on(settings::HARD_LIMITS) {
+        if self.has_free_motors {
+            world.table.slip();
+        } else if self.settings.is_on(settings::HARD_LIMITS) {
             self.planner.abort(world);
             self.halt_at_limit(1, world);
             // Stopping dead costs steps. They go with the pen lifted, so that the ink stays clean.

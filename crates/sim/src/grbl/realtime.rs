@@ -57,12 +57,13 @@ impl Grbl {
     fn soft_reset(&mut self, world: &mut World) {
         let was_moving = self.planner.is_moving();
         self.planner.abort(world);
+        let spinning_down = self.spindle_delay(self.output, 0.0);
         self.cut_output(world);
         if self.steps.back() == Some(&GrblStep::Restart) {
             return;
         }
-        // The line that was waiting is acknowledged, although it never ran.
-        let owes_reply = self.steps.contains(&GrblStep::Acknowledge);
+        // GRBL itself acknowledges the line that was waiting, although it never ran.
+        let owes_reply = self.flavor.is_avr && self.steps.contains(&GrblStep::Acknowledge);
         self.steps.clear();
         (self.hold, self.wait) = (None, None);
         if was_moving {
@@ -70,9 +71,10 @@ impl Grbl {
         }
         self.mode = match self.mode {
             GrblMode::Ready | GrblMode::Check if !was_moving => GrblMode::Ready,
+            _ if std::mem::take(&mut self.is_misconfigured) => GrblMode::Ready,
             _ => GrblMode::Alarm,
         };
         self.steps.extend(owes_reply.then_some(GrblStep::Acknowledge));
-        self.steps.push_back(GrblStep::Restart);
+        self.steps.extend(spinning_down.into_iter().chain([GrblStep::Restart]));
     }
 }

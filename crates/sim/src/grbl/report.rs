@@ -7,6 +7,7 @@ use penwalk_core::interpret::gcode::Position;
 
 use super::board::{Grbl, GrblMode, HoldCause};
 use super::settings;
+use crate::models::grbl::Lineage;
 
 impl Grbl {
     pub(super) fn status_report(&mut self, now: Duration) -> String {
@@ -41,6 +42,12 @@ impl Grbl {
                 report += "|A:S";
             }
         }
+        if std::mem::take(&mut self.has_homing_news) && self.tells_homed_axes() {
+            report += "|H:1";
+        }
+        if self.others.runs_file {
+            report += "|SD:50.00,/sd/job.nc";
+        }
         report + ">\r\n"
     }
 
@@ -66,7 +73,16 @@ impl Grbl {
         let line = |(code, at)| format!("[G{code}:{}]\r\n", self.coordinates(at));
         let offsets: String =
             [54, 55, 56, 57, 58, 59, 28, 30, 92].iter().zip(values).map(line).collect();
-        offsets + "[TLO:0.000]\r\n[PRB:0.000,0.000,0.000:0]\r\n"
+        let homed = self
+            .tells_homed_axes()
+            .then(|| format!("[HOME:0.000,0.000,0.000:{}]\r\n", self.homed_mask));
+        offsets + &homed.unwrap_or_default() + "[TLO:0.000]\r\n[PRB:0.000,0.000,0.000:0]\r\n"
+    }
+
+    fn tells_homed_axes(&self) -> bool {
+        self.flavor.family == Lineage::GrblHal
+            && self.settings.is_on(settings::HOMING)
+            && !self.build.hides_homed_axes
     }
 
     fn state(&self) -> &'static str {

@@ -20,7 +20,10 @@ pub(super) const HARD_LIMITS: u16 = 21;
 pub(super) const HOMING: u16 = 22;
 pub(super) const HOMING_DIRECTIONS: u16 = 23;
 pub(super) const HOMING_PULL_OFF: u16 = 27;
+pub(super) const SPINDLE_RANGE: u16 = 30;
 pub(super) const LASER_MODE: u16 = 32;
+/// grblHAL's masks of the axes that are homed first, and second.
+const HOMING_PHASES: u16 = 44;
 const STEPS_PER_MM: u16 = 100;
 const TOP_SPEED: u16 = 110;
 const ACCELERATION: u16 = 120;
@@ -67,8 +70,19 @@ impl DollarSettings {
             }
         }
         if settings.is_on(HOMING) {
-            let margin = Numbering::of(flavor, &setup.build, &settings).margin(&settings);
+            // An iDraw states its bare size.
+            let margin = match flavor.family {
+                Lineage::DrawCore => 0.0,
+                _ => Numbering::of(flavor, &setup.build, &settings).margin(&settings),
+            };
             settings.0.extend([(TRAVEL, size[0] + margin), (TRAVEL + 1, size[1] + margin)]);
+        }
+        if flavor.family == Lineage::GrblHal {
+            let [x, y, z] = setup.build.homed_axes().map(u8::from);
+            settings.0.extend(
+                [(HOMING_PHASES, 4 * z), (HOMING_PHASES + 1, x + 2 * y)]
+                    .map(|(number, mask)| (number, mask.into())),
+            );
         }
         settings.0.extend(setup.settings.iter().copied());
         settings.0.retain(|number, _| match *number {
@@ -113,13 +127,18 @@ impl DollarSettings {
     }
 
     /// The answer to `$$`. Version 0.9 follows each value with a remark.
-    pub(super) fn list(&self, with_remarks: bool) -> String {
+    pub(super) fn list(&self, flavor: &Flavor) -> String {
         let line = |(&number, value): (&u16, &f64)| {
             let decimals = if matches!(number, 11 | 12 | 24 | 25 | 27 | 100..) { 3 } else { 0 };
-            let remark = if with_remarks { remark(number) } else { String::new() };
+            let remark = if flavor.is_old { remark(number) } else { String::new() };
             format!("${number}={value:.decimals$}{remark}\r\n")
         };
-        self.0.iter().map(line).collect()
+        // FluidNC has the others only in its configuration.
+        let is_listed = |(number, _): &(&u16, &f64)| {
+            flavor.family != Lineage::FluidNc
+                || matches!(number, 10 | 13 | 20..=23 | 30 | 32 | 100..)
+        };
+        self.0.iter().filter(is_listed).map(line).collect()
     }
 
     pub(crate) fn mechanics(&self) -> Mechanics {

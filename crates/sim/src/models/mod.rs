@@ -21,7 +21,7 @@ pub(super) enum PrinterFirmware {
     Klipper,
 }
 
-pub(super) const MODELS: [(&str, Product); 19] = [
+pub(super) const MODELS: [(&str, Product); 21] = [
     ("hp7475a", Product::Hp(&hp::HP7475A)),
     ("hp7470a", Product::Hp(&hp::HP7470A)),
     ("hp7440a", Product::Hp(&hp::HP7440A)),
@@ -33,6 +33,8 @@ pub(super) const MODELS: [(&str, Product); 19] = [
     ("grbl-0.9", Product::Grbl(&grbl::GRBL_0_9)),
     ("grblhal", Product::Grbl(&grbl::GRBL_HAL)),
     ("fluidnc", Product::Grbl(&grbl::FLUID_NC)),
+    ("fluidnc-servo", Product::Grbl(&grbl::FLUID_NC)),
+    ("fluidnc-wall", Product::Grbl(&grbl::FLUID_NC)),
     ("drawcore", Product::Grbl(&grbl::DRAW_CORE)),
     ("marlin", Product::Marlin(PrinterFirmware::Marlin)),
     ("ender3", Product::Marlin(PrinterFirmware::Marlin)),
