@@ -73,7 +73,7 @@ impl DirectSession {
                 drop(held);
                 let mut machine = self.greet(&profile, IfBusy::Refuse)?;
                 let state = self.origin_state(&machine, &profile, None);
-                self.settle(&mut machine, state, None)?;
+                let state = self.settle(&mut machine, state, None)?;
                 if state == OriginState::Unknown && warns_if_lost {
                     let cause =
                         "the origin is no longer known, so places count from where the pen stood";

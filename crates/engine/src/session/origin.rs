@@ -47,17 +47,21 @@ impl DirectSession {
             true => "The controller has restarted, so it no longer knows where the pen is",
             false => "It is no longer known where the pen is on the page",
         };
-        if state == OriginState::Unknown && self.dialog.asking == Asking::Never {
-            let height = touching(machine.has_movable_paper());
+        let (is_alone, height) =
+            (self.dialog.asking == Asking::Never, touching(machine.has_movable_paper()));
+        let check = |state| {
+            if state != OriginState::Unknown || !is_alone {
+                return Ok(state);
+            }
             let remedy = message!(
                 "move the pen over the page's {}{}, and run this again with [at_origin]",
                 corner,
                 height
             );
-            let error = Error::new(ErrorKind::NeedsAnswer, lost.to_lowercase());
-            return Err(error.with_remedy(remedy).into());
-        }
-        self.settle(machine, state, earlier.as_ref())?;
+            Err(Error::new(ErrorKind::NeedsAnswer, lost.to_lowercase()).with_remedy(remedy))
+        };
+        // Only homing shows whether it leaves an axis out.
+        let state = check(self.settle(machine, check(state)?, earlier.as_ref())?)?;
         let mut preparations = preparations;
         if state != OriginState::Unknown {
             self.find_paper(machine, profile, &mut preparations)?;
@@ -135,14 +139,14 @@ impl DirectSession {
         machine: &mut Machine,
         state: OriginState,
         earlier: Option<&SavedOrigin>,
-    ) -> Result<(), Error> {
+    ) -> Result<OriginState, Error> {
         self.outdate_waiting_plots(matches!(state, OriginState::Counted(_)));
         if state == OriginState::ByHoming && self.line.port().is_some() {
             self.dialog.say("Homing.");
         }
-        machine.settle_origin(state, earlier).map_err(|fault| self.name_port(fault))?;
+        let state = machine.settle_origin(state, earlier).map_err(|fault| self.name_port(fault))?;
         self.dialog.warn(machine.doubt_about_paper());
-        Ok(())
+        Ok(state)
     }
 }
 

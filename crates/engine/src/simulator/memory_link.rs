@@ -37,6 +37,10 @@ impl Link for MemoryLink {
         self.0.borrow().unsent()
     }
 
+    fn is_network(&self) -> bool {
+        self.0.borrow().is_networked()
+    }
+
     fn set_baud(&mut self, baud: u32) -> io::Result<()> {
         self.0.borrow_mut().set_host(Some(baud), penwalk_sim::Flow::None);
         Ok(())

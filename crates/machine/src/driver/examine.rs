@@ -2,14 +2,13 @@
 
 use super::family::{Family, protocol_for};
 use super::findings::{Inspection, printable};
-use super::link::Wire;
+use super::link::{EDITOR_OFF, NETWORK_SILENCE_SECONDS, Wire};
 use super::protocol::BOOT_LOADER_SECONDS;
 use super::{Link, Result};
 use crate::device::Profile;
 
-/// The likeliest first.
-pub const USUAL_BAUD_RATES: [u32; 9] =
-    [115_200, 9600, 250_000, 57_600, 38_400, 19_200, 4800, 2400, 1200];
+/// The likeliest first. 1200 is left out, since it sends many USB boards to their boot loader.
+pub const USUAL_BAUD_RATES: [u32; 8] = [115_200, 9600, 250_000, 57_600, 38_400, 19_200, 4800, 2400];
 const ANSWER_SECONDS: f64 = 0.25;
 
 pub struct Examiner {
@@ -24,6 +23,10 @@ impl Examiner {
     /// Tries the rate at which the line is open, and then the usual ones.
     pub fn find(&mut self) -> Result<Option<(Family, u32)>> {
         let first = self.wire.baud();
+        if self.wire.is_network() {
+            let found = self.ask(&["?", "\n"], NETWORK_SILENCE_SECONDS / 2.0)?;
+            return Ok(found.map(|family| (family, first)));
+        }
         if self.wire.wait_for(BOOT_LOADER_SECONDS + 1.0, Family::that_says)?.is_some() {
             self.wire.discard(0.3)?;
         }
@@ -34,6 +37,9 @@ impl Examiner {
             if (baud == self.wire.baud() || self.wire.set_baud(baud).is_ok())
                 && let Some(family) = self.probe()?
             {
+                if family == Family::Grbl {
+                    self.wire.write(EDITOR_OFF)?;
+                }
                 self.wire.discard(0.2)?;
                 return Ok(Some((family, baud)));
             }
@@ -46,14 +52,22 @@ impl Examiner {
     /// plotter as `ESC.(` does, but to GRBL that would begin a comment, and spoil nothing.
     fn probe(&mut self) -> Result<Option<Family>> {
         self.wire.discard(0.02)?;
-        for question in ["\x1b.Y\x1b.B", "?", "\rV\r", "\n"] {
+        let seconds = ANSWER_SECONDS + self.wire.line_seconds(40);
+        self.ask(&["\x1b.Y\x1b.B", "?", "\rV\r", "\n"], seconds)
+    }
+
+    fn ask(&mut self, questions: &[&str], seconds: f64) -> Result<Option<Family>> {
+        for question in questions {
             self.wire.write(question)?;
-            let seconds = ANSWER_SECONDS + self.wire.line_seconds(40);
             if let Some(family) = self.wire.wait_for(seconds, Family::that_says)? {
                 return Ok(Some(family));
             }
         }
         Ok(None)
+    }
+
+    pub fn is_network(&self) -> bool {
+        self.wire.is_network()
     }
 
     pub fn has_heard_noise(&self) -> bool {
@@ -69,6 +83,7 @@ impl Examiner {
             let is_marlin_s =
                 line.starts_with('M') && line[1..].starts_with(|c: char| c.is_ascii_digit());
             let is_grbl_s = line.starts_with('$')
+                && line[1..].starts_with(|c: char| c.is_ascii_digit())
                 || ["[VER", "[OPT", "[G54", "[G92"].iter().any(|it| line.starts_with(it));
             // GRBL 0.9 adds an explanation.
             let setting = printable(line.split(" (").next().unwrap_or(line));

@@ -52,6 +52,8 @@ impl Family {
             Self::Hpgl => built_in_names().find(names_it).unwrap_or("hp7475a"),
             Self::Grbl => by_words(&[
                 ("drawcore", "idraw-a4"),
+                ("on a wall plotter", "fluidnc-wall"),
+                ("with a servo axis", "fluidnc-servo"),
                 ("fluidnc", "fluidnc"),
                 ("grblhal", "grblhal"),
                 ("grbl 0.9", "grbl09-servo"),

@@ -11,6 +11,8 @@ use crate::encode::Chunk;
 pub enum Fault {
     Interrupted,
     Disconnected(io::Error),
+    /// The same over a network, where there is no cable to look at.
+    OffNetwork(io::Error),
     NoAnswer {
         expected: &'static str,
     },
@@ -56,6 +58,14 @@ impl Fault {
     pub(super) fn answers_like(found: &str, expected: &str, device: &str) -> Self {
         let cause = format!("the device answers like {found}, not like {expected}");
         Self::wrong_device(cause, message!("try [device {}]", device))
+    }
+
+    /// Something on a network has taken the connection.
+    pub fn stranger(expected: &str) -> Self {
+        let cause = format!("it takes the connection, but does not answer like {expected}");
+        Self::Other(Error::new(ErrorKind::NoAnswer, cause).with_remedy(
+            "give the number of its Telnet port, which is usually 23 and not that of its web page",
+        ))
     }
 
     pub(super) fn held_back(target: f64, z: f64) -> Self {
@@ -114,6 +124,11 @@ impl From<&Fault> for Error {
                 message!("the connection was lost ({})", error),
                 message!("check the cable and the power"),
             ),
+            Fault::OffNetwork(error) => (
+                ErrorKind::Disconnected,
+                message!("the connection was lost ({})", error),
+                message!("check the network and the power, and that no other program is connected"),
+            ),
             Fault::NoAnswer { expected } => (
                 ErrorKind::NoAnswer,
                 message!("there was no answer where {} was expected", expected),
@@ -134,7 +149,7 @@ impl From<&Fault> for Error {
             Fault::Restarted => (
                 ErrorKind::Halted,
                 message!("the controller restarted and forgot its position"),
-                message!("check its power supply and the cable"),
+                message!("check its power supply and its connection, and that nothing else resets it"),
             ),
             Fault::Alarm { reason, .. } => (
                 ErrorKind::Halted,

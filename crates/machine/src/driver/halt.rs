@@ -49,7 +49,7 @@ impl Machine {
     pub(super) fn forget_position(&mut self) {
         let anchor = &mut self.anchor;
         (anchor.zero, anchor.rest) = (anchor.zero.filter(|_| anchor.homed), None);
-        anchor.is_lost = true;
+        (anchor.is_lost, anchor.is_only_unhomed) = (true, false);
         self.forget_counted_paper();
     }
 }

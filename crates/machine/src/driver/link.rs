@@ -16,10 +16,20 @@ pub trait Link {
     fn backlog(&self) -> usize {
         0
     }
+    /// Whether it is a connection over a network, which loses no bytes but may die without a sign.
+    fn is_network(&self) -> bool {
+        false
+    }
     fn set_baud(&mut self, _baud: u32) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }
+
+/// Any control character switches on FluidNC's line editor, which echoes. These erase its line and
+/// switch it off. GRBL drops them, and where FluidNC has no editor the second erases the first.
+pub(super) const EDITOR_OFF: &str = "\x15\x08\x0c";
+/// Longer than Wi-Fi usually falters. A network that carries no answer for so long is given up.
+pub(super) const NETWORK_SILENCE_SECONDS: f64 = 5.0;
 
 const XON: u8 = 0x11;
 const XOFF: u8 = 0x13;
@@ -36,6 +46,8 @@ pub(super) struct Wire {
     /// Whether the device has said XOFF.
     pub(super) held: bool,
     pub(super) heard_at: Duration,
+    /// Nothing more is sent then, since it might arrive much later, in the middle of another job.
+    is_given_up: bool,
     /// The first bytes that the device sent, to tell what it is if it is not what was expected.
     first_heard: Vec<u8>,
 }
@@ -49,6 +61,7 @@ impl Wire {
             lines: VecDeque::new(),
             partial: Vec::new(),
             held: false,
+            is_given_up: false,
             first_heard: Vec::new(),
         }
     }
@@ -91,7 +104,34 @@ impl Wire {
     }
 
     pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
-        self.link.write(bytes.as_ref()).map_err(Fault::Disconnected)
+        if self.is_given_up {
+            return Err(self.silence());
+        }
+        self.link.write(bytes.as_ref()).map_err(|error| self.broken(error))
+    }
+
+    pub(super) fn is_network(&self) -> bool {
+        self.link.is_network()
+    }
+
+    fn broken(&self, error: io::Error) -> Fault {
+        if self.is_network() { Fault::OffNetwork(error) } else { Fault::Disconnected(error) }
+    }
+
+    /// The fault for a device that has stopped answering.
+    pub(super) fn silence(&mut self) -> Fault {
+        self.is_given_up = self.is_network();
+        if !self.is_given_up {
+            return Fault::Silent;
+        }
+        let cause = format!("nothing came for {NETWORK_SILENCE_SECONDS} s");
+        Fault::OffNetwork(io::Error::new(io::ErrorKind::TimedOut, cause))
+    }
+
+    /// Fails on a network that has been silent for too long, though asked all the while `since`.
+    pub(super) fn check_network(&mut self, since: Duration) -> Result<()> {
+        let is_silent = self.seconds_since(since.max(self.heard_at)) > NETWORK_SILENCE_SECONDS;
+        if is_silent && self.is_network() { Err(self.silence()) } else { Ok(()) }
     }
 
     /// The next line that is not blank, or `None` once the deadline has passed.
@@ -138,7 +178,7 @@ impl Wire {
 
     /// Takes in whatever comes first, a handshake byte included.
     pub(super) fn receive(&mut self, deadline: Duration) -> Result<()> {
-        for byte in self.link.read(deadline).map_err(Fault::Disconnected)? {
+        for byte in self.link.read(deadline).map_err(|error| self.broken(error))? {
             self.heard_at = self.now();
             if self.first_heard.len() < FIRST_HEARD_BYTES {
                 self.first_heard.push(byte);
@@ -159,7 +199,9 @@ impl Wire {
 
     /// Works out why the device did not answer as `expected` should, by two harmless questions.
     pub(super) fn diagnose(&mut self, expected: &'static str) -> Fault {
-        if let Err(fault) = self.write("?\x1b.B").and_then(|()| self.discard(0.5)) {
+        // No HP plotter is on a network.
+        let questions = if self.is_network() { "?" } else { "?\x1b.B" };
+        if let Err(fault) = self.write(questions).and_then(|()| self.discard(0.5)) {
             return fault;
         }
         let heard = String::from_utf8_lossy(&self.first_heard).to_lowercase();
@@ -176,7 +218,13 @@ impl Wire {
             heard.split_terminator('\r').any(is_number).then_some(("an HP-GL plotter", "hp7475a"))
         };
         match found.filter(|&(found, _)| found != expected) {
-            Some((found, device)) => Fault::answers_like(found, expected, device),
+            Some((found, device)) => {
+                if found == "GRBL" {
+                    self.write(EDITOR_OFF).ok();
+                }
+                Fault::answers_like(found, expected, device)
+            }
+            None if self.is_network() => Fault::stranger(expected),
             None if heard.is_empty() => Fault::NoAnswer { expected },
             None => Fault::Garbled { expected },
         }

@@ -91,6 +91,8 @@ impl Machine {
         }
         self.protocol.free_motors(&mut self.wire)?;
         (self.anchor.start, self.anchor.is_lost) = ([0.0; 2], self.greeting.has_switches);
+        // An axis that has no switch is pushed to the origin, wherever its count then stands.
+        self.anchor.is_only_unhomed = false;
         self.memory.keep(&self.anchor);
         Ok(())
     }

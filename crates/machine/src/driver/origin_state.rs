@@ -21,20 +21,56 @@ pub enum OriginState {
     Unknown,
 }
 
+impl OriginState {
+    /// Where nothing says otherwise, the pen counts as at zero.
+    pub(super) fn pen_at(self) -> [f64; 2] {
+        match self {
+            Self::Counted(pen_at) | Self::AsLeft(pen_at) => pen_at,
+            Self::Fixed | Self::ByHoming | Self::Given | Self::Unknown => [0.0; 2],
+        }
+    }
+}
+
 impl Machine {
     /// Where the pen is for a new job, if `earlier` is `None`, or else for one that is resumed.
     pub fn origin_state(&self, earlier: Option<&SavedOrigin>) -> OriginState {
-        let Some(position) = self.greeting.position else { return OriginState::Fixed };
+        let earlier = earlier.map(|earlier| self.adopt(earlier));
+        match self.greeting.position {
+            None => OriginState::Fixed,
+            Some(_) if self.needs_homing(earlier) => OriginState::ByHoming,
+            Some(position) => self.state_by_count(position, earlier),
+        }
+    }
+
+    fn needs_homing(&self, earlier: Option<SavedOrigin>) -> bool {
+        let (greeting, last) = (&self.greeting, self.memory.last.unwrap_or_default());
+        match earlier {
+            Some(earlier) => {
+                (earlier.homed && earlier.zero.is_some() || earlier.is_partly_homed)
+                    && (greeting.restarted || earlier.is_lost || last.is_lost)
+            }
+            None if greeting.wants_homing => true,
+            // Nothing shows whether another program homed it, or only unlocked it.
+            None => {
+                self.unbroken().and_then(|last| last.zero).is_none()
+                    && greeting.has_switches
+                    && !self.works_unhomed()
+            }
+        }
+    }
+
+    /// Where the pen is without the help of switches. The controller counts `position`.
+    pub(super) fn state_by_count(
+        &self,
+        position: Axes,
+        earlier: Option<SavedOrigin>,
+    ) -> OriginState {
         let counted = |zero| OriginState::Counted(across(difference(position, zero)));
         let (greeting, last) = (&self.greeting, self.memory.last.unwrap_or_default());
         let restarted = greeting.restarted;
-        if let Some(earlier) = earlier.map(|earlier| self.adopt(earlier)) {
-            let is_doubtful = earlier.is_lost || last.is_lost;
+        if let Some(earlier) = earlier {
             return match (earlier.zero, earlier.rest) {
-                (Some(_), _) if earlier.homed && (restarted || is_doubtful) => {
-                    OriginState::ByHoming
-                }
-                _ if is_doubtful => OriginState::Unknown,
+                _ if earlier.is_lost || last.is_lost => OriginState::Unknown,
                 (Some(zero), _) if !restarted => counted(zero),
                 (_, Some(rest)) if restarted => OriginState::AsLeft(across(rest)),
                 // It was cut off just as the pen stood at zero, which looks like a restart.
@@ -44,14 +80,12 @@ impl Machine {
         }
         let was_cut_short = self.memory.last.is_some() && last.rest.is_none() && restarted;
         let has_moved_locked = greeting.is_locked && position != [0.0; 3];
+        let is_lost = last.is_lost && !last.is_only_unhomed;
         match self.unbroken().and_then(|last| last.zero) {
-            _ if greeting.wants_homing => OriginState::ByHoming,
             Some(zero) if !self.is_foreign(0..2) => counted(zero),
             Some(_) => counted(greeting.zero),
-            // Nothing shows whether another program homed it, or only unlocked it.
-            None if greeting.has_switches && !self.works_unhomed() => OriginState::ByHoming,
             None if self.profile.abilities().stores_origin
-                && (last.is_lost || was_cut_short || has_moved_locked) =>
+                && (is_lost || was_cut_short || has_moved_locked) =>
             {
                 OriginState::Unknown
             }

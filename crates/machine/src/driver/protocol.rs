@@ -91,7 +91,7 @@ pub(super) trait Protocol {
                 let state = ["idle".into()].into_iter().chain(place).collect();
                 Inspection { identity, state, warnings, ..Inspection::default() }
             }
-            Err(fault @ Fault::Disconnected(_)) => return Err(fault),
+            Err(fault @ (Fault::Disconnected(_) | Fault::OffNetwork(_))) => return Err(fault),
             Err(fault) => Inspection::not_ready(fault),
         })
     }
@@ -107,6 +107,11 @@ pub(super) trait Protocol {
             "this machine has no switches to find its origin",
             message!("move the pen there, and add [at_origin]"),
         ))
+    }
+
+    /// Which of X and Y the last homing took.
+    fn homed_axes(&self) -> [bool; 2] {
+        [true; 2]
     }
 
     /// The limits once it is homed. Z has them only if it was homed too.

@@ -18,6 +18,7 @@ pub struct ZReach {
     travel: Option<Travel>,
     /// The controller's Z of the job's Z0.
     zero: f64,
+    has_movable_paper: bool,
 }
 
 impl ZReach {
@@ -29,9 +30,12 @@ impl ZReach {
         let excess = self.travel.and_then(|it| it.excess(2, self.zero + z));
         excess.map_or(Ok(()), |excess| {
             let cause = format!("the pen would go {} mm past the end of the Z axis", rounded(excess));
-            Err(beyond(cause, excess).with_remedy(message!(
-                "fit the pen so that it meets the paper well within the travel of Z, and set the paper's height with <jog>"
-            )))
+            Err(beyond(cause, excess).with_remedy(match self.has_movable_paper {
+                true => message!(
+                    "fit the pen so that it meets the paper well within the travel of Z, and set the paper's height with <jog>"
+                ),
+                false => message!("give [pen_up] and [pen_down] within the travel of Z"),
+            }))
         })
     }
 }
@@ -44,31 +48,42 @@ impl Machine {
             "make the drawing smaller or move the origin with <jog>; <calibrate> takes over the machine's own size"
         );
         // A controller that may not have been homed enforces its limits only around the origin.
-        let travel =
-            self.anchor.travel.filter(|it| self.anchor.homed || it.holds(self.anchor.offset));
+        let travel = self
+            .anchor
+            .travel
+            .filter(|it| self.anchor.has_homed_axes() || it.holds(self.anchor.offset));
         let area = Rect::from_points([ink.min, ink.max, BedPoint::zero()]);
-        self.check_area(area, travel, "from the origin in use, the plot").map_err(|error| {
-            match travel.is_none() && self.is_start_carried_over() {
+        self.check_area(area, travel, true, "from the origin in use, the plot").map_err(
+            |error| match travel.is_none() && self.is_start_carried_over() {
                 true => error.with_remedy(remedy.then(message!(
                     "; if the pen has been pushed back to the corner of the bed, add [at_origin]"
                 ))),
                 false => error.with_remedy(remedy),
-            }
-        })?;
+            },
+        )?;
         job.profiles().try_for_each(|profile| self.z_reach().check_pen(profile))
     }
 
     pub fn z_reach(&self) -> ZReach {
-        ZReach { travel: self.anchor.travel, zero: self.anchor.offset[2] }
+        ZReach {
+            travel: self.anchor.travel,
+            zero: self.anchor.offset[2],
+            has_movable_paper: self.has_movable_paper(),
+        }
     }
 
     /// Refuses moves by hand that would run into the frame or past the limits.
     pub fn check_moves(&self, profile: &Profile, actions: &[Action]) -> Result<(), Error> {
         let heights = profile.z_heights();
         self.safe_actions(actions).iter().try_for_each(|action| match (*action, heights) {
-            (Action::Travel(to), _) if self.anchor.homed || !self.is_start_carried_over() => {
-                let travel = self.anchor.travel.filter(|_| self.anchor.homed);
-                let outcome = self.check_area(Rect::new(to, to), travel, "that move");
+            (Action::Travel(to), _) => {
+                let travel = self.anchor.travel.filter(|_| self.anchor.has_homed_axes());
+                let outcome = self.check_area(
+                    Rect::new(to, to),
+                    travel,
+                    !self.is_start_carried_over(),
+                    "that move",
+                );
                 outcome.map_err(|error| error.with_remedy("give a shorter distance"))
             }
             (Action::MoveZ(z), _) => self.z_reach().check(z),
@@ -92,6 +107,7 @@ impl Machine {
         &self,
         area: Rect<BedFrame>,
         travel: Option<Travel>,
+        trusts_start: bool,
         what: &str,
     ) -> Result<(), Error> {
         let Some([x0, y0, x1, y1]) = self.profile.bed.reach.filter(|_| self.anchor.zero.is_some())
@@ -117,7 +133,7 @@ impl Machine {
             let length = stated.map_or(length, |size| length.min(size[axis]));
             let start = self.anchor.start[axis];
             let excess = ends[1].max(start) - ends[0].min(start) - length;
-            if excess > SLACK_MM && !self.anchor.is_lost {
+            if excess > SLACK_MM && trusts_start && !self.anchor.is_lost {
                 let cause = format!(
                     "{what} would go {} mm past the end of the {name} axis, which is {} mm long; the origin lies {} mm along it from where the carriage started",
                     shown(excess),

@@ -12,10 +12,16 @@ pub struct SavedOrigin {
     pub zero: Option<Axes>,
     /// Whether `zero` counts from the homing switches, and so outlasts a restart.
     pub homed: bool,
+    /// Whether homing left out X or Y. The axes that it took are those that have a `travel`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_partly_homed: bool,
     /// Where in the job the pen was left standing, if it was stopped in good order.
     pub rest: Option<Axes>,
     /// Whether the count may be wrong, although the controller goes on with it.
     pub is_lost: bool,
+    /// Whether it is lost only for want of homing, and so not on an axis that has no switch.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_only_unhomed: bool,
     /// `None` in the journals of the first release.
     pub(super) paper: Option<PaperHeight>,
     pub(super) travel: Option<Travel>,
@@ -28,6 +34,11 @@ pub struct SavedOrigin {
 }
 
 impl SavedOrigin {
+    /// Whether `travel` was found by homing, and is no guess.
+    pub(super) fn has_homed_axes(&self) -> bool {
+        self.homed || self.is_partly_homed
+    }
+
     /// What is left of it when another command moves the machine.
     pub fn outdated(self, count_continues: bool) -> Self {
         Self { zero: self.zero.filter(|_| count_continues || self.homed), rest: None, ..self }

@@ -212,6 +212,10 @@ impl<F: FnMut(&mut Vec<u8>)> Link for Tampered<F> {
     fn read(&mut self, deadline: Duration) -> std::io::Result<Vec<u8>> {
         self.0.read(deadline)
     }
+
+    fn is_network(&self) -> bool {
+        self.0.is_network()
+    }
 }
 
 /// An operator who acts each time that it is consulted.

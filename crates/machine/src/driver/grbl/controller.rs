@@ -5,6 +5,7 @@ use std::time::Duration;
 use penwalk_core::problem::message;
 
 use super::button::Button;
+use super::complaints::Complaints;
 use super::settings::{GrblKind, GrblSettings};
 use crate::device::{Firmware, Gcode};
 use crate::driver::axes::{Axes, Travel};
@@ -24,11 +25,23 @@ pub(crate) struct GrblDriver {
     pub(super) has_shifted_origin: bool,
     pub(super) reach: [f64; 4],
     pub(super) travel: Option<Travel>,
+    /// Which of X and Y the last homing took.
+    pub(super) is_homed: [bool; 2],
+    pub(super) complaints: Complaints,
+    /// Why the machine is now left to another client.
+    pub(super) given_up_for: Option<&'static str>,
+    /// The position in the stream's latest report, if the machine stood still then.
+    pub(super) seen_resting_at: Option<Axes>,
+    /// When it was last asked where it rests, if no line has been streamed since.
+    pub(super) left_at_rest: Option<Duration>,
     pub(super) button: Button,
     pub(super) was_pressed: bool,
     pub(super) polled_at: Duration,
-    /// When a line was last sent or answered, or the machine was seen moving.
+    /// When the report that is still owed was asked for.
+    pub(super) asked_at: Option<Duration>,
+    /// When a line was last sent or answered, or the machine was seen moving or held.
     pub(super) busy_at: Duration,
+    pub(super) held_since: Option<Duration>,
 }
 
 impl GrblDriver {

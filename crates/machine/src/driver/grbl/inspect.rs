@@ -1,42 +1,62 @@
 //! Asks GRBL about itself without the reset that connecting takes, which may move a servo.
 
 use super::GrblDriver;
+use super::others::busy;
 use super::reply::{GrblReply, GrblState};
 use super::settings::GrblKind;
 use crate::device::Profile;
-use crate::driver::Result;
 use crate::driver::findings::{Inspection, counted_at, finding, printable};
 use crate::driver::link::Wire;
+use crate::driver::{Fault, Result};
 
 impl GrblDriver {
     pub(super) fn look_over(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection> {
         wire.first_lines().iter().for_each(|line| self.settings.learn(line.trim()));
-        let status = self.status_with_offset(wire)?;
-        let mut found = Inspection::default();
+        let mut status = self.status_with_offset(wire)?;
+        let (mut found, mut kind, mut state) = (Inspection::default(), None, None);
+        let mut obstacle = status.occupied();
         // In any other state, a line would wait in the buffer or be refused.
-        if matches!(status.state, GrblState::Idle | GrblState::Alarm | GrblState::Inert) {
-            // The first of these ends whatever was in its line buffer, and is refused for that.
-            ["$I", "$I", "$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
-            if self.settings.identity.is_empty() && self.settings.family == GrblKind::Grbl {
-                self.ask_if_draw_core(wire)?;
+        if obstacle.is_none()
+            && matches!(status.state, GrblState::Idle | GrblState::Alarm | GrblState::Inert)
+        {
+            if self.answers_lines(wire)? {
+                status = self.watch(wire, 0.0, self.settings.family.is_successor())?;
+                obstacle = status.occupied();
+            } else if status.state == GrblState::Idle {
+                (obstacle, state) = (Some(busy("another job")), Some("busy"));
+            } else {
+                return Err(Fault::Silent);
             }
-            found.warnings.extend(self.check_family().err().map(finding));
-            found.warnings.extend(self.settings.contradictions(profile, &self.gcode));
+            if obstacle.is_none() {
+                ["$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
+                if self.settings.identity.is_empty() && self.settings.family == GrblKind::Grbl {
+                    self.ask_if_draw_core(wire)?;
+                }
+                found.warnings.extend(self.check_family().err().map(finding));
+                found.warnings.extend(self.settings.contradictions(profile, &self.gcode));
+                found.warnings.extend(self.beyond_the_servo(wire, profile)?.map(finding));
+                obstacle = self.invalid_configuration(wire)?;
+                state = obstacle.as_ref().map(|_| "locked by an invalid configuration");
+                kind = self.kind_of_plotter(wire)?;
+            }
         }
+        found.warnings.extend(obstacle.map(finding));
         if status.state == GrblState::DoorOpen {
             found.warnings.push(finding(self.open_door()));
         }
         found.identity = self.identity_without_banner(wire);
-        let state = match status.state {
+        found.identity.extend(kind.map(|kind| format!(", {kind}")));
+        let state = state.unwrap_or(match status.state {
+            _ if status.runs_file => "running a file",
             GrblState::Idle => "idle",
             GrblState::Moving => "moving",
             GrblState::Holding | GrblState::Held => "on hold",
             GrblState::DoorOpen => "held by its door",
             GrblState::Starting => "still starting",
-            GrblState::Alarm if self.settings.has_homing() => "locked until it is homed",
+            GrblState::Alarm if self.settings.homes(&self.gcode) => "locked until it is homed",
             GrblState::Alarm => "locked by an alarm",
             GrblState::Inert => "asleep or in check mode",
-        };
+        });
         found.state.push(state.into());
         found.state.extend(self.machine_position(status).map(|[x, y, _]| counted_at([x, y])));
         Ok(found)

@@ -1,8 +1,13 @@
 //! GRBL and its relatives, streamed by counting characters.
 
 mod button;
+mod codes;
+mod complaints;
 mod controller;
+mod fluidnc;
+mod homing;
 mod inspect;
+mod others;
 mod profile;
 mod reply;
 mod settings;
@@ -19,19 +24,21 @@ use penwalk_core::problem::Warning;
 use super::axes::{Axes, Travel, difference, is_near};
 use super::findings::Inspection;
 use super::in_flight::{InFlight, takes_a_place};
-use super::link::Wire;
+use super::link::{NETWORK_SILENCE_SECONDS, Wire};
 use super::protocol::{
     Greeting, IfBusy, LONGEST_HOLD_SECONDS, LONGEST_SILENCE_SECONDS, PollResult, Protocol,
 };
 use super::{Fault, Hold, Result};
 use crate::device::{Job, Profile};
 use crate::encode::{Chunk, ChunkKind};
+use others::interference;
 use reply::{GrblReply, GrblState, StatusReport};
 use settings::GrblKind;
-use travel::travel_by_profile;
 
 /// One less than the receive buffer of 1.1, and all that 0.9 has.
 const BUFFER_BYTES: usize = 127;
+/// Over a network the answers take longer, and its successors have at least this much room.
+const NETWORK_BUFFER_BYTES: usize = 255;
 /// As often as GRBL's authors advise for an 8-bit board.
 const POLL_SECONDS: f64 = 0.2;
 /// For planners so deep that only the position proves anything. Those boards are fast.
@@ -49,12 +56,12 @@ impl GrblDriver {
     }
 
     /// The bytes of the receive buffer that the stream may fill.
-    fn room(&self) -> usize {
+    fn room(&self, wire: &Wire) -> usize {
         let has_button = self.settings.family == GrblKind::DrawCore;
-        let buffer = self
-            .settings
-            .receive_bytes
-            .map_or(BUFFER_BYTES, |bytes| bytes.saturating_sub(1).min(BUFFER_BYTES));
+        let is_roomy = wire.is_network() && self.settings.family.is_successor();
+        let most = if is_roomy { NETWORK_BUFFER_BYTES } else { BUFFER_BYTES };
+        let buffer =
+            self.settings.receive_bytes.map_or(most, |bytes| bytes.saturating_sub(1).min(most));
         buffer.saturating_sub(if has_button { button::QUESTION.len() + 1 } else { 0 })
     }
 
@@ -73,18 +80,37 @@ impl GrblDriver {
         flight: &mut InFlight,
     ) -> Result<PollResult> {
         self.remember_offset(status);
+        self.asked_at = None;
+        let is_resting = matches!(status.state, GrblState::Idle | GrblState::Held);
+        self.seen_resting_at = self.machine_position(status).filter(|_| is_resting);
+        if flight.is_empty() {
+            self.check_still_free(status)?;
+        } else if status.runs_file && self.is_declared {
+            // Our lines would run after it, so both jobs are stopped.
+            return Err(interference("another program started a file in the middle of the plot"));
+        }
         if let Some([x, y, _]) = self.machine_position(status).map(|it| difference(it, self.zero)) {
             flight.check_course(point(x, y), self.step_mm)?;
         }
         self.prove_by_position(status, flight);
-        let waited = wire.seconds_since(self.busy_at);
+        let is_held =
+            matches!(status.state, GrblState::Held | GrblState::Holding | GrblState::DoorOpen);
+        self.held_since = is_held.then(|| self.held_since.unwrap_or(wire.now()));
+        let waited = wire.seconds_since(self.held_since.unwrap_or(self.busy_at));
+        let patience = self.gcode.servo_delay()
+            + if wire.is_network() { NETWORK_SILENCE_SECONDS + 1.0 } else { 3.0 };
         match (status.state, flight.unaccepted().next()) {
             (GrblState::Moving, _) => self.busy_at = wire.now(),
             (GrblState::Idle, None) if waited > POLL_SECONDS => {
                 return Ok(PollResult::NeedsBarrier);
             }
             // A dwell also reports Idle.
-            (GrblState::Idle, Some(chunk)) if waited > 3.0 + 2.0 * chunk.seconds => {
+            (GrblState::Idle, Some(chunk)) if waited > patience + 2.0 * chunk.seconds => {
+                if wire.is_network() {
+                    return Err(interference(
+                        "the plotter has dropped lines, as it does when it is reset",
+                    ));
+                }
                 return Err(Fault::Line(
                     "the plotter is idle but has not answered every line, so a line or a reply was lost",
                 ));
@@ -99,6 +125,7 @@ impl GrblDriver {
                 ));
             }
             (GrblState::Held | GrblState::Holding | GrblState::DoorOpen, _) => {
+                self.busy_at = wire.now();
                 return Ok(PollResult::Waiting(Hold::Controller));
             }
             (GrblState::Alarm, _) => {
@@ -119,11 +146,14 @@ impl GrblDriver {
 impl Protocol for GrblDriver {
     fn connect(&mut self, wire: &mut Wire, profile: &Profile, if_busy: IfBusy) -> Result<Greeting> {
         let restarted = self.find(wire)?;
-        self.wait_while_moving(wire, if_busy)?;
+        self.wait_until_free(wire, if_busy, restarted)?;
         // The reset will drop a G92 offset, so it is read first.
         self.status_with_offset(wire)?;
         let offset = self.offset.unwrap_or_default();
-        self.hold(wire)?;
+        // Lines of ours may still be waiting. A hold that is cut off would pass for another's job.
+        if if_busy == IfBusy::Wait {
+            self.hold(wire)?;
+        }
         self.reset(wire)?;
         if matches!(
             self.status(wire)?.state,
@@ -148,9 +178,12 @@ impl Protocol for GrblDriver {
         }
         (self.reach, self.zero) = (profile.bed.reach.unwrap_or([0.0, 0.0, 1.0, 1.0]), zero);
         self.has_shifted_origin = if_busy == IfBusy::Wait;
-        let by_settings = self.settings.homed_position().filter(|_| self.gcode.home.is_none());
+        let homes = self.settings.homes(&self.gcode);
+        let by_settings =
+            self.settings.homed_position().filter(|_| homes && self.gcode.home.is_none());
         let homes_z = |[.., z]: Axes| z != 0.0 && is_near(&[z], &position[2..]);
-        let travel = by_settings.map(|homed_at| self.settings.travel(homed_at, homes_z(homed_at)));
+        let travel = by_settings
+            .map(|homed_at| self.settings.travel(homed_at, [true, true, homes_z(homed_at)]));
         Ok(Greeting {
             identity: self.settings.identity.clone(),
             position: Some(position),
@@ -159,12 +192,12 @@ impl Protocol for GrblDriver {
             travel: travel.filter(|it| it.holds(position) && !is_locked && position != [0.0; 3]),
             size: by_settings.and(self.settings.homed_size(&self.gcode)),
             spindle_range: self.settings.get(30),
-            has_switches: self.settings.has_homing(),
+            has_switches: homes,
             has_soft_limits: self.settings.get(20).is_some(),
             is_locked,
             frees_idle_motors: self.settings.get(1) != Some(255.0),
             restarted: restarted || is_locked,
-            wants_homing: is_locked && self.settings.has_homing(),
+            wants_homing: is_locked && homes,
             warnings: self.settings.contradictions(profile, &self.gcode),
             as_reported: Some(self.settings.as_profile(profile, &self.gcode)),
             ..Greeting::default()
@@ -175,28 +208,17 @@ impl Protocol for GrblDriver {
         self.look_over(wire, profile)
     }
 
-    fn check(&mut self, _wire: &mut Wire, job: &Job) -> Result<Vec<Warning>> {
+    fn check(&mut self, wire: &mut Wire, job: &Job) -> Result<Vec<Warning>> {
+        self.beyond_the_servo(wire, job.profile())?.map_or(Ok(()), Err)?;
         Ok(self.settings.travel_warnings(job))
     }
 
     fn home(&mut self, wire: &mut Wire) -> Result<(Axes, Axes)> {
-        let [.., z_before] = self.position(wire)?.unwrap_or_default();
-        self.is_declared = false;
-        self.command(wire, "$H", 180.0)?;
-        let homed_at = self.position(wire)?.unwrap_or_default();
-        let stored = self.in_mm(self.settings.stored_origin);
-        let (travel, usual) = match self.gcode.home {
-            Some(home @ [x, y]) => {
-                (travel_by_profile(homed_at, home, self.reach), difference(homed_at, [x, y, 0.0]))
-            }
-            None => {
-                let with_z = self.settings.homed_z(z_before, homed_at[2]);
-                let travel = self.settings.travel(homed_at, with_z);
-                (travel, self.settings.origin_in(travel, homed_at, self.reach))
-            }
-        };
-        self.travel = Some(travel);
-        Ok((homed_at, if stored[..2] == [0.0; 2] { usual } else { stored }))
+        self.home_axes(wire)
+    }
+
+    fn homed_axes(&self) -> [bool; 2] {
+        self.is_homed
     }
 
     fn travel(&self) -> Option<Travel> {
@@ -205,11 +227,8 @@ impl Protocol for GrblDriver {
 
     fn declare(&mut self, wire: &mut Wire, pen_at: Axes) -> Result<Axes> {
         self.close_question(wire)?;
-        if self.status(wire)?.state == GrblState::Alarm {
-            self.is_declared = false;
-            self.command(wire, "$X", 3.0)?;
-        }
-        let zero = difference(self.position(wire)?.unwrap_or_default(), pen_at);
+        self.unlock(wire)?;
+        let zero = difference(self.place(wire)?, pen_at);
         let is_new = difference(zero, self.zero).iter().any(|mm| mm.abs() > 1e-6);
         // GRBL counts from where it was sent, not from the nearest step, so a repeat could drift.
         if is_new || !self.is_declared {
@@ -222,7 +241,10 @@ impl Protocol for GrblDriver {
 
     fn leave(&mut self, wire: &mut Wire) -> Result<()> {
         // grblHAL would keep our origin for good, and shift the jobs of other senders by it.
-        if self.settings.family == GrblKind::GrblHal && self.has_shifted_origin {
+        if self.settings.family == GrblKind::GrblHal
+            && self.has_shifted_origin
+            && self.given_up_for.is_none()
+        {
             self.command(wire, "G92.1", 0.5)?;
         }
         Ok(())
@@ -231,6 +253,13 @@ impl Protocol for GrblDriver {
     fn free_motors(&mut self, wire: &mut Wire) -> Result<()> {
         match self.settings.family {
             GrblKind::DrawCore => self.command(wire, "$SLP", 3.0),
+            GrblKind::FluidNc => self.command(wire, "$MD", 3.0),
+            GrblKind::GrblHal if self.settings.has_bit(37, 0) || self.settings.has_bit(37, 1) => {
+                Err(Fault::not_ready(
+                    "this controller holds its motors all the time ($37)",
+                    "switch it off instead",
+                ))
+            }
             _ if self.settings.get(1) != Some(255.0) => Ok(()),
             _ => Err(Fault::not_ready(
                 "this controller holds its motors all the time ($1=255)",
@@ -239,7 +268,7 @@ impl Protocol for GrblDriver {
         }
     }
 
-    fn has_room(&self, _wire: &Wire, flight: &InFlight, chunk: &Chunk) -> bool {
+    fn has_room(&self, wire: &Wire, flight: &InFlight, chunk: &Chunk) -> bool {
         let mut waiting = flight.unaccepted().peekable();
         // While the EEPROM is written nothing is received, so such a line goes alone.
         waiting.peek().is_none()
@@ -247,16 +276,22 @@ impl Protocol for GrblDriver {
                 .chain([chunk])
                 .map(|chunk| {
                     if chunk.kind == ChunkKind::Doubtful {
-                        BUFFER_BYTES
+                        NETWORK_BUFFER_BYTES
                     } else {
                         packed(chunk).count() + 1
                     }
                 })
                 .sum::<usize>()
-                <= self.room()
+                <= self.room(wire)
     }
 
     fn send(&mut self, wire: &mut Wire, chunk: &Chunk) -> Result<()> {
+        // While a person was asked, or between two commands, another client may have begun.
+        let was_away = self.left_at_rest.take().is_some_and(|time| wire.seconds_since(time) > 1.0);
+        if was_away && self.settings.family.is_successor() {
+            let status = self.status(wire)?;
+            self.check_still_free(status)?;
+        }
         self.busy_at = wire.now();
         self.is_declared &= chunk.line.is_none() && chunk.kind != ChunkKind::Doubtful;
         wire.write(packed(chunk).chain([self.line_end()]).collect::<Vec<_>>())
@@ -274,7 +309,12 @@ impl Protocol for GrblDriver {
                 (wire.heard_at, self.busy_at) = (wire.now(), wire.now());
             }
             self.polled_at = wire.now();
-            wire.write("?")?;
+            // A network loses no question, and would only pile up stale reports.
+            let is_owed = self.asked_at.is_some_and(|time| wire.seconds_since(time) < 1.0);
+            if !(is_owed && wire.is_network()) {
+                self.asked_at = Some(wire.now());
+                wire.write("?")?;
+            }
         }
         if std::mem::take(&mut self.was_pressed) {
             return Ok(PollResult::Button);
@@ -284,9 +324,10 @@ impl Protocol for GrblDriver {
             && flight.unaccepted().all(|chunk| chunk.kind != ChunkKind::Doubtful)
             && self.button.asks(wire, flight.unaccepted().count())
         {
-            wire.write([button::QUESTION.as_bytes(), &[self.line_end()]].concat())?;
+            self.write_line(wire, button::QUESTION)?;
         }
         let Some(line) = wire.line(self.polled_at + interval)? else {
+            wire.check_network(wire.heard_at)?;
             let gone = wire.seconds_since(wire.heard_at)
                 > LONGEST_SILENCE_SECONDS
                     + flight.unaccepted().next().map_or(0.0, |chunk| chunk.seconds);
@@ -296,6 +337,9 @@ impl Protocol for GrblDriver {
             GrblReply::Ok if self.button.takes_ok() => {}
             GrblReply::Ok => {
                 self.busy_at = wire.now();
+                if let Some(chunk) = flight.unaccepted().next() {
+                    self.complaints.check(chunk, wire)?;
+                }
                 match flight.accept().map(|chunk| chunk.kind) {
                     None => {
                         flight.retract();
@@ -310,16 +354,17 @@ impl Protocol for GrblDriver {
                 }
             }
             GrblReply::Status(status) => return self.take_report(status, wire, flight),
-            GrblReply::Error(refusal) => {
-                return Err(self.refused(flight.unaccepted().next(), refusal));
-            }
-            GrblReply::Alarm { reason, position_kept } => {
-                return Err(Fault::Alarm { reason, position_kept });
-            }
+            GrblReply::Error(code) => return Err(self.refused(flight.unaccepted().next(), &code)),
+            GrblReply::Alarm(code) => return Err(self.alarm(wire, &code)),
+            GrblReply::Complaint(words) => self.complaints.hear(words, wire),
             GrblReply::Banner => {
                 // A reset acknowledges the line that it cuts short.
                 flight.retract();
-                return Err(Fault::Restarted);
+                return Err(self.reset_or_restart(wire));
+            }
+            // grblHAL listens to its newest client only.
+            GrblReply::Other if line.ends_with(" STREAM ACTIVE]") => {
+                return Err(self.give_way("another program has taken over the controller"));
             }
             GrblReply::Other if line == "1" && self.button.is_open() => {
                 return Ok(PollResult::Button);
@@ -334,6 +379,9 @@ impl Protocol for GrblDriver {
     }
 
     fn halt(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
+        if let Some(cause) = self.given_up_for {
+            return Err(interference(cause));
+        }
         match self.hold(wire) {
             Ok(status) if matches!(status.state, GrblState::Held | GrblState::DoorOpen) => {
                 self.prove_by_position(status, flight)
@@ -350,6 +398,7 @@ impl Protocol for GrblDriver {
         // A report that was asked for during the stream may still be on its way.
         wire.discard(0.03)?;
         let status = self.status(wire)?;
+        (self.left_at_rest, self.asked_at) = (Some(wire.now()), None);
         Ok(self.machine_position(status))
     }
 }

@@ -58,6 +58,13 @@ impl GrblSettings {
                 stated_limits::remedy(),
             ));
         }
+        let stated = StatedLimits { size: gcode.home.and(self.stated_size()), ..short };
+        if let Some([x, y]) = stated.short_of(profile).size {
+            warnings.push(warning(
+                format!("the machine gives its size as {x:.0} × {y:.0} mm ($130, $131), less than the profile's reach"),
+                message!("choose the profile of its size from <devices>, or correct those settings"),
+            ));
+        }
         if let Some(speed) = short.top_speed {
             warnings.push(warning(format!("GRBL's top speed is {speed:.0} mm/s ($110, $111), below the profile's, so the plot will take longer than estimated"), stated_limits::remedy()));
         }

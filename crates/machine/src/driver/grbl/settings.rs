@@ -18,6 +18,13 @@ pub(super) enum GrblKind {
     DrawCore,
 }
 
+impl GrblKind {
+    /// These two have deep planners, and other ways in than the one port.
+    pub(super) fn is_successor(self) -> bool {
+        matches!(self, Self::GrblHal | Self::FluidNc)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct GrblSettings {
     numbered: BTreeMap<u32, f64>,
@@ -31,8 +38,8 @@ pub(super) struct GrblSettings {
     pub(super) stored_origin: Axes,
     /// Its latest `[MSG:…]`, which often says why it then refuses.
     pub(super) remark: Option<String>,
-    /// The axes that FluidNC has said that it homed.
-    pub(super) homed_axes: String,
+    /// Which axes it has said to be homed, if it has said anything of that.
+    pub(super) homed_axes: Option<[bool; 3]>,
 }
 
 impl GrblSettings {
@@ -44,7 +51,9 @@ impl GrblSettings {
             ("fluidnc", GrblKind::FluidNc),
             ("drawcore", GrblKind::DrawCore),
         ];
-        let named = names.iter().find(|(name, _)| lower.contains(name));
+        // A later message may name any firmware, as a machine's or a file's name.
+        let named =
+            names.iter().find(|(name, _)| self.family == GrblKind::Grbl && lower.contains(name));
         self.family = named.map_or(self.family, |&(_, family)| family);
         if let Some(start) =
             lower.find("grbl").filter(|_| GrblReply::parse(line) == GrblReply::Banner)
@@ -52,9 +61,9 @@ impl GrblSettings {
             self.identity = printable(line[start..].split(" ['$'").next().unwrap_or_default());
         }
         if let Some(remark) = line.strip_prefix("[MSG:").and_then(|rest| rest.strip_suffix(']')) {
-            self.homed_axes += remark.strip_prefix("Homed:").unwrap_or_default();
             self.remark = Some(printable(remark)).filter(|_| !lower.contains("unlock"));
         }
+        self.learn_homed_axes(&lower);
         if let Some(origin) = lower.strip_prefix("[g54:") {
             let mut numbers = origin.split([',', ']']).map(|number| number.parse().ok());
             self.stored_origin = [(); 3].map(|()| {
@@ -77,6 +86,28 @@ impl GrblSettings {
                 (number.parse(), value.split_whitespace().next().map(str::parse))
         {
             self.numbered.insert(number, value);
+        }
+    }
+
+    /// FluidNC names them cycle by cycle. grblHAL gives a mask, in `$#` and in a report's `H:`.
+    pub(super) fn learn_homed_axes(&mut self, line: &str) {
+        let by_mask = |mask: &str| {
+            mask.parse::<u8>().ok().map(|mask| [0, 1, 2].map(|axis| mask >> axis & 1 == 1))
+        };
+        if let Some(names) = line.strip_prefix("[msg:homed:") {
+            let homed = self.homed_axes.get_or_insert_default();
+            homed
+                .iter_mut()
+                .zip(['x', 'y', 'z'])
+                .for_each(|(it, name)| *it |= names.contains(name));
+        } else if let Some((_, mask)) =
+            line.strip_prefix("[home:").and_then(|it| it.split_once(':'))
+        {
+            self.homed_axes = by_mask(mask.trim_end_matches(']'));
+        } else if let Some(field) = line.split(['|', '>']).find_map(|it| it.strip_prefix("h:")) {
+            // A bare 1 stands for all the axes of its homing cycle, whichever they are.
+            let mask = field.split_once(',').map(|(_, mask)| mask);
+            self.homed_axes = mask.or((field == "0").then_some("0")).and_then(by_mask);
         }
     }
 
@@ -114,8 +145,29 @@ impl GrblSettings {
 
     /// The most moves that can be acknowledged and unfinished: the planner and the step queue.
     pub(super) fn queue_depth(&self, gcode: &Gcode) -> usize {
-        let is_successor = matches!(self.family, GrblKind::GrblHal | GrblKind::FluidNc);
+        let is_successor = self.family.is_successor();
         let assumed = gcode.planner_moves.max(if is_successor { 100 } else { 17 });
         self.planner_moves.unwrap_or(assumed) + if is_successor { 13 } else { 6 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_of_naming_the_homed_axes_is_read() {
+        let cases: [(&[&str], _); 5] = [
+            (&["[MSG:Homed:Z]", "[MSG:Homed:Y]"], Some([false, true, true])),
+            (&["[HOME:-1.000,-1.000,0.000:3]"], Some([true, true, false])),
+            (&["<Idle|MPos:0,0,0|H:1,4>"], Some([false, false, true])),
+            (&["<Idle|MPos:0,0,0|H:0|FS:0,0>"], Some([false; 3])),
+            (&["<Home|MPos:0,0,0|H:0>", "<Idle|MPos:0,0,0|H:1>"], None),
+        ];
+        for (lines, homed) in cases {
+            let mut settings = GrblSettings::default();
+            lines.iter().for_each(|line| settings.learn(line));
+            assert_eq!(settings.homed_axes, homed, "{lines:?}");
+        }
     }
 }

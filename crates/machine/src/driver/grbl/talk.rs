@@ -1,11 +1,11 @@
 //! Talking to GRBL outside a stream: finding it, asking it things, and stopping it cleanly.
 
-use super::GrblDriver;
-use super::reply::{GrblError, GrblReply, GrblState, StatusReport};
+use super::reply::{GrblReply, GrblState, StatusReport};
 use super::settings::GrblKind;
+use super::{GrblDriver, codes, complaints};
 use crate::driver::axes::{Axes, difference};
-use crate::driver::link::Wire;
-use crate::driver::protocol::{BOOT_LOADER_SECONDS, IfBusy, LONGEST_HOLD_SECONDS};
+use crate::driver::link::{EDITOR_OFF, NETWORK_SILENCE_SECONDS, Wire};
+use crate::driver::protocol::{BOOT_LOADER_SECONDS, Protocol};
 use crate::driver::{Fault, Result};
 use crate::encode::Chunk;
 
@@ -19,14 +19,18 @@ impl GrblDriver {
         let (mut restarted, started) = (false, wire.now());
         // Only a controller that is locked by a limit alarm ignores `?` for so long. The long
         // silences let a boot loader that was disturbed run out.
-        let mut probes = [
-            (&b""[..], BOOT_LOADER_SECONDS),
-            (b"?", 0.4),
-            (b"?", 3.0),
-            (&SOFT_RESET, 0.2),
-            (b"?", 3.0),
-        ]
-        .into_iter();
+        let probes: &[(&[u8], f64)] = match wire.is_network() {
+            // A network that is only slow must not bring a reset to another's job.
+            true => &[(b"?", 1.0), (b"?", NETWORK_SILENCE_SECONDS)],
+            false => &[
+                (b"", BOOT_LOADER_SECONDS),
+                (b"?", 0.4),
+                (b"?", 3.0),
+                (&SOFT_RESET, 0.2),
+                (b"?", 3.0),
+            ],
+        };
+        let mut probes = probes.iter().copied();
         let (mut is_starting, mut is_banner_owed) = (false, false);
         loop {
             let is_patient = is_starting && wire.seconds_since(started) < LONGEST_START_SECONDS;
@@ -56,6 +60,8 @@ impl GrblDriver {
                     return Ok(wire.wait_for(1.0, is_banner)?.is_some() || restarted);
                 }
                 Some(GrblReply::Status(_)) => return Ok(restarted),
+                // grblHAL greets each client of its network port.
+                Some(_) if wire.is_network() => is_starting = true,
                 // It is awake now, so it may be asked until it answers.
                 Some(_) => (is_starting, restarted, is_banner_owed) = (true, true, false),
                 None => {}
@@ -64,9 +70,18 @@ impl GrblDriver {
     }
 
     /// An error that comes of the machine's state is no fault of the line, nor of the cable.
-    pub(super) fn refused(&mut self, chunk: Option<&Chunk>, refusal: GrblError) -> Fault {
-        let remark = self.settings.remark.take().filter(|_| refusal.remedy.is_some());
-        Fault::refused(chunk, with_remark(refusal.reason, remark)).with_remedy(refusal.remedy)
+    pub(super) fn refused(&mut self, chunk: Option<&Chunk>, code: &str) -> Fault {
+        let remedy = codes::remedy(code);
+        let remark = self.settings.remark.take().filter(|_| remedy.is_some());
+        Fault::refused(chunk, with_remark(self.settings.family.error(code), remark))
+            .with_remedy(remedy)
+    }
+
+    pub(super) fn alarm(&mut self, wire: &Wire, code: &str) -> Fault {
+        Fault::Alarm {
+            reason: with_remark(self.settings.family.alarm(code), self.complaints.take_fresh(wire)),
+            position_kept: codes::keeps_position(code),
+        }
     }
 
     pub(super) fn open_door(&mut self) -> Fault {
@@ -77,9 +92,22 @@ impl GrblDriver {
     }
 
     pub(super) fn status(&mut self, wire: &mut Wire) -> Result<StatusReport> {
-        for _ in 0..6 {
+        self.report(wire, &mut |_| {})
+    }
+
+    /// Asks for a status report, and passes on the lines that come before it.
+    pub(super) fn report(
+        &mut self,
+        wire: &mut Wire,
+        hear: &mut dyn FnMut(&str),
+    ) -> Result<StatusReport> {
+        let (tries, seconds) =
+            if wire.is_network() { (2, NETWORK_SILENCE_SECONDS / 2.0) } else { (6, 0.5) };
+        for _ in 0..tries {
             wire.write("?")?;
-            let news = wire.wait_for(0.5, |line| {
+            let news = wire.wait_for(seconds, |line| {
+                self.settings.learn_homed_axes(&line.to_ascii_lowercase());
+                hear(line);
                 if line == "ok" {
                     self.button.takes_ok();
                 }
@@ -92,7 +120,7 @@ impl GrblDriver {
                 None => {}
             }
         }
-        Err(Fault::Silent)
+        Err(wire.silence())
     }
 
     pub(super) fn remember_offset(&mut self, status: StatusReport) -> StatusReport {
@@ -125,20 +153,6 @@ impl GrblDriver {
         status.machine.or_else(from_work).map(|reported| self.in_mm(reported))
     }
 
-    pub(super) fn wait_while_moving(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<()> {
-        let deadline = wire.after(if if_busy == IfBusy::Wait { LONGEST_HOLD_SECONDS } else { 3.0 });
-        while self.status(wire)?.state == GrblState::Moving {
-            if wire.now() > deadline {
-                return Err(Fault::not_ready(
-                    "the plotter is busy with another job",
-                    "wait for that to end, or stop it",
-                ));
-            }
-            wire.discard(0.2)?;
-        }
-        Ok(())
-    }
-
     /// Brakes to a halt, so that a reset keeps the position. Gives the last report.
     pub(super) fn hold(&mut self, wire: &mut Wire) -> Result<StatusReport> {
         let mut last: Option<StatusReport> = None;
@@ -151,6 +165,8 @@ impl GrblDriver {
             match status.state {
                 GrblState::Moving => {}
                 GrblState::Holding if !still => {}
+                // This report may have been on its way since before the hold.
+                _ if wire.is_network() && !still => {}
                 _ => return Ok(status),
             }
             last = Some(status);
@@ -165,7 +181,10 @@ impl GrblDriver {
         self.button.forget();
         self.is_declared = false;
         // FluidNC's banner may be changed or missing, so its absence is no fault.
-        wire.wait_for(2.0, |line| {
+        let is_fluidnc = self.settings.family == GrblKind::FluidNc;
+        // It comes only when the spindle has been given its time to stop.
+        let delay = self.gcode.servo_delay().max(if is_fluidnc { 2.0 } else { 0.0 });
+        wire.wait_for(2.0 + delay, |line| {
             self.settings.learn(line);
             (GrblReply::parse(line) == GrblReply::Banner).then_some(())
         })?;
@@ -174,6 +193,12 @@ impl GrblDriver {
             self.settings.learn(line);
             None::<()>
         })?;
+        // The editor, and any half line in it, outlast a reset.
+        if self.settings.family == GrblKind::FluidNc
+            && matches!(self.wait_out_macro(wire)?, GrblState::Idle | GrblState::Alarm)
+        {
+            self.inquire(wire, &self.fresh_query())?;
+        }
         Ok(())
     }
 
@@ -194,25 +219,81 @@ impl GrblDriver {
         Ok(())
     }
 
-    /// Sends one line and waits for its answer.
+    pub(super) fn write_line(&self, wire: &mut Wire, text: &str) -> Result<()> {
+        wire.write([text.as_bytes(), &[self.line_end()]].concat())
+    }
+
+    /// Sends one line, which may be sent twice, and waits for its answer.
     pub(super) fn command(&mut self, wire: &mut Wire, text: &str, seconds: f64) -> Result<()> {
+        let Some(words) = self.exchange(wire, text, seconds, &mut |_| {})? else { return Ok(()) };
+        // A complaint about another client's line would not come again.
+        match self.exchange(wire, text, seconds, &mut |_| {})? {
+            Some(again) if again == words => Err(complaints::refusal(&Chunk::new(text), &words)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Sends one line, and passes on all that comes until its `ok`. Gives the complaint before that.
+    pub(super) fn exchange(
+        &mut self,
+        wire: &mut Wire,
+        text: &str,
+        seconds: f64,
+        hear: &mut dyn FnMut(&str),
+    ) -> Result<Option<String>> {
         self.close_question(wire)?;
-        wire.write([text.as_bytes(), &[self.line_end()]].concat())?;
-        let answer = wire.wait_for(seconds, |line| {
-            self.settings.learn(line);
-            match GrblReply::parse(line) {
-                GrblReply::Ok => Some(Ok(())),
-                GrblReply::Error(refusal) => {
-                    Some(Err(self.refused(Some(&Chunk::new(text)), refusal)))
+        self.complaints.take_fresh(wire);
+        self.write_line(wire, text)?;
+        let least = if wire.is_network() { NETWORK_SILENCE_SECONDS } else { 0.0 };
+        let (sent_at, deadline) = (wire.now(), wire.after(seconds.max(least)));
+        while wire.now() < deadline {
+            let Some(line) = wire.line(wire.after(1.0).min(deadline))? else {
+                // Only FluidNC is sure to report while it homes.
+                if wire.is_network() && self.settings.family == GrblKind::FluidNc {
+                    wire.check_network(sent_at)?;
+                    wire.write("?")?;
                 }
-                GrblReply::Alarm { reason, position_kept } => {
-                    Some(Err(Fault::Alarm { reason, position_kept }))
-                }
-                GrblReply::Banner => Some(Err(Fault::Restarted)),
-                GrblReply::Status(_) | GrblReply::Other => None,
+                continue;
+            };
+            self.settings.learn(&line);
+            hear(&line);
+            match GrblReply::parse(&line) {
+                GrblReply::Ok => return Ok(self.complaints.take_fresh(wire)),
+                GrblReply::Error(code) => return Err(self.refused(Some(&Chunk::new(text)), &code)),
+                GrblReply::Alarm(code) => return Err(self.alarm(wire, &code)),
+                GrblReply::Complaint(words) => self.complaints.hear(words, wire),
+                GrblReply::Banner => return Err(Fault::Restarted),
+                GrblReply::Status(_) | GrblReply::Other => {}
             }
-        })?;
-        answer.unwrap_or(Err(Fault::Silent))
+        }
+        if !self.settings.family.is_successor() {
+            return Err(wire.silence());
+        }
+        Err(match self.status(wire)?.occupied() {
+            Some(_) => self.give_way("another program has put the plotter on hold, or to work"),
+            None => Fault::Silent,
+        })
+    }
+
+    pub(super) fn unlock(&mut self, wire: &mut Wire) -> Result<()> {
+        if self.status(wire)?.state == GrblState::Alarm {
+            self.is_declared = false;
+            self.command(wire, "$X", 3.0)?;
+            self.wait_out_macro(wire)?;
+        }
+        Ok(())
+    }
+
+    /// The machine position, at rest.
+    pub(super) fn place(&mut self, wire: &mut Wire) -> Result<Axes> {
+        Ok(self.position(wire)?.unwrap_or_default())
+    }
+
+    /// `$I`, which also spoils any half line, or drops it where FluidNC's editor holds it.
+    pub(super) fn fresh_query(&self) -> String {
+        let is_known_to_lack_one =
+            matches!(self.settings.family, GrblKind::GrblHal | GrblKind::DrawCore);
+        format!("{}$I", if is_known_to_lack_one { "" } else { EDITOR_OFF })
     }
 
     /// Sends a query that not every firmware knows.

@@ -2,7 +2,7 @@
 
 use super::settings::{GrblKind, GrblSettings};
 use crate::device::Gcode;
-use crate::driver::axes::{Axes, Travel, is_near};
+use crate::driver::axes::{Axes, Travel};
 
 const SOFT_LIMITS: u32 = 20;
 const DIRECTIONS: u32 = 23;
@@ -26,11 +26,20 @@ impl GrblSettings {
         Some((self.get(TRAVEL + axis as u32)? - pull_offs * self.pull_off()).max(0.0))
     }
 
+    pub(super) fn homes(&self, gcode: &Gcode) -> bool {
+        self.has_homing() && !gcode.never_homes
+    }
+
     /// The room that a homed machine has, unless the profile knows better.
     pub(super) fn homed_size(&self, gcode: &Gcode) -> Option<[f64; 2]> {
         let size = [self.length(0)?, self.length(1)?];
         let margin = if self.get(SOFT_LIMITS).is_some() { 0.05 } else { 0.0 };
-        (self.has_homing() && gcode.home.is_none()).then_some(size.map(|mm| mm - margin))
+        (self.homes(gcode) && gcode.home.is_none()).then_some(size.map(|mm| mm - margin))
+    }
+
+    /// The lengths of X and Y, as they stand in the settings.
+    pub(super) fn stated_size(&self) -> Option<[f64; 2]> {
+        Some([self.get(TRAVEL)?, self.get(TRAVEL + 1)?])
     }
 
     /// What homing will call the place where it ends. FluidNC does not tell beforehand.
@@ -43,29 +52,42 @@ impl GrblSettings {
         (self.has_homing() && self.family != GrblKind::FluidNc).then(|| [0, 1, 2].map(place))
     }
 
-    /// Whether homing, which began at Z `before` and ended at `after`, took Z along.
-    pub(super) fn homed_z(&self, before: f64, after: f64) -> bool {
-        let phases = HOMING_PHASES.iter().filter(|&&phase| self.get(phase).is_some());
-        match self.family {
-            _ if !is_near(&[before], &[after]) => true,
-            GrblKind::FluidNc => self.homed_axes.is_empty() || self.homed_axes.contains('Z'),
-            GrblKind::GrblHal if phases.clone().count() > 0 => {
-                phases.clone().any(|&phase| self.has_bit(phase, 2))
-            }
-            _ => self.homed_position().is_some_and(|[.., z]| is_near(&[z], &[after])),
-        }
+    /// Whether grblHAL's homing takes `axis`, if its settings say.
+    pub(super) fn has_homing_phase(&self, axis: usize) -> Option<bool> {
+        let is_told = self.family == GrblKind::GrblHal
+            && HOMING_PHASES.iter().any(|&phase| self.get(phase).is_some());
+        is_told.then(|| HOMING_PHASES.iter().any(|&phase| self.has_bit(phase, axis)))
     }
 
-    /// Each axis runs away from its switch, whatever number the homed place has.
-    pub(super) fn travel(&self, homed_at: Axes, with_z: bool) -> Travel {
+    /// 1 if `axis` grows away from its switch, or else -1.
+    pub(super) fn away_from_switch(&self, axis: usize) -> f64 {
+        if self.has_bit(DIRECTIONS, axis) { 1.0 } else { -1.0 }
+    }
+
+    /// Each axis that is homed runs away from its switch, whatever number the homed place has.
+    pub(super) fn travel(&self, homed_at: Axes, is_homed: [bool; 3]) -> Travel {
         Travel([0, 1, 2].map(|axis| {
-            let (home, length) =
-                (homed_at[axis], self.length(axis).filter(|_| axis < 2 || with_z)?);
-            Some(if self.has_bit(DIRECTIONS, axis) {
-                [home, home + length]
-            } else {
-                [home - length, home]
-            })
+            let home = homed_at[axis];
+            let end = home + self.away_from_switch(axis) * self.length(axis)?;
+            is_homed[axis].then_some([home.min(end), home.max(end)])
+        }))
+    }
+
+    /// The travel of a machine whose profile says that homing ends at `home` within `reach`.
+    pub(super) fn travel_by_profile(
+        &self,
+        homed_at: Axes,
+        home: [f64; 2],
+        reach: [f64; 4],
+    ) -> Travel {
+        Travel([0, 1, 2].map(|axis| {
+            let home = *home.get(axis)?;
+            let (low, high) = (reach[axis] - home, reach[axis + 2] - home);
+            // The profile may be that of a larger model.
+            let length = self.get(TRAVEL + axis as u32).unwrap_or(f64::INFINITY);
+            // The switch ends the axis on its side.
+            let ends = if -low < high { [0.0, high.min(length)] } else { [low.max(-length), 0.0] };
+            Some(ends.map(|end| end + homed_at[axis]))
         }))
     }
 
@@ -84,15 +106,4 @@ impl GrblSettings {
         };
         [place(0), place(1), 0.0]
     }
-}
-
-/// The travel of a machine whose profile says that homing ends at `home` within `reach`.
-pub(super) fn travel_by_profile(homed_at: Axes, home: [f64; 2], reach: [f64; 4]) -> Travel {
-    Travel([0, 1, 2].map(|axis| {
-        let home = *home.get(axis)?;
-        let (low, high) = (reach[axis], reach[axis + 2]);
-        // The switch ends the axis on its side.
-        let ends = if home - low < high - home { [home, high] } else { [low, home] };
-        Some(ends.map(|end| end - home + homed_at[axis]))
-    }))
 }

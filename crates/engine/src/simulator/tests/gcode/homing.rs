@@ -93,7 +93,8 @@ fn the_reach_is_checked_from_the_origin_in_use() {
             owner.plot().unwrap();
             owner.assert_drew_at([150.0, 0.0]);
             owner.draws_across(250.0);
-            owner.assert_refused(ErrorKind::OutOfReach, "100 mm past");
+            let excess = if name == "idraw-a4" { "103 mm past" } else { "100 mm past" };
+            owner.assert_refused(ErrorKind::OutOfReach, excess);
             assert!(!owner.was_told("restarted"));
         }
     }

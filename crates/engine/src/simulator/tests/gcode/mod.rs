@@ -1,7 +1,11 @@
 //! G-code machines as their owner meets them: one command after another, with the store between.
 
+mod clients;
+mod fluidnc;
 mod height;
+mod homed_axes;
 mod homing;
+mod network;
 mod refusals;
 
 use std::cell::RefCell;
@@ -107,6 +111,9 @@ impl Owner {
     fn attend(&self, tasks: Vec<Command>, replies: Vec<Command>) -> Result<Outcome, Failure> {
         self.machine().run_until_rest();
         self.machine().read();
+        if self.machine().is_networked() {
+            self.machine().accept_connection();
+        }
         if self.restarts_on_open {
             self.machine().inject(sim::Glitch::Reboot);
         }

@@ -1,0 +1,90 @@
+//! What only FluidNC tells: its configuration, and what it found wrong with that.
+
+use penwalk_core::geom::rounded;
+use penwalk_core::problem::{Error, ErrorKind, message};
+
+use super::GrblDriver;
+use super::reply::GrblReply;
+use super::settings::GrblKind;
+use crate::device::{Profile, ZLift};
+use crate::driver::link::Wire;
+use crate::driver::{Fault, Result};
+
+impl GrblDriver {
+    /// The lines of the answer. Other firmwares are not asked, and an older version may refuse.
+    fn ask_fluidnc(&mut self, wire: &mut Wire, query: &str) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        if self.settings.family == GrblKind::FluidNc {
+            match self.exchange(wire, query, 3.0, &mut |line| lines.push(line.to_owned())) {
+                Ok(_) | Err(Fault::Refused { .. }) => {}
+                Err(fault) => return Err(fault),
+            }
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn homing_setting(
+        &mut self,
+        wire: &mut Wire,
+        axis: usize,
+        key: &str,
+    ) -> Result<Option<f64>> {
+        let path = format!("$/axes/{}/homing/{key}", ["x", "y", "z"][axis]);
+        let value = |line: &String| line.strip_prefix(&path)?.strip_prefix('=')?.parse().ok();
+        Ok(self.ask_fluidnc(wire, &path)?.iter().find_map(value).filter(|it: &f64| it.is_finite()))
+    }
+
+    /// Its report only says "Alarm", and a reset would let it run with half a configuration.
+    pub(super) fn invalid_configuration(&mut self, wire: &mut Wire) -> Result<Option<Fault>> {
+        if !self.ask_fluidnc(wire, "$T")?.iter().any(|line| line.contains("ConfigAlarm")) {
+            return Ok(None);
+        }
+        let quoted = |line: &String| match GrblReply::parse(line) {
+            GrblReply::Complaint(words) => Some(format!("\"{words}\"")),
+            _ => None,
+        };
+        let errors =
+            Vec::from_iter(self.ask_fluidnc(wire, "$SS")?.iter().filter_map(quoted).take(3));
+        let says = if errors.is_empty() { "" } else { ", and it says " };
+        Ok(Some(Fault::not_ready(
+            format!("FluidNC's configuration is invalid{says}{}", errors.join(" and ")),
+            "correct its configuration file, and restart it",
+        )))
+    }
+
+    /// The kind of plotter, where its messages from the start show that.
+    pub(super) fn kind_of_plotter(&mut self, wire: &mut Wire) -> Result<Option<&'static str>> {
+        let log = self.ask_fluidnc(wire, "$SS")?.concat();
+        let kinds = [("WallPlotter", "on a wall plotter"), ("rc_servo", "with a servo axis")];
+        Ok(kinds.into_iter().find(|(sign, _)| log.contains(sign)).map(|(_, kind)| kind))
+    }
+
+    /// A servo stops at the ends of its range, while Z is reported to go on.
+    pub(super) fn beyond_the_servo(
+        &mut self,
+        wire: &mut Wire,
+        profile: &Profile,
+    ) -> Result<Option<Fault>> {
+        let Some(heights) = profile.z_heights().filter(|_| self.gcode.z_lift == Some(ZLift::Fixed))
+        else {
+            return Ok(None);
+        };
+        let Some(home) = self.homing_setting(wire, 2, "mpos_mm")? else { return Ok(None) };
+        let travel = self.settings.travel([home; 3], [false, false, true]);
+        let [.., zero] = self.in_mm(self.settings.stored_origin);
+        let is_beyond = [heights.up, heights.down].iter().any(|z| !travel.allows_z(zero + z));
+        Ok(travel.0[2].filter(|_| is_beyond).map(|ends| {
+            let [least, greatest] = ends.map(|end| rounded(end - zero));
+            let cause = format!(
+                "the pen is to go to Z {} and Z {}, but Z runs from {least} to {greatest}",
+                heights.up, heights.down
+            );
+            let remedy = message!(
+                "give heights within that, as with [pen_up {}] and [pen_down {}]",
+                greatest,
+                least
+            );
+            Fault::Other(Error::new(ErrorKind::OutOfReach, cause).with_remedy(remedy))
+        }))
+    }
+}
