@@ -49,6 +49,7 @@ impl Allowed {
         given_device.as_deref().map(|name| store.profile(name)).transpose()?;
         let word =
             |port: &String| [SIMULATOR, AUTO].into_iter().find(|it| port.eq_ignore_ascii_case(it));
+        let port = port.as_deref().map(penwalk_machine::port::spelled).transpose()?;
         let given_port = port.map(|port| word(&port).map_or(port, String::from));
         Ok(Self { store: store.clone(), recent, given_device, given_port })
     }

@@ -57,6 +57,7 @@ impl Connection {
         let is_chosen = chosen.is_some();
         let mut profile = chosen.map_or_else(|| Profile::built_in(stand_in), Ok)?;
         settings.adjust(&mut profile)?;
+        settings.check_network(&profile, &endpoint)?;
         Ok((Self { profile, endpoint, at_origin: false }, is_chosen))
     }
 
@@ -68,10 +69,17 @@ impl Connection {
     /// Whether opening the port may restart the controller, which then forgets where the pen is.
     #[doc(hidden)]
     pub fn may_restart_on_opening(&self) -> bool {
-        self.port().is_some() && self.profile.abilities().restarts_on_opening
+        self.port().is_some()
+            && !self.is_on_network()
+            && self.profile.abilities().restarts_on_opening
     }
 
-    /// The serial port, or `None` for the simulator.
+    #[doc(hidden)]
+    pub fn is_on_network(&self) -> bool {
+        self.endpoint.is_on_network()
+    }
+
+    /// The serial port or the network address, or `None` for the simulator.
     pub fn port(&self) -> Option<&str> {
         self.endpoint.port()
     }
@@ -80,6 +88,10 @@ impl Connection {
 impl Endpoint {
     pub(crate) fn port(&self) -> Option<&str> {
         if let Self::Port(path) = self { Some(path) } else { None }
+    }
+
+    pub(crate) fn is_on_network(&self) -> bool {
+        self.port().is_some_and(port::is_address)
     }
 }
 
@@ -145,6 +157,7 @@ impl DeviceSettings {
         self.check_lifts(profile.as_ref())?;
         if let Some(profile) = &mut profile {
             self.adjust(profile)?;
+            endpoint.iter().try_for_each(|endpoint| self.check_network(profile, endpoint))?;
             profile.quicken_lifts(self.overlap_lifts, self.low_lifts);
         }
         let connection = profile.clone().zip(endpoint).map(|(profile, endpoint)| Connection {
@@ -163,6 +176,27 @@ impl DeviceSettings {
         profile.serial.baud = self.baud.unwrap_or(profile.serial.baud);
         profile.serial.handshake = self.handshake.unwrap_or(profile.serial.handshake);
         profile.check().map_err(Error::usage)
+    }
+
+    fn check_network(&self, profile: &Profile, endpoint: &Endpoint) -> Result<(), Error> {
+        let (cause, remedy) = match profile.gcode() {
+            _ if !endpoint.is_on_network() => return Ok(()),
+            None => (
+                message!(
+                    "only a G-code machine can be reached over the network, and the {} speaks {}",
+                    profile.name,
+                    profile.abilities().language
+                ),
+                message!(
+                    "try [device fluidnc] or [device grblhal], or give a serial port as [port]"
+                ),
+            ),
+            Some(_) if self.baud.is_some() => {
+                (message!("[baud] is for a serial port"), message!("leave it out"))
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(Error::usage(cause).with_remedy(remedy))
     }
 
     /// The profile that is asked for, else the default one if it speaks the implied languages.
@@ -202,13 +236,13 @@ impl DeviceSettings {
             None => return Ok(None),
             _ if self.port_is("sim") => (Endpoint::Simulator, None),
             _ if self.port_is("auto") => match saved().filter(|_| is_default_device()) {
-                Some(saved) => (Endpoint::Port(saved), None),
+                Some(saved) => (Endpoint::Port(port::spelled(&saved)?), None),
                 None => port::choose(&port::list(), wanted)
                     .map(|found| (Endpoint::Port(found.path.clone()), found.device))?,
             },
             Some(path) => {
                 let recognized = wanted.is_none().then(|| port::listed(path)?.device);
-                (Endpoint::Port(path.clone()), recognized.flatten())
+                (Endpoint::Port(port::spelled(path)?), recognized.flatten())
             }
         }))
     }

@@ -48,7 +48,7 @@ impl DirectSession {
             store: store.clone(),
             connection: connection.clone(),
             dialog: ClientDialog::new(Box::new(client), asking),
-            line: PlotterLine::new(connection.endpoint.clone(), WireLog::default()),
+            line: PlotterLine::new(store, connection.endpoint.clone(), WireLog::default()),
             held: None,
             journal: None,
         }
@@ -65,7 +65,13 @@ impl DirectSession {
     /// Finds out what is on the line, and in what state. Nothing moves.
     pub(super) fn greet(&mut self, profile: &Profile, if_busy: IfBusy) -> Result<Machine, Error> {
         self.held = None;
+        let was_open = self.line.is_open_on_network();
         let mut greeted = Machine::connect(self.line.link(profile)?, profile, if_busy);
+        if was_open && matches!(greeted, Err(Fault::OffNetwork(_))) {
+            // The plotter may have been switched off and on since the last task.
+            self.line.close();
+            greeted = Machine::connect(self.line.link(profile)?, profile, if_busy);
+        }
         if let (Err(Fault::Garbled { .. } | Fault::NoAnswer { .. }), Some(other)) =
             (&greeted, at_other_baud_rate(profile))
             && let Ok(machine) = Machine::connect(self.line.link(&other)?, &other, if_busy)
@@ -76,10 +82,8 @@ impl DirectSession {
             self.dialog.warn([warning(cause, remedy)]);
             greeted = Ok(machine);
         }
-        let mut machine = greeted.map_err(|fault| {
-            let place = format!("{} at {} baud", self.line.name(), profile.serial.baud);
-            Error::from(fault).within(place)
-        })?;
+        let mut machine =
+            greeted.map_err(|fault| Error::from(fault).within(self.line.name_and_rate(profile)))?;
         self.dialog.warn(machine.warnings().to_vec());
         self.line.remind(&mut machine, profile, &self.store);
         Ok(machine)

@@ -2,7 +2,7 @@
 
 use penwalk_core::problem::{Error, ErrorKind, Warning, message};
 use penwalk_machine::device::Profile;
-use penwalk_machine::driver::{Examiner, Family, USUAL_BAUD_RATES, warning};
+use penwalk_machine::driver::{Examiner, Family, Fault, USUAL_BAUD_RATES, warning};
 use penwalk_machine::port;
 use serde::Serialize;
 
@@ -17,7 +17,7 @@ use crate::store::Store;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Checkup {
-    /// The serial port, or `None` for the simulator.
+    /// The serial port or the network address, or `None` for the simulator.
     pub port: Option<String>,
     /// The USB id and product name, if the system knows them.
     pub usb: Option<String>,
@@ -25,7 +25,7 @@ pub struct Checkup {
     pub found: String,
     /// What it calls itself, if it could be asked.
     pub firmware: Option<String>,
-    /// The rate at which it answers, unless it is a USB device that ignores that.
+    /// The rate at which it answers, unless it is on a network or a USB device that ignores that.
     pub baud: Option<u32>,
     /// Short phrases about its state, such as "idle".
     pub state: Vec<String>,
@@ -53,7 +53,7 @@ pub fn examine(
 ) -> Result<Checkup, Error> {
     let (connection, is_chosen) = Connection::for_any_device(store, settings)?;
     let mut line =
-        PlotterLine::new(connection.endpoint.clone(), WireLog::new(options.log.as_deref())?);
+        PlotterLine::new(store, connection.endpoint.clone(), WireLog::new(options.log.as_deref())?);
     line.uses_system = true;
     let examiner = Examiner::new(line.link(&connection.profile)?, connection.profile.serial.baud);
     let checkup = check_up(examiner, &connection.profile, is_chosen);
@@ -90,7 +90,7 @@ pub(crate) fn check_up(
         ));
         return Ok(checkup);
     }
-    let (family, baud) = examiner.find()?.ok_or_else(|| silence(examiner.has_heard_noise()))?;
+    let (family, baud) = examiner.find()?.ok_or_else(|| silence(&examiner))?;
     let is_right_family = is_chosen && Family::of(given) == family;
     let usual = |identity: &str| Profile::built_in(family.usual_device(identity));
     let mut examination =
@@ -99,7 +99,7 @@ pub(crate) fn check_up(
     if !is_right_family && suggested.name != family.usual_device("") {
         examination = examiner.examine(&suggested)?;
     }
-    checkup.baud = (family != Family::Ebb).then_some(baud);
+    checkup.baud = (family != Family::Ebb && !examiner.is_network()).then_some(baud);
     if is_chosen && !is_right_family {
         let cause = format!(
             "the profile {} is for {}, and this is {}",
@@ -126,9 +126,12 @@ pub(crate) fn check_up(
     })
 }
 
-fn silence(has_heard_noise: bool) -> Error {
+fn silence(examiner: &Examiner) -> Error {
+    if examiner.is_network() {
+        return Fault::stranger("a G-code controller").into();
+    }
     let rates = Vec::from_iter(USUAL_BAUD_RATES.iter().map(u32::to_string)).join(", ");
-    let (cause, remedy) = match has_heard_noise {
+    let (cause, remedy) = match examiner.has_heard_noise() {
         true => (
             "something is there, but it answers like no plotter",
             message!("if it has another rate, give that with [baud]"),
@@ -136,7 +139,7 @@ fn silence(has_heard_noise: bool) -> Error {
         false => (
             "nothing answers",
             message!(
-                "check the power and the cable (HP plotters need a crossed one); a vinyl cutter never answers, nor does GRBL after a limit alarm until it is restarted"
+                "check the power and the cable (HP plotters need a crossed one); give any other rate with [baud]; a vinyl cutter never answers, nor does GRBL after a limit alarm until it is restarted"
             ),
         ),
     };

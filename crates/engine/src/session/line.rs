@@ -14,12 +14,15 @@ use penwalk_machine::port;
 use super::wire_log::{Traffic, WireLog};
 use crate::connection::Endpoint;
 use crate::simulator::VirtualPlotter;
-use crate::store::Store;
+use crate::store::{AddressLock, Store};
 
 #[derive(Default)]
 pub(super) struct PlotterLine {
     endpoint: Endpoint,
     link: Option<Rc<RefCell<Box<dyn Link>>>>,
+    /// Where an address is locked, and the lock while the link is open.
+    store: Option<Store>,
+    lock: Option<AddressLock>,
     /// The profile for which the link was opened, unless it was handed in.
     opened_for: Option<Profile>,
     pub(super) simulated: Option<VirtualPlotter>,
@@ -34,13 +37,13 @@ pub(super) struct PlotterLine {
 }
 
 impl PlotterLine {
-    pub(super) fn new(endpoint: Endpoint, log: WireLog) -> Self {
-        Self { endpoint, log, ..Self::default() }
+    pub(super) fn new(store: &Store, endpoint: Endpoint, log: WireLog) -> Self {
+        Self { endpoint, store: Some(store.clone()), log, ..Self::default() }
     }
 
     pub(super) fn over(name: &str, link: Box<dyn Link>) -> Self {
         let link = Some(Rc::new(RefCell::new(link)));
-        Self { link, ..Self::new(Endpoint::Port(name.into()), WireLog::default()) }
+        Self { link, endpoint: Endpoint::Port(name.into()), ..Self::default() }
     }
 
     /// The time on the link's own clock.
@@ -48,7 +51,7 @@ impl PlotterLine {
         self.link.as_ref().map_or(0.0, |link| link.borrow().now().as_secs_f64())
     }
 
-    /// The serial port, or `None` for the simulator.
+    /// The serial port or the address, or `None` for the simulator.
     pub(super) fn port(&self) -> Option<String> {
         self.endpoint.port().map(str::to_owned)
     }
@@ -60,6 +63,18 @@ impl PlotterLine {
 
     pub(super) fn name(&self) -> String {
         self.port().unwrap_or_else(|| "the simulator".into())
+    }
+
+    pub(super) fn name_and_rate(&self, profile: &Profile) -> String {
+        match self.endpoint.is_on_network() {
+            true => self.name(),
+            false => format!("{} at {} baud", self.name(), profile.serial.baud),
+        }
+    }
+
+    /// Whether it is a connection over a network that an earlier task, or this one, has opened.
+    pub(super) fn is_open_on_network(&self) -> bool {
+        self.opened_for.is_some() && self.endpoint.is_on_network()
     }
 
     /// Opens the line, unless it is open and suits `profile`. A simulator gets `page` to draw on.
@@ -79,14 +94,20 @@ impl PlotterLine {
             return Ok(());
         }
         let link = match &self.endpoint {
-            Endpoint::Port(path) => port::open(path, profile)?,
+            Endpoint::Port(name) => {
+                let store = self.store.as_ref().filter(|_| self.endpoint.is_on_network());
+                let lock = store.map(|store| store.lock_address(name)).transpose()?;
+                let link = port::open(name, profile)?;
+                self.lock = lock;
+                link
+            }
             Endpoint::Simulator => {
                 let plotter = self.simulated.insert(VirtualPlotter::new(profile, page)?);
                 let through_terminal = self.uses_system.then(|| plotter.terminal_link(profile));
                 through_terminal.flatten().unwrap_or_else(|| plotter.link())
             }
         };
-        self.log.note_opening(&self.name(), profile);
+        self.log.note_opening(&self.name_and_rate(profile), profile);
         self.opened_for = Some(profile.clone());
         self.link = Some(Rc::new(RefCell::new(link)));
         Ok(())
@@ -95,7 +116,7 @@ impl PlotterLine {
     /// A link that was handed in stays, since no other could be opened in its place.
     pub(super) fn close(&mut self) {
         if self.opened_for.take().is_some() {
-            (self.link, self.simulated) = (None, None);
+            (self.link, self.lock, self.simulated) = (None, None, None);
             self.last_simulated.take();
         }
     }
@@ -159,6 +180,10 @@ impl Link for Logged {
     fn set_baud(&mut self, baud: u32) -> io::Result<()> {
         self.log.record(self.now(), Traffic::Remark, format!("{baud} baud").as_bytes());
         self.link.borrow_mut().set_baud(baud)
+    }
+
+    fn is_network(&self) -> bool {
+        self.link.borrow().is_network()
     }
 
     fn backlog(&self) -> usize {

@@ -41,11 +41,12 @@ impl DirectSession {
         outcome.map_err(|failure| {
             use ErrorKind::{Disconnected, Halted, NoAnswer, NotReady, Refused, WrongDevice};
             let kind = failure.error.kind();
-            if kind == Disconnected {
-                self.line.close();
-            }
             let is_the_machine_s =
                 [Disconnected, NoAnswer, WrongDevice, NotReady, Refused, Halted].contains(&kind);
+            // Lines that a busy controller has not read go with the connection.
+            if kind == Disconnected || is_the_machine_s && self.line.is_open_on_network() {
+                self.line.close();
+            }
             Failure { wire_log: wire_log.filter(|_| is_the_machine_s), ..failure }
         })
     }

@@ -106,8 +106,8 @@ impl WireLog {
     }
 
     pub(super) fn note_opening(&self, port: &str, profile: &Profile) {
-        let (version, name, baud) = (env!("CARGO_PKG_VERSION"), &profile.name, profile.serial.baud);
-        let remark = format!("penwalk {version} opens {port} at {baud} baud, for {name}");
+        let (version, name) = (env!("CARGO_PKG_VERSION"), &profile.name);
+        let remark = format!("penwalk {version} opens {port}, for {name}");
         self.record(Duration::ZERO, Traffic::Remark, remark.as_bytes());
     }
 

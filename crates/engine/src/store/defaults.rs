@@ -78,6 +78,7 @@ impl Store {
                 *name = file.display().to_string();
             }
         }
+        defaults.port.as_deref().map(penwalk_machine::port::spelled).transpose()?;
         defaults.port = defaults.port.as_deref().map(super::journal::full_port_name);
         let keys = toml::to_string(&defaults)
             .map_err(|error| Error::new(ErrorKind::BadDefaults, error.to_string()))?;

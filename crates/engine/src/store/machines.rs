@@ -12,6 +12,7 @@ use penwalk_machine::driver::SavedOrigin;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
+use super::backend::LockedFile;
 use super::journal::full_port_name;
 
 const FORMAT_VERSION: u32 = 1;
@@ -43,7 +44,31 @@ pub(crate) struct MachineFile {
     machine: Identity,
 }
 
+/// Keeps other runs of penwalk away from an address, as the system does for a serial port.
+pub(crate) struct AddressLock {
+    _file: Option<Box<dyn LockedFile>>,
+}
+
 impl Store {
+    /// Where no file can be kept, the machine's own state must show that it is busy.
+    pub(crate) fn lock_address(&self, address: &str) -> Result<AddressLock, Error> {
+        let name = format!("{:08x}", crc32fast::hash(address.as_bytes()));
+        let path = self.state.join("locks").join(name);
+        if !self.backend.exists(&path) {
+            self.backend.write(&path, address.as_bytes()).ok();
+        }
+        match self.backend.lock(&path) {
+            Ok(None) => Err(Error::new(
+                ErrorKind::Port,
+                format!(
+                    "cannot reach {address}: it is busy, since another penwalk is connected to it"
+                ),
+            )
+            .with_remedy("wait for that to end, or let go of the port in the studio")),
+            locked => Ok(AddressLock { _file: locked.ok().flatten() }),
+        }
+    }
+
     pub(crate) fn machine_file(&self, port: &str, profile: &Profile) -> MachineFile {
         let port = full_port_name(port);
         let name = format!("{:08x}.json", crc32fast::hash(port.as_bytes()));

@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub use defaults::Defaults;
 pub(crate) use journal::Journal;
 pub use journal::{Doubt, PlotState, SavedPlot};
+pub(crate) use machines::AddressLock;
 
 use penwalk_core::problem::{Error, ErrorKind, message};
 use penwalk_machine::device::{Profile, built_in_names, no_such_device};

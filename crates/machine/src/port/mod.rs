@@ -1,11 +1,15 @@
 //! Which port holds a plotter. Without the feature `serial` there are none.
 
+mod address;
+#[cfg(feature = "serial")]
+mod network;
 #[cfg(feature = "serial")]
 mod serial;
 
+pub use address::{is_address, spelled};
 use penwalk_core::problem::{Error, ErrorKind, Message, message};
 #[cfg(feature = "serial")]
-pub use serial::{list, open};
+pub use serial::list;
 
 use crate::device::Profile;
 
@@ -33,14 +37,24 @@ pub fn open(path: &str, _: &Profile) -> Result<Box<dyn crate::driver::Link>, Err
     Err(port_error(format!("cannot open {path}"), "build with the feature `serial`"))
 }
 
+/// `name` is a serial port, or an address as [`spelled`] gives it.
+#[cfg(feature = "serial")]
+pub fn open(name: &str, profile: &Profile) -> Result<Box<dyn crate::driver::Link>, Error> {
+    if is_address(name) { network::open(name) } else { serial::open(name, profile) }
+}
+
 pub fn listed(path: &str) -> Option<ListedPort> {
     list().into_iter().find(|port| port.path == path)
 }
 
+/// Only connecting would show whether anything is at an address, so each is taken to exist.
 pub fn exists(name: &str) -> bool {
     match cfg!(unix) {
+        _ if is_address(name) => true,
         true => std::path::Path::new(name).exists(),
-        false => list().iter().any(|port| port.path.eq_ignore_ascii_case(name)),
+        false => list()
+            .iter()
+            .any(|port| port.path.eq_ignore_ascii_case(name.trim_start_matches(r"\\.\"))),
     }
 }
 

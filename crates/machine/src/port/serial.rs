@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use penwalk_core::problem::{Error, message};
 use serialport::{ClearBuffer, ErrorKind, FlowControl, SerialPort, SerialPortType};
 
-use super::{ListedPort, port_error};
+use super::address::host_and_port;
+use super::{ListedPort, exists, port_error};
 use crate::device::{Firmware, Handshake, Profile};
 use crate::driver::Link;
 
@@ -17,25 +18,25 @@ struct OpenPort {
     waiting: Option<Vec<u8>>,
 }
 
-pub fn open(path: &str, profile: &Profile) -> Result<Box<dyn Link>, Error> {
+pub(super) fn open(path: &str, profile: &Profile) -> Result<Box<dyn Link>, Error> {
     let flow = match profile.serial.handshake {
         Handshake::Hardware => FlowControl::Hardware,
         _ if profile.has_flow_control_in_port() => FlowControl::Software,
         _ => FlowControl::None,
     };
-    // A DrawCore's maker keeps both control lines low.
-    let is_draw_core = profile.firmware() == Some(Firmware::DrawCore);
+    let (dtr, rts) = control_lines(profile);
     let builder = serialport::new(path, profile.serial.baud).flow_control(flow);
-    let builder = builder.dtr_on_open(!is_draw_core);
+    let builder = builder.dtr_on_open(dtr);
     let opened = builder.clone().open().or_else(|error| {
         // On macOS a pseudo-terminal opens only without a baud rate.
         if cfg!(target_os = "macos") { builder.baud_rate(0).open() } else { Err(error) }
     });
-    let mut port =
-        opened.map_err(|error| explain(path, &error).within(format!("cannot open {path}")))?;
-    if is_draw_core {
+    let mut port = opened.map_err(|error| {
+        explain(path, exists(path), &error).within(format!("cannot open {path}"))
+    })?;
+    if let Some(level) = rts {
         // A pseudo-terminal has no such line.
-        port.write_request_to_send(false).ok();
+        port.write_request_to_send(level).ok();
     }
     // A pseudo-terminal would stay exclusive after a kill, and shut out all but root. Dropping a
     // clone clears that flag, and the file lock still keeps other senders away.
@@ -50,9 +51,23 @@ pub fn open(path: &str, profile: &Profile) -> Result<Box<dyn Link>, Error> {
     Ok(Box::new(OpenPort { port, opened: Instant::now(), waiting }))
 }
 
-fn explain(path: &str, error: &serialport::Error) -> Error {
-    let exists = !cfg!(unix) || std::path::Path::new(path).exists();
+/// The levels of DTR and of RTS, unless the handshake works that.
+///
+/// They are kept alike. Windows would leave RTS low, and DTR alone holds down the boot button of an
+/// ESP32, whose next reset would then end in its boot loader.
+fn control_lines(profile: &Profile) -> (bool, Option<bool>) {
+    // A DrawCore's maker keeps both low.
+    let level = profile.firmware() != Some(Firmware::DrawCore);
+    (level, (profile.serial.handshake != Handshake::Hardware).then_some(level))
+}
+
+/// Windows gives the same error for a port that is busy and for one that does not `exist`.
+fn explain(path: &str, exists: bool, error: &serialport::Error) -> Error {
     match error.kind() {
+        _ if !exists && host_and_port(path).is_ok() => port_error(
+            "there is no such port",
+            message!("for a plotter on the network, write [port tcp://{}]", path),
+        ),
         kind if !exists || kind == ErrorKind::Io(io::ErrorKind::NotFound) => {
             port_error("there is no such port", message!("plug the plotter in, and see <ports>"))
         }
@@ -196,9 +211,26 @@ mod tests {
     }
 
     #[test]
+    fn no_profile_holds_an_esp32_s_boot_button() {
+        for name in crate::device::built_in_names() {
+            let profile = Profile::built_in(name).unwrap();
+            let (dtr, rts) = control_lines(&profile);
+            assert!(rts == Some(dtr) || profile.gcode().is_none(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_port_that_is_missing_is_not_called_busy() {
+        let error = serialport::Error::new(ErrorKind::NoDevice, "");
+        assert!(explain("COM9", false, &error).to_string().contains("no such port"));
+        assert!(explain("COM9", true, &error).to_string().contains("busy"));
+        assert!(explain("localhost:23", false, &error).to_string().contains("tcp://localhost:23"));
+    }
+
+    #[test]
     fn a_forbidden_port_names_the_group() {
         let error = serialport::Error::new(ErrorKind::Io(io::ErrorKind::PermissionDenied), "");
-        assert!(explain(".", &error).to_string().contains(if cfg!(unix) {
+        assert!(explain(".", true, &error).to_string().contains(if cfg!(unix) {
             "dialout"
         } else {
             "busy"

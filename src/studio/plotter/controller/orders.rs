@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use axum::http::StatusCode;
 use penwalk::pipeline::Plot;
 use penwalk::session::{self, Asking, Command, Session, Topic};
 use penwalk::{Cancel, Connection, DeviceSettings, ErrorKind};
@@ -267,6 +268,12 @@ impl Controller {
                 (options.log, options.simulated_plot) = (self.log.clone(), Some(SIMULATED_PLOT));
                 options.asking = asking;
                 let connection = Connection::new(&self.store, device)?;
+                // Any other port is one that is listed, and the defaults can change at any time.
+                if connection.is_on_network() && device.port.as_deref() != connection.port() {
+                    let cause = "the studio opens only a network address that it was started with";
+                    let remedy = "give `penwalk serve` that address as its port, in place of auto";
+                    return Err(Refusal::new(StatusCode::FORBIDDEN, "not_listed", cause, remedy));
+                }
                 let session = Session::open(&self.store, &connection, &options)?;
                 Open { session, connection, device: device.clone(), asking }
             }

@@ -139,6 +139,9 @@ pub(super) fn unsealed<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Option<T> {
 
 /// A link to a port must be found again from any folder. COM3 is no path.
 pub(in crate::store) fn full_port_name(port: &str) -> String {
+    if penwalk_machine::port::is_address(port) {
+        return penwalk_machine::port::spelled(port).unwrap_or_else(|_| port.to_owned());
+    }
     let absolute = std::path::absolute(port).ok().filter(|_| cfg!(unix));
     absolute.map_or_else(|| port.to_owned(), |path| path.display().to_string())
 }

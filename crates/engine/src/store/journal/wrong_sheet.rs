@@ -30,6 +30,9 @@ impl fmt::Display for Doubt {
             Self::AnotherPlot => {
                 out.write_str("another plot has run on this port since it stopped")
             }
+            Self::AnotherPort { own } if penwalk_machine::port::is_address(own) => {
+                write!(out, "it ran on {own}, so this may be another plotter")
+            }
             Self::AnotherPort { own } => {
                 write!(out, "it ran on {own}, which is still there, so this is another plotter")
             }
