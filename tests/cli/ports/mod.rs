@@ -5,6 +5,7 @@ mod computer;
 mod cutter;
 mod doctor;
 mod library;
+mod network;
 mod resuming;
 mod terminal;
 mod wrong_sheet;
@@ -32,6 +33,12 @@ struct Workshop {
 
 impl Workshop {
     fn new(sim_args: &[&str]) -> Self {
+        let workshop = Self::with_simulator(&[&["--link", "port"], sim_args].concat());
+        wait_until(|| workshop.desk.path("port").exists());
+        workshop
+    }
+
+    fn with_simulator(sim_args: &[&str]) -> Self {
         let mut workshop = Self { desk: Desk::new(), sim: None };
         fs::set_permissions(workshop.desk.path(""), Permissions::from_mode(0o777)).unwrap();
         // The build folder may be closed to other users.
@@ -51,14 +58,11 @@ impl Workshop {
         workshop.desk.write("saw.svg", format!(r#"<svg width="297mm" height="210mm" viewBox="0 0 297 210" fill="none" stroke="black">{paths}</svg>"#));
         workshop.sim = Some(
             workshop
-                .command(
-                    &[&["sim", "--link", "port", "--controls", "-o", "ink.svg"], sim_args].concat(),
-                )
+                .command(&[&["sim", "--controls", "-o", "ink.svg"], sim_args].concat())
                 .stdin(Stdio::piped())
                 .spawn()
                 .unwrap(),
         );
-        wait_until(|| workshop.desk.path("port").exists());
         workshop
     }
 
@@ -88,11 +92,14 @@ impl Workshop {
 
     /// Asks the simulator itself.
     fn pen_is_up(&mut self) -> bool {
+        self.control("lever-down").contains("The pen is up")
+    }
+
+    fn control(&mut self, word: &str) -> String {
         let sim = self.sim.as_mut().unwrap();
-        writeln!(sim.stdin.as_mut().unwrap(), "lever-down").unwrap();
+        writeln!(sim.stdin.as_mut().unwrap(), "{word}").unwrap();
         let lines = BufReader::with_capacity(1, sim.stderr.as_mut().unwrap()).lines();
-        let answer = lines.map(Result::unwrap).find(|line| line.starts_with("Done")).unwrap();
-        answer.contains("The pen is up")
+        lines.map(Result::unwrap).find(|line| line.starts_with("Done")).unwrap()
     }
 
     fn journals(&self) -> Vec<PathBuf> {

@@ -4,6 +4,7 @@
 mod drawings;
 mod guards;
 mod load;
+mod network;
 mod pen;
 mod plots;
 mod recent;

@@ -124,7 +124,11 @@ impl Profile {
                 for wait in [&mut model.lower_seconds, &mut model.raise_seconds] {
                     *wait = (*wait / GRBL_TICK - 1e-9).ceil().max(0.0) * GRBL_TICK;
                 }
-                Mechanism::Awaited { tick: GRBL_TICK, delay: gcode.servo_delay(), lag: HOBBY_SERVO_LAG }
+                Mechanism::Awaited {
+                    tick: GRBL_TICK,
+                    delay: gcode.servo_delay(),
+                    lag: HOBBY_SERVO_LAG,
+                }
             }
             _ => Mechanism::Awaited { tick: 0.0, delay: gcode.servo_delay(), lag: HOBBY_SERVO_LAG },
         };
