@@ -115,6 +115,8 @@ impl Profile {
             (Language::Hpgl(_), _) => model.raise_seconds + 110.0 * self.byte_seconds(),
             (_, Mechanism::Axis(_)) => 0.05 + 150.0 * self.byte_seconds(),
             (_, Mechanism::Awaited { delay, .. }) => {
+                // FluidNC waits only for an output that changes.
+                let delay = if self.firmware() == Some(Firmware::Grbl) { 0.0 } else { delay };
                 model.raise_seconds + delay + 250.0 * self.byte_seconds()
             }
             _ => 2.0 * model.raise_seconds + 0.01,

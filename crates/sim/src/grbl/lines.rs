@@ -1,6 +1,6 @@
 //! Turns each line, G-code or `$` command, into steps.
 
-use penwalk_core::interpret::gcode::{Action, Motion, Rules};
+use penwalk_core::interpret::gcode::{Action, Motion, Position, Rules};
 
 use super::board::{Grbl, GrblMode, GrblStep};
 use super::{check, errors, settings};
@@ -63,7 +63,7 @@ impl Grbl {
     }
 
     fn gcode(&mut self, line: &[u8]) -> Result<(), u8> {
-        let offset = self.modes.work_offset();
+        let (offset, from) = (self.modes.work_offset(), self.modes.position);
         let actions = self.interpret(line)?;
         if self.mode == GrblMode::Check {
             return Ok(());
@@ -77,6 +77,10 @@ impl Grbl {
             match action {
                 Action::Move { to, .. } if self.breaks_soft_limits(to) => {
                     self.steps.extend([GrblStep::Drain, GrblStep::SoftLimit]);
+                }
+                // The wall plotter hands such a target to its motors, as if it were theirs.
+                Action::Move { to, .. } if self.build.hangs && to == from => {
+                    self.steps.push_back(GrblStep::Move(Position::new(-to.x, to.y, to.z), None));
                 }
                 Action::Move { to, feed } => {
                     if is_laser && power != self.output {

@@ -1,10 +1,13 @@
 //! The plain moves of G-code: the pen's own commands, a wait, and a straight line.
 
-use penwalk_core::geom::{BedFrame, Vector, rounded};
+use penwalk_core::geom::{BedFrame, Vector, point, rounded};
 use penwalk_core::motion::Model;
 
 use crate::device::{BedPoint, Firmware, Gcode, Profile};
 use crate::encode::Chunk;
+
+/// The last digit that is written.
+const LEAST_MM: f64 = 0.001;
 
 pub(crate) struct GcodeEncoder<'a> {
     pub(super) gcode: &'a Gcode,
@@ -45,6 +48,13 @@ impl<'a> GcodeEncoder<'a> {
     ) -> Chunk {
         let feed =
             speed.map(|speed| format!(" F{:.0}", (speed * 60.0).max(1.0))).unwrap_or_default();
+        // FluidNC's wall plotter takes the target of a move of no length for its belts' lengths.
+        let stays = self.at.to_array().map(rounded) == to.to_array().map(rounded);
+        let to = if stays && self.gcode.never_homes {
+            point(rounded(to.x) + LEAST_MM, to.y)
+        } else {
+            to
+        };
         let text = format!("{word} X{} Y{}{feed}", rounded(to.x), rounded(to.y));
         Chunk::moving(text, vec![std::mem::replace(&mut self.at, to), to], seconds)
     }
