@@ -34,7 +34,7 @@ impl ZReach {
                 true => message!(
                     "fit the pen so that it meets the paper well within the travel of Z, and set the paper's height with <jog>"
                 ),
-                false => message!("give [pen_up] and [pen_down] within the travel of Z"),
+                false => "keep `gcode.pen_up` and `gcode.pen_down` within the travel of Z".into(),
             }))
         })
     }

@@ -50,7 +50,9 @@ impl Grbl {
             return false;
         };
         others.have_the_turn = false;
+        let own_error = self.last_error.take();
         self.carry_out(&line, world).ok();
+        self.last_error = own_error;
         true
     }
 

@@ -52,6 +52,24 @@ impl GrblDriver {
         )))
     }
 
+    /// It asks for homing as soon as an axis has settings for that, even if none takes part.
+    pub(super) fn lacks_homing_cycle(&mut self, wire: &mut Wire) -> Result<Option<Fault>> {
+        if !self.settings.homes(&self.gcode) {
+            return Ok(None);
+        }
+        let mut cycles = Vec::new();
+        for axis in 0..3 {
+            cycles.extend(self.homing_setting(wire, axis, "cycle")?);
+        }
+        let is_lacking = cycles.into_iter().reduce(f64::max).is_some_and(|last| last < 1.0);
+        Ok(is_lacking.then(|| {
+            Fault::not_ready(
+                "it asks to be homed, but no axis has a homing cycle",
+                message!("set `gcode.never_homes`, as [device fluidnc-wall] does"),
+            )
+        }))
+    }
+
     /// The kind of plotter, where its messages from the start show that.
     pub(super) fn kind_of_plotter(&mut self, wire: &mut Wire) -> Result<Option<&'static str>> {
         let log = self.ask_fluidnc(wire, "$SS")?.concat();
@@ -79,10 +97,8 @@ impl GrblDriver {
                 "the pen is to go to Z {} and Z {}, but Z runs from {least} to {greatest}",
                 heights.up, heights.down
             );
-            let remedy = message!(
-                "give heights within that, as with [pen_up {}] and [pen_down {}]",
-                greatest,
-                least
+            let remedy = format!(
+                "write a profile with both heights within that, such as `G0 Z{greatest}` for `gcode.pen_up` and `G0 Z{least}` for `gcode.pen_down`"
             );
             Fault::Other(Error::new(ErrorKind::OutOfReach, cause).with_remedy(remedy))
         }))

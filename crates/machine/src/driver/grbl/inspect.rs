@@ -1,5 +1,7 @@
 //! Asks GRBL about itself without the reset that connecting takes, which may move a servo.
 
+use penwalk_core::problem::Warning;
+
 use super::GrblDriver;
 use super::others::busy;
 use super::reply::{GrblReply, GrblState};
@@ -13,34 +15,30 @@ impl GrblDriver {
     pub(super) fn look_over(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Inspection> {
         wire.first_lines().iter().for_each(|line| self.settings.learn(line.trim()));
         let mut status = self.status_with_offset(wire)?;
-        let (mut found, mut kind, mut state) = (Inspection::default(), None, None);
-        let mut obstacle = status.occupied();
         // In any other state, a line would wait in the buffer or be refused.
-        if obstacle.is_none()
-            && matches!(status.state, GrblState::Idle | GrblState::Alarm | GrblState::Inert)
-        {
-            if self.answers_lines(wire)? {
-                status = self.watch(wire, 0.0, self.settings.family.is_successor())?;
-                obstacle = status.occupied();
-            } else if status.state == GrblState::Idle {
-                (obstacle, state) = (Some(busy("another job")), Some("busy"));
-            } else {
+        let mut may_ask = !status.runs_file
+            && matches!(status.state, GrblState::Idle | GrblState::Alarm | GrblState::Inert);
+        let (mut found, mut kind, mut state) = (Inspection::default(), None, None);
+        if may_ask && !self.answers_lines(wire)? {
+            if status.state != GrblState::Idle {
                 return Err(Fault::Silent);
             }
-            if obstacle.is_none() {
-                ["$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
-                if self.settings.identity.is_empty() && self.settings.family == GrblKind::Grbl {
-                    self.ask_if_draw_core(wire)?;
-                }
-                found.warnings.extend(self.check_family().err().map(finding));
-                found.warnings.extend(self.settings.contradictions(profile, &self.gcode));
-                found.warnings.extend(self.beyond_the_servo(wire, profile)?.map(finding));
-                obstacle = self.invalid_configuration(wire)?;
-                state = obstacle.as_ref().map(|_| "locked by an invalid configuration");
-                kind = self.kind_of_plotter(wire)?;
+            found.warnings.push(finding(busy("another job")));
+            (may_ask, state) = (false, Some("busy"));
+        }
+        if may_ask && self.settings.family.is_successor() {
+            status = self.watch(wire, 0.0, true)?;
+        }
+        if let Some(fault) = status.occupied() {
+            found.warnings.push(finding(fault));
+        } else if may_ask {
+            found.warnings = self.objections(wire, profile)?;
+            kind = self.kind_of_plotter(wire)?;
+            if let Some(fault) = self.invalid_configuration(wire)? {
+                found.warnings.insert(0, finding(fault));
+                state = Some("locked by an invalid configuration");
             }
         }
-        found.warnings.extend(obstacle.map(finding));
         if status.state == GrblState::DoorOpen {
             found.warnings.push(finding(self.open_door()));
         }
@@ -60,6 +58,21 @@ impl GrblDriver {
         found.state.push(state.into());
         found.state.extend(self.machine_position(status).map(|[x, y, _]| counted_at([x, y])));
         Ok(found)
+    }
+
+    /// Reads the settings, and sets them against `profile`.
+    fn objections(&mut self, wire: &mut Wire, profile: &Profile) -> Result<Vec<Warning>> {
+        ["$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
+        if self.settings.identity.is_empty() && self.settings.family == GrblKind::Grbl {
+            self.ask_if_draw_core(wire)?;
+        }
+        let faults = [
+            self.check_family().err(),
+            self.beyond_the_servo(wire, profile)?,
+            self.lacks_homing_cycle(wire)?,
+        ];
+        let contradictions = self.settings.contradictions(profile, &self.gcode);
+        Ok(faults.into_iter().flatten().map(finding).chain(contradictions).collect())
     }
 
     /// A DrawCore answers with its banner and no `ok`. Any other refuses the line.
@@ -90,6 +103,9 @@ impl GrblDriver {
             GrblKind::FluidNc => "FluidNC",
             GrblKind::DrawCore => "DrawCore",
         };
-        format!("{name} {}", version.unwrap_or_default()).trim().to_owned()
+        let version = version.unwrap_or_default();
+        // FluidNC names itself there, after the version of GRBL that it stands for.
+        let version = version.split_once(name).map_or(&*version, |(_, own)| own);
+        format!("{name} {}", version.trim()).trim().to_owned()
     }
 }

@@ -336,7 +336,7 @@ impl Protocol for GrblDriver {
         match GrblReply::parse(&line) {
             GrblReply::Ok if self.button.takes_ok() => {}
             GrblReply::Ok => {
-                self.busy_at = wire.now();
+                (self.busy_at, self.settings.remark) = (wire.now(), None);
                 if let Some(chunk) = flight.unaccepted().next() {
                     self.complaints.check(chunk, wire)?;
                 }

@@ -56,7 +56,8 @@ impl GrblDriver {
             || self.gcode.firmware == Firmware::DrawCore;
         match status.state {
             _ if is_alone || status.is_working() => {}
-            GrblState::Idle if !is_ours => {
+            // On a serial line, a half line or a dwell of our own may be in the way.
+            GrblState::Idle if !is_ours || wire.is_network() => {
                 if !self.answers_lines(wire)? {
                     return Err(busy("another job"));
                 }
@@ -100,15 +101,14 @@ impl GrblDriver {
         }
     }
 
-    /// FluidNC may run a macro after a reset, an unlocking or a homing. Gives the state after it.
-    pub(super) fn wait_out_macro(&mut self, wire: &mut Wire) -> Result<GrblState> {
+    /// FluidNC may run a macro after a reset, an unlocking or a homing.
+    pub(super) fn wait_out_macro(&mut self, wire: &mut Wire) -> Result<()> {
         let deadline = wire.after(LONGEST_MACRO_SECONDS);
         while wire.now() < deadline {
             // It begins just after the `ok`.
             wire.discard(0.03)?;
-            let status = self.status(wire)?;
-            if !status.is_working() {
-                return Ok(status.state);
+            if !self.status(wire)?.is_working() {
+                return Ok(());
             }
         }
         Err(busy("another job"))

@@ -61,7 +61,7 @@ impl GrblDriver {
                 }
                 Some(GrblReply::Status(_)) => return Ok(restarted),
                 // grblHAL greets each client of its network port.
-                Some(_) if wire.is_network() => is_starting = true,
+                Some(_) if wire.is_network() => {}
                 // It is awake now, so it may be asked until it answers.
                 Some(_) => (is_starting, restarted, is_banner_owed) = (true, true, false),
                 None => {}
@@ -193,11 +193,16 @@ impl GrblDriver {
             self.settings.learn(line);
             None::<()>
         })?;
-        // The editor, and any half line in it, outlast a reset.
-        if self.settings.family == GrblKind::FluidNc
-            && matches!(self.wait_out_macro(wire)?, GrblState::Idle | GrblState::Alarm)
-        {
-            self.inquire(wire, &self.fresh_query())?;
+        if self.settings.family == GrblKind::FluidNc {
+            // The editor, and any half line in it, outlast a reset. What is answered before this
+            // question was left over, and must not pass for the answer to a later line.
+            self.write_line(wire, &self.fresh_query())?;
+            let mut is_own = false;
+            wire.wait_for(3.0 + 2.0 * delay, |line| {
+                is_own |= line.contains("[VER:");
+                (is_own && line == "ok").then_some(())
+            })?;
+            self.wait_out_macro(wire)?;
         }
         Ok(())
     }
@@ -242,7 +247,9 @@ impl GrblDriver {
         hear: &mut dyn FnMut(&str),
     ) -> Result<Option<String>> {
         self.close_question(wire)?;
+        // What it said before was about something else.
         self.complaints.take_fresh(wire);
+        self.settings.remark = None;
         self.write_line(wire, text)?;
         let least = if wire.is_network() { NETWORK_SILENCE_SECONDS } else { 0.0 };
         let (sent_at, deadline) = (wire.now(), wire.after(seconds.max(least)));

@@ -33,7 +33,8 @@ fn another_s_job_is_left_alone_whatever_it_is_doing() {
             owner.machine().serve_other(Sends(interruption));
             let fault = Machine::connect(owner.rig.link(), &owner.profile, IfBusy::Refuse).err();
             assert!(fault.is_some_and(|it| it.to_string().contains("job")), "{job:?}");
-            assert!(!owner.examine().suits, "{job:?}");
+            let checkup = owner.examine();
+            assert!(!checkup.suits, "{checkup:?} during {job:?}");
             owner.machine().serve_other(Sends("~"));
             owner.machine().run_until_rest();
             assert!((owner.machine().position().x - 50.0).abs() < 0.01, "{job:?}");

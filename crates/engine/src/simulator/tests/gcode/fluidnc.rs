@@ -44,6 +44,14 @@ fn the_doctor_names_an_invalid_configuration_and_leaves_it_locked() {
 }
 
 #[test]
+fn the_doctor_says_that_a_machine_cannot_home() {
+    let owner = Owner::new("fluidnc", "", |setup| {
+        (setup.settings, setup.build.unhomed) = (vec![(22, 1.0)], [true; 2])
+    });
+    assert!(format!("{:?}", owner.examine().warnings).contains("no axis has a homing cycle"));
+}
+
+#[test]
 fn the_doctor_leaves_no_echo_and_no_half_line() {
     for name in ["fluidnc", "fluidnc-servo", "fluidnc-wall", "grblhal", "grbl-servo", "idraw-a4"] {
         let owner = Owner::new(name, "", |_| {});
@@ -100,7 +108,10 @@ fn a_height_beyond_the_servo_s_range_is_refused_homed_or_not() {
 
 #[test]
 fn a_wall_plotter_draws_around_its_zero_in_the_estimated_time() {
-    let drawing = scribble(8, 12);
+    let mut drawing = scribble(8, 12);
+    // The travel between these two is a move of no length.
+    let corners = [point(40.0, 40.0), point(50.0, 40.0), point(50.0, 50.0)];
+    drawing.layers[0].strokes.extend(corners.windows(2).map(|it| Stroke::line(it[0], it[1])));
     let (rig, job) = rig_with("fluidnc-wall", &drawing, |_| {});
     let mut machine = rig.connect(&job).unwrap();
     let start = rig.seconds();
