@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use penwalk_core::problem::{Error, ErrorKind, in_plain_words, message};
 use penwalk_core::sheet::Page;
+use penwalk_machine::port;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
@@ -78,7 +79,9 @@ impl Store {
                 *name = file.display().to_string();
             }
         }
-        defaults.port.as_deref().map(penwalk_machine::port::spelled).transpose()?;
+        if let Some(name) = &defaults.port {
+            port::check_scheme(name).and(port::spelled(name))?;
+        }
         defaults.port = defaults.port.as_deref().map(super::journal::full_port_name);
         let keys = toml::to_string(&defaults)
             .map_err(|error| Error::new(ErrorKind::BadDefaults, error.to_string()))?;

@@ -5,10 +5,20 @@ use std::net::SocketAddr;
 use penwalk_core::problem::{Error, message};
 
 pub(super) const SCHEME: &str = "tcp://";
+const OTHER_SCHEME: &str = "it must begin with tcp://";
 
 /// Whether `name` is meant as an address, well written or not.
 pub fn is_address(name: &str) -> bool {
-    name.contains("://") || name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("tcp:"))
+    name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("tcp:"))
+}
+
+/// Refuses a name that points to a web page, a WebSocket or the like, which cannot be opened.
+pub fn check_scheme(name: &str) -> Result<(), Error> {
+    if name.contains("://") && !is_address(name) {
+        Err(malformed(name, OTHER_SCHEME))
+    } else {
+        Ok(())
+    }
 }
 
 /// The one spelling of `name` by which journals, origins and locks know it. A path stays as it is.
@@ -17,11 +27,14 @@ pub fn spelled(name: &str) -> Result<String, Error> {
         return Ok(name.into());
     }
     let lower = name.trim().to_ascii_lowercase();
-    let place = lower.strip_prefix(SCHEME).ok_or("it must begin with tcp://");
-    place.and_then(host_and_port).map(|place| format!("{SCHEME}{place}")).map_err(|flaw| {
-        Error::usage(message!("{} is no address of a plotter: {}", format!("{name:?}"), flaw))
-            .with_remedy(message!("write it as in [port tcp://fluidnc.local:23]"))
-    })
+    let place = lower.strip_prefix(SCHEME).ok_or(OTHER_SCHEME);
+    let place = place.and_then(host_and_port).map_err(|flaw| malformed(name, flaw))?;
+    Ok(format!("{SCHEME}{place}"))
+}
+
+fn malformed(name: &str, flaw: &str) -> Error {
+    Error::usage(format!("{name:?} is no address of a plotter: {flaw}"))
+        .with_remedy(message!("write it as in [port tcp://fluidnc.local:23]"))
 }
 
 pub(super) fn host_and_port(place: &str) -> Result<String, &'static str> {
@@ -58,7 +71,6 @@ mod tests {
     #[test]
     fn what_is_wrong_with_an_address_is_named() {
         for (given, flaw) in [
-            ("ws://localhost:80", "begin with"),
             ("tcp:localhost:23", "begin with"),
             ("tcp://localhost", "missing"),
             ("tcp://[::1]", "missing"),

@@ -6,7 +6,7 @@ mod network;
 #[cfg(feature = "serial")]
 mod serial;
 
-pub use address::{is_address, spelled};
+pub use address::{check_scheme, is_address, spelled};
 use penwalk_core::problem::{Error, ErrorKind, Message, message};
 #[cfg(feature = "serial")]
 pub use serial::list;
@@ -40,6 +40,7 @@ pub fn open(path: &str, _: &Profile) -> Result<Box<dyn crate::driver::Link>, Err
 /// `name` is a serial port, or an address as [`spelled`] gives it.
 #[cfg(feature = "serial")]
 pub fn open(name: &str, profile: &Profile) -> Result<Box<dyn crate::driver::Link>, Error> {
+    check_scheme(name)?;
     if is_address(name) { network::open(name) } else { serial::open(name, profile) }
 }
 
