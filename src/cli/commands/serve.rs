@@ -19,7 +19,7 @@ pub(in crate::cli) struct Args {
     /// A name from `penwalk devices`, or a profile file
     #[arg(long, value_name = "NAME|FILE")]
     device: Option<String>,
-    /// Where the plotter is: a port, tcp://HOST:PORT, auto or sim [default: sim]
+    /// A port, tcp://HOST:PORT, auto or sim [default: sim]
     #[arg(long, value_name = "PORT")]
     port: Option<String>,
     /// Replace the token, which shuts out everyone who has the old address

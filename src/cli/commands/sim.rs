@@ -28,7 +28,7 @@ pub(in crate::cli) struct Args {
     /// Also make the port available under this path
     #[arg(long, value_name = "PATH")]
     link: Option<PathBuf>,
-    /// Listen on this TCP port of 127.0.0.1, as a machine on Wi-Fi does; 0 is any free one
+    /// Listen on this TCP port of 127.0.0.1 instead; 0 is any that is free
     #[arg(long, value_name = "PORT", value_parser = numbers::address)]
     listen: Option<SocketAddr>,
     /// End once a sender has left and the pen is at rest (Linux)

@@ -21,7 +21,7 @@ pub struct DeviceSettings {
     #[schemars(transform = text("Plotter", "NAME|FILE").under(Topic::Plotter).common()
         .on(SourceKind::DRAWN).on([SourceKind::Verbatim]).not_on_page(AT_THE_PLOTTER))]
     pub device: Option<String>,
-    /// Where the plotter is: a port, tcp://HOST:PORT, auto or sim. Without it nothing moves.
+    /// A port, tcp://HOST:PORT, auto or sim. Without it nothing moves.
     #[schemars(transform = text("Port", "PORT").under(Topic::Plotter).common()
         .not_on_page(AT_THE_PLOTTER))]
     pub port: Option<String>,
