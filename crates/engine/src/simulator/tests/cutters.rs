@@ -96,7 +96,7 @@ fn a_cutter_that_says_xoff_is_sent_nothing_until_it_says_xon() {
     assert_eq!(pty.read(&mut buffer).unwrap(), 0);
 
     pty.write(b"\x11").unwrap();
-    let mut arrived = Vec::new();
+    let mut arrived = Vec::<u8>::new();
     wait_until(&mut || {
         link.read(link.now()).unwrap();
         let length = pty.read(&mut buffer).unwrap();
