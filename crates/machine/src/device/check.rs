@@ -168,6 +168,13 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
         return Err("`gcode.pen_offset` leaves nothing of `bed.reach`".into());
     }
     within("gcode.pen_delay", gcode.pen_delay.unwrap_or(0.0), 0.0..=60.0)?;
+    if let Some(([least, greatest], heights)) = gcode.z_range.zip(gcode.heights())
+        && ![heights.up, heights.down].iter().all(|z| (least..=greatest).contains(z))
+    {
+        return Err(format!(
+            "the pen's servo follows Z only from {least} to {greatest} (`gcode.z_range`)"
+        ));
+    }
     if gcode.never_homes && gcode.homing {
         return Err("`gcode.never_homes` contradicts `gcode.homing`".into());
     }

@@ -33,6 +33,9 @@ pub struct Gcode {
     pub home: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub z_lift: Option<ZLift>,
+    /// The least and the greatest Z that a servo follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub z_range: Option<[f64; 2]>,
     /// From a printer's nozzle to the pen.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub pen_offset: [f64; 2],

@@ -142,6 +142,13 @@ impl Profile {
                 *wait = rounded(seconds.clamp(0.0, LONGEST_LIFT_SECONDS));
             }
         }
+        // FluidNC waits in proportion to the change of its output, up to the whole range.
+        let whole = built.unwrap_or(old).stroke().abs();
+        let share = |heights: Heights| heights.stroke().abs().min(whole);
+        let delay = self.gcode_mut().and_then(|gcode| gcode.pen_delay.as_mut());
+        if let Some(delay) = delay.filter(|_| !is_stated("gcode.pen_delay")) {
+            *delay = rounded(*delay * share(new) / share(old));
+        }
         let clearance = match &mut self.language {
             Language::Ebb(ebb) => Some(&mut ebb.clearance).filter(|_| !is_stated("ebb.clearance")),
             Language::Gcode(it) => it.clearance.as_mut().filter(|_| !is_stated("gcode.clearance")),

@@ -37,7 +37,14 @@ impl Profile {
                 let first_lift =
                     if gcode.pen_is_on_an_axis() { self.pen.raise_seconds } else { 0.0 };
                 // Its boot loader is waited for, and its settings are read.
-                2.3 + 2300.0 * self.byte_seconds() + first_lift + self.homing_seconds()
+                let own = match self.simulator.as_str() {
+                    // These are watched a moment for another client's job.
+                    "grblhal" | "fluidnc" => 0.5,
+                    // It asks to be homed, which its profile leaves to it.
+                    "fluidnc-servo" if !gcode.homing => 0.2 + HOMING_SECONDS,
+                    _ => 0.0,
+                };
+                2.3 + 2300.0 * self.byte_seconds() + first_lift + own + self.homing_seconds()
             }
             Language::Ebb(_) => 0.3 + self.homing_seconds(),
         }

@@ -67,12 +67,9 @@ pub(super) const FLUID_NC: Flavor = Flavor {
 pub(crate) const FLUID_NC_SERVO: [(u16, f64); 6] =
     [(22, 1.0), (23, 3.0), (102, 100.0), (112, 1000.0), (122, 50.0), (132, 5.0)];
 
-/// Those of its wall plotter. The belts' geometry is left out, so X and Y have the motors' steps.
-#[rustfmt::skip]
-pub(crate) const FLUID_NC_WALL: [(u16, f64); 9] = [
-    (22, 1.0), (23, 3.0), (30, 255.0), (100, 8.25), (101, 8.25), (110, 4000.0), (111, 4000.0),
-    (120, 400.0), (121, 400.0),
-];
+/// Those of its wall plotter. The belts' geometry is left out, and with it their steps.
+pub(crate) const FLUID_NC_WALL: [(u16, f64); 7] =
+    [(22, 1.0), (23, 3.0), (30, 255.0), (110, 4000.0), (111, 4000.0), (120, 400.0), (121, 400.0)];
 
 /// Only its banner, its build options and its commands are known. The rest is taken to be GRBL's.
 pub(super) const DRAW_CORE: Flavor = Flavor {

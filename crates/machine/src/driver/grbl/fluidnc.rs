@@ -98,7 +98,7 @@ impl GrblDriver {
                 heights.up, heights.down
             );
             let remedy = format!(
-                "write a profile with both heights within that, such as `G0 Z{greatest}` for `gcode.pen_up` and `G0 Z{least}` for `gcode.pen_down`"
+                "write a profile with that `gcode.z_range`, `G0 Z{greatest}` for `gcode.pen_up` and `G0 Z{least}` for `gcode.pen_down`"
             );
             Fault::Other(Error::new(ErrorKind::OutOfReach, cause).with_remedy(remedy))
         }))

@@ -98,9 +98,14 @@ fn motors_that_are_called_free_can_be_pushed() {
 
 #[test]
 fn a_height_beyond_the_servo_s_range_is_refused_homed_or_not() {
+    let refusal = named("fluidnc-servo").set_pen_heights(Some(7.0), None).unwrap_err();
+    assert!(refusal.contains("from 0 to 5"), "{refusal}");
     for at_origin in [false, true] {
         let mut owner = Owner::new("fluidnc-servo", "", |_| {});
-        owner.profile = changed("fluidnc-servo", "[gcode]\npen_up = 'G0 Z9'\npen_down = 'G0 Z5.5'");
+        owner.profile = changed(
+            "fluidnc-servo",
+            "[gcode]\npen_up = 'G0 Z9'\npen_down = 'G0 Z5.5'\nz_range = [5, 10]",
+        );
         owner.at_origin = at_origin;
         owner.assert_refused(ErrorKind::OutOfReach, "from 0 to 5");
     }
@@ -118,13 +123,16 @@ fn a_wall_plotter_draws_around_its_zero_in_the_estimated_time() {
     machine.plot(&job, JobPosition::default(), &mut Script::default()).unwrap();
     let (seconds, estimate) = (rig.seconds() - start, job.seconds_from(JobPosition::default()));
     assert!(seconds > 48.0 && (seconds / estimate - 1.0).abs() < 0.05, "{seconds} for {estimate}");
-    rig.assert_drew(&job, &drawing, 0.13);
+    rig.assert_drew(&job, &drawing, 0.0125);
 }
 
 #[test]
 fn a_wall_plotter_is_stopped_with_its_pen_up_however_long_that_takes() {
-    let owner =
-        Owner::new("fluidnc-wall", "[gcode]\npen_delay = 6", |it| it.build.spindle_seconds = 6.0);
+    let owner = Owner::new("fluidnc-wall", "[gcode]\npen_delay = 6", |setup| {
+        setup.build.spindle_seconds = 6.0;
+        // The steps of FluidNC's example.
+        setup.settings.extend([(100, 8.25), (101, 8.25)]);
+    });
     let failure = owner.plot_until(stop);
     assert_eq!((failure.error.kind(), failure.pen_is_up), (ErrorKind::Interrupted, Some(true)));
     owner.resume().unwrap();
