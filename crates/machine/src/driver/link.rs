@@ -46,6 +46,8 @@ pub(super) struct Wire {
     /// Whether the device has said XOFF.
     pub(super) held: bool,
     pub(super) heard_at: Duration,
+    /// When the first bytes were sent since any were heard.
+    unanswered_since: Option<Duration>,
     /// Nothing more is sent then, since it might arrive much later, in the middle of another job.
     is_given_up: bool,
     /// The first bytes that the device sent, to tell what it is if it is not what was expected.
@@ -61,6 +63,7 @@ impl Wire {
             lines: VecDeque::new(),
             partial: Vec::new(),
             held: false,
+            unanswered_since: None,
             is_given_up: false,
             first_heard: Vec::new(),
         }
@@ -107,6 +110,7 @@ impl Wire {
         if self.is_given_up {
             return Err(self.silence());
         }
+        self.unanswered_since = self.unanswered_since.or(Some(self.now()));
         self.link.write(bytes.as_ref()).map_err(|error| self.broken(error))
     }
 
@@ -128,9 +132,11 @@ impl Wire {
         Fault::OffNetwork(io::Error::new(io::ErrorKind::TimedOut, cause))
     }
 
-    /// Fails on a network that has been silent for too long, though asked all the while `since`.
-    pub(super) fn check_network(&mut self, since: Duration) -> Result<()> {
-        let is_silent = self.seconds_since(since.max(self.heard_at)) > NETWORK_SILENCE_SECONDS;
+    /// Fails on a network that has left us without any answer for too long.
+    pub(super) fn check_network(&mut self) -> Result<()> {
+        let is_silent = self
+            .unanswered_since
+            .is_some_and(|time| self.seconds_since(time) > NETWORK_SILENCE_SECONDS);
         if is_silent && self.is_network() { Err(self.silence()) } else { Ok(()) }
     }
 
@@ -179,7 +185,7 @@ impl Wire {
     /// Takes in whatever comes first, a handshake byte included.
     pub(super) fn receive(&mut self, deadline: Duration) -> Result<()> {
         for byte in self.link.read(deadline).map_err(|error| self.broken(error))? {
-            self.heard_at = self.now();
+            (self.heard_at, self.unanswered_since) = (self.now(), None);
             if self.first_heard.len() < FIRST_HEARD_BYTES {
                 self.first_heard.push(byte);
             }

@@ -158,6 +158,10 @@ impl Grbl {
     }
 
     pub(super) fn cut_output(&mut self, world: &mut World) {
+        if self.build.hangs {
+            // The wall plotter's output goes on at S0, which lifts its pen.
+            return self.set_output(0.0, world);
+        }
         self.planner.lift.cut_spindle(std::mem::take(&mut self.output), world);
     }
 

@@ -213,6 +213,9 @@ impl Controller for Grbl {
 
     fn reboot(&mut self, world: &mut World) {
         self.planner.lose_power(world);
+        if self.build.hangs {
+            self.cut_output(world);
+        }
         self.steps = [GrblStep::Restart].into();
         self.boot_loader.start(world);
         self.forget_line();

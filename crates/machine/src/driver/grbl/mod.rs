@@ -327,7 +327,7 @@ impl Protocol for GrblDriver {
             self.write_line(wire, button::QUESTION)?;
         }
         let Some(line) = wire.line(self.polled_at + interval)? else {
-            wire.check_network(wire.heard_at)?;
+            wire.check_network()?;
             let gone = wire.seconds_since(wire.heard_at)
                 > LONGEST_SILENCE_SECONDS
                     + flight.unaccepted().next().map_or(0.0, |chunk| chunk.seconds);

@@ -101,9 +101,9 @@ impl GrblDriver {
         wire: &mut Wire,
         hear: &mut dyn FnMut(&str),
     ) -> Result<StatusReport> {
-        let (tries, seconds) =
-            if wire.is_network() { (2, NETWORK_SILENCE_SECONDS / 2.0) } else { (6, 0.5) };
-        for _ in 0..tries {
+        // On a network, the time of silence is up before these are.
+        let seconds = if wire.is_network() { 1.0 } else { 0.5 };
+        for _ in 0..6 {
             wire.write("?")?;
             let news = wire.wait_for(seconds, |line| {
                 self.settings.learn_homed_axes(&line.to_ascii_lowercase());
@@ -117,7 +117,7 @@ impl GrblDriver {
             match news {
                 Some(GrblReply::Status(status)) => return Ok(self.remember_offset(status)),
                 Some(_) => return Err(Fault::Restarted),
-                None => {}
+                None => wire.check_network()?,
             }
         }
         Err(wire.silence())
@@ -180,11 +180,11 @@ impl GrblDriver {
         wire.write(SOFT_RESET)?;
         self.button.forget();
         self.is_declared = false;
-        // FluidNC's banner may be changed or missing, so its absence is no fault.
+        // FluidNC's banner may be changed or missing, so its absence is no fault. It comes only
+        // when the spindle has been given its time to stop.
         let is_fluidnc = self.settings.family == GrblKind::FluidNc;
-        // It comes only when the spindle has been given its time to stop.
         let delay = self.gcode.servo_delay().max(if is_fluidnc { 2.0 } else { 0.0 });
-        wire.wait_for(2.0 + delay, |line| {
+        wait_asking(wire, 2.0 + delay, |line| {
             self.settings.learn(line);
             (GrblReply::parse(line) == GrblReply::Banner).then_some(())
         })?;
@@ -193,12 +193,13 @@ impl GrblDriver {
             self.settings.learn(line);
             None::<()>
         })?;
+        // The banner may have been its first word.
         if self.settings.family == GrblKind::FluidNc {
             // The editor, and any half line in it, outlast a reset. What is answered before this
             // question was left over, and must not pass for the answer to a later line.
             self.write_line(wire, &self.fresh_query())?;
             let mut is_own = false;
-            wire.wait_for(3.0 + 2.0 * delay, |line| {
+            wait_asking(wire, 3.0 + 2.0 * delay, |line| {
                 is_own |= line.contains("[VER:");
                 (is_own && line == "ok").then_some(())
             })?;
@@ -252,13 +253,12 @@ impl GrblDriver {
         self.settings.remark = None;
         self.write_line(wire, text)?;
         let least = if wire.is_network() { NETWORK_SILENCE_SECONDS } else { 0.0 };
-        let (sent_at, deadline) = (wire.now(), wire.after(seconds.max(least)));
+        let deadline = wire.after(seconds.max(least));
         while wire.now() < deadline {
             let Some(line) = wire.line(wire.after(1.0).min(deadline))? else {
                 // Only FluidNC is sure to report while it homes.
-                if wire.is_network() && self.settings.family == GrblKind::FluidNc {
-                    wire.check_network(sent_at)?;
-                    wire.write("?")?;
+                if self.settings.family == GrblKind::FluidNc {
+                    keep_in_touch(wire)?;
                 }
                 continue;
             };
@@ -311,6 +311,29 @@ impl GrblDriver {
             other => other,
         }
     }
+}
+
+/// Waits for a line that `pick` accepts, and keeps in touch meanwhile.
+fn wait_asking(
+    wire: &mut Wire,
+    seconds: f64,
+    mut pick: impl FnMut(&str) -> Option<()>,
+) -> Result<()> {
+    let deadline = wire.after(seconds);
+    while wire.now() < deadline {
+        let left = deadline.saturating_sub(wire.now()).as_secs_f64();
+        if wire.wait_for(left.clamp(0.001, 1.0), &mut pick)?.is_some() {
+            break;
+        }
+        keep_in_touch(wire)?;
+    }
+    Ok(())
+}
+
+/// Asks a network for a report, so that a long wait does not hide a dead link.
+fn keep_in_touch(wire: &mut Wire) -> Result<()> {
+    wire.check_network()?;
+    if wire.is_network() { wire.write("?") } else { Ok(()) }
 }
 
 fn with_remark(reason: String, remark: Option<String>) -> String {
