@@ -30,6 +30,8 @@ pub(super) enum Mishap {
     LostReply,
     LostByte,
     FlippedBit,
+    /// A network carries nothing more, and neither end is told.
+    HalfOpen,
 }
 
 use Mishap::*;
@@ -46,6 +48,9 @@ pub(super) const MISHAPS: [Mishap; 10] = [
     LostByte,
     FlippedBit,
 ];
+
+/// TCP damages nothing, and connecting restarts nothing.
+pub(super) const NETWORK_MISHAPS: [Mishap; 6] = [Disconnect, HalfOpen, Kill, CtrlC, Reboot, Stall];
 
 /// A mishap that has happened.
 #[derive(Debug)]
@@ -111,6 +116,7 @@ pub(super) struct FaultyLine {
     fate: Rc<RefCell<Fate>>,
     line: MemoryLink,
     is_cut: bool,
+    is_half_open: bool,
 }
 
 impl FaultyLine {
@@ -118,17 +124,20 @@ impl FaultyLine {
         let line = MemoryLink(fate.borrow().simulator.clone());
         // Opening a port throws away what has arrived so far.
         line.0.borrow_mut().read();
-        Self { fate: fate.clone(), line, is_cut: false }
+        if line.is_network() {
+            line.0.borrow_mut().accept_connection();
+        }
+        Self { fate: fate.clone(), line, is_cut: false, is_half_open: false }
     }
 
     fn suffer(&mut self) -> io::Result<()> {
         let mut fate = self.fate.borrow_mut();
         while !self.is_cut
             && let Some(mishap) =
-                fate.strike(&[Disconnect, Kill, KillAndReboot, Reboot, Stall, LostReply])
+                fate.strike(&[Disconnect, HalfOpen, Kill, KillAndReboot, Reboot, Stall, LostReply])
         {
             let fault = match mishap {
-                Disconnect => sim::Glitch::Disconnect,
+                Disconnect | HalfOpen => sim::Glitch::Disconnect,
                 Reboot => sim::Glitch::Reboot,
                 Stall => {
                     sim::Glitch::Stall(Duration::from_millis(100 << (fate.random.next_u64() % 10)))
@@ -137,6 +146,8 @@ impl FaultyLine {
                 _ => std::panic::resume_unwind(Box::new(Killed)),
             };
             self.is_cut = mishap == Disconnect;
+            // A controller that restarts forgets its connections.
+            self.is_half_open |= mishap == HalfOpen || mishap == Reboot && self.is_network();
             self.line.0.borrow_mut().inject(fault);
         }
         if self.is_cut { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
@@ -151,14 +162,19 @@ impl Link for FaultyLine {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.suffer()?;
         let bytes = self.fate.borrow_mut().damage(bytes);
-        self.line.write(&bytes)
+        if self.is_half_open { Ok(()) } else { self.line.write(&bytes) }
     }
 
     fn read(&mut self, deadline: Duration) -> io::Result<Vec<u8>> {
         self.suffer()?;
         let is_ahead = |due: &Duration| *due > self.now();
         let next = self.fate.borrow().pending.iter().map(|(due, _)| *due).filter(is_ahead).min();
-        self.line.read(next.map_or(deadline, |due| due.min(deadline)))
+        let bytes = self.line.read(next.map_or(deadline, |due| due.min(deadline)))?;
+        Ok(if self.is_half_open { Vec::new() } else { bytes })
+    }
+
+    fn is_network(&self) -> bool {
+        self.line.is_network()
     }
 
     fn backlog(&self) -> usize {

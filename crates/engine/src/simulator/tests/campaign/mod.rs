@@ -22,13 +22,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::lifts::quickened;
-use super::{VirtualPlotter, fraction, machines, setup};
+use super::{VirtualPlotter, fraction, machines, named, setup};
 use crate::connection::{Connection, Endpoint};
 use crate::pipeline::ResumeSettings;
 use crate::plot::{Plot, PlotKind};
 use crate::session::{Asking, Command, DirectSession, Failure};
 use crate::store::{PlotState, SavedPlot, Store};
-use fate::{Fate, FaultyLine, Killed, MISHAPS, Mishap, Person};
+use fate::{Fate, FaultyLine, Killed, MISHAPS, Mishap, NETWORK_MISHAPS, Person};
 use paper::{Damage, InkedPaper};
 use verdict::Group;
 
@@ -60,6 +60,25 @@ impl Tally {
     }
 }
 
+/// A kind of link, the machines that are tried on it, and what can go wrong there.
+struct Field {
+    is_networked: bool,
+    machines: Vec<Profile>,
+    mishaps: &'static [Mishap],
+    /// Runs that are always made.
+    rare_seeds: &'static [u64],
+}
+
+impl Field {
+    fn profile(&self, seed: u64) -> &Profile {
+        &self.machines[seed as usize % self.machines.len()]
+    }
+
+    fn group(&self, seed: u64) -> Group {
+        if self.is_networked { Group::Network } else { Group::of(self.profile(seed)) }
+    }
+}
+
 struct Run {
     job: Arc<Job>,
     group: Group,
@@ -70,7 +89,9 @@ struct Run {
 }
 
 impl Run {
-    fn new(seed: u64, profile: &Profile, first: Mishap, store: Store) -> Self {
+    fn new(seed: u64, field: &Field, store: Store) -> Self {
+        let (profile, mishaps) = (field.profile(seed), field.mishaps);
+        let first = mishaps[seed as usize / field.machines.len() % mishaps.len()];
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         // The larger drawing outlasts a check on every machine.
         let strokes = if random.next_u64().is_multiple_of(6) { 42 } else { 9 };
@@ -82,7 +103,7 @@ impl Run {
         let dipping = (habit == 2).then_some(Reinking { load_mm: 90.0, well: Some(paper::WELL) });
         let job = Job::new(profile, [&drawing].into_iter(), dipping).unwrap();
         let mut setup = setup(profile).unwrap();
-        setup.seed = Some(seed);
+        (setup.seed, setup.is_networked) = (Some(seed), field.is_networked);
         let simulator =
             VirtualPlotter::with_setup(setup, job.profile(), job.placement().page).simulator;
         let seconds = 1.1 * job.seconds_from(JobPosition::default()) + 8.0;
@@ -90,7 +111,7 @@ impl Run {
         // Another may strike while the first is being dealt with, or in the resumed plot.
         while pending.len() < 3 && random.next_u64().is_multiple_of(3) {
             let span = if random.next_u64().is_multiple_of(2) { 1.0 } else { seconds };
-            let mishap = MISHAPS[random.next_u64() as usize % MISHAPS.len()];
+            let mishap = mishaps[random.next_u64() as usize % mishaps.len()];
             pending.push((pending[pending.len() - 1].0 + span * fraction(&mut random), mishap));
         }
         let pending =
@@ -108,7 +129,7 @@ impl Run {
         };
         Self {
             job: Arc::new(job),
-            group: Group::of(profile),
+            group: field.group(seed),
             store,
             fate: Rc::new(RefCell::new(fate)),
             tally: Tally { runs: 1, ..Tally::default() },
@@ -147,9 +168,19 @@ impl Run {
 
     fn judge_message(&mut self, failure: &Failure, earlier_blows: usize) -> Result<(), String> {
         let fate = self.fate.borrow();
-        if failure.pen_is_up == Some(true) && fate.simulator.borrow().pen_is_down() {
+        let (recent, now) = (&fate.blows[earlier_blows..], fate.simulator.borrow().now());
+        let is_true = if self.group == Group::Network {
+            verdict::is_true_on_network
+        } else {
+            verdict::is_true
+        };
+        let unnoticed =
+            recent.iter().find(|blow| blow.mishap == Mishap::HalfOpen).map(|blow| now - blow.time);
+        if let Some(span) = unnoticed.filter(|it| it.as_secs_f64() > verdict::SECONDS_TO_NOTICE) {
+            return Err(format!("a dead link was noticed only after {span:.1?}"));
+        } else if failure.pen_is_up == Some(true) && fate.simulator.borrow().pen_is_down() {
             return Err(format!("it said that the pen was up, after \"{failure}\""));
-        } else if !verdict::is_true(&failure.error, &fate.blows, &fate.blows[earlier_blows..]) {
+        } else if !is_true(&failure.error, &fate.blows, recent) {
             return Err(format!("a false message: {failure}"));
         }
         self.has_reported_a_fault |= failure.error.kind() != ErrorKind::Interrupted;
@@ -263,9 +294,9 @@ impl Run {
     }
 }
 
-fn run(seed: u64, profile: &Profile, first: Mishap, shows_talk: bool) -> Result<Tally, String> {
+fn run(seed: u64, field: &Field, shows_talk: bool) -> Result<Tally, String> {
     let folder = tempfile::tempdir().unwrap();
-    let mut run = Run::new(seed, profile, first, Store::new(folder.path(), folder.path()));
+    let mut run = Run::new(seed, field, Store::new(folder.path(), folder.path()));
     let outcome = run.carry_out();
     let logs = std::fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
     for log in logs.filter(|path| shows_talk && path.extension() == Some("log".as_ref())) {
@@ -276,29 +307,33 @@ fn run(seed: u64, profile: &Profile, first: Mishap, shows_talk: bool) -> Result<
             blow.damage.as_ref().map(|[sent, arrived]| format!(" ({sent} became {arrived})"));
         format!("{:?} at {:.2?}{}", blow.mishap, blow.time, damage.unwrap_or_default())
     }));
-    outcome
-        .map(|()| run.tally)
-        .map_err(|fault| format!("seed {seed}, {}, {}: {fault}", profile.name, blows.join(", ")))
+    outcome.map(|()| run.tally).map_err(|fault| {
+        format!("seed {seed}, {}, {}: {fault}", field.profile(seed).name, blows.join(", "))
+    })
 }
-
-/// Runs that are always made: an unnoticed restart before Ctrl-C, noise before the news of a
-/// restart, and a stall across a reset.
-const RARE_SEEDS: [u64; 3] = [954, 961, 1460];
 
 #[test]
 fn every_run_ends_in_true_messages_and_a_sheet_within_its_bounds() {
-    let machines = machines();
+    // An unnoticed restart before Ctrl-C, noise before the news of a restart, and a stall across a reset.
+    let rare_seeds = &[954, 961, 1460];
+    conduct(&Field { is_networked: false, machines: machines(), mishaps: &MISHAPS, rare_seeds });
+}
+
+#[test]
+fn over_a_network_a_dead_link_is_soon_noticed_and_no_ink_is_lost() {
+    let machines = ["fluidnc", "fluidnc-servo", "fluidnc-wall", "grblhal"].map(named).into();
+    conduct(&Field { is_networked: true, machines, mishaps: &NETWORK_MISHAPS, rare_seeds: &[] });
+}
+
+fn conduct(field: &Field) {
     let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
-    let round = (machines.len() * MISHAPS.len()) as u64;
+    let round = (field.machines.len() * field.mishaps.len()) as u64;
     let (only, runs) =
         (number("PENWALK_SEED"), number("PENWALK_RUNS").unwrap_or(USUAL_ROUNDS * round));
-    let rare = RARE_SEEDS.into_iter().filter(|&seed| seed >= runs);
+    let rare = field.rare_seeds.iter().copied().filter(|&seed| seed >= runs);
     let seeds = only.map_or_else(|| Vec::from_iter((0..runs).chain(rare)), |seed| vec![seed]);
-    let outcomes = parallel::map(seeds, |seed| {
-        let profile = &machines[seed as usize % machines.len()];
-        let first = MISHAPS[seed as usize / machines.len() % MISHAPS.len()];
-        (Group::of(profile), run(seed, profile, first, only.is_some()))
-    });
+    let outcomes =
+        parallel::map(seeds, |seed| (field.group(seed), run(seed, field, only.is_some())));
     let (mut tallies, mut failures) = (BTreeMap::<_, Tally>::new(), Vec::new());
     for (group, outcome) in outcomes {
         match outcome {

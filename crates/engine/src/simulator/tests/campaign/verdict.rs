@@ -18,6 +18,8 @@ pub(super) enum Group {
     Klipper,
     Ebb,
     Cutter,
+    /// FluidNC and grblHAL over TCP.
+    Network,
 }
 
 impl Group {
@@ -37,6 +39,9 @@ impl Group {
 const KLIPPER_SECONDS_TWICE: f64 = 8.0;
 /// A buffer of 1,024 bytes and a margin of 200, at twelve bytes to a move.
 const CUTTER_MOVES_TWICE: usize = 102;
+
+/// Five seconds of silence, and the moment in which it is next looked at.
+pub(super) const SECONDS_TO_NOTICE: f64 = 7.0;
 
 const RESTARTS: [Mishap; 3] = [Reboot, KillAndReboot, CtrlCAndReboot];
 const ENDINGS: [Mishap; 6] = [Disconnect, Kill, CtrlC, Reboot, KillAndReboot, CtrlCAndReboot];
@@ -73,6 +78,17 @@ pub(super) fn is_true(error: &Error, blows: &[Blow], recent: &[Blow]) -> bool {
         ErrorKind::NoAnswer => is_garbled || has(&[Stall, LostReply]),
         _ => false,
     }
+}
+
+/// The same over a network, where a stall and a restart end the connection too.
+pub(super) fn is_true_on_network(error: &Error, blows: &[Blow], recent: &[Blow]) -> bool {
+    let is_dead = count(recent, &[Disconnect, HalfOpen, Reboot]) > 0 || count(blows, &[Stall]) > 0;
+    !error.to_string().contains("cable")
+        && match error.kind() {
+            ErrorKind::Interrupted => count(recent, &[CtrlC]) > 0,
+            ErrorKind::Disconnected | ErrorKind::NoAnswer => is_dead,
+            _ => false,
+        }
 }
 
 /// How much of the job lies between two checks, which come at the first lift after every 15 s.
@@ -113,7 +129,7 @@ pub(super) fn allowed(job: &Job, blows: &[Blow], is_reported: bool) -> Damage {
         // The plot may be ended for another reason before the damage is found.
         let is_cut_short = count(&blows[index..], &ENDINGS) > 0;
         match (Group::of(job.profile()), sent) {
-            (Group::Marlin, _) => Damage::default(),
+            (Group::Marlin | Group::Network, _) => Damage::default(),
             (Group::Hpgl, Some(sent)) if sent.starts_with("SP") => {
                 length(strokes.div_ceil(3), mm_after(job, 0))
             }
