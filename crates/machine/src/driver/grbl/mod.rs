@@ -4,6 +4,7 @@ mod button;
 mod codes;
 mod complaints;
 mod controller;
+mod exchange;
 mod fluidnc;
 mod homing;
 mod inspect;

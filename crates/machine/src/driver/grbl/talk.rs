@@ -1,13 +1,13 @@
-//! Talking to GRBL outside a stream: finding it, asking it things, and stopping it cleanly.
+//! Talking to GRBL outside a stream: finding it, asking where it is, and stopping it cleanly.
 
+use super::GrblDriver;
+use super::exchange::keep_in_touch;
 use super::reply::{GrblReply, GrblState, StatusReport};
 use super::settings::GrblKind;
-use super::{GrblDriver, codes, complaints};
 use crate::driver::axes::{Axes, difference};
-use crate::driver::link::{EDITOR_OFF, NETWORK_SILENCE_SECONDS, Wire};
-use crate::driver::protocol::{BOOT_LOADER_SECONDS, Protocol};
+use crate::driver::link::{NETWORK_SILENCE_SECONDS, Wire};
+use crate::driver::protocol::BOOT_LOADER_SECONDS;
 use crate::driver::{Fault, Result};
-use crate::encode::Chunk;
 
 const SOFT_RESET: [u8; 1] = [0x18];
 /// FluidNC may try for a network several times.
@@ -67,28 +67,6 @@ impl GrblDriver {
                 None => {}
             }
         }
-    }
-
-    /// An error that comes of the machine's state is no fault of the line, nor of the cable.
-    pub(super) fn refused(&mut self, chunk: Option<&Chunk>, code: &str) -> Fault {
-        let remedy = codes::remedy(code);
-        let remark = self.settings.remark.take().filter(|_| remedy.is_some());
-        Fault::refused(chunk, with_remark(self.settings.family.error(code), remark))
-            .with_remedy(remedy)
-    }
-
-    pub(super) fn alarm(&mut self, wire: &Wire, code: &str) -> Fault {
-        Fault::Alarm {
-            reason: with_remark(self.settings.family.alarm(code), self.complaints.take_fresh(wire)),
-            position_kept: codes::keeps_position(code),
-        }
-    }
-
-    pub(super) fn open_door(&mut self) -> Fault {
-        Fault::not_ready(
-            with_remark("the safety door is open".into(), self.settings.remark.take()),
-            "close it and press the machine's resume button; if it has no door, the door's input is inverted ($14)",
-        )
     }
 
     pub(super) fn status(&mut self, wire: &mut Wire) -> Result<StatusReport> {
@@ -207,110 +185,6 @@ impl GrblDriver {
         }
         Ok(())
     }
-
-    /// A DrawCore's maker ends lines with a carriage return.
-    pub(super) fn line_end(&self) -> u8 {
-        if self.settings.family == GrblKind::DrawCore { b'\r' } else { b'\n' }
-    }
-
-    /// Takes in the answer about the button, if one is on its way.
-    pub(super) fn close_question(&mut self, wire: &mut Wire) -> Result<()> {
-        if self.button.is_open() {
-            wire.wait_for(0.3, |line| {
-                self.was_pressed |= line == "1";
-                (line == "ok").then_some(())
-            })?;
-            self.button.forget();
-        }
-        Ok(())
-    }
-
-    pub(super) fn write_line(&self, wire: &mut Wire, text: &str) -> Result<()> {
-        wire.write([text.as_bytes(), &[self.line_end()]].concat())
-    }
-
-    /// Sends one line, which may be sent twice, and waits for its answer.
-    pub(super) fn command(&mut self, wire: &mut Wire, text: &str, seconds: f64) -> Result<()> {
-        let Some(words) = self.exchange(wire, text, seconds, &mut |_| {})? else { return Ok(()) };
-        // A complaint about another client's line would not come again.
-        match self.exchange(wire, text, seconds, &mut |_| {})? {
-            Some(again) if again == words => Err(complaints::refusal(&Chunk::new(text), &words)),
-            _ => Ok(()),
-        }
-    }
-
-    /// Sends one line, and passes on all that comes until its `ok`. Gives the complaint before that.
-    pub(super) fn exchange(
-        &mut self,
-        wire: &mut Wire,
-        text: &str,
-        seconds: f64,
-        hear: &mut dyn FnMut(&str),
-    ) -> Result<Option<String>> {
-        self.close_question(wire)?;
-        // What it said before was about something else.
-        self.complaints.take_fresh(wire);
-        self.settings.remark = None;
-        self.write_line(wire, text)?;
-        let least = if wire.is_network() { NETWORK_SILENCE_SECONDS } else { 0.0 };
-        let deadline = wire.after(seconds.max(least));
-        while wire.now() < deadline {
-            let Some(line) = wire.line(wire.after(1.0).min(deadline))? else {
-                // Only FluidNC is sure to report while it homes.
-                if self.settings.family == GrblKind::FluidNc {
-                    keep_in_touch(wire)?;
-                }
-                continue;
-            };
-            self.settings.learn(&line);
-            hear(&line);
-            match GrblReply::parse(&line) {
-                GrblReply::Ok => return Ok(self.complaints.take_fresh(wire)),
-                GrblReply::Error(code) => return Err(self.refused(Some(&Chunk::new(text)), &code)),
-                GrblReply::Alarm(code) => return Err(self.alarm(wire, &code)),
-                GrblReply::Complaint(words) => self.complaints.hear(words, wire),
-                GrblReply::Banner => return Err(Fault::Restarted),
-                GrblReply::Status(_) | GrblReply::Other => {}
-            }
-        }
-        if !self.settings.family.is_successor() {
-            return Err(wire.silence());
-        }
-        Err(match self.status(wire)?.occupied() {
-            Some(_) => self.give_way("another program has put the plotter on hold, or to work"),
-            None => Fault::Silent,
-        })
-    }
-
-    pub(super) fn unlock(&mut self, wire: &mut Wire) -> Result<()> {
-        if self.status(wire)?.state == GrblState::Alarm {
-            self.is_declared = false;
-            self.command(wire, "$X", 3.0)?;
-            self.wait_out_macro(wire)?;
-        }
-        Ok(())
-    }
-
-    /// The machine position, at rest.
-    pub(super) fn place(&mut self, wire: &mut Wire) -> Result<Axes> {
-        Ok(self.position(wire)?.unwrap_or_default())
-    }
-
-    /// `$I`, which also spoils any half line, or drops it where FluidNC's editor holds it.
-    pub(super) fn fresh_query(&self) -> String {
-        let is_known_to_lack_one =
-            matches!(self.settings.family, GrblKind::GrblHal | GrblKind::DrawCore);
-        format!("{}$I", if is_known_to_lack_one { "" } else { EDITOR_OFF })
-    }
-
-    /// Sends a query that not every firmware knows.
-    pub(super) fn inquire(&mut self, wire: &mut Wire, query: &str) -> Result<()> {
-        match self.command(wire, query, 3.0) {
-            // grblHAL repeats an error until it gets an empty line.
-            Err(Fault::Refused { .. }) => self.command(wire, "", 3.0),
-            other => other,
-        }
-    }
 }
 
 /// Waits for a line that `pick` accepts, and keeps in touch meanwhile.
@@ -328,17 +202,4 @@ fn wait_asking(
         keep_in_touch(wire)?;
     }
     Ok(())
-}
-
-/// Asks a network for a report, so that a long wait does not hide a dead link.
-fn keep_in_touch(wire: &mut Wire) -> Result<()> {
-    wire.check_network()?;
-    if wire.is_network() { wire.write("?") } else { Ok(()) }
-}
-
-fn with_remark(reason: String, remark: Option<String>) -> String {
-    match remark {
-        Some(remark) => format!("{reason}, and it says \"{remark}\""),
-        None => reason,
-    }
 }
