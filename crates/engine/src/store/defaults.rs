@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use penwalk_core::problem::{Error, ErrorKind, in_plain_words, message};
 use penwalk_core::sheet::Page;
+use penwalk_machine::port;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
@@ -77,6 +78,9 @@ impl Store {
             if let Some(file) = real.filter(|path| self.backend.is_file(path)) {
                 *name = file.display().to_string();
             }
+        }
+        if let Some(name) = &defaults.port {
+            port::check_scheme(name).and(port::spelled(name))?;
         }
         defaults.port = defaults.port.as_deref().map(super::journal::full_port_name);
         let keys = toml::to_string(&defaults)

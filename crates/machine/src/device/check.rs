@@ -180,6 +180,17 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
     if reach.is_some_and(|[x0, y0, x1, y1]| x0 >= x1 || y0 >= y1) {
         return Err("`gcode.pen_offset` leaves nothing of `bed.reach`".into());
     }
+    within("gcode.pen_delay", gcode.pen_delay.unwrap_or(0.0), 0.0..=60.0)?;
+    if let Some(([least, greatest], heights)) = gcode.z_range.zip(gcode.heights())
+        && ![heights.up, heights.down].iter().all(|z| (least..=greatest).contains(z))
+    {
+        return Err(format!(
+            "the pen's servo follows Z only from {least} to {greatest} (`gcode.z_range`)"
+        ));
+    }
+    if gcode.never_homes && gcode.homing {
+        return Err("`gcode.never_homes` contradicts `gcode.homing`".into());
+    }
     within("gcode.planner_moves", gcode.planner_moves as f64, 2.0..=10_000.0)?;
     within("gcode.paper_z", gcode.paper_z.unwrap_or(0.0), 0.0..=2000.0)?;
     if gcode.has_extended_pen() && gcode.firmware != Firmware::Klipper {

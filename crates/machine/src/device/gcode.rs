@@ -14,6 +14,9 @@ pub struct Gcode {
     pub(crate) planner_moves: usize,
     pub pen_up: String,
     pub pen_down: String,
+    /// How many seconds the controller itself waits after each of those two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pen_delay: Option<f64>,
     /// As for an EBB. Without it the pen may not be one that can stop part of the way.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clearance: Option<f64>,
@@ -24,11 +27,17 @@ pub struct Gcode {
     /// Whether the machine finds its own zero with switches.
     #[serde(default)]
     pub homing: bool,
+    /// Whether it cannot home although its controller asks for that, as FluidNC's wall plotter.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub never_homes: bool,
     /// Where homing leaves the pen, from the origin, if the controller's settings do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub home: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub z_lift: Option<ZLift>,
+    /// The least and the greatest Z that a servo follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub z_range: Option<[f64; 2]>,
     /// From a printer's nozzle to the pen.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub pen_offset: [f64; 2],
@@ -130,7 +139,8 @@ impl Gcode {
         let slowest =
             values(&self.pen_down, 'T').chain(values(&self.pen_up, 'T')).fold(0.0, f64::max);
         let delay = SERVO_DELAY_SECONDS + (slowest.min(10_000.0) / 1000.0 / stage).ceil() * stage;
-        if self.firmware == Firmware::Marlin && has_servo { delay } else { 0.0 }
+        let is_awaited = self.firmware == Firmware::Marlin && has_servo;
+        self.pen_delay.unwrap_or(if is_awaited { delay } else { 0.0 })
     }
 }
 

@@ -17,6 +17,7 @@ pub(super) use polargraph::WALL;
 
 use super::clock::earliest;
 use super::models::PrinterFirmware;
+use super::other_client::OtherClient;
 use super::world::{Complaint, Controller, World};
 use board::{MarlinStep, usual_idle_limit};
 use commands::{NOZZLE_ON_BED_MM, on_axes};
@@ -280,7 +281,8 @@ impl Controller for Marlin {
         }
     }
 
-    fn serve_other_client(&mut self, script: &str, world: &mut World) {
+    fn serve_other(&mut self, client: OtherClient<'_>, world: &mut World) {
+        let OtherClient::Sends(script) = client else { return };
         let dialect = self.dialect;
         match dialect {
             PrinterFirmware::Klipper if script == "M112" => self.shut_down(world),

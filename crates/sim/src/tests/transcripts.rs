@@ -58,7 +58,7 @@ fn replay(transcript: &str) {
                 plotter.wait(0.1);
                 assert!(plotter.read().iter().all(|byte| !byte.is_ascii_graphic()), "only noise");
             }
-            ("+", script) => plotter.serve_other_client(script),
+            ("+", script) => plotter.serve_other(crate::OtherClient::Sends(script)),
             ("!", "knock") => plotter.knock(),
             ("!", "button") => plotter.press_button(),
             ("!", "lever") => plotter.set_lever_up(true),

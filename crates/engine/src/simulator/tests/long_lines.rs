@@ -96,7 +96,7 @@ fn another_client_that_shifts_a_printer_s_origin_is_found_in_seconds() {
             let mut meddler = Script::new(|| {
                 if rig.seconds() > 50.0 && shifted_at.is_none() {
                     shifted_at = Some(rig.seconds());
-                    rig.machine().serve_other_client(script);
+                    rig.machine().serve_other(sim::OtherClient::Sends(script));
                 }
                 None
             });

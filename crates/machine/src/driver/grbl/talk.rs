@@ -1,13 +1,13 @@
-//! Talking to GRBL outside a stream: finding it, asking it things, and stopping it cleanly.
+//! Talking to GRBL outside a stream: finding it, asking where it is, and stopping it cleanly.
 
 use super::GrblDriver;
-use super::reply::{GrblError, GrblReply, GrblState, StatusReport};
+use super::exchange::keep_in_touch;
+use super::reply::{GrblReply, GrblState, StatusReport};
 use super::settings::GrblKind;
 use crate::driver::axes::{Axes, difference};
-use crate::driver::link::Wire;
-use crate::driver::protocol::{BOOT_LOADER_SECONDS, IfBusy, LONGEST_HOLD_SECONDS};
+use crate::driver::link::{NETWORK_SILENCE_SECONDS, Wire};
+use crate::driver::protocol::BOOT_LOADER_SECONDS;
 use crate::driver::{Fault, Result};
-use crate::encode::Chunk;
 
 const SOFT_RESET: [u8; 1] = [0x18];
 /// FluidNC may try for a network several times.
@@ -19,14 +19,18 @@ impl GrblDriver {
         let (mut restarted, started) = (false, wire.now());
         // Only a controller that is locked by a limit alarm ignores `?` for so long. The long
         // silences let a boot loader that was disturbed run out.
-        let mut probes = [
-            (&b""[..], BOOT_LOADER_SECONDS),
-            (b"?", 0.4),
-            (b"?", 3.0),
-            (&SOFT_RESET, 0.2),
-            (b"?", 3.0),
-        ]
-        .into_iter();
+        let probes: &[(&[u8], f64)] = match wire.is_network() {
+            // A network that is only slow must not bring a reset to another's job.
+            true => &[(b"?", 1.0), (b"?", NETWORK_SILENCE_SECONDS)],
+            false => &[
+                (b"", BOOT_LOADER_SECONDS),
+                (b"?", 0.4),
+                (b"?", 3.0),
+                (&SOFT_RESET, 0.2),
+                (b"?", 3.0),
+            ],
+        };
+        let mut probes = probes.iter().copied();
         let (mut is_starting, mut is_banner_owed) = (false, false);
         loop {
             let is_patient = is_starting && wire.seconds_since(started) < LONGEST_START_SECONDS;
@@ -56,6 +60,8 @@ impl GrblDriver {
                     return Ok(wire.wait_for(1.0, is_banner)?.is_some() || restarted);
                 }
                 Some(GrblReply::Status(_)) => return Ok(restarted),
+                // grblHAL greets each client of its network port.
+                Some(_) if wire.is_network() => {}
                 // It is awake now, so it may be asked until it answers.
                 Some(_) => (is_starting, restarted, is_banner_owed) = (true, true, false),
                 None => {}
@@ -63,23 +69,23 @@ impl GrblDriver {
         }
     }
 
-    /// An error that comes of the machine's state is no fault of the line, nor of the cable.
-    pub(super) fn refused(&mut self, chunk: Option<&Chunk>, refusal: GrblError) -> Fault {
-        let remark = self.settings.remark.take().filter(|_| refusal.remedy.is_some());
-        Fault::refused(chunk, with_remark(refusal.reason, remark)).with_remedy(refusal.remedy)
-    }
-
-    pub(super) fn open_door(&mut self) -> Fault {
-        Fault::not_ready(
-            with_remark("the safety door is open".into(), self.settings.remark.take()),
-            "close it and press the machine's resume button; if it has no door, the door's input is inverted ($14)",
-        )
-    }
-
     pub(super) fn status(&mut self, wire: &mut Wire) -> Result<StatusReport> {
+        self.report(wire, &mut |_| {})
+    }
+
+    /// Asks for a status report, and passes on the lines that come before it.
+    pub(super) fn report(
+        &mut self,
+        wire: &mut Wire,
+        hear: &mut dyn FnMut(&str),
+    ) -> Result<StatusReport> {
+        // On a network, the time of silence is up before these are.
+        let seconds = if wire.is_network() { 1.0 } else { 0.5 };
         for _ in 0..6 {
             wire.write("?")?;
-            let news = wire.wait_for(0.5, |line| {
+            let news = wire.wait_for(seconds, |line| {
+                self.settings.learn_homed_axes(&line.to_ascii_lowercase());
+                hear(line);
                 if line == "ok" {
                     self.button.takes_ok();
                 }
@@ -89,10 +95,10 @@ impl GrblDriver {
             match news {
                 Some(GrblReply::Status(status)) => return Ok(self.remember_offset(status)),
                 Some(_) => return Err(Fault::Restarted),
-                None => {}
+                None => wire.check_network()?,
             }
         }
-        Err(Fault::Silent)
+        Err(wire.silence())
     }
 
     pub(super) fn remember_offset(&mut self, status: StatusReport) -> StatusReport {
@@ -125,20 +131,6 @@ impl GrblDriver {
         status.machine.or_else(from_work).map(|reported| self.in_mm(reported))
     }
 
-    pub(super) fn wait_while_moving(&mut self, wire: &mut Wire, if_busy: IfBusy) -> Result<()> {
-        let deadline = wire.after(if if_busy == IfBusy::Wait { LONGEST_HOLD_SECONDS } else { 3.0 });
-        while self.status(wire)?.state == GrblState::Moving {
-            if wire.now() > deadline {
-                return Err(Fault::not_ready(
-                    "the plotter is busy with another job",
-                    "wait for that to end, or stop it",
-                ));
-            }
-            wire.discard(0.2)?;
-        }
-        Ok(())
-    }
-
     /// Brakes to a halt, so that a reset keeps the position. Gives the last report.
     pub(super) fn hold(&mut self, wire: &mut Wire) -> Result<StatusReport> {
         let mut last: Option<StatusReport> = None;
@@ -151,6 +143,8 @@ impl GrblDriver {
             match status.state {
                 GrblState::Moving => {}
                 GrblState::Holding if !still => {}
+                // This report may have been on its way since before the hold.
+                _ if wire.is_network() && !still => {}
                 _ => return Ok(status),
             }
             last = Some(status);
@@ -164,8 +158,11 @@ impl GrblDriver {
         wire.write(SOFT_RESET)?;
         self.button.forget();
         self.is_declared = false;
-        // FluidNC's banner may be changed or missing, so its absence is no fault.
-        wire.wait_for(2.0, |line| {
+        // FluidNC's banner may be changed or missing, so its absence is no fault. It comes only
+        // when the spindle has been given its time to stop.
+        let is_fluidnc = self.settings.family == GrblKind::FluidNc;
+        let delay = self.gcode.servo_delay().max(if is_fluidnc { 2.0 } else { 0.0 });
+        wait_asking(wire, 2.0 + delay, |line| {
             self.settings.learn(line);
             (GrblReply::parse(line) == GrblReply::Banner).then_some(())
         })?;
@@ -174,60 +171,35 @@ impl GrblDriver {
             self.settings.learn(line);
             None::<()>
         })?;
-        Ok(())
-    }
-
-    /// A DrawCore's maker ends lines with a carriage return.
-    pub(super) fn line_end(&self) -> u8 {
-        if self.settings.family == GrblKind::DrawCore { b'\r' } else { b'\n' }
-    }
-
-    /// Takes in the answer about the button, if one is on its way.
-    pub(super) fn close_question(&mut self, wire: &mut Wire) -> Result<()> {
-        if self.button.is_open() {
-            wire.wait_for(0.3, |line| {
-                self.was_pressed |= line == "1";
-                (line == "ok").then_some(())
+        // The banner may have been its first word.
+        if self.settings.family == GrblKind::FluidNc {
+            // The editor, and any half line in it, outlast a reset. What is answered before this
+            // question was left over, and must not pass for the answer to a later line.
+            self.write_line(wire, &self.fresh_query())?;
+            let mut is_own = false;
+            wait_asking(wire, 3.0 + 2.0 * delay, |line| {
+                is_own |= line.contains("[VER:");
+                (is_own && line == "ok").then_some(())
             })?;
-            self.button.forget();
+            self.wait_out_macro(wire)?;
         }
         Ok(())
-    }
-
-    /// Sends one line and waits for its answer.
-    pub(super) fn command(&mut self, wire: &mut Wire, text: &str, seconds: f64) -> Result<()> {
-        self.close_question(wire)?;
-        wire.write([text.as_bytes(), &[self.line_end()]].concat())?;
-        let answer = wire.wait_for(seconds, |line| {
-            self.settings.learn(line);
-            match GrblReply::parse(line) {
-                GrblReply::Ok => Some(Ok(())),
-                GrblReply::Error(refusal) => {
-                    Some(Err(self.refused(Some(&Chunk::new(text)), refusal)))
-                }
-                GrblReply::Alarm { reason, position_kept } => {
-                    Some(Err(Fault::Alarm { reason, position_kept }))
-                }
-                GrblReply::Banner => Some(Err(Fault::Restarted)),
-                GrblReply::Status(_) | GrblReply::Other => None,
-            }
-        })?;
-        answer.unwrap_or(Err(Fault::Silent))
-    }
-
-    /// Sends a query that not every firmware knows.
-    pub(super) fn inquire(&mut self, wire: &mut Wire, query: &str) -> Result<()> {
-        match self.command(wire, query, 3.0) {
-            // grblHAL repeats an error until it gets an empty line.
-            Err(Fault::Refused { .. }) => self.command(wire, "", 3.0),
-            other => other,
-        }
     }
 }
 
-fn with_remark(reason: String, remark: Option<String>) -> String {
-    match remark {
-        Some(remark) => format!("{reason}, and it says \"{remark}\""),
-        None => reason,
+/// Waits for a line that `pick` accepts, and keeps in touch meanwhile.
+fn wait_asking(
+    wire: &mut Wire,
+    seconds: f64,
+    mut pick: impl FnMut(&str) -> Option<()>,
+) -> Result<()> {
+    let deadline = wire.after(seconds);
+    while wire.now() < deadline {
+        let left = deadline.saturating_sub(wire.now()).as_secs_f64();
+        if wire.wait_for(left.clamp(0.001, 1.0), &mut pick)?.is_some() {
+            break;
+        }
+        keep_in_touch(wire)?;
     }
+    Ok(())
 }

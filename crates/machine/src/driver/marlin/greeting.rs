@@ -79,7 +79,7 @@ impl MarlinDriver {
                     ..Inspection::default()
                 }
             }
-            Err(fault @ Fault::Disconnected(_)) => return Err(fault),
+            Err(fault @ (Fault::Disconnected(_) | Fault::OffNetwork(_))) => return Err(fault),
             Err(fault) if self.others.is_taken => {
                 Inspection { state: vec!["busy".into()], ..Inspection::not_ready(fault) }
             }

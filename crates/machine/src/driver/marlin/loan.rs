@@ -119,8 +119,9 @@ impl MarlinDriver {
             let since = wire.now();
             self.send_line(wire, &command)?;
             while self.unanswered.is_some() && wire.seconds_since(since) < patience {
-                if let Err(fault @ (Fault::Disconnected(_) | Fault::Restarted)) =
-                    self.poll(wire, None, 0.0)
+                if let Err(
+                    fault @ (Fault::Disconnected(_) | Fault::OffNetwork(_) | Fault::Restarted),
+                ) = self.poll(wire, None, 0.0)
                 {
                     return Err(fault);
                 }

@@ -77,8 +77,8 @@ fn a_head_that_a_pause_has_raised_comes_down_again_for_a_servo() {
         owner.pause_with(
             |it| other(it, "PAUSE"),
             match ending {
-                "RESUME" => |it| it.serve_other_client("RESUME"),
-                "CANCEL_PRINT" => |it| it.serve_other_client("CANCEL_PRINT"),
+                "RESUME" => |it| it.serve_other(sim::OtherClient::Sends("RESUME")),
+                "CANCEL_PRINT" => |it| it.serve_other(sim::OtherClient::Sends("CANCEL_PRINT")),
                 _ => |it| assert!(!it.pen_is_down()),
             },
         );

@@ -54,7 +54,7 @@ impl Owner {
 }
 
 pub(super) fn other(machine: &mut SimulatedMachine, script: &str) -> Option<Command> {
-    machine.serve_other_client(script);
+    machine.serve_other(sim::OtherClient::Sends(script));
     None
 }
 
@@ -71,9 +71,9 @@ fn a_printer_that_is_in_use_is_called_busy_and_is_neither_moved_nor_held_up() {
         ] {
             for is_doctor in [false, true] {
                 let owner = Owner::of_printer(name, "");
-                owner.machine().serve_other_client(script);
+                owner.machine().serve_other(sim::OtherClient::Sends(script));
                 wait(&mut owner.machine(), 3);
-                owner.machine().serve_other_client(then);
+                owner.machine().serve_other(sim::OtherClient::Sends(then));
                 wait(&mut owner.machine(), 3);
                 if is_doctor {
                     let checkup = examine(&owner.rig, Some(&owner.profile)).unwrap();
@@ -94,7 +94,7 @@ fn the_doctor_costs_a_print_no_time() {
     for name in PRINTERS {
         let [alone, examined] = [false, true].map(|is_examined| {
             let owner = Owner::new(name, "", |_| {});
-            owner.machine().serve_other_client("M23 cube\nM24");
+            owner.machine().serve_other(sim::OtherClient::Sends("M23 cube\nM24"));
             if is_examined {
                 assert_eq!(examine(&owner.rig, None).unwrap().state[0], "busy");
             }
@@ -116,7 +116,7 @@ fn a_print_that_starts_during_a_plot_is_sent_no_more_moves() {
                 let is_move = String::from_utf8_lossy(bytes).contains(" G1 ");
                 count.set(count.get() + usize::from(is_move));
                 if is_move && count.get() == 100 {
-                    simulator.borrow_mut().serve_other_client(script);
+                    simulator.borrow_mut().serve_other(sim::OtherClient::Sends(script));
                 }
             });
             let failure = owner.session(Asking::Never, link).run(owner.task(PlotKind::New));
@@ -134,7 +134,7 @@ fn the_printer_s_own_pause_lifts_the_pen_and_loses_no_ink() {
         wait(machine, 1000);
         assert!(!machine.pen_is_down());
         machine.knock();
-        machine.serve_other_client("RESUME");
+        machine.serve_other(sim::OtherClient::Sends("RESUME"));
     };
     for name in ["klipper", "ender3", "marlin", "makelangelo"] {
         let owner = Owner::of_printer(name, "");
@@ -150,7 +150,8 @@ fn the_printer_s_own_pause_lifts_the_pen_and_loses_no_ink() {
         owner.assert_plots();
     }
     let owner = Owner::of_printer("ender3", "");
-    owner.pause_with(|it| other(it, "M125"), |it| it.serve_other_client("RESUME"));
+    owner
+        .pause_with(|it| other(it, "M125"), |it| it.serve_other(sim::OtherClient::Sends("RESUME")));
     owner.assert_plots();
     assert!(owner.presence.borrow().meanwhile.is_none());
 }
@@ -159,8 +160,8 @@ fn the_printer_s_own_pause_lifts_the_pen_and_loses_no_ink() {
 fn a_pause_that_was_left_over_does_not_hide_the_next() {
     for mishap in [(|it| other(it, "PAUSE")) as Mishap, |it| other(it, "RESUME")] {
         let owner = Owner::of_printer("klipper", "");
-        owner.machine().serve_other_client("PAUSE");
-        owner.pause_with(mishap, |it| it.serve_other_client("RESUME"));
+        owner.machine().serve_other(sim::OtherClient::Sends("PAUSE"));
+        owner.pause_with(mishap, |it| it.serve_other(sim::OtherClient::Sends("RESUME")));
         owner.plot().unwrap();
         assert!(farthest(&owner.drawing, &owner.rig.ink()) < 0.05);
     }
@@ -174,7 +175,7 @@ fn a_plot_that_is_canceled_at_the_printer_stops_and_can_be_resumed() {
             match is_paused_first {
                 true => owner.pause_with(
                     |it| other(it, "PAUSE"),
-                    |it| it.serve_other_client("CANCEL_PRINT"),
+                    |it| it.serve_other(sim::OtherClient::Sends("CANCEL_PRINT")),
                 ),
                 false => owner.pause_with(|it| other(it, "CANCEL_PRINT"), |_| {}),
             }
@@ -196,7 +197,7 @@ fn what_others_are_told_is_not_taken_for_an_answer() {
         let mut last = 0.0;
         let mut now_and_then = Script::new(|| {
             (rig.seconds() > last + 0.2).then(|| last = rig.seconds())?;
-            rig.machine().serve_other_client(script);
+            rig.machine().serve_other(sim::OtherClient::Sends(script));
             None
         });
         rig.plot_under(&job, &mut now_and_then).unwrap();
