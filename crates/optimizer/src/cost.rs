@@ -13,7 +13,8 @@ pub(super) fn micros(seconds: f64) -> Micros {
 
 /// The share of a full stop's delay that turning between two unit directions costs.
 pub(super) fn corner_share(model: &Model, before: Vector, after: Vector) -> f64 {
-    (1.0 - model.corner_speed2(before, after).sqrt() / model.draw_speed).powi(2)
+    let lost = 1.0 - model.corner_speed2(before, after).sqrt() / model.draw_speed;
+    (lost / (1.0 - start_speed(model) / model.draw_speed).max(1e-9)).powi(2)
 }
 
 /// The same for the corner at `at`.
@@ -29,11 +30,17 @@ pub(super) fn heading(from: Point, to: Point) -> Vector {
 /// How much longer a straight line takes from rest to rest than at full speed throughout.
 pub(super) fn stop_seconds(model: &Model, length: f64) -> f64 {
     let (speed, acceleration) = (model.draw_speed, model.draw_acceleration);
-    if length * acceleration >= speed * speed {
-        speed / acceleration
+    let start = start_speed(model);
+    if length * acceleration + start * start >= speed * speed {
+        speed / acceleration * (1.0 - start / speed).powi(2)
     } else {
-        2.0 * (length / acceleration).sqrt() - length / speed
+        let peak_seconds = (length / acceleration + (start / acceleration).powi(2)).sqrt();
+        2.0 * (peak_seconds - start / acceleration) - length / speed
     }
+}
+
+fn start_speed(model: &Model) -> f64 {
+    (model.draw_acceleration * model.jump_seconds).min(model.draw_speed)
 }
 
 /// The time to draw a straight line from rest to rest.
@@ -44,4 +51,23 @@ pub(super) fn line_seconds(model: &Model, length: f64) -> f64 {
 /// The time to raise the pen, travel and lower it.
 pub(super) fn hop_seconds(model: &Model, hop: Vector) -> f64 {
     model.lift_seconds() + model.travel(hop).seconds()
+}
+
+#[cfg(test)]
+mod tests {
+    use penwalk_core::geom::point;
+
+    use super::*;
+
+    #[test]
+    fn a_line_costs_what_the_planner_gives_it_with_or_without_a_jump_from_rest() {
+        for jump_seconds in [0.0, 0.02, 1.0] {
+            let model = Model { jump_seconds, ..Model::REFERENCE };
+            for length in [0.01, 0.5, 2.0, 2.3, 40.0] {
+                let line: [Point; 2] = [point(0.0, 0.0), point(length, 0.0)];
+                let error = line_seconds(&model, length) - model.stroke_seconds(&line);
+                assert!(error.abs() < 1e-9, "{jump_seconds}, {length}: {error}");
+            }
+        }
+    }
 }
