@@ -54,7 +54,7 @@ test("a pause shows the pen's values, a stop lets the next drawing be lined up, 
   await page.sees("#detail", /^[1-9]\d*% drawn/);
   await page.doubleClick("Pause");
   await page.sees("#plot small", /^up at \d+$/);
-  await page.sees("#plot small", /^\d+ mm\/s$/);
+  await page.sees("#plot small", /^50\.2 mm\/s$/);
   await page.tap("Stop");
   await page.sees("#state", /^Stopped/);
   await page.tap("Set the origin here");
