@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use penwalk_machine::driver::Family;
+
 use super::*;
 
 /// Two minutes of one line, in rows of square teeth that lie as close as a photograph's.
@@ -145,12 +147,15 @@ fn a_pen_that_never_came_down_on_an_axidraw_is_found_in_seconds() {
 #[test]
 fn a_controller_that_was_cut_off_at_zero_still_knows_its_place_unless_it_restarted() {
     let drawing = scribble(3, 2);
-    for profile in machines().iter().filter(|profile| is_axidraw(profile)) {
-        for restarts in [false, true] {
+    let is_counted = |it: &&Profile| is_axidraw(it) || Family::of(it) == Family::Grbl;
+    for profile in machines().iter().filter(is_counted) {
+        for (restarts, draws) in [(false, false), (false, true), (true, false), (true, true)] {
             let (rig, job) = rig_for(profile, &drawing);
             let mut machine = rig.connect(&job).unwrap();
-            machine.plot(&job, JobPosition::default(), &mut Script::default()).unwrap();
-            // As the journal has it if the sender is killed while the pen is on its way home.
+            if draws {
+                machine.plot(&job, JobPosition::default(), &mut Script::default()).unwrap();
+            }
+            // As the journal has it if the sender is killed as the pen sets out, or comes home.
             let origin = machine.saved_origin().outdated(true);
             std::mem::forget(machine);
             if restarts {
@@ -159,7 +164,7 @@ fn a_controller_that_was_cut_off_at_zero_still_knows_its_place_unless_it_restart
             let machine = Machine::connect(rig.link(), profile, IfBusy::Wait).unwrap();
             let state = machine.origin_state(Some(&origin));
             let is_known = matches!(state, OriginState::Counted(_));
-            assert!(is_known != restarts || origin.homed, "{}: {state:?}", profile.name);
+            assert!(is_known != restarts || origin.homed, "{}, {draws}: {state:?}", profile.name);
         }
     }
 }

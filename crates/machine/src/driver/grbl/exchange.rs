@@ -120,6 +120,21 @@ impl GrblDriver {
         Ok(self.position(wire)?.unwrap_or_default())
     }
 
+    /// The modal feed rate, if it tells. It is asked twice, since a half line may spoil the first.
+    pub(super) fn feed_rate(&mut self, wire: &mut Wire) -> Result<Option<f64>> {
+        let mut feed = None;
+        for _ in 0..2 {
+            self.write_line(wire, "$G")?;
+            wire.wait_for(1.0, |line| {
+                let modes = line.strip_prefix("[G").and_then(|it| it.strip_suffix(']'));
+                let rate = modes.and_then(|it| it.split(' ').find_map(|it| it.strip_prefix('F')));
+                feed = rate.and_then(|it| it.parse().ok()).or(feed);
+                matches!(GrblReply::parse(line), GrblReply::Ok | GrblReply::Error(_)).then_some(())
+            })?;
+        }
+        Ok(feed)
+    }
+
     /// `$I`, which also spoils any half line, or drops it where FluidNC's editor holds it.
     pub(super) fn fresh_query(&self) -> String {
         let is_known_to_lack_one =

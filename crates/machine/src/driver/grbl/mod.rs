@@ -149,8 +149,12 @@ impl Protocol for GrblDriver {
         let restarted = self.find(wire)?;
         self.wait_until_free(wire, if_busy, restarted)?;
         // The reset will drop a G92 offset, so it is read first.
-        self.status_with_offset(wire)?;
+        let found = self.status_with_offset(wire)?;
         let offset = self.offset.unwrap_or_default();
+        // A count of zero looks like a restart, but a restart would have cleared the feed rate too.
+        let is_in_doubt =
+            if_busy == IfBusy::Wait && !restarted && self.machine_position(found) == Some([0.0; 3]);
+        let feed = if is_in_doubt { self.feed_rate(wire)? } else { None };
         // Lines of ours may still be waiting. A hold that is cut off would pass for another's job.
         if if_busy == IfBusy::Wait {
             self.hold(wire)?;
@@ -162,6 +166,9 @@ impl Protocol for GrblDriver {
         ) {
             return Err(self.open_door());
         }
+        // Startup lines may set a rate, after a reset as after a restart.
+        let has_kept_running =
+            feed.is_some() && self.feed_rate(wire)?.is_some_and(|fresh| Some(fresh) != feed);
         ["$I", "$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
         self.check_family()?;
         self.step_mm = self.settings.longest_step_mm().unwrap_or(self.step_mm);
@@ -198,6 +205,7 @@ impl Protocol for GrblDriver {
             is_locked,
             frees_idle_motors: self.settings.get(1) != Some(255.0),
             restarted: restarted || is_locked,
+            has_kept_running: has_kept_running && !is_locked,
             wants_homing: is_locked && homes,
             warnings: self.settings.contradictions(profile, &self.gcode),
             as_reported: Some(self.settings.as_profile(profile, &self.gcode)),
@@ -234,6 +242,8 @@ impl Protocol for GrblDriver {
         // GRBL counts from where it was sent, not from the nearest step, so a repeat could drift.
         if is_new || !self.is_declared {
             self.shift_origin(wire, pen_at, self.gcode.pen_is_on_an_axis())?;
+            // It marks this run of the controller, even if no line is drawn.
+            self.command(wire, "F1000", 3.0)?;
             self.has_shifted_origin |= !is_near(&zero, &self.zero);
             (self.zero, self.is_declared) = (zero, true);
         }
