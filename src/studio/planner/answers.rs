@@ -61,7 +61,7 @@ fn describe(plan: &Plan, task: &Task) -> Value {
         |tip| json!({ "setting": phrases(&tip.setting), "seconds": tip.seconds, "by": tip.by }),
     );
     let unwritable = |format| {
-        Some(json!({ "format": format, "problem": described(&plan.stand_in(format).err()?) }))
+        Some(json!({ "format": format, "problem": described(&plan.check_writable(format).err()?) }))
     };
     json!({
         "title": plan.title(),

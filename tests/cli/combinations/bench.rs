@@ -69,7 +69,9 @@ impl Bench {
             None => "plot.hpgl".into(),
         };
         if !self.desk.path(&name).exists() {
-            self.desk.ok(&["plot", "drawing.svg", "--device", machine, "-o", &name]);
+            let mut words = vec!["plot", "drawing.svg", "--device", machine, "-o", &name];
+            words.extend(paper_height(machine).into_iter().flat_map(|pair| ["--set", pair]));
+            self.desk.ok(&words);
         }
         self.desk.path(&name)
     }
@@ -97,6 +99,7 @@ impl Bench {
             .outputs
             .output
             .extend(written_for(&request).map(|it| self.desk.path(extension(it))));
+        request.device.set.extend(paper_height(&combination.machine).map(Into::into));
         lighten(&mut request, combination);
         if let Source::Chart(chart) = &mut request.source
             && let Ok(profile) = Profile::built_in(&combination.machine)
@@ -108,6 +111,11 @@ impl Bench {
         leave_nothing_to_chance(&mut request.source);
         Ok(request)
     }
+}
+
+/// A file for a printer whose Z cannot be shifted is refused without it.
+fn paper_height(machine: &str) -> Option<&'static str> {
+    (machine == "klipper").then_some("gcode.paper_z=5")
 }
 
 /// The kind of file that `write_for` is about, if that is given.

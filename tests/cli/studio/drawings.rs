@@ -100,6 +100,15 @@ fn a_file_for_another_plotter_holds_the_same_lines_or_is_refused() {
 }
 
 #[test]
+fn a_file_that_lacks_the_paper_s_height_is_told_of_before_its_download() {
+    let server = Server::start(&Desk::new(), &["--device", "klipper"]);
+    let preview = server.post("previews", json!({ "source": { "doodle": { "seed": 1 } } })).ok();
+    let unwritable = preview["unwritable"].as_array().unwrap();
+    let gcode = unwritable.iter().find(|it| it["format"] == "gcode").unwrap();
+    assert!(gcode["problem"]["cause"].to_string().contains("paper's height"), "{gcode}");
+}
+
+#[test]
 fn an_area_that_is_dragged_over_the_edge_is_shown() {
     let server = Server::start(&Desk::new(), &[]);
     let request = json!({ "source": { "doodle": { "seed": 1 } }, "area": [-20, "1cm", 100, 120] });

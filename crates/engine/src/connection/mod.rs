@@ -169,6 +169,13 @@ impl DeviceSettings {
     }
 
     fn adjust(&self, profile: &mut Profile) -> Result<(), Error> {
+        if self.at_origin && profile.abilities().needs_homing {
+            let cause = message!(
+                "the {} works out its belts from where it was homed, so it takes no [at_origin]",
+                profile.name
+            );
+            return Err(Error::usage(cause).with_remedy(message!("leave it out, or use <jog>")));
+        }
         if self.handshake.is_some() && !profile.abilities().has_handshakes {
             return Err(Error::usage(message!("[handshake] is for HP-GL devices"))
                 .with_remedy("leave it out"));

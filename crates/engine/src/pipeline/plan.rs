@@ -224,6 +224,13 @@ impl Plan {
         Ok(Some(profile))
     }
 
+    /// Whether such a file can be written, without writing it.
+    #[doc(hidden)]
+    pub fn check_writable(&self, format: Format) -> Result<(), Error> {
+        self.stand_in(format)?;
+        (format == Format::Gcode).then(|| self.file_origin()).transpose().map(drop)
+    }
+
     /// Writes the request's files: all of them, or none.
     ///
     /// Pictures show `ink` instead of the plan, if a simulator ran; with no sheets it drew nothing.

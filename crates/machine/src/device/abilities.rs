@@ -24,6 +24,8 @@ pub struct Abilities {
     pub stores_origin: bool,
     /// Its profile says so. Others may tell of switches when they are greeted.
     pub has_switches: bool,
+    /// Its firmware draws true only from where it was homed, and moves only after that.
+    pub needs_homing: bool,
     /// It can be of any size, and wired any way round.
     pub is_home_built: bool,
     /// It fetches and lifts its pens itself, at heights and times of its own.
@@ -50,6 +52,7 @@ impl Profile {
                 has_fixed_origin: true,
                 stores_origin: false,
                 has_switches: false,
+                needs_homing: false,
                 is_home_built: false,
                 handles_own_pens: true,
                 has_heights_in_percent: false,
@@ -68,6 +71,7 @@ impl Profile {
                 has_fixed_origin: false,
                 stores_origin: true,
                 has_switches: gcode.homing,
+                needs_homing: gcode.homing && self.simulator == "makelangelo",
                 is_home_built: gcode.firmware != Firmware::DrawCore,
                 handles_own_pens: false,
                 has_heights_in_percent: false,
@@ -86,6 +90,7 @@ impl Profile {
                 has_fixed_origin: false,
                 stores_origin: false,
                 has_switches: false,
+                needs_homing: false,
                 is_home_built: false,
                 handles_own_pens: false,
                 has_heights_in_percent: true,

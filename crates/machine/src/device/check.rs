@@ -90,6 +90,9 @@ impl Profile {
         within("motion.travel_speed", self.motion.travel_speed, SPEEDS)?;
         within("motion.draw_acceleration", self.motion.draw_acceleration, ACCELERATIONS)?;
         within("motion.travel_acceleration", self.motion.travel_acceleration, ACCELERATIONS)?;
+        if let Some(top) = self.motion.top_acceleration {
+            within("motion.top_acceleration", top, ACCELERATIONS)?;
+        }
         within("motion.junction_deviation", self.motion.junction_deviation, 0.0..=1.0)?;
         within("pen.lower_seconds", self.pen.lower_seconds, 0.0..=LONGEST_LIFT_SECONDS)?;
         within("pen.raise_seconds", self.pen.raise_seconds, 0.0..=LONGEST_LIFT_SECONDS)?;

@@ -40,6 +40,7 @@ impl Profile {
                 let own = match self.simulator.as_str() {
                     // These are watched a moment for another client's job.
                     "grblhal" | "fluidnc" => 0.5,
+                    _ if gcode.firmware == Firmware::Marlin => 0.3,
                     // It asks to be homed, which its profile leaves to it.
                     "fluidnc-servo" if !gcode.homing => 0.2 + HOMING_SECONDS,
                     _ => 0.0,

@@ -118,6 +118,9 @@ pub struct Motion {
     pub travel_speed: f64,
     pub draw_acceleration: f64,
     pub travel_acceleration: f64,
+    /// Where the firmware has a limit that no command of a plot lifts, as Marlin's `M201`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) top_acceleration: Option<f64>,
     pub(crate) junction_deviation: f64,
     /// Whether to send a speed even where the machine has its own: `VS`, or `G1` for travel.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -38,6 +38,12 @@ impl Profile {
     /// Says whether the machine can be told. GRBL could be only by a lasting change to its settings.
     pub fn set_acceleration(&mut self, acceleration: f64) -> Result<bool, String> {
         in_range(acceleration, ACCELERATIONS)?;
+        if let Some(top) = self.motion.top_acceleration.filter(|&top| acceleration > top) {
+            return Err(format!(
+                "the {}'s firmware allows {top} mm/s² at most; if yours allows more, raise `motion.top_acceleration`",
+                self.name
+            ));
+        }
         let mut tuned = self.clone();
         (tuned.motion.draw_acceleration, tuned.motion.travel_acceleration) =
             (acceleration, acceleration);

@@ -32,7 +32,7 @@
  * @property {Record<string, string | null>} commands By format.
  * @property {{ink_mm: number[], whole_mm: number[]} | null} extent The second counts what is left out too.
  * @property {number | null} fitted_scale
- * @property {{format: string, problem: Problem}[]} unwritable Formats whose usual plotter cannot draw it.
+ * @property {{format: string, problem: Problem}[]} unwritable Formats that cannot be written, and why.
  * @property {Walk[]} walks
  * @property {{moves: Move[], arms: number, taken_back: number} | null} lesson
  *

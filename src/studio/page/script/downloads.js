@@ -4,7 +4,7 @@ import { element, fill, make } from "../player/dom.js";
 import { file } from "./api.js";
 import { app, changed, watch, watchFor } from "./app.js";
 import { draft } from "./draft.js";
-import { attempt } from "./problems.js";
+import { attempt, card } from "./problems.js";
 import { box, button, choices, enabledIf, icon, note, shownIf } from "./widgets.js";
 /** @import { Preview } from "./api.js" */
 /** @import { Player } from "../player/player.js" */
@@ -44,6 +44,7 @@ async function download(format, sheet) {
 /** @param {Preview["unwritable"][number]} unwritable */
 function offerOfPlotter({ format, problem }) {
   const device = problem.remedy.find((phrase) => phrase.setting === "device")?.value;
+  if (!device) return card(problem, "warning", false);
   const choose = button(`Lay it out for the ${device}`, () => draft.layOutFor(device ?? undefined));
   return box(
     "tip",

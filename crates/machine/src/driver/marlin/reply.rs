@@ -153,7 +153,7 @@ pub(super) fn remedy(lower: &str, gcode: &Gcode) -> Option<Message> {
         "take the pen out, home the printer with its own controls, raise Z and put the pen back"
             .into()
     } else if wants_homing && gcode.homing {
-        "try again, and penwalk homes X and Y".into()
+        message!("try again, and penwalk homes X and Y unless [at_origin] is given")
     } else if wants_homing {
         "set `gcode.homing` to true in the profile, and penwalk homes X and Y".into()
     } else if has("out of range") {

@@ -1,4 +1,4 @@
-//! Files that are written for Klipper to run by itself.
+//! Printers' firmware: files that Klipper runs by itself, and what Marlin on a wall refuses.
 
 use crate::support::{Desk, assert_same_ink, svg_strokes};
 
@@ -26,6 +26,14 @@ fn a_file_is_refused_without_a_height_that_the_printer_can_reach() {
     let count = |line| file.lines().filter(|it| *it == line).count();
     assert_eq!([count("G1 Z4.5 F300"), count("PAUSE"), count("M0")], [3, 1, 0], "{file}");
     assert!(!file.contains("G92") && !file.contains("Z-"), "{file}");
+}
+
+#[test]
+fn a_wall_plotter_is_refused_what_its_firmware_would_not_do() {
+    let (desk, plot) = (desk(), ["plot", "two.svg", "--device", "makelangelo", "--port", "sim"]);
+    desk.fails(&[&plot[..], &["--at-origin"]].concat(), 2, &["homed", "--at-origin"]);
+    desk.fails(&[&plot[..], &["--accel", "200"]].concat(), 2, &["100 mm/s²", "top_acceleration"]);
+    desk.ok(&[&plot[..], &["--accel", "200", "--set", "motion.top_acceleration=300"]].concat());
 }
 
 #[test]
