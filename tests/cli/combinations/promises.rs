@@ -213,8 +213,10 @@ fn pens_of(sheets: &[Sheet]) -> BTreeSet<u32> {
 fn simulated_ink(trial: &Trial) -> Verdict {
     let Some(Plotted { ink: Some(ink), .. }) = trial.plotted()? else { return Ok(()) };
     if trial.misses_paper.get() {
-        let asked = &trial.plan.request().device;
-        let has_a_height = asked.pen_up.or(asked.pen_down).is_some();
+        let Request { device: asked, source, .. } = trial.plan.request();
+        // A chart is there to find the height at which the pen stops drawing.
+        let has_a_height =
+            asked.pen_up.or(asked.pen_down).is_some() || matches!(source, Source::Chart(_));
         return require(has_a_height, || "the profile's own heights miss the paper".into());
     }
     let shown = vec![trial.as_plotted(); trial.shown.summary().copies.into()].concat();

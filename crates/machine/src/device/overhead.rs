@@ -12,6 +12,8 @@ const CAROUSEL_SECONDS: f64 = 2.0;
 const HOMING_SECONDS: f64 = 1.2;
 /// A controller homes at its own speed, however slowly it is told to travel. This is an iDraw's.
 const HOMING_SPEED: f64 = 133.3;
+/// Marlin's `HOMING_FEEDRATE_MM_M`, as it comes.
+const MARLIN_HOMING_SPEED: f64 = 50.0;
 /// A machine that never answers is given this long to come to rest.
 pub(crate) const LINGER_SECONDS: f64 = 1.0;
 /// From this rate up, the line keeps ahead of a pen.
@@ -38,9 +40,9 @@ impl Profile {
                     if gcode.pen_is_on_an_axis() { self.pen.raise_seconds } else { 0.0 };
                 // Its boot loader is waited for, and its settings are read.
                 let own = match self.simulator.as_str() {
-                    // These are watched a moment for another client's job.
+                    // These are watched a moment for another client's job, and Marlin is asked too.
                     "grblhal" | "fluidnc" => 0.5,
-                    _ if gcode.firmware == Firmware::Marlin => 0.3,
+                    _ if gcode.firmware == Firmware::Marlin => 0.2 + 1200.0 * self.byte_seconds(),
                     // It asks to be homed, which its profile leaves to it.
                     "fluidnc-servo" if !gcode.homing => 0.2 + HOMING_SECONDS,
                     _ => 0.0,
@@ -56,9 +58,11 @@ impl Profile {
         match &self.language {
             Language::Gcode(gcode) if gcode.homing => {
                 let model = self.model();
-                let own_speed = if gcode.firmware.is_like_marlin() { 0.0 } else { HOMING_SPEED };
-                let homing =
-                    Model { travel_speed: model.travel_speed.max(own_speed), ..model.clone() };
+                let travel_speed = match gcode.firmware.is_like_marlin() {
+                    true => MARLIN_HOMING_SPEED,
+                    false => model.travel_speed.max(HOMING_SPEED),
+                };
+                let homing = Model { travel_speed, ..model.clone() };
                 let to_switches = BedPoint::from(gcode.home.unwrap_or_default()).to_vector();
                 HOMING_SECONDS
                     + homing.travel(to_switches).seconds()
