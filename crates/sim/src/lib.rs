@@ -189,6 +189,11 @@ impl SimulatedMachine {
         self.firmware.pushed_by_hand(&mut self.world);
     }
 
+    /// The same with a pen that is up, which stays as high as it is.
+    pub fn slide_to_origin(&mut self) {
+        self.world.table.push_to_origin();
+    }
+
     /// A person presses the pause button. On an HP plotter that is VIEW, which toggles.
     pub fn press_button(&mut self) {
         self.firmware.press_button();

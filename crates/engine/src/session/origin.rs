@@ -47,8 +47,9 @@ impl DirectSession {
             true => "The controller has restarted, so it no longer knows where the pen is",
             false => "It is no longer known where the pen is on the page",
         };
-        let (is_alone, height) =
-            (self.dialog.asking == Asking::Never, touching(machine.has_movable_paper()));
+        let is_alone = self.dialog.asking == Asking::Never;
+        // A height that is remembered would be spoiled if the pen were lowered by hand.
+        let height = touching(machine.takes_height_from_origin(earlier.as_ref()));
         let check = |state| {
             if state != OriginState::Unknown || !is_alone {
                 return Ok(state);

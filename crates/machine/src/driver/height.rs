@@ -96,6 +96,15 @@ impl Machine {
         }
     }
 
+    /// Whether the user's word for the origin would be taken for the paper's height too.
+    pub fn takes_height_from_origin(&self, earlier: Option<&SavedOrigin>) -> bool {
+        let (z, earlier) =
+            (self.greeting.position.unwrap_or_default()[2], earlier.map(|it| self.adopt(it)));
+        let [given, recalled] =
+            [OriginState::Given, OriginState::Unknown].map(|it| self.recall_paper(z, earlier, it));
+        given != recalled
+    }
+
     fn awaits_homing(&self) -> bool {
         !self.greeting.z_is_absolute && self.unbroken().is_none()
     }

@@ -44,7 +44,9 @@ impl EbbDriver {
     }
 
     fn watch_supply(&mut self, wire: &mut Wire, flight: &mut InFlight) -> Result<()> {
-        if self.supply(wire)? < LEAST_SUPPLY || self.lost_power(wire)? {
+        // A damaged question can bring another's answer, so a low reading is taken again.
+        let is_low = self.supply(wire)? < LEAST_SUPPLY && self.supply(wire)? < LEAST_SUPPLY;
+        if is_low || self.lost_power(wire)? {
             flight.rewind(self.supply_good);
             return Err(self.lose_count(wire, "its motors lost their power"));
         }

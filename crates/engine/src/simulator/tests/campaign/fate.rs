@@ -215,7 +215,11 @@ impl Client for Person {
                 fate.pens.push((simulator.borrow().now(), stall, number_after("pen ").unwrap()));
             }
             Topic::Origin => {
-                simulator.borrow_mut().push_to_origin();
+                let mut simulator = simulator.borrow_mut();
+                match simulator.pen_is_down() || question.text.contains("touching") {
+                    true => simulator.push_to_origin(),
+                    false => simulator.slide_to_origin(),
+                }
                 fate.times_helped += 1;
             }
             Topic::Height => fate.times_helped += 1,

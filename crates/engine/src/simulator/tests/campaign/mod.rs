@@ -314,8 +314,8 @@ fn run(seed: u64, field: &Field, shows_talk: bool) -> Result<Tally, String> {
 
 #[test]
 fn every_run_ends_in_true_messages_and_a_sheet_within_its_bounds() {
-    // An unnoticed restart before Ctrl-C, noise before the news of a restart, and a stall across a reset.
-    let rare_seeds = &[954, 961, 1460];
+    // Runs that have failed. A seed picks its machine and mishap by place, so these lists keep their order.
+    let rare_seeds = &[1088, 2301, 3761, 4509, 7906];
     conduct(&Field { is_networked: false, machines: machines(), mishaps: &MISHAPS, rare_seeds });
 }
 

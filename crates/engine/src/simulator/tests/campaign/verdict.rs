@@ -74,6 +74,8 @@ pub(super) fn is_true(error: &Error, blows: &[Blow], recent: &[Blow]) -> bool {
         {
             false
         }
+        // A cutter whose XON was lost seems to be paused.
+        ErrorKind::Halted if text.contains("accepted nothing") => is_garbled || has(&[LostReply]),
         ErrorKind::Halted | ErrorKind::Refused => is_garbled,
         ErrorKind::NoAnswer => is_garbled || has(&[Stall, LostReply]),
         _ => false,
@@ -147,7 +149,13 @@ pub(super) fn allowed(job: &Job, blows: &[Blow], is_reported: bool) -> Damage {
             // It counts from another place, so the rest of the job is cut there, after one long cut.
             (Group::Cutter, None) if RESTARTS.contains(&blow.mishap) => {
                 let done = blow.strokes_done.min(strokes);
-                length(strokes - done, mm_after(job, done) + ONE_TRAVEL_MM)
+                let repeated =
+                    if blow.mishap == Reboot { 0.0 } else { mm_of_last_moves(job, done) };
+                length(strokes - done, mm_after(job, done) + repeated + ONE_TRAVEL_MM)
+            }
+            // A pen that sinks while the carriage still travels lands short, if the rest comes late.
+            (Group::Ebb, None) if blow.mishap == Stall && job.profile().model().lifting.overlap => {
+                lines(0, 1)
             }
             (_, None) => Damage::default(),
         }
@@ -163,4 +171,13 @@ pub(super) fn allowed(job: &Job, blows: &[Blow], is_reported: bool) -> Damage {
 fn mm_after(job: &Job, done: usize) -> f64 {
     let sheets = job.remainder(Default::default());
     sheets.iter().flat_map(Sheet::strokes).skip(done).map(Stroke::length).sum()
+}
+
+/// The length of what a resume may cut again of the first `done` strokes.
+fn mm_of_last_moves(job: &Job, done: usize) -> f64 {
+    let sheets = job.remainder(Default::default());
+    let moves =
+        sheets.iter().flat_map(Sheet::strokes).take(done).flat_map(|it| it.points().windows(2));
+    let lengths = Vec::from_iter(moves.map(|pair| pair[0].distance_to(pair[1])));
+    lengths.iter().rev().take(CUTTER_MOVES_TWICE).sum()
 }

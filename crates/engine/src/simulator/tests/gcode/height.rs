@@ -184,3 +184,29 @@ fn calibration_starts_gently_and_takes_over_what_the_controller_says() {
         assert!(owner.machine().ink().len() >= 3 && owner.machine().complaints().is_empty());
     }
 }
+
+#[test]
+fn a_lost_origin_asks_for_the_tip_on_the_paper_only_if_the_height_is_lost_too() {
+    let restart: Mishap = |machine| {
+        machine.inject(sim::Glitch::Reboot);
+        None
+    };
+    for (mishap, is_height_lost) in [(restart, true), (stop, false)] {
+        let mut owner = Owner::new("grbl-z", "", |_| {});
+        owner.plot_until(mishap);
+        if !is_height_lost {
+            owner.run([jog(5.0, 5.0)]).unwrap();
+            owner.machine().inject(sim::Glitch::Reboot);
+        }
+        let refusal = owner.resume().unwrap_err().to_string();
+        assert!(refusal.contains("move the pen over"), "{refusal}");
+        assert_eq!(refusal.contains("touching"), is_height_lost, "{refusal}");
+        match is_height_lost {
+            true => owner.machine().push_to_origin(),
+            false => owner.machine().slide_to_origin(),
+        }
+        owner.at_origin = true;
+        owner.resume().unwrap();
+        owner.assert_drew_at([0.0; 2]);
+    }
+}
