@@ -149,7 +149,16 @@ export class Studio extends Chromium {
    * @param {string} name
    */
   async tap(name, within = "body") {
-    await this.drag(await this.find(name, within));
+    const button = { button: "left", buttons: 1, clickCount: 1 };
+    await until(`a press on ${name}`, async () => {
+      const point = await this.find(name, within);
+      await this.send("Input.dispatchMouseEvent", { type: "mousePressed", ...point, ...button });
+      // A late answer can move the control just before the press. Letting go elsewhere then clicks nothing.
+      const isHit = await this.run(() => document.body.dataset.pressed === "found");
+      const end = isHit ? point : { x: 0, y: 0 };
+      await this.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...end, ...button });
+      return isHit;
+    });
   }
 
   /** @param {string} name */
@@ -175,6 +184,10 @@ export class Studio extends Chromium {
       );
       found?.scrollIntoView({ block: "nearest" });
       const box = found?.getBoundingClientRect();
+      const { body } = document;
+      body.onpointerdown = (event) =>
+        (body.dataset.pressed = found && event.composedPath().includes(found) ? "found" : "");
+      body.dataset.pressed = "";
       return box && { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     };
     return until(`a control called ${name}`, () => this.run(find, name, within));
