@@ -16,7 +16,7 @@ fn desk() -> Desk {
 fn a_file_is_refused_without_a_height_that_the_printer_can_reach() {
     let desk = desk();
     let plot = ["plot", "two.svg", "--device", "klipper", "-o", "two.gcode"];
-    desk.fails(&plot, 2, &["paper's height", "--set gcode.paper_z="]);
+    desk.fails(&plot, 2, &["paper's height", "--pen-down and --pen-up", "gcode.paper_z"]);
     let too_low = [&plot[..], &["--set", "gcode.paper_z=0.2"]].concat();
     desk.fails(&too_low, 1, &["Z-0.3", "clamp the pen"]);
     assert!(!desk.path("two.gcode").exists());
@@ -68,4 +68,15 @@ fn its_own_files_are_read_back_and_sent() {
             assert_same_ink(&meant, &svg_strokes(&desk.read("sent.svg")), 0.1);
         }
     }
+}
+
+#[test]
+fn slips_in_heights_keys_and_addresses_are_named() {
+    let desk = Desk::new();
+    let words = |line: &'static str| Vec::from_iter(line.split(' '));
+    let swapped = desk.json(&words("doodle --device axidraw --pen-down 60 --pen-up 30"));
+    assert!(swapped["warnings"].to_string().contains("look swapped"));
+    desk.fails(&words("doodle --device klipper --set pen_up=5"), 2, &["gcode.pen_up"]);
+    desk.fails(&words("defaults --port 127.0.0.1:9"), 2, &["--port tcp://127.0.0.1:9"]);
+    desk.fails(&words("defaults --port 127.0.0.1"), 2, &["--port tcp://127.0.0.1:23"]);
 }

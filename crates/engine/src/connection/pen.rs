@@ -59,7 +59,18 @@ impl DeviceSettings {
                 format!(" is ignored, since the {} cannot be told that for one plot", profile.name);
             Warning::new(WarningKind::IdleSetting, Message::setting(setting).then(cause))
         };
-        Ok(idle.into_iter().map(warning).collect())
+        let mut warnings = Vec::from_iter(idle.into_iter().map(warning));
+        if let Some((built, given)) = profile.heights_as_built().zip(profile.pen_heights())
+            && (built.up > built.down) != (given.up > given.down)
+        {
+            let cause = format!(
+                "the pen's heights look swapped: up at {} and down at {}, where the {} has {} and {}",
+                given.up, given.down, profile.name, built.up, built.down
+            );
+            let remedy = "exchange them, unless your servo is mounted the other way round";
+            warnings.push(Warning::new(WarningKind::Pens, cause).with_remedy(remedy));
+        }
+        Ok(warnings)
     }
 
     /// What is left of a plot lies in the coordinates of the bed that it began on.

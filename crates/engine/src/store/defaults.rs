@@ -81,6 +81,11 @@ impl Store {
         }
         if let Some(name) = &defaults.port {
             port::check_scheme(name).and(port::spelled(name))?;
+            let is_there = self.backend.real_path(Path::new(name)).is_some();
+            if let Some(address) = port::meant_address(name).filter(|_| !is_there) {
+                let remedy = message!("for a plotter on the network, write [port {}]", address);
+                return Err(Error::usage(format!("{name} is no port")).with_remedy(remedy));
+            }
         }
         defaults.port = defaults.port.as_deref().map(super::journal::full_port_name);
         let keys = toml::to_string(&defaults)

@@ -124,6 +124,13 @@ fn located(text: &str, error: &toml::de::Error) -> Error {
             let number = before.matches('\n').count();
             let line: String =
                 text.lines().nth(number).unwrap_or("").trim().chars().take(60).collect();
+            let value = line.split_once('=').map_or("", |(_, value)| value.trim());
+            let is_bare = value.starts_with(char::is_alphabetic) && message.starts_with("invalid");
+            let message = match line.contains(['“', '”', '‘', '’', '„']) {
+                true if message.contains("quoted") => "write straight quotes, not curly ones",
+                _ if is_bare => "write text in quotes, and true or false in small letters",
+                _ => &message,
+            };
             bad(format!("line {} ({line}): {message}", number + 1))
         }
         None => bad(message),
@@ -259,6 +266,13 @@ mod tests {
             ("[commands]\nend = 'M8 (air!)'", "without comments"),
             ("[commands]\nstart = 'g90 g92x0'", "would move the origin"),
             ("[commands]\nstart = 'M117 {pen}'", "holds '{'"),
+            ("[gcode]\npen_up = 'GO Z4'", "is no G-code"),
+            ("[gcode]\npen_up = 'PEN UP'", "is no G-code"),
+            ("[gcode]\npen_up = 'G0 Z4,5'", "with a point"),
+            ("[gcode]\npen_up = 'SET_SERVO SERVO=pen ANGLE 90'", "NAME=VALUE"),
+            ("[gcode]\nz_range = [0, -5]", "the lower Z first"),
+            ("name = “mine”", "straight quotes"),
+            ("name = fine", "text in quotes"),
             ("[hpgl]\nbuffer_bytes = 99", "exactly one"),
         ] {
             let error =

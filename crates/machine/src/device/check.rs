@@ -184,6 +184,9 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
         return Err("`gcode.pen_offset` leaves nothing of `bed.reach`".into());
     }
     within("gcode.pen_delay", gcode.pen_delay.unwrap_or(0.0), 0.0..=60.0)?;
+    if gcode.z_range.is_some_and(|[least, greatest]| least >= greatest) {
+        return Err("`gcode.z_range` is empty; give the lower Z first".into());
+    }
     if let Some(([least, greatest], heights)) = gcode.z_range.zip(gcode.heights())
         && ![heights.up, heights.down].iter().all(|z| (least..=greatest).contains(z))
     {
@@ -208,9 +211,16 @@ fn check_gcode(gcode: &Gcode, reach: Option<[f64; 4]>) -> Result<(), String> {
 }
 
 fn check_pen_command(key: &str, text: &str) -> Result<(), String> {
-    let check = |line| match Extended::parse(line) {
+    let check = |line| {
+        match Extended::parse(line) {
         Some(_) => check_command(key, line, "_=", commands::LONGEST_LINE),
-        None => check_command(key, line, "", LONGEST_COMMAND),
+        None => check_command(key, line, "", LONGEST_COMMAND).and_then(|()| match words(line)[..] {
+            [(_, Some(_)), ..] => Ok(()),
+            _ => Err(format!(
+                "`{key}` holds {line:?}, which is no G-code; begin with a letter and a number, as in G0, or with a macro's name"
+            )),
+        }),
+    }
     };
     match text.trim().is_empty() {
         true => check(""),
@@ -238,7 +248,12 @@ fn check_command(key: &str, text: &str, also_allowed: &str, longest: usize) -> R
         .chars()
         .find(|&c| !c.is_ascii_alphanumeric() && !" .-".contains(c) && !also_allowed.contains(c))
     {
-        return Err(format!("`{key}` holds {odd:?}; write only the commands, without comments"));
+        let remedy = match odd {
+            ',' => "write decimals with a point",
+            '_' | '=' => "write each of a named command's values as NAME=VALUE",
+            _ => "write only the commands, without comments",
+        };
+        return Err(format!("`{key}` holds {odd:?}; {remedy}"));
     }
     if text.trim().is_empty() || text.lines().any(|line| line.len() > longest) {
         return Err(format!(

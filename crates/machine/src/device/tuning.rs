@@ -80,6 +80,12 @@ impl Profile {
             if ["version", "base"].contains(&key.as_str()) {
                 return Err(format!("`{key}` belongs to a profile's file"));
             }
+            let holds_it = |(_, it): &(&String, &toml::Value)| it.get(&key).is_some();
+            if let Some((group, _)) =
+                document.iter().find(holds_it).filter(|_| !document.contains_key(&key))
+            {
+                return Err(format!("write the key as {group}.{key}"));
+            }
             let (mut table, mut names) = (&mut document, key.split('.'));
             let last = names.next_back().unwrap_or_default();
             for name in names {

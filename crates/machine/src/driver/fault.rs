@@ -61,7 +61,7 @@ impl Fault {
 
     pub(super) fn answers_like(found: &str, expected: &str, device: &str) -> Self {
         let cause = format!("the device answers like {found}, not like {expected}");
-        Self::wrong_device(cause, message!("try [device {}]", device))
+        Self::wrong_device(cause, message!("try [device {}], or let <doctor> name it", device))
     }
 
     /// Something on a network has taken the connection.

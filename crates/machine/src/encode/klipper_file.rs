@@ -41,8 +41,7 @@ pub fn file_origin(job: &Job, set: SetOnPrinter) -> Result<[f64; 3], Error> {
     let z = z.ok_or_else(|| {
         let cause = "a file for Klipper needs the paper's height, and none was set in the last hour";
         Error::new(ErrorKind::Usage, cause).with_remedy(message!(
-            "set it with <jog>, or add [set {}] with the Z that the printer shows when the pen's tip just touches the paper",
-            "gcode.paper_z=5"
+            "set it with <jog> on the printer itself, or give [pen_down] and [pen_up] as the Z that the printer shows, or set `gcode.paper_z` in its profile"
         ))
     })?;
     let all_heights = job.profiles().filter_map(Profile::z_heights);

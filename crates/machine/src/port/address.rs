@@ -1,6 +1,6 @@
 //! The name of a plotter on a network: `tcp://HOST:PORT`.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 
 use penwalk_core::problem::{Error, message};
 
@@ -32,12 +32,18 @@ pub fn spelled(name: &str) -> Result<String, Error> {
     Ok(format!("{SCHEME}{place}"))
 }
 
+/// What was meant by a name that is no file, if it is an address without its scheme.
+pub fn meant_address(name: &str) -> Option<String> {
+    let place = name.parse::<Ipv4Addr>().map(|host| format!("{host}:23"));
+    Some(format!("{SCHEME}{}", place.or(host_and_port(name)).ok()?))
+}
+
 fn malformed(name: &str, flaw: &str) -> Error {
     Error::usage(format!("{name:?} is no address of a plotter: {flaw}"))
         .with_remedy(message!("write it as in [port tcp://fluidnc.local:23]"))
 }
 
-pub(super) fn host_and_port(place: &str) -> Result<String, &'static str> {
+fn host_and_port(place: &str) -> Result<String, &'static str> {
     let place = place.strip_suffix('/').unwrap_or(place);
     let (host, port) = place
         .rsplit_once(':')

@@ -6,7 +6,7 @@ mod network;
 #[cfg(feature = "serial")]
 mod serial;
 
-pub use address::{check_scheme, is_address, spelled};
+pub use address::{check_scheme, is_address, meant_address, spelled};
 use penwalk_core::problem::{Error, ErrorKind, Message, message};
 #[cfg(feature = "serial")]
 pub use serial::list;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use penwalk_core::problem::{Error, message};
 use serialport::{ClearBuffer, ErrorKind, FlowControl, SerialPort, SerialPortType};
 
-use super::address::host_and_port;
+use super::address::meant_address;
 use super::{ListedPort, exists, port_error};
 use crate::device::{Firmware, Handshake, Profile};
 use crate::driver::Link;
@@ -63,11 +63,11 @@ fn control_lines(profile: &Profile) -> (bool, Option<bool>) {
 
 /// Windows gives the same error for a port that is busy and for one that does not `exist`.
 fn explain(path: &str, exists: bool, error: &serialport::Error) -> Error {
+    if let Some(address) = meant_address(path).filter(|_| !exists) {
+        let remedy = message!("for a plotter on the network, write [port {}]", address);
+        return port_error("there is no such port", remedy);
+    }
     match error.kind() {
-        _ if !exists && host_and_port(path).is_ok() => port_error(
-            "there is no such port",
-            message!("for a plotter on the network, write [port tcp://{}]", path),
-        ),
         kind if !exists || kind == ErrorKind::Io(io::ErrorKind::NotFound) => {
             port_error("there is no such port", message!("plug the plotter in, and see <ports>"))
         }

@@ -1,14 +1,18 @@
 //! What only FluidNC tells: its configuration, and what it found wrong with that.
 
 use penwalk_core::geom::rounded;
-use penwalk_core::problem::{Error, ErrorKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Warning, message};
 
 use super::GrblDriver;
 use super::reply::GrblReply;
 use super::settings::GrblKind;
 use crate::device::{Profile, ZLift};
+use crate::driver::findings::warning;
 use crate::driver::link::Wire;
 use crate::driver::{Fault, Result};
+
+const ON_A_WALL: &str = "on a wall plotter";
+const WITH_A_SERVO: &str = "with a servo axis";
 
 impl GrblDriver {
     /// The lines of the answer. Other firmwares are not asked, and an older version may refuse.
@@ -73,8 +77,23 @@ impl GrblDriver {
     /// The kind of plotter, where its messages from the start show that.
     pub(super) fn kind_of_plotter(&mut self, wire: &mut Wire) -> Result<Option<&'static str>> {
         let log = self.ask_fluidnc(wire, "$SS")?.concat();
-        let kinds = [("WallPlotter", "on a wall plotter"), ("rc_servo", "with a servo axis")];
+        let kinds = [("WallPlotter", ON_A_WALL), ("rc_servo", WITH_A_SERVO)];
         Ok(kinds.into_iter().find(|(sign, _)| log.contains(sign)).map(|(_, kind)| kind))
+    }
+
+    /// FluidNC takes the commands of any pen, so a profile for another kind would draw nothing.
+    pub(super) fn other_kind(&self, kind: Option<&str>) -> Option<Warning> {
+        let (cause, device) = match kind? {
+            ON_A_WALL if !self.gcode.never_homes => {
+                ("this FluidNC is a wall plotter, and the profile is not for one", "fluidnc-wall")
+            }
+            WITH_A_SERVO if !self.gcode.pen_is_on_an_axis() => (
+                "this FluidNC has a servo on an axis, and the profile's pen is not on one, so it may never move",
+                "fluidnc-servo",
+            ),
+            _ => return None,
+        };
+        Some(warning(cause, message!("try [device {}]", device)))
     }
 
     /// A servo stops at the ends of its range, while Z is reported to go on.

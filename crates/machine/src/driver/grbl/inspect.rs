@@ -34,6 +34,7 @@ impl GrblDriver {
         } else if may_ask {
             found.warnings = self.objections(wire, profile)?;
             kind = self.kind_of_plotter(wire)?;
+            found.warnings.extend(self.other_kind(kind));
             if let Some(fault) = self.invalid_configuration(wire)? {
                 found.warnings.insert(0, finding(fault));
                 state = Some("locked by an invalid configuration");

@@ -171,6 +171,12 @@ impl Protocol for GrblDriver {
             feed.is_some() && self.feed_rate(wire)?.is_some_and(|fresh| Some(fresh) != feed);
         ["$I", "$$", "$#"].iter().try_for_each(|query| self.inquire(wire, query))?;
         self.check_family()?;
+        let mut warnings = self.settings.contradictions(profile, &self.gcode);
+        // The answer is long, so it is asked for only where a mistake would not show otherwise.
+        if !self.gcode.pen_is_on_an_axis() {
+            let kind = self.kind_of_plotter(wire)?;
+            warnings.extend(self.other_kind(kind));
+        }
         self.step_mm = self.settings.longest_step_mm().unwrap_or(self.step_mm);
         let status = self.status_with_offset(wire)?;
         let is_locked = status.state == GrblState::Alarm;
@@ -207,7 +213,7 @@ impl Protocol for GrblDriver {
             restarted: restarted || is_locked,
             has_kept_running: has_kept_running && !is_locked,
             wants_homing: is_locked && homes,
-            warnings: self.settings.contradictions(profile, &self.gcode),
+            warnings,
             as_reported: Some(self.settings.as_profile(profile, &self.gcode)),
             ..Greeting::default()
         })

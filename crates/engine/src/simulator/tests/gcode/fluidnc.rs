@@ -1,5 +1,6 @@
 //! FluidNC's own habits: its words, its line editor, its motors, its servo and its wall plotter.
 
+use penwalk_core::problem::Warning;
 use penwalk_machine::driver::Examiner;
 use sim::Flaw;
 
@@ -124,6 +125,25 @@ fn a_wall_plotter_draws_around_its_zero_in_the_estimated_time() {
     let (seconds, estimate) = (rig.seconds() - start, job.seconds_from(JobPosition::default()));
     assert!(seconds > 48.0 && (seconds / estimate - 1.0).abs() < 0.05, "{seconds} for {estimate}");
     rig.assert_drew(&job, &drawing, 0.0125);
+}
+
+#[test]
+fn a_profile_for_another_kind_of_plotter_is_named_by_the_doctor_and_on_connecting() {
+    for (machine, wrong) in [
+        ("fluidnc-servo", "grbl-servo"),
+        ("fluidnc-servo", "fluidnc-wall"),
+        ("fluidnc-wall", "grbl-servo"),
+    ] {
+        let mut owner = Owner::new(machine, "", |_| {});
+        let names_it = |it: &Warning| it.to_string().contains(machine);
+        assert!(!owner.examine().warnings.iter().any(names_it));
+        owner.profile = Profile::built_in(wrong).unwrap();
+        assert!(owner.examine().warnings.iter().any(names_it), "{wrong} on {machine}");
+        match owner.rig.connect(&job(&owner.profile, &owner.drawing)) {
+            Ok(it) => assert!(it.warnings().iter().any(names_it), "{wrong} on {machine}"),
+            Err(fault) => assert!(format!("{fault:?}").contains("cannot home"), "{fault:?}"),
+        }
+    }
 }
 
 #[test]
