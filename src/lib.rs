@@ -54,10 +54,10 @@ pub mod pipeline {
         Area, ByLayer, ChartSettings, Details, DoodleSettings, Effort, FileDetails, FillKind,
         Format, GrownDetails, InkChanges, Input, LayerInfo, LayerSummary, Layers, Layout, LiveMark,
         MasterSettings, Merit, Offset, OnlyPen, Optimizing, Outputs, PatternsSheets, PenShare,
-        PhotoDetails, PhotoLine, PhotoSettings, Pipeline, Plan, Plot, Plotting, Proved,
+        PhotoDetails, PhotoLine, PhotoSettings, PhotoStyle, Pipeline, Plan, Plot, Plotting, Proved,
         PuzzleSettings, Reading, RecipeSettings, Request, ResumeSettings, RuleFile, SearchDetails,
-        SetContents, SetPart, SetSettings, SetTable, Source, Stage, Subject, Summary, Tile, Tiles,
-        Tip, Totals, Touch, TracedMove, Trim, Update, Walk, WantedEnding, Written,
+        SetContents, SetPart, SetSettings, SetTable, Source, Stage, StyleSample, Subject, Summary,
+        Tile, Tiles, Tip, Totals, Touch, TracedMove, Trim, Update, Walk, WantedEnding, Written,
     };
     pub use penwalk_engine::settings::schema;
 }

@@ -123,7 +123,9 @@ impl<'a> Delivery<'a> {
         }
         let files = Vec::from_iter(written.files.iter().map(|path| path.display().to_string()));
         let mut rows = std::mem::take(&mut report.rows);
-        rows.extend(summary::rows(plan.summary()));
+        if plan.refusal().is_none() {
+            rows.extend(summary::rows(plan.summary()));
+        }
         rows.extend(plotted.map(|plotted| report.take_in(plotted)));
         rows.extend(summary::files_row(&files));
         console.say(&table(&rows));

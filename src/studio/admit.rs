@@ -131,8 +131,10 @@ impl Allowed {
 
         let (own, others) = request.inputs_mut();
         if !others.is_empty() {
-            let error =
-                Error::new(ErrorKind::Usage, "the studio takes only built-in fonts and shapes");
+            let error = Error::new(
+                ErrorKind::Usage,
+                "the studio takes only built-in fonts and shapes, and painted masks",
+            );
             return Err(error.with_remedy("use the command line for a file of your own").into());
         }
         match (own, &upload) {

@@ -1,5 +1,6 @@
 //! The routes that move nothing: previews, downloads and recent drawings.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -19,6 +20,7 @@ use serde_json::{Value, json};
 use super::admit::Settings;
 use super::context::{Purpose, State};
 use super::planner::{Ask, Download, Planner, Progress};
+use super::recent::Upload;
 use super::refusal::{Json, Refusal, Result, query};
 use super::uploads::MAX_UPLOAD_BYTES;
 use super::workers::{CancelOnDrop, on_a_thread};
@@ -55,10 +57,24 @@ pub(super) async fn layers(context: State, Json(settings): Json<Settings>) -> Re
     context.workers.run(list).await
 }
 
+#[derive(Deserialize)]
+struct Previewing {
+    #[serde(default)]
+    rough: bool,
+}
+
 /// Answers with a line of JSON for each step of progress, and then one for the preview or an error.
-pub(super) async fn preview(context: State, Json(settings): Json<Settings>) -> Result<Response> {
+pub(super) async fn preview(
+    context: State,
+    uri: Uri,
+    Json(settings): Json<Settings>,
+) -> Result<Response> {
+    let is_rough = query::<Previewing>(&uri)?.rough;
     let (turn, studio) = (context.workers.turn().await?, context.0.clone());
-    let admitted = on_a_thread(move || studio.admit(settings)).await?;
+    let mut admitted = on_a_thread(move || studio.admit(settings)).await?;
+    if is_rough {
+        admitted.task.request = admitted.task.request.rough();
+    }
     let (cancel, progress) = (Cancel::default(), Arc::new(Mutex::new(Progress::default())));
     let (cancels, heard) = (CancelOnDrop(cancel.clone()), progress.clone());
     // As a task, it gives its turn back even to a caller who has stopped reading.
@@ -99,8 +115,12 @@ pub(super) async fn download(
         studio.remember(&admitted, &plan, Purpose::Later).ok();
         Ok(file)
     };
+    Ok(attachment(context.workers.run(write).await?))
+}
+
+fn attachment(bytes: impl Read + Send + 'static) -> Response {
     let headers = [(CONTENT_TYPE, "application/octet-stream"), (CONTENT_DISPOSITION, "attachment")];
-    Ok((headers, Body::from_stream(in_pieces(context.workers.run(write).await?))).into_response())
+    (headers, Body::from_stream(in_pieces(bytes))).into_response()
 }
 
 /// A slow reader then holds one piece in the server's memory, and not the whole.
@@ -163,4 +183,13 @@ pub(super) async fn thumbnail(context: State, Path(id): Path<String>) -> Result<
     let picture =
         on_a_thread(move || context.recent.thumbnail(&id)?.ok_or_else(Refusal::no_route)).await?;
     Ok(([(CONTENT_TYPE, "image/png")], picture).into_response())
+}
+
+/// An upload as it came, if it is a picture. No other kind is given back, since SVG can hold scripts.
+pub(super) async fn photograph(context: State, Path(id): Path<String>) -> Result<Response> {
+    let file = on_a_thread(move || {
+        let upload = context.recent.kept_file(&id)?.filter(Upload::is_picture);
+        upload.and_then(|it| File::open(it.path).ok()).ok_or_else(Refusal::no_route)
+    });
+    Ok(attachment(file.await?))
 }

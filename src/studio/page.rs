@@ -38,6 +38,7 @@ const FILES: &[(&str, &str)] = files![
     "script/main.js",
     "script/make.js",
     "script/outcome.js",
+    "script/paint.js",
     "script/pen.js",
     "script/picture.js",
     "script/placement.js",

@@ -14,6 +14,7 @@ mod page;
 mod patterns;
 mod pen;
 mod photo;
+mod photo_styles;
 mod picture;
 mod plot;
 mod plot_files;

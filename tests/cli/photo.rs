@@ -81,14 +81,14 @@ fn one_pen_gives_true_blacks_clean_whites_and_the_grays_between() {
 fn any_pens_mix_the_colors_and_the_lightest_is_plotted_first() {
     let colors = [[200, 140, 110], [70, 120, 180], [255; 3], [30; 3]];
     let desk = desk_with(patches(colors));
-    assert_near(patch_colors(&desk, "in.png --pens cmyk"), colors, 22);
+    assert_near(patch_colors(&desk, "in.png --pens cmyk"), colors, 18);
     assert_near(
         patch_colors(&desk, "in.png --pens black,orangered,royalblue,gold,teal"),
         colors,
-        22,
+        18,
     );
     let gray = patch_colors(&desk, "in.png --pens CMYK --saturation 0");
-    assert_near(gray, grays([150, 107, 255, 23]), 28);
+    assert_near(gray, grays([155, 112, 255, 30]), 18);
 
     let json = draw(&desk, "in.png --pens cmyk -o out.svg");
     let pens =
@@ -148,6 +148,33 @@ fn one_line_reaches_every_blot_on_bare_paper() {
         assert!(points(&desk).into_iter().filter(|&at| is_near(at, blot)).count() > 15, "{blot:?}");
     }
     assert!(json["pen_down_mm"].as_f64().unwrap() < 950.0, "{}", json["pen_down_mm"]);
+}
+
+#[test]
+fn a_far_speck_and_all_of_a_thin_ring_are_drawn_and_lifts_leave_out_the_joins() {
+    let from_middle = |[x, y]: [f64; 2]| (x - 16.0).hypot(y - 16.0);
+    let from_speck = |[x, y]: [f64; 2]| (x - 45.0).hypot(y - 3.0);
+    let desk = desk_with(Picture::new(480, 320, |x, y| {
+        let at = [x as f64 / 10.0, y as f64 / 10.0];
+        [if (from_middle(at) - 14.0).abs() < 0.35 || from_speck(at) < 1.5 { 0 } else { 255 }]
+    }));
+    for flags in ["", " --lifts", " --pens cmyk"] {
+        let json = desk.json(&command(&format!("in.png {PAGE}{flags} -o out.png")));
+        assert!(!json["warnings"].to_string().contains("left out"), "{json}");
+        let page = desk.picture("out.png").gray();
+        let has_ink = |[x, y]: [f64; 2]| {
+            let pixels = |mm: f64| (mm * page.width as f64 / 48.0) as usize;
+            page.mean([x - 1.5, y - 1.5].map(pixels), [pixels(3.0); 2])[0] < 245
+        };
+        let ring = (0..63).map(|step| (f64::from(step) / 10.0).sin_cos());
+        assert!(
+            ring.map(|(sin, cos)| [16.0 + 14.0 * cos, 16.0 + 14.0 * sin]).all(has_ink),
+            "{flags}"
+        );
+        assert!(has_ink([45.0, 3.0]), "{flags}");
+        let is_joined = (2..30).any(|y| has_ink([37.0, f64::from(y)]));
+        assert_eq!(is_joined, flags != " --lifts");
+    }
 }
 
 #[test]

@@ -3,5 +3,7 @@
 pub mod fill;
 pub mod patterns;
 pub mod photo;
+mod plane;
 pub mod raster;
+mod rng;
 pub mod walker;

@@ -89,6 +89,10 @@ pub(super) fn of(setting: &Setting, source: SourceKind) -> Vec<&str> {
         ("contrast" | "detail" | "brightness" | "local_contrast" | "saturation", _) => {
             &["0.7", "1.4"]
         }
+        // A sheet of all the styles is only a picture, and makes none of the promises.
+        ("style", Photo) => &["engrave", "sketch", "stipple", "tour", "spiral"],
+        ("mask", _) => &["photo.png"],
+        ("paint", _) => &["focus,20,70,50", "bare,10,20,20,40,80"],
         ("style", _) => &["rounded", "weave", "ribbon", "checker", "rounded,weave"],
         ("pens", Doodle) => &["2", "3"],
         ("pens", _) => &["black,red", "red,blue,black", "white", "white,red"],

@@ -8,9 +8,9 @@ use super::grid::{Cell, Clues, Grid, Pattern, SIDE, Symbol};
 use super::master::Recipe;
 use super::notation;
 use super::player::{self, Player};
-use super::rng::Rng;
 use super::rule::Difficulty;
 use super::score::{Attempt, Outcome};
+use crate::rng::Rng;
 
 type Strategy = fn(&dyn Fn(Cell) -> Symbol) -> Attempt;
 

@@ -1,8 +1,8 @@
 //! Makes Master Patterns from a seed.
 
 use super::grid::{Cell, SIDE, Symbol};
-use super::rng::Rng;
 use super::rule::{self, Difficulty, Family, Rule, RuleForm, repertoire};
+use crate::rng::Rng;
 
 /// What kind of pattern to make.
 #[derive(Clone, Copy, Debug)]

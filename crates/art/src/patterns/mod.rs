@@ -13,7 +13,6 @@ mod player;
 mod puzzle;
 mod rating;
 mod record;
-mod rng;
 mod rule;
 mod score;
 mod seating;

@@ -6,8 +6,8 @@ use penwalk_core::problem::Result;
 use super::grid::{CELLS, Cell, Clues, Pattern, SIDE};
 use super::master::Recipe;
 use super::player;
-use super::rng::Rng;
 use super::rule::{Difficulty, Family, Rule};
+use crate::rng::Rng;
 
 /// The answer must outweigh all other completions together by 19 to 1.
 const LEAST_CERTAINTY: f64 = 0.95;

@@ -4,9 +4,9 @@ use penwalk_core::parallel;
 
 use super::grid::Pattern;
 use super::player::{Player, Skill};
-use super::rng::Rng;
 use super::rule::Difficulty;
 use super::score::{DesignerScore, Outcome};
+use crate::rng::Rng;
 
 const PLAYERS_OF_EACH_SKILL: u64 = 8;
 /// Scores that lie this far apart reward a Designer well.

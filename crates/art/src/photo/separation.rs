@@ -4,9 +4,10 @@ use penwalk_core::geom::Rect;
 use penwalk_core::parallel;
 
 use super::Materials;
+use super::attention::{attention, prices, thinned};
 use super::inks::{Inks, Mix, Rgb, each};
 use super::tones::{PlacedPhoto, Tones};
-use crate::walker::grow::Plane;
+use crate::plane::Plane;
 
 const STEPS: usize = 16;
 const NODES: usize = STEPS + 1;
@@ -40,11 +41,21 @@ pub(super) struct Common {
 }
 
 impl Separated {
-    pub(super) fn new(photo: &PlacedPhoto, materials: Materials, pitch: f64) -> Self {
+    /// With a `thrift`, ink is spared where it matters least.
+    pub(super) fn new(
+        photo: &PlacedPhoto,
+        materials: Materials,
+        pitch: f64,
+        thrift: Option<f32>,
+    ) -> Self {
         let Materials { inks, paper, pen_width, .. } = materials;
         let line_share = (pen_width / pitch).min(1.0) as f32;
         let inks = Inks::new(inks, paper, line_share * (2.0 - line_share));
-        let tones = Tones::new(photo, pitch, &inks);
+        let mut tones = Tones::new(photo, pitch, &inks);
+        if let Some(thrift) = thrift.filter(|&thrift| thrift > 1.0 || tones.focus.is_some()) {
+            let prices = prices(&tones, &attention(&tones), thrift);
+            tones.fade(inks.paper, |depth| thinned(depth, &prices));
+        }
         let mut boldest_first = Vec::from_iter(0..inks.count());
         boldest_first.sort_by(|&a, &b| inks.contrast(b).total_cmp(&inks.contrast(a)));
         let table = MixTable::new(&inks, &boldest_first);

@@ -3,8 +3,9 @@
 use penwalk_core::geom::{Point, Rect, Region, point};
 
 use super::inks::{Inks, Rgb, each, lightness};
+use super::marks::Marks;
+use crate::plane::{Plane, ramp};
 use crate::raster::{Raster, Window, resample};
-use crate::walker::grow::Plane;
 
 /// Levels are stretched until this share of the picture is black and as much is white, but by no
 /// more than the second at either end: a night stays dark, and a fog pale.
@@ -15,6 +16,9 @@ const DETAIL_PITCHES: f32 = 2.0;
 const DETAIL_STRESS: f32 = 0.4;
 /// Local contrast is that against surroundings of this share of the picture's longer side.
 const SURROUNDINGS: f32 = 0.025;
+
+/// The edge of what is in focus fades over this share of it.
+const FOCUS_SOFTNESS: f32 = 0.015;
 
 /// Changes to the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +39,8 @@ pub struct PlacedPhoto<'a> {
     pub part: Rect,
     pub frame: Rect,
     /// If there is one, only what lies inside it on the page is drawn.
-    pub mask: Option<Region>,
+    pub shape: Option<Region>,
+    pub marks: Marks<'a>,
     pub look: Adjustments,
 }
 
@@ -44,7 +49,9 @@ pub(super) struct Tones {
     pub(super) frame: Rect,
     colors: [Plane; 3],
     /// 1 where the picture is, and 0 where it is transparent or masked.
-    presence: Plane,
+    pub(super) presence: Plane,
+    /// 1 where the user wants the time spent, if that is not everywhere.
+    pub(super) focus: Option<Plane>,
 }
 
 impl Tones {
@@ -52,9 +59,14 @@ impl Tones {
         let &PlacedPhoto { raster, part, frame, look, .. } = photo;
         let size = frame.size().to_array().map(|side| (side / pitch).ceil() as usize);
         let (mut colors, mut presence) = scaled(raster, part, size);
-        if let Some(mask) = &photo.mask {
-            presence = presence.zip(&stencil(mask, frame, size), |a, b| a * b);
+        if let Some(shape) = &photo.shape {
+            presence = presence.zip(&stencil(shape, frame, size), |a, b| a * b);
         }
+        let marks = photo.marks.grays(raster.size(), part, size);
+        if let Some(marks) = &marks {
+            presence = presence.zip(marks, |presence, gray| presence * ramp(gray, 0.1, 0.4));
+        }
+        let focus = marks.and_then(|marks| focus(&marks, &presence));
         stretch_levels(&mut colors, &presence);
         adjust(&mut colors, &presence, look);
         let opacity = presence.zip(&vignette(size, look.vignette), |a, b| a * b);
@@ -70,7 +82,16 @@ impl Tones {
                 inks.paper[c] + opacity.values[at] * (inked - inks.paper[c])
             })
         });
-        Self { frame, colors, presence }
+        Self { frame, colors, presence, focus }
+    }
+
+    /// Brings each color nearer to the paper. `fade` gets how far its lightness is from that, and says how far it is to be.
+    pub(super) fn fade(&mut self, paper: Rgb, fade: impl Fn(&Plane) -> Plane) {
+        let depth = grays(&self.colors).map(|gray| (gray - lightness(paper)).abs());
+        let kept = fade(&depth).zip(&depth, |faded, depth| (faded + 0.01) / (depth + 0.01));
+        for (plane, paper) in self.colors.iter_mut().zip(paper) {
+            *plane = plane.zip(&kept, |value, kept| paper + (value - paper) * kept);
+        }
     }
 
     /// A value for each of its pixels, by its place on the page and its index.
@@ -111,7 +132,7 @@ fn center(frame: Rect, [width, height]: [usize; 2], column: usize, row: usize) -
 }
 
 /// The colors and the opacity. Colors count by their opacity, so that hidden ones leave no fringe.
-fn scaled(raster: &Raster, part: Rect, size: [usize; 2]) -> ([Plane; 3], Plane) {
+pub(super) fn scaled(raster: &Raster, part: Rect, size: [usize; 2]) -> ([Plane; 3], Plane) {
     let pixel = |x, y| {
         let [red, green, blue, opacity] = raster.pixel(x, y).map(|value| f32::from(value) / 255.0);
         [red * opacity, green * opacity, blue * opacity, opacity]
@@ -126,12 +147,20 @@ fn scaled(raster: &Raster, part: Rect, size: [usize; 2]) -> ([Plane; 3], Plane) 
     ([0, 1, 2].map(|c| plane(&|pixel| pixel[c] / pixel[3].max(1e-3))), plane(&|pixel| pixel[3]))
 }
 
-fn stencil(mask: &Region, frame: Rect, size: [usize; 2]) -> Plane {
+fn stencil(shape: &Region, frame: Rect, size: [usize; 2]) -> Plane {
     let inside = Plane::from_fn(size[0], size[1], |column, row| {
-        f32::from(mask.contains(center(frame, size, column, row)))
+        f32::from(shape.contains(center(frame, size, column, row)))
     });
     // A line may run half a pixel beyond what is left, and has a width.
     inside.eroded(1)
+}
+
+/// A mask of only black and white cuts a subject out, and favors no part of it.
+fn focus(marks: &Plane, presence: &Plane) -> Option<Plane> {
+    let focus = marks.map(|gray| ramp(gray, 0.6, 0.9));
+    let share = focus.zip(presence, |a, b| a * b).mean() / presence.mean().max(1e-6);
+    let softness = FOCUS_SOFTNESS * marks.width.max(marks.height()) as f32;
+    (share > 0.0 && share < 0.9).then(|| focus.softened(softness))
 }
 
 fn grays(colors: &[Plane; 3]) -> Plane {

@@ -9,7 +9,7 @@ use std::fmt;
 pub use crate::message;
 pub use kind::{ErrorKind, WarningKind};
 pub use message::{Message, Phrase};
-pub use plain::in_plain_words;
+pub use plain::{duration, in_plain_words};
 
 /// Why something could not be done. Its text gives the cause and the remedy.
 pub type Error = Problem<ErrorKind>;

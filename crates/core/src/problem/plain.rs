@@ -1,5 +1,6 @@
-//! Puts the complaints of serde, which name Rust's types, in a user's words.
+//! Puts things in a user's words.
 
+/// The complaints of serde name Rust's types.
 /// So `invalid type: integer 3, expected struct Bed` becomes `write a group of keys, not 3`.
 pub fn in_plain_words(complaint: &str) -> String {
     let complaint = complaint
@@ -34,4 +35,13 @@ pub fn in_plain_words(complaint: &str) -> String {
         _ => kinds.iter().find_map(|kind| found.strip_prefix(kind)).unwrap_or(found),
     };
     format!("{before}write {wanted}, not {}{after}", found.trim_matches('`'))
+}
+
+/// A time as people say it.
+pub fn duration(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        seconds @ ..60 => format!("{seconds} s"),
+        seconds @ ..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
+        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    }
 }

@@ -9,7 +9,7 @@ use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM
 
 use super::frame::Frame;
 use super::report::{Reporter, Stage};
-use super::{Effort, InkChanges, Summary, Tip};
+use super::{Effort, InkChanges, Source, Summary, Tip};
 use crate::request::Optimizing;
 
 /// A setting is suggested if it would save this share of the plot, and this many seconds.
@@ -19,7 +19,7 @@ const TIP_SECONDS: f64 = 10.0;
 pub(super) fn apply(
     mut sheets: Vec<Sheet>,
     settings: &Optimizing,
-    is_handout: bool,
+    source: &Source,
     frame: &Frame,
     report: &Reporter,
 ) -> Result<(Vec<Sheet>, Outcome)> {
@@ -42,11 +42,16 @@ pub(super) fn apply(
     let home = frame.profile.zip(sheets.first()).map(|(profile, sheet)| {
         Placement::new(profile, sheet.page).bed_to_page().transform_point(BedPoint::zero())
     });
+    let layers = || sheets.iter().flat_map(|sheet| &sheet.layers);
     let options = Options {
         effort: match settings.optimize {
+            // Joining or rounding could break such a line, turn it round or make it cross itself.
+            _ if source.is_one_line() && layers().all(|layer| layer.strokes.len() < 2) => {
+                Effort::Off
+            }
             // Handouts go to a printer unless a plotter is named, and a class should not wait for
             // the best order of their lettering.
-            Effort::Default if is_handout && frame.profile.is_none() => Effort::Fast,
+            Effort::Default if source.is_handout() && frame.profile.is_none() => Effort::Fast,
             asked => asked,
         },
         retrace: settings.retrace || settings.quickest,

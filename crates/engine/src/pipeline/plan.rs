@@ -204,6 +204,9 @@ impl Plan {
     /// The plotter that such a file is written for, if that is not the plan's own.
     #[doc(hidden)]
     pub fn stand_in(&self, format: Format) -> Result<Option<Profile>, Error> {
+        if format.usual_device().is_some() {
+            self.request.source.check_plottable()?;
+        }
         let named = self.destinations.write_for.as_ref();
         let profile = match (named, format.stand_in_for(named.or(self.profile.as_ref()))) {
             (_, Some(usual)) => Profile::built_in(usual)?,

@@ -11,25 +11,24 @@ use penwalk_machine::device::{Job, JobPosition, Profile};
 
 use super::arrange::{self, Arranged, Names};
 use super::bounds::{Extent, ink_bounds, sides};
-use super::deadline::Deadline;
+use super::deadline::{Deadline, Stopwatch};
 use super::file::File;
 use super::photo::Photo;
 use super::report::Reporter;
 use super::settled::Settled;
 use super::source::{Draw, Drawn};
-use super::{Details, Format, Plan, Request, Source, Summary, chosen, optimize, verbatim};
+use super::{
+    Details, Format, PhotoSettings, Plan, Request, Source, Summary, chosen, optimize, verbatim,
+};
 use crate::plot::{Plot, PlotKind};
 
 pub(super) fn plan(settled: &Settled, report: &Reporter) -> Result<Plan> {
     report.warn_all(settled.device_warnings.clone());
     let planning = Planning { settled, report };
-    let trial =
-        |request: &Request, title: &str, sheet: &Sheet| planning.trial(request, title, sheet);
-    let deadline = Deadline::of(&settled.request, &trial);
     let source: &dyn Draw = match &settled.request.source {
         Source::File(input) => &File { input, reading: &settled.request.reading },
         Source::Doodle(settings) => settings,
-        Source::Photo(settings) => &Photo { settings, deadline: deadline.as_ref() },
+        Source::Photo(settings) => return planning.plan_of_photo(settings),
         Source::Patterns(settings) => settings,
         Source::Chart(settings) => settings,
         Source::Sheets(sheets) => sheets,
@@ -43,11 +42,7 @@ pub(super) fn plan(settled: &Settled, report: &Reporter) -> Result<Plan> {
             return Ok(planning.plan_of_job(title, job, PlotKind::Resume(resumed)));
         }
     };
-    let mut plan = planning.plan_of_sheets(source.draw(&settled.frame(), report)?)?;
-    deadline.iter().try_for_each(|deadline| deadline.check(&plan.summary))?;
-    chosen::found(&mut plan.request, &plan.details);
-    chosen::paper(&mut plan, settled.default_paper);
-    Ok(plan)
+    planning.plan_of(source)
 }
 
 /// The steps that follow the source's, which alone see the whole request.
@@ -57,6 +52,27 @@ struct Planning<'a> {
 }
 
 impl Planning<'_> {
+    fn plan_of(&self, source: &dyn Draw) -> Result<Plan> {
+        let mut plan = self.plan_of_sheets(source.draw(&self.settled.frame(), self.report)?)?;
+        chosen::found(&mut plan.request, &plan.details);
+        chosen::paper(&mut plan, self.settled.default_paper);
+        Ok(plan)
+    }
+
+    fn plan_of_photo(&self, settings: &PhotoSettings) -> Result<Plan> {
+        let trial =
+            |request: &Request, title: &str, sheet: &Sheet| self.trial(request, title, sheet);
+        let stopwatch = &Stopwatch::new(&self.settled.request, settings.file.title(), &trial);
+        let deadline = settings.within.map(|within| Deadline::new(within, stopwatch));
+        let plan = self.plan_of(&Photo { settings, stopwatch, deadline: deadline.as_ref() })?;
+        match (plan.request.source.check_plottable(), deadline) {
+            (Err(refusal), _) => Ok(Plan { refusal: Some(refusal), ..plan }),
+            (Ok(()), deadline) => {
+                deadline.map_or(Ok(()), |it| it.check(&plan.summary)).map(|()| plan)
+            }
+        }
+    }
+
     /// What `sheet` would come to under `request`. Nobody hears of it, and misplaced ink is no error.
     fn trial(&self, request: &Request, title: &str, sheet: &Sheet) -> Result<Summary> {
         let mut report = Reporter::new(self.report.cancel, &|_| {});
@@ -89,13 +105,20 @@ impl Planning<'_> {
             None => sheet.totals(&model),
         };
         let before_optimizing: Totals = sheets.iter().enumerate().map(as_given).sum();
-        let (mut sheets, outcome) =
-            optimize::apply(sheets, optimizing, source.is_handout(), frame, report)?;
+        let is_plotted = source.check_plottable().is_ok();
+        let (mut sheets, outcome) = match is_plotted {
+            true => optimize::apply(sheets, optimizing, source, frame, report)?,
+            false => (sheets, Default::default()),
+        };
         // Marks are added last, since the optimizer would draw them at any time.
         if !marks.is_empty() {
             sheets = marks.iter().zip(sheets).map(|(marks, sheet)| marks.added_to(sheet)).collect();
         }
-        let job = frame.profile.map(|profile| self.job(profile, &sheets)).transpose();
+        let job = frame
+            .profile
+            .filter(|_| is_plotted)
+            .map(|profile| self.job(profile, &sheets))
+            .transpose();
         let job = job.map_err(|error| arrange::blame_layout(error, frame.layout));
         let job = report
             .allow_misplaced(job)
@@ -119,7 +142,9 @@ impl Planning<'_> {
             crate::simulator::check_length(summary.seconds_all_copies)?;
         }
         report.warn_all(self.idle_copies());
-        optimize::summarize(&outcome, &sheets, optimizing, frame.profile, &mut summary);
+        if is_plotted {
+            optimize::summarize(&outcome, &sheets, optimizing, frame.profile, &mut summary);
+        }
         let kind = match (plotting.frame, is_addition) {
             (true, _) => PlotKind::Frame,
             (false, true) => PlotKind::Addition,

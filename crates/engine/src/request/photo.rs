@@ -1,6 +1,6 @@
 //! How a photograph is to be drawn.
 
-use penwalk_art::photo::{Adjustments, MAX_PENS};
+use penwalk_art::photo::{Adjustments, Brushstroke, MAX_PENS, Mark, PhotoStyle};
 use penwalk_core::geom::{Length, Rect, point};
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Color;
@@ -20,7 +20,7 @@ const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
 /// A factor that changes nothing.
 const AS_IT_IS: f64 = 1.0;
 
-/// A photograph, and how to draw it with one closed, right-turning line for each pen.
+/// A photograph, and how to draw it.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -30,6 +30,9 @@ pub struct PhotoSettings {
     /// A PNG or JPEG picture, or - for standard input.
     #[schemars(transform = file("Photograph").positional().not_on_page("it is uploaded"))]
     pub file: Input,
+    /// How to draw it; all shows each style, with its time.
+    #[schemars(transform = choice("Style", "STYLE").under(Topic::Inks).common())]
+    pub style: PhotoStyle,
     /// Up to 8 pens: cmyk, or colors such as peru,#201810.
     #[schemars(transform = setting("Your pens", Form::Color).list().written("COLORS").usual("black")
         .under(Topic::Inks).common())]
@@ -38,10 +41,13 @@ pub struct PhotoSettings {
     #[schemars(transform = number("Finish within", Unit::Seconds).at_least(1).under(Topic::Inks)
         .common())]
     pub within: Option<f64>,
-    /// The distance between lines.
-    #[schemars(transform = length("Line spacing").range(0.05, 100).usual("the pen's width")
+    /// How coarsely to draw: the distance between a doodle's lines, or the size of a stipple's dots.
+    #[schemars(transform = length("Coarseness").range(0.05, 100).usual("the pen's width, or twice that for dots")
         .excludes(&["within"], "both set the pitch").under(Topic::Inks).common().rare())]
     pub pitch: Option<Length>,
+    /// Let a doodle lift the pen, so that no line joins what stands apart.
+    #[schemars(transform = switch("Lift the pen between parts").under(Topic::Inks))]
+    pub lifts: bool,
     /// The paper's color.
     #[schemars(transform = setting("Paper", Form::Color).usual("white, and black for a white pen")
         .under(Topic::Inks).rare())]
@@ -69,6 +75,13 @@ pub struct PhotoSettings {
     /// Draw only inside an SVG file's shape; or circle, heart.
     #[schemars(transform = setting("Shape", Form::Shape).under(Topic::Subject).common())]
     pub shape: Option<Subject>,
+    /// A picture that marks this one: white matters most, gray is usual, and black stays bare.
+    #[schemars(transform = file("Mask").under(Topic::Subject).common().not_on_page("it is painted there"))]
+    pub mask: Option<Input>,
+    /// Paint focus, usual or bare: the brush's radius and the points of its way, in percent.
+    #[schemars(transform = text("Painted marks", "MARK,R,X,Y…").repeated().items(1, 500).longest(4000)
+        .under(Topic::Subject))]
+    pub paint: Vec<String>,
     /// Crop: the percentages to cut off the left, top, right and bottom.
     #[schemars(transform = setting("Trim", Form::Shares(SIDES.map(String::from).into()))
         .written("L,T,R,B").common().rare())]
@@ -116,7 +129,22 @@ impl PhotoSettings {
             return Err(usage(message!("[shape] cannot be a picture"), "give an SVG file"));
         }
         self.shape.iter().try_for_each(Subject::check)?;
-        self.pens().map(drop)
+        if self.lifts && !matches!(self.style, PhotoStyle::Doodle | PhotoStyle::All) {
+            let cause = message!("[lifts] is for the doodle, not for the {}", self.style);
+            return Err(usage(cause, "leave it out"));
+        }
+        self.paint().and(self.pens()).map(drop)
+    }
+
+    pub(crate) fn paint(&self) -> Result<Vec<Brushstroke>, Error> {
+        let read = |text: &String| {
+            brushstroke(text).map_err(|flaw| {
+                let start = String::from_iter(text.chars().take(40));
+                let remedy = message!("write it as in [paint {}]", "focus,15,50,35");
+                usage(message!("[paint] is {}, but {}", start, flaw), remedy)
+            })
+        };
+        self.paint.iter().map(read).collect()
     }
 
     /// In the order of plotting: the lightest first, since a pen picks up the ink that it crosses.
@@ -165,6 +193,29 @@ impl PhotoSettings {
             local_contrast: self.local_contrast.unwrap_or(AS_IT_IS) as f32,
             vignette: self.vignette.unwrap_or(0.0) as f32,
         }
+    }
+}
+
+fn brushstroke(text: &str) -> Result<Brushstroke, &'static str> {
+    let mut words = text.split([',', ';', ' ']).filter(|word| !word.is_empty());
+    let mark = match &*words.next().unwrap_or_default().to_lowercase() {
+        "focus" => Mark::Focus,
+        "usual" => Mark::Usual,
+        "bare" => Mark::Bare,
+        _ => return Err("it must begin with focus, usual or bare"),
+    };
+    let share = |word: &str| Some(word.trim_end_matches('%').parse::<f64>().ok()? / 100.0);
+    let shares =
+        Option::<Vec<_>>::from_iter(words.map(share)).ok_or("numbers must follow the mark")?;
+    let Some((&radius, (points @ [_, ..], []))) =
+        shares.split_first().map(|(it, rest)| (it, rest.as_chunks()))
+    else {
+        return Err("it needs a radius, and then an X and a Y for each point");
+    };
+    let is_near = |share: &f64| (-1.0..=2.0).contains(share);
+    match radius > 0.0 && shares.iter().all(is_near) {
+        true => Ok(Brushstroke { mark, radius, points: points.to_vec() }),
+        false => Err("its numbers are percentages of the picture, and the radius is more than 0"),
     }
 }
 

@@ -1,10 +1,12 @@
 //! A whole request, and the sources that it can draw.
 
+use penwalk_art::photo::PhotoStyle;
 use penwalk_art::walker::rules::BUILT_IN;
 use penwalk_core::geom::Length;
-use penwalk_core::problem::{Error, Message};
-use penwalk_core::sheet::Sheet;
+use penwalk_core::problem::{Error, Message, message};
+use penwalk_core::sheet::{DEFAULT_PEN_WIDTH_MM, Page, Sheet};
 use penwalk_machine::device::Reinking;
+use penwalk_optimizer::Effort;
 
 use super::refusals::usage;
 use super::{
@@ -14,6 +16,10 @@ use super::{
 use crate::declare::*;
 
 const USUAL_COPIES: u16 = 1;
+/// A rough photograph is so many pen widths across its page.
+const ROUGH_LINES: f64 = 420.0;
+const ROUGH_DOODLE_LINES: f64 = 210.0;
+const WIDEST_ROUGH_PEN_MM: f64 = 6.0;
 
 /// A drawing, and all that is to be done with it.
 ///
@@ -62,7 +68,7 @@ pub enum Source {
     ),
     /// One of Monro's doodles, walked or grown.
     Doodle(DoodleSettings),
-    /// A photograph, with one line for each pen.
+    /// A photograph.
     Photo(PhotoSettings),
     /// Sheets for the game of Patterns.
     Patterns(PatternsSheets),
@@ -133,9 +139,11 @@ impl Request {
     pub fn inputs_mut(&mut self) -> (Option<&mut Input>, Vec<&mut Input>) {
         let has_font_file = self.reading.named_font().is_none();
         let font = self.reading.font.as_mut().filter(|_| has_font_file);
+        let mut mask = None;
         let (own, other) = match &mut self.source {
             Source::File(input) | Source::Verbatim(input) => (Some(input), None),
             Source::Photo(photo) => {
+                mask = photo.mask.as_mut();
                 (Some(&mut photo.file), photo.shape.as_mut().and_then(Subject::input_mut))
             }
             Source::Doodle(doodle) => (
@@ -147,7 +155,24 @@ impl Request {
             ),
             _ => (None, None),
         };
-        (own, other.into_iter().chain(font).collect())
+        (own, other.into_iter().chain(mask).chain(font).collect())
+    }
+
+    /// One that gives much the same picture in a moment, to show while this one is at work.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn rough(mut self) -> Self {
+        self.optimizing.optimize = Effort::Off;
+        if let Source::Photo(photo) = &mut self.source {
+            (photo.within, photo.pitch) = (None, None);
+            let page = self.layout.paper.unwrap_or(Page::A4);
+            let has_doodle = matches!(photo.style, PhotoStyle::Doodle | PhotoStyle::All);
+            let across = if has_doodle { ROUGH_DOODLE_LINES } else { ROUGH_LINES };
+            let own = self.optimizing.pen_width.map_or(DEFAULT_PEN_WIDTH_MM, Length::mm);
+            let width = (page.width.max(page.height) / across).min(WIDEST_ROUGH_PEN_MM).max(own);
+            self.optimizing.pen_width = Length::try_from(width).ok();
+        }
+        self
     }
 
     /// Refuses what makes no sense whatever the device, beyond the declared limits.
@@ -156,6 +181,9 @@ impl Request {
         self.check_arranging()?;
         self.reading.check()?;
         self.layers.check()?;
+        if self.device.port.is_some() {
+            self.source.check_plottable()?;
+        }
         match &self.source {
             Source::Doodle(settings) => settings.check(),
             Source::Photo(settings) => settings.check(),
@@ -214,6 +242,22 @@ impl Source {
             Self::Resume(_) => SourceKind::Resume,
             Self::Sheets(_) => SourceKind::Sheets,
         }
+    }
+
+    /// A sheet of all the styles has lines finer than the pen's, so it is only to be looked at.
+    pub(crate) fn check_plottable(&self) -> Result<(), Error> {
+        match self {
+            Self::Photo(photo) if photo.style == PhotoStyle::All => Err(usage(
+                "the styles are shown reduced, so this sheet cannot be plotted",
+                message!("choose one of them as the [style]"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether each pen is meant to draw one line, just as it is given.
+    pub(crate) fn is_one_line(&self) -> bool {
+        matches!(self, Self::Photo(it) if matches!(it.style, PhotoStyle::Tour | PhotoStyle::Spiral))
     }
 
     /// Whether it makes pages for people to write on, which are mostly lettering.

@@ -152,8 +152,12 @@ export async function get(path) {
  * @param {(progress: Progress) => void} [onProgress]
  * @returns {Promise<Preview>}
  */
-export async function preview(request, signal, onProgress) {
-  const response = await call("previews", { method: "POST", body: JSON.stringify(request), signal });
+export async function preview(request, signal, onProgress, isRough = false) {
+  const response = await call(isRough ? "previews?rough=true" : "previews", {
+    method: "POST",
+    body: JSON.stringify(request),
+    signal,
+  });
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let [unread, last] = ["", /** @type {any} */ (null)];
   for (let piece; (piece = (await reader?.read().catch(lost))?.value) !== undefined;) {

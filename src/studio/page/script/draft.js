@@ -29,7 +29,7 @@ class Draft {
   /** @type {Record<string, Values>} Pen heights and the like, by plotter. */
   #byDevice = {};
 
-  /** @type {(Preview & {track: Track, number: number}) | null} */
+  /** @type {(Preview & {track: Track, number: number, isRough: boolean}) | null} */
   preview = null;
   /** @type {Problem | null} Why there is no preview of the present settings. */
   problem = null;
@@ -292,8 +292,11 @@ class Draft {
         const cause = [{ setting: mistyped.name }, { text: " is not a number" }];
         throw new Refusal({ kind: "usage", cause, remedy: [{ text: "type one, such as 2.5" }] });
       }
+      // A photograph is never quick, and a doodle that takes long to grow is not made twice.
+      if (this.kind === "photo") await this.#sketch(signal);
       const result = await preview(this.request, signal, (progress) => {
-        if (progress.stage === "optimizing" && this.progress?.stage !== "optimizing") this.#sketch(signal);
+        const isSlow = progress.stage === "optimizing" && this.progress?.stage !== "optimizing";
+        if (isSlow && this.kind !== "doodle" && this.kind !== "photo") this.#sketch(signal);
         this.progress = progress;
         changed();
       });
@@ -309,20 +312,19 @@ class Draft {
   }
 
   /**
-   * While the optimizer works, shows the drawing as it is. One that takes long to grow is not made twice.
+   * Shows a rough picture, until the true one has come.
    * @param {AbortSignal} signal
    */
   async #sketch(signal) {
-    if (this.kind === "doodle" || this.kind === "photo") return;
-    const sketch = await preview({ ...this.request, optimize: "off" }, signal).catch(() => null);
+    const sketch = await preview(this.request, signal, undefined, true).catch(() => null);
     if (!sketch || signal.aborted || !this.progress) return;
-    this.#show({ ...sketch, warnings: [], tips: [] });
+    this.#show({ ...sketch, warnings: [], tips: [] }, true);
     changed();
   }
 
   /** @param {Preview} result */
-  #show(result) {
-    this.preview = { ...result, track: new Track(result.plot), number: ++this.#count };
+  #show(result, isRough = false) {
+    this.preview = { ...result, track: new Track(result.plot), number: ++this.#count, isRough };
     this.isStale = false;
   }
 }

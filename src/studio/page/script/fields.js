@@ -40,6 +40,12 @@ const CONTROLS = {
     });
   },
 
+  tiles(setting, set, get) {
+    const tiles = CONTROLS.segments(setting, (it) => set(it === setting.usual ? null : it), get);
+    tiles.classList.add("tiles");
+    return tiles;
+  },
+
   chips({ label, options = [] }, set, get) {
     /** @type {(value: string, isOn: boolean) => void} */
     const onChoice = (value, isOn) =>
@@ -246,7 +252,7 @@ function field(setting) {
   const get = () => (setting.kinds.includes(draft.kind) ? draft.get(name) : undefined);
   const input = CONTROLS[type](setting, (value) => draft.set({ [name]: value }), get);
   const words = make("span", {}, label, hint && make("small", {}, hint));
-  const isGroup = ["segments", "chips", "numbers", "pens"].includes(type);
+  const isGroup = ["segments", "tiles", "chips", "numbers", "pens"].includes(type);
   const row = make(isGroup ? "div" : "label", { className: `field ${type}-field` }, words, input);
   row.dataset.setting = name;
   rows.set(setting, row);

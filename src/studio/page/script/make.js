@@ -7,6 +7,7 @@ import { fields } from "./fields.js";
 import { gameOpener } from "./game.js";
 import { layerFillMenus } from "./layers.js";
 import { startLesson } from "./lesson.js";
+import { paintOpener } from "./paint.js";
 import { attempt } from "./problems.js";
 import { recentList } from "./recent.js";
 import { seedSheet } from "./seeds.js";
@@ -77,7 +78,11 @@ export function buildMake(player) {
       section(null, opener("open-photo", "Choose a photograph", "JPEG or PNG", "image/jpeg,image/png")),
       shownIf(
         () => !draft.isEmpty,
-        box("", section("Pens", fields("inks")), section("Picture", fields("picture", "photo-shape"))),
+        box(
+          "",
+          section("Style and pens", fields("inks")),
+          section("Picture", paintOpener(), fields("picture", "photo-shape")),
+        ),
       ),
     ],
     file: [

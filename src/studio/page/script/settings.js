@@ -16,7 +16,7 @@ import { FOR_PRINTER, KINDS, LAYER_FILLS, PAPERS, PAPER_SIZE, SPECIAL, named } f
  * @property {Name} name As in the request, and in the library's remedies.
  * @property {string} label
  * @property {string} group
- * @property {"switch" | "segments" | "chips" | "menu" | "slider" | "number" | "numbers" | "text" | "list" | "lines" | "pens"} type
+ * @property {"switch" | "segments" | "tiles" | "chips" | "menu" | "slider" | "number" | "numbers" | "text" | "list" | "lines" | "pens"} type
  * @property {Kind[]} kinds The drawings that take it.
  * @property {string | null} [hint]
  * @property {(isInForce: Get, get: Get) => unknown} [when] What else it needs.
@@ -42,10 +42,13 @@ import { FOR_PRINTER, KINDS, LAYER_FILLS, PAPERS, PAPER_SIZE, SPECIAL, named } f
 /** @type {Record<string, string | undefined>} */
 const UNITS = { factor: "×", degrees: "°", speed: "mm/s", acceleration: "mm/s²", seconds: "s" };
 
+/** @type {(choice: {name: string, help: string}) => Option} */
+const option = ({ name, help }) => [name, named(name)[0][1], help];
+
 /** @type {(declared: Declared) => Pick<Setting, "type"> & Partial<Setting>} */
 function control({ form, count, choices, unset, usual }) {
   const isList = count === "list";
-  const [options, shown] = [named(...choices.map(({ name }) => name)), typeof usual === "number" ? usual : "auto"];
+  const [options, shown] = [choices.map(option), typeof usual === "number" ? usual : "auto"];
   const none = unset ? undefined : "Automatic";
   if (typeof form === "object") {
     if (form.number) return { type: isList ? "list" : "number", unit: UNITS[form.number], usual: shown };

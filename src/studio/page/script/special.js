@@ -78,6 +78,10 @@ export const SPECIAL = {
   "/doodle/lookahead": { unit: "moves" },
 
   ...shapeOrWord("photo", "shape", [["", "Whole"], ...named("circle", "heart")]),
+  "/photo/style": { type: "tiles" },
+  "/photo/lifts": { when: (_, get) => ["doodle", "all"].includes(get("style") ?? "doodle") },
+  // paint.js has a brush for it.
+  "/photo/paint": { group: "own" },
   "/photo/pens": {
     options: [
       ["", "Black"],

@@ -3,7 +3,7 @@
 use super::patches::Patches;
 use super::theory::{self, Strays, Theory};
 use crate::patterns::grid::{Cell, Clues, Grid, Pattern, Symbol};
-use crate::patterns::rng::Rng;
+use crate::rng::Rng;
 
 const WORDS: usize = 32;
 const SAMPLES: usize = 64 * WORDS;

@@ -12,9 +12,9 @@ mod theory;
 pub use skill::Skill;
 
 use super::grid::{Cell, Clues, Grid, Pattern, Symbol};
-use super::rng::Rng;
 use super::rule::Rule;
 use super::score::Attempt;
+use crate::rng::Rng;
 use forecast::Forecast;
 use theory::{Strays, Theory};
 

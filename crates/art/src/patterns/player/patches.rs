@@ -7,7 +7,7 @@
 use std::sync::LazyLock;
 
 use crate::patterns::grid::{Cell, Clues, Grid, Pattern, SIDE, Symbol};
-use crate::patterns::rng::Rng;
+use crate::rng::Rng;
 
 /// How likely a Designer is to draw a picture.
 const PRIOR: f64 = 0.15;

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::patterns::grid::{CELLS, Cell, Clues, Grid, Pattern, Symbol};
-use crate::patterns::rng::Rng;
 use crate::patterns::rule::{self, Role, Rule, RuleForm, Swap};
+use crate::rng::Rng;
 
 /// A number for each symbol.
 type PerSymbol = [f64; 4];

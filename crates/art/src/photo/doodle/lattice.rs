@@ -3,7 +3,8 @@
 use penwalk_core::geom::{Point, Rect, Transform, point};
 
 use crate::photo::MAX_PENS;
-use crate::walker::grow::{BORDER, Plane, WIDE_REACH};
+use crate::plane::Plane;
+use crate::walker::grow::{BORDER, WIDE_REACH};
 
 /// The tangents of the lattices' angles, for the boldest pen first: 0°, ±29°, 22°, and then between
 /// those. Lattices beat against each other least when they are far apart. Tangents need no

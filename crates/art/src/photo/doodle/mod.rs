@@ -13,10 +13,11 @@ use penwalk_core::monitor::Monitor;
 use penwalk_core::parallel;
 use penwalk_core::problem::Result;
 
-use super::PenLines;
 use super::inks::Mix;
 use super::separation::{Common, Separated};
-use crate::walker::grow::{Halftone, Plane};
+use super::{Materials, PenLines};
+use crate::plane::Plane;
+use crate::walker::grow::Halftone;
 use lattice::TurnedLattice;
 use plan::{InkPlan, Leftovers, WAY_TONE};
 
@@ -36,15 +37,22 @@ struct Growing {
     lost_share: f64,
 }
 
-pub(super) fn draw(separated: Separated, seed: u64, monitor: Monitor) -> Result<Vec<PenLines>> {
+pub(super) fn draw(
+    separated: Separated,
+    materials: Materials,
+    monitor: Monitor,
+) -> Result<Vec<PenLines>> {
     let Separated { common, boldest_first: pens, mut shares } = separated;
     let count = pens.len();
     let mut begun: Vec<Growing> = Vec::new();
     for rank in 0..=count {
         // Each of these keeps mostly to one core.
         let (next, _) = rayon::join(
-            || (rank < count).then(|| common.start(&pens, rank, &mut shares, seed, monitor.cancel)),
-            || begun.last_mut().map(|line| common.join(line)),
+            || {
+                (rank < count)
+                    .then(|| common.start(&pens, rank, &mut shares, materials, monitor.cancel))
+            },
+            || begun.last_mut().map(|line| common.join(line, materials.may_lift)),
         );
         monitor.cancel.check()?;
         let Some(mut line) = next else { break };
@@ -55,7 +63,13 @@ pub(super) fn draw(separated: Separated, seed: u64, monitor: Monitor) -> Result<
     }
     for rank in 0..count {
         let mut line = begun.remove(0);
-        line.halftone.aim_at(&common.tone(&line.plan, &begun, &shares, &[]));
+        let mut tone = common.tone(&line.plan, &begun, &shares, &[]);
+        if count > 1 {
+            // Making up for the others asks for an uneven tone, which a line draws too dark.
+            let excess = line.inked.zip(&tone, |inked, tone| inked / common.line_share - tone);
+            tone = tone.zip(&excess.softened(9.0), |tone, excess| tone - excess.clamp(0.0, 0.1));
+        }
+        line.halftone.aim_at(&tone);
         line.halftone.touch_up(monitor.part(GROWING_SHARE, 1.0 - GROWING_SHARE).nth(rank, count));
         line.inked = common.inked(&line.halftone);
         begun.push(line);
@@ -63,7 +77,8 @@ pub(super) fn draw(separated: Separated, seed: u64, monitor: Monitor) -> Result<
     }
     begun.sort_by_key(|line| line.plan.pen);
     let lines = parallel::map(begun, |mut line| {
-        let lost_share = line.halftone.join().max(line.lost_share);
+        let lost_share = line.halftone.join_without_gaps(materials.may_lift).max(line.lost_share)
+            + line.plan.lost_share;
         let (figure, placement) = (line.halftone.figure(), line.plan.lattice.placement());
         drop(line);
         PenLines {
@@ -82,14 +97,14 @@ impl Common {
         pens: &[usize],
         rank: usize,
         shares: &mut [Plane],
-        seed: u64,
+        Materials { seed, may_lift, .. }: Materials,
         cancel: &Cancel,
     ) -> Growing {
         let &Self { ref tones, ref inks, line_share, .. } = self;
         let (pen, later) = (pens[rank], &pens[rank + 1..]);
         let lattice = TurnedLattice::new(tones.frame, self.pitch, rank);
-        let (plan, Leftovers { room, departure }) =
-            InkPlan::plan(self, pen, lattice, &shares[pen], later);
+        let (plan, Leftovers { room, plain, departure }) =
+            InkPlan::plan(self, pen, lattice, &shares[pen], later, may_lift);
         let departure = tones.plane(|at, _| departure.sample(plan.lattice.place(at)));
         for (at, change) in departure.values.iter().enumerate().filter(|(_, it)| it.abs() > 0.01) {
             let mut mix = Mix::default();
@@ -99,12 +114,13 @@ impl Common {
             shares.iter_mut().zip(mix).for_each(|(plane, share)| plane.values[at] = share);
         }
         let seed = seed.wrapping_mul(pens.len() as u64).wrapping_add(pen as u64);
-        let halftone = Halftone::new(&room, line_share, seed, cancel);
+        let mut halftone = Halftone::new(&room, line_share, seed, cancel);
+        halftone.plain = plain;
         Growing { inked: halftone.ink(), plan, halftone, lost_share: 0.0 }
     }
 
-    fn join(&self, line: &mut Growing) {
-        line.lost_share = line.halftone.join();
+    fn join(&self, line: &mut Growing, may_lift: bool) {
+        line.lost_share = line.halftone.join(may_lift);
         line.inked = self.inked(&line.halftone);
     }
 

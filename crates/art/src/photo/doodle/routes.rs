@@ -4,12 +4,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::walker::grow::Plane;
+use crate::plane::Plane;
 
 const NONE: u32 = u32::MAX;
 /// A step costs this much more where the way bends, since a pair of lines must tie a knot there.
 const BEND: f32 = 2.0;
 
+#[derive(Default)]
 pub(super) struct Routes {
     /// The points on the ways.
     pub(super) ways: Vec<usize>,

@@ -7,21 +7,25 @@ use penwalk_core::monitor::Monitor;
 
 use super::anneal::{Annealer, Schedule};
 use super::grid::ShapeGrid;
-use super::plane::Plane;
 use super::tone::{Eye, Tone};
+use crate::plane::Plane;
 use crate::walker::Figure;
 
 const GROWING: Schedule = Schedule::new(0, [6.0, 0.25], [5.0, 16.0]);
 const TOUCHING_UP: Schedule = Schedule::new(8, [0.6, 0.15], [80.0, 160.0]);
 const PAVING: Schedule = Schedule::new(40, [20.0, 5.0], [10.0, 600.0]);
+const REGROWING: Schedule = Schedule::new(120, [6.0, 1.0], [5.0, 60.0]);
 const THINNING: Schedule = Schedule::new(30, [5.0, 0.3], [400.0, 400.0]);
 /// The tiles move after so many sweeps.
 const SWEEPS_IN_A_ROUND: usize = 4;
 
 /// What a join may add to the cost, in one pass after another. Dearer ones would look like scars.
 const JOIN_PRICES: [f32; 5] = [40.0, 80.0, 160.0, 320.0, 640.0];
+const UNSEEN_JOINS: usize = 2;
 /// About what it adds to the cost to leave out one point of a loop, for each line's worth of tone.
 const WORTH_OF_TONE: f32 = 30.0;
+const FEWEST_PLAIN_POINTS: usize = 3;
+const MENDING_ROUNDS: usize = 6;
 const PAVING_ROUNDS: usize = 12;
 
 /// Lines that just touch leave hairlines, which a crossing line fills. So in pitches, a pen counts
@@ -52,6 +56,8 @@ pub(crate) struct Halftone {
     eye: Eye,
     /// What the line is asked for at each point.
     target: Plane,
+    /// The points that stand out from their surroundings. No loop that passes some is erased.
+    pub(crate) plain: Vec<bool>,
 }
 
 impl Halftone {
@@ -72,7 +78,7 @@ impl Halftone {
             corner_cost: 0.4,
             crossing_cost: 0.3,
         };
-        Self { grid, annealer, eye, target: room.map(|_| 0.0) }
+        Self { grid, annealer, eye, target: room.map(|_| 0.0), plain: Vec::new() }
     }
 
     /// Sets the tone that the line is to have from now on.
@@ -136,12 +142,44 @@ impl Halftone {
         felt.reduce(|narrow, wide| narrow.zip(&wide, |a, b| a + b)).unwrap_or(error)
     }
 
+    /// Joins as [`Self::join`] does. That can wear a thin line of the picture away, so any gap in
+    /// one is grown again, more heavily each time. A gap that stays counts as lost.
+    pub(crate) fn join_without_gaps(&mut self, may_lift: bool) -> f64 {
+        let mut lost_share = self.join(may_lift);
+        let mut gaps = self.gaps_in_plain_lines();
+        for round in 0..MENDING_ROUNDS {
+            if gaps.is_empty() || self.annealer.cancel.is_canceled() {
+                break;
+            }
+            let heavier = 0.6 + 0.15 * round as f32;
+            for at in self.annealer.mesh.around(&gaps, 1) {
+                self.target.values[at] = self.target.values[at].max(heavier);
+            }
+            self.annealer.survey();
+            self.mend(&self.annealer.mesh.around(&gaps, 4), u8::MAX, REGROWING);
+            lost_share = lost_share.max(self.join(may_lift));
+            gaps = self.gaps_in_plain_lines();
+        }
+        let all = self.target.values.iter().map(|&tone| f64::from(tone.max(0.0))).sum::<f64>();
+        lost_share + gaps.len() as f64 / all.max(1.0)
+    }
+
+    fn gaps_in_plain_lines(&self) -> Vec<usize> {
+        let near_ink = self.ink().dilated(2);
+        let is_gap = |&at: &usize| self.plain.get(at) == Some(&true) && near_ink.values[at] == 0.0;
+        self.annealer.island.iter().copied().filter(is_gap).collect()
+    }
+
     /// Leaves one loop. The others are joined to it, the cheapest first, or are erased if joining
     /// would show more than they do. Returns the share of the ink that could not be joined at all.
-    pub(crate) fn join(&mut self) -> f64 {
-        for price in JOIN_PRICES {
+    /// If the pen `may_lift`, only the joins that do not show are made.
+    pub(crate) fn join(&mut self, may_lift: bool) -> f64 {
+        for (pass, price) in JOIN_PRICES.into_iter().enumerate() {
             let points = self.strays(price);
-            if points.is_empty() || self.annealer.cancel.is_canceled() {
+            if points.is_empty()
+                || may_lift && pass == UNSEEN_JOINS
+                || self.annealer.cancel.is_canceled()
+            {
                 return 0.0;
             }
             let sweeps = (self.annealer.island.len() / points.len() / 8).clamp(1, 8);
@@ -171,7 +209,8 @@ impl Halftone {
         for stray in loops.iter().skip(1) {
             let passed = Vec::from_iter(mesh.trace(stray.edge).map(|(at, _)| at));
             let tone: f32 = passed.iter().map(|&at| self.target.values[at].clamp(0.0, 1.0)).sum();
-            if WORTH_OF_TONE * tone < price {
+            let plain = passed.iter().filter(|&&at| self.plain.get(at) == Some(&true)).count();
+            if WORTH_OF_TONE * tone < price && plain < FEWEST_PLAIN_POINTS {
                 mesh.erase_loop(stray.edge);
             } else {
                 points.extend(passed);

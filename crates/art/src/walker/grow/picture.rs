@@ -3,7 +3,7 @@
 use penwalk_core::problem::Result;
 use penwalk_core::sheet::Color;
 
-use super::plane::Plane;
+use crate::plane::Plane;
 use crate::raster::{Raster, Window, resample};
 
 pub struct Picture {

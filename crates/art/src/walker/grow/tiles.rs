@@ -6,8 +6,8 @@ use penwalk_core::parallel;
 use super::anneal::{Annealer, Heat};
 use super::loops::{Loops, SCRAP_EDGES};
 use super::mesh::{Junction, Mesh};
-use super::plane::Plane;
 use super::tone::{Eye, Tone};
+use crate::plane::Plane;
 
 /// A tile's side in points. All of its data fit into a core's cache.
 const SIDE: usize = 128;

@@ -3,7 +3,7 @@
 //! A line has few tones and a coarse texture, in which eyes and lips drown. So small dark features
 //! are exaggerated, as a portraitist would, but only while the whole still looks like the picture.
 
-use super::plane::Plane;
+use crate::plane::Plane;
 
 /// The share of ink in the lightest tone and in the darkest, which is as dense as a line can be.
 const LIGHTEST_INK: f32 = 0.07;

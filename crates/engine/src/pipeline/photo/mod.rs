@@ -1,118 +1,173 @@
-//! Photographs: placed on the page, and drawn in a style as finely as there is time for.
+//! Photographs: placed on the page, and drawn in one style or shown in all.
 
+mod contact;
 mod details;
 mod pitch;
+mod setup;
 
-pub use details::{PhotoDetails, PhotoLine};
+pub use details::{PhotoDetails, PhotoLine, StyleSample};
 
-use penwalk_art::photo::{Materials, PenLines, PhotoStyle, PlacedPhoto};
+use penwalk_art::photo::{Marks, Materials, PenLines, PhotoStyle, PlacedPhoto, Renderer};
 use penwalk_art::raster::Raster;
 use penwalk_core::geom::{self, Length, Rect, Transform, rounded};
-use penwalk_core::monitor::Monitor;
-use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, duration, message};
 use penwalk_core::sheet::{Layer, Page, Sheet};
-use penwalk_machine::device::Profile;
 
-use self::pitch::PitchSearch;
+use self::setup::{PhotoSetup, Rendering};
 use super::bounds::sides;
-use super::deadline::Deadline;
+use super::deadline::{Deadline, Stopwatch};
 use super::frame::Frame;
-use super::report::{Reporter, Stage};
+use super::report::Reporter;
 use super::source::{Draw, Drawn};
 use super::{Details, doodle};
-use crate::request::{PhotoPen, PhotoSettings, Subject};
+use crate::request::{Input, PhotoPen, PhotoSettings, Subject};
 
 const MARGIN_MM: f64 = 15.0;
 /// The share of a pen's ink that may be lost without a word.
 const UNNOTICED_SHARE: f64 = 0.02;
-/// A plot's time is first estimated from a miniature with about this many points for each pen.
-const MINIATURE_POINTS: f64 = 12_000.0;
-/// With fewer lattice points along its shorter side, a picture is no longer one.
-const FEWEST_POINTS_ACROSS: f64 = 24.0;
-
-/// A sheet, and what else is known of each pen's lines on it.
-type Rendering = (Sheet, Vec<PenLines>);
-
-/// All that is settled but the pitch.
-struct PhotoSetup<'a> {
-    page: Page,
-    photo: PlacedPhoto<'a>,
-    pens: &'a [PhotoPen],
-    materials: Materials<'a>,
-    style: PhotoStyle,
-    profile: Option<&'a Profile>,
-    report: &'a Reporter<'a>,
-}
+/// A mask's proportions may differ this much from the picture's, as they do after scaling.
+const MASK_LEEWAY: f64 = 0.03;
+/// With a pitch of more pen widths, a stipple has too few dots to hold its tones.
+const SPARSEST_STIPPLE: f64 = 5.0;
 
 pub(super) struct Photo<'a> {
     pub(super) settings: &'a PhotoSettings,
+    pub(super) stopwatch: &'a Stopwatch<'a>,
     pub(super) deadline: Option<&'a Deadline<'a>>,
 }
 
 impl Draw for Photo<'_> {
     fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
-        let &Self { settings, deadline } = self;
-        let (file, pens) = (&settings.file, &settings.pens()?);
-        let raster = &Raster::decode(&file.read()?)
-            .map_err(|error| error.within(format!("cannot use {}", file.name())))?;
+        let settings = self.settings;
+        let (pens, paint, raster) =
+            (&settings.pens()?, &settings.paint()?, &decode(&settings.file)?);
+        let mask = settings.mask.as_ref().map(|file| mask_for(raster, file)).transpose()?;
         let part = settings.trim.unwrap_or_default().of(raster.size());
         let (page, picture) = place(part, settings, frame)?;
         let outline =
             |shape| doodle::outline(shape, picture, message!("give [shape] an SVG file"), report);
-        let mask = settings.shape.as_ref().map(outline).transpose()?;
-        let photo = PlacedPhoto { raster, part, frame: picture, mask, look: settings.look() };
+        let shape = settings.shape.as_ref().map(outline).transpose()?;
+        let (marks, look) = (Marks { mask: mask.as_ref(), paint }, settings.look());
+        let photo = &PlacedPhoto { raster, part, frame: picture, shape, marks, look };
         let inks = &Vec::from_iter(pens.iter().map(|pen| pen.color));
         let (paper, pen_width) = (settings.paper(pens), frame.pen_width_mm);
         let seed = settings.seed.unwrap_or_default();
-        let (materials, style) = (Materials { inks, paper, pen_width, seed }, PhotoStyle::Doodle);
-        let setup =
-            PhotoSetup { page, photo, pens, materials, style, profile: frame.profile, report };
+        let materials = Materials { inks, paper, pen_width, seed, may_lift: settings.lifts };
+        let renderer = Renderer::new(photo, materials);
+        let setup = &PhotoSetup { page, renderer, pens, model: frame.model(), report };
 
-        let (pitch, (sheet, lines)) = match deadline {
-            Some(deadline) => setup.within(deadline)?,
-            None => {
-                let pitch = settings.pitch.map_or(pen_width, Length::mm);
-                (pitch, setup.draw(pitch)?)
-            }
-        };
-        if sheet.layers.is_empty() {
-            let cause =
-                format!("{} is blank, or too faint for these pens on this paper", file.name());
-            let remedy = message!("try a lower [brightness], other [pens], or your [paper_color]");
-            let remedy = remedy.then(match settings.shape {
-                Some(Subject::Word(_)) => message!("; [word] may also be too thin for the lines"),
-                Some(_) => message!("; [shape] may also be too thin for the lines"),
-                None => "".into(),
-            });
-            return Err(Error::new(ErrorKind::NothingToDraw, cause).with_remedy(remedy));
-        }
-        if pitch < 0.95 * pen_width {
-            let cause = format!(
-                "lines {pitch} mm apart overlap under a pen {pen_width} mm wide, so the picture comes out too dark"
-            );
-            let remedy = message!("give a larger [pitch], or your [pen_width]");
-            report.warn(Warning::new(WarningKind::TooFine, cause).with_remedy(remedy));
-        }
-        let is_used = |pen: &PhotoPen| sheet.layers.iter().any(|layer| layer.pen == pen.number);
-        let lines = || pens.iter().zip(&lines);
-        report.warn_all(lines().filter_map(|(pen, line)| shortfall(pen, is_used(pen), line)));
         let movement = frame.layout.movement(page);
-        let drawn = lines().filter(|(pen, _)| is_used(pen));
-        let lines = drawn.filter_map(|(pen, line)| describe(pen, line, &movement)).collect();
-        let details = PhotoDetails {
+        let mut details = PhotoDetails {
             seed,
-            pitch_mm: pitch,
+            style: settings.style,
+            pitch_mm: settings.pitch.map_or(pen_width, Length::mm),
             picture_mm: sides(movement.outer_transformed_box(&picture)),
             paper_color: paper,
-            lines,
+            lines: Vec::new(),
+            styles: Vec::new(),
+        };
+        let (sheet, whole) = if settings.style == PhotoStyle::All {
+            let area = frame.area(page, MARGIN_MM)?;
+            (self.contact_sheet(setup, area, &mut details.styles)?, area)
+        } else {
+            let drawn = self.render(setup, settings.style)?;
+            report.warn_all(flaws(&drawn, setup, self.deadline.is_some()));
+            details.pitch_mm = drawn.pitch;
+            let lines = pens.iter().zip(&drawn.lines);
+            details.lines =
+                lines.flat_map(|(pen, it)| describe(pen, it, &movement)).flatten().collect();
+            (drawn.sheet, picture)
         };
         Ok(Drawn {
             details: Details::Photo(details),
-            whole: Some(picture),
+            whole: Some(whole),
             paper_color: Some(paper),
-            ..Drawn::new(file.title(), vec![sheet])
+            ..Drawn::new(settings.file.title(), vec![sheet])
         })
     }
+}
+
+impl Photo<'_> {
+    fn render(&self, setup: &PhotoSetup, style: PhotoStyle) -> Result<Rendering> {
+        let usual = style.usual_pitch(setup.renderer.materials.pen_width);
+        let drawn = match self.deadline {
+            Some(deadline) => setup.within(style, deadline)?.ok_or_else(|| deadline.too_short())?,
+            None => setup.draw(style, self.settings.pitch.map_or(usual, Length::mm))?,
+        };
+        if drawn.sheet.layers.is_empty() { Err(self.blank()) } else { Ok(drawn) }
+    }
+
+    /// A style that gives no picture in the time is left out, with a warning.
+    fn contact_sheet(
+        &self,
+        setup: &PhotoSetup,
+        area: Rect,
+        samples: &mut Vec<StyleSample>,
+    ) -> Result<Sheet> {
+        let (mut entries, mut failures) = (Vec::new(), Vec::new());
+        for style in PhotoStyle::EACH {
+            match self.render(setup, style) {
+                Ok(Rendering { pitch, sheet, .. }) => {
+                    let seconds = self.stopwatch.seconds_of(&sheet, style)?;
+                    entries.push((format!("{style}, {}", duration(seconds)), sheet));
+                    samples.push(StyleSample { style, pitch_mm: pitch, seconds });
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) => failures.push((style, error)),
+            }
+        }
+        if let Some((_, error)) = failures.first().filter(|_| entries.is_empty()) {
+            return Err(error.clone());
+        }
+        for (style, error) in failures {
+            let error = error.within(format!("the {style} is left out"));
+            setup.report.warn(Warning::new(WarningKind::NotDrawn, error.message()));
+        }
+        let paper = setup.renderer.materials.paper;
+        let boldest =
+            setup.pens.iter().max_by_key(|pen| pen.color.lightness().abs_diff(paper.lightness()));
+        let bold = boldest.map(|pen| Layer::new(&pen.name, pen.number, pen.color, Vec::new()));
+        let layers = contact::layers(
+            entries,
+            setup.renderer.photo.frame,
+            area,
+            bold.ok_or_else(|| self.blank())?,
+        );
+        Ok(Sheet { page: setup.page, layers })
+    }
+
+    fn blank(&self) -> Error {
+        let PhotoSettings { file, shape, mask, paint, .. } = self.settings;
+        let cause = format!("{} is blank, or too faint for these pens on this paper", file.name());
+        let remedy = message!("try a lower [brightness], other [pens], or your [paper_color]");
+        let remedy = remedy.then(match shape {
+            Some(Subject::Word(_)) => message!("; [word] may also be too thin for the lines"),
+            Some(_) => message!("; [shape] may also be too thin for the lines"),
+            None if !paint.is_empty() => message!("; [paint] may also leave all of it bare"),
+            None if mask.is_some() => message!("; [mask] also leaves bare all that is black in it"),
+            None => "".into(),
+        });
+        Error::new(ErrorKind::NothingToDraw, cause).with_remedy(remedy)
+    }
+}
+
+fn decode(file: &Input) -> Result<Raster> {
+    Raster::decode(&file.read()?)
+        .map_err(|error| error.within(format!("cannot use {}", file.name())))
+}
+
+fn mask_for(picture: &Raster, file: &Input) -> Result<Raster> {
+    let mask = decode(file)?;
+    let ([width, height], [across, down]) = (picture.size(), mask.size());
+    if ((across * height) as f64 / (down * width) as f64 - 1.0).abs() <= MASK_LEEWAY {
+        return Ok(mask);
+    }
+    let cause = format!(
+        "{} has {across} × {down} pixels, and the picture has {width} × {height}",
+        file.name()
+    );
+    Err(Error::usage(cause)
+        .with_remedy(message!("give a [mask] with the proportions of the whole picture")))
 }
 
 /// The page, whichever way shows the picture larger, and the picture's place on it.
@@ -127,43 +182,34 @@ fn place(part: Rect, settings: &PhotoSettings, frame: &Frame) -> Result<(Page, R
     Ok(turned.filter(|turned| turned.1.width() > 1.001 * given.1.width()).unwrap_or(given))
 }
 
-impl PhotoSetup<'_> {
-    fn draw(&self, pitch: f64) -> Result<Rendering> {
-        self.report.during(Stage::Growing, |monitor| self.draw_photo(&self.photo, pitch, monitor))
+fn flaws(drawn: &Rendering, setup: &PhotoSetup, has_deadline: bool) -> Vec<Warning> {
+    let (&Rendering { style, pitch, .. }, pen_width) = (drawn, setup.renderer.materials.pen_width);
+    let mut warnings = Vec::new();
+    if pitch < 0.95 * pen_width {
+        let cause = match style {
+            PhotoStyle::Doodle => format!(
+                "lines {pitch} mm apart overlap under a pen {pen_width} mm wide, so the picture comes out too dark"
+            ),
+            _ => format!("a pen {pen_width} mm wide draws no finer at a pitch of {pitch} mm"),
+        };
+        let remedy = message!("give a larger [pitch], or your [pen_width]");
+        warnings.push(Warning::new(WarningKind::TooFine, cause).with_remedy(remedy));
     }
-
-    fn draw_photo(&self, photo: &PlacedPhoto, pitch: f64, monitor: Monitor) -> Result<Rendering> {
-        let mut lines = self.style.draw(photo, self.materials, pitch, monitor)?;
-        let layers = self.pens.iter().zip(&mut lines).map(|(pen, lines)| Layer {
-            width_mm: self.materials.pen_width,
-            ..Layer::new(&pen.name, pen.number, pen.color, std::mem::take(&mut lines.strokes))
-        });
-        let layers = layers.filter(|layer| !layer.strokes.is_empty()).collect();
-        Ok((Sheet { page: self.page, layers }, lines))
+    if style == PhotoStyle::Stipple && has_deadline && pitch > SPARSEST_STIPPLE * pen_width {
+        // Each dot takes about as long whatever its size, so the ink grows with the square of the pen.
+        let wider = (pitch / SPARSEST_STIPPLE * 10.0).ceil() / 10.0;
+        let cause = format!(
+            "the time allows only {} dots, too few for a good picture",
+            drawn.sheet.strokes().count()
+        );
+        let remedy =
+            message!("take a wider pen, as with [pen_width {}mm], or a smaller [paper]", wider);
+        warnings.push(Warning::new(WarningKind::TooFine, cause).with_remedy(remedy));
     }
-
-    /// The finest pitch whose plot meets the deadline, and its lines.
-    fn within(&self, deadline: &Deadline) -> Result<(f64, Rendering)> {
-        let (picture, seconds) = (self.photo.frame, deadline.seconds());
-        let coarsest = picture.width().min(picture.height()) / FEWEST_POINTS_ACROSS;
-        let search = PitchSearch { seconds, finest: self.materials.pen_width, coarsest };
-        let estimate = search.run(search.finest, 6, |pitch| {
-            let scale =
-                ((MINIATURE_POINTS / picture.area()).sqrt() * pitch).max(pitch / coarsest).min(1.0);
-            let shrink = Transform::scale(scale, scale);
-            let mask = self.photo.mask.as_ref().map(|mask| mask.transformed(&shrink));
-            let small =
-                PlacedPhoto { frame: shrink.outer_transformed_box(&picture), mask, ..self.photo };
-            let (sheet, _) = self.draw_photo(&small, pitch, Monitor::silent(self.report.cancel))?;
-            let totals = sheet.totals(&Profile::model_or_typical(self.profile));
-            Ok((totals.draw_seconds / (scale * scale), ()))
-        })?;
-        let found = search.run(estimate.map_or(coarsest, |(pitch, ())| pitch), 3, |pitch| {
-            let rendering = self.draw(pitch)?;
-            Ok((deadline.seconds_of(&rendering.0)?, rendering))
-        })?;
-        found.ok_or_else(|| deadline.too_short())
-    }
+    let is_used = |pen: &PhotoPen| drawn.sheet.layers.iter().any(|layer| layer.pen == pen.number);
+    let lines = setup.pens.iter().zip(&drawn.lines);
+    warnings.extend(lines.filter_map(|(pen, line)| shortfall(pen, is_used(pen), line)));
+    warnings
 }
 
 fn shortfall(pen: &PhotoPen, is_used: bool, line: &PenLines) -> Option<Warning> {
@@ -180,19 +226,23 @@ fn shortfall(pen: &PhotoPen, is_used: bool, line: &PenLines) -> Option<Warning> 
             "{percent:.0}% of the {name} ink could not be joined to its line and is left out"
         );
         Warning::new(WarningKind::DoodleFallsShort, cause)
-            .with_remedy(message!("try another [seed] or a smaller [pitch]"))
+            .with_remedy(match line.on_lattice {
+                Some(_) => message!("add [lifts], or try another [seed] or a smaller [pitch]"),
+                None => message!("try another [seed]"),
+            })
             .with_number("lost_share", line.lost_share)
     })
 }
 
-fn describe(pen: &PhotoPen, line: &PenLines, movement: &Transform) -> Option<PhotoLine> {
+fn describe(pen: &PhotoPen, line: &PenLines, movement: &Transform) -> Option<Vec<PhotoLine>> {
     let (figure, placement) = line.on_lattice.as_ref()?;
     let Transform { m11, m12, m31, m32, .. } = placement.then(movement);
-    Some(PhotoLine {
+    let line = |corners| PhotoLine {
         pen: pen.number,
         color: pen.color,
-        corners: figure.corners().next().unwrap_or_default(),
+        corners,
         origin_mm: [m31, m32].map(rounded),
         angle_degrees: (m12.atan2(m11).to_degrees() * 1e6).round() / 1e6,
-    })
+    };
+    Some(figure.corners().map(line).collect())
 }

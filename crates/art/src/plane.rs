@@ -1,4 +1,4 @@
-//! A number for each lattice point, and filters on them.
+//! A number for each point of a lattice or a picture, and filters on them.
 
 use penwalk_core::parallel;
 
@@ -21,6 +21,53 @@ impl Plane {
             (0..).zip(values).for_each(|(column, slot)| *slot = value(column, row));
         });
         Self { width, values }
+    }
+
+    pub(crate) fn filled([width, height]: [usize; 2], value: f32) -> Self {
+        Self { width, values: vec![value; width * height] }
+    }
+
+    pub(crate) fn size(&self) -> [usize; 2] {
+        [self.width, self.height()]
+    }
+
+    /// Whether a place lies between its points.
+    pub(crate) fn holds(&self, [x, y]: [f32; 2]) -> bool {
+        x >= 0.0 && y >= 0.0 && x <= (self.width - 1) as f32 && y <= (self.height() - 1) as f32
+    }
+
+    /// Shares `amount` among the four points around a place.
+    pub(crate) fn add(&mut self, [x, y]: [f32; 2], amount: f32) {
+        let (column, row) = (x as usize, y as usize);
+        let at = row * self.width + column;
+        if x >= 0.0
+            && y >= 0.0
+            && column + 1 < self.width
+            && at + self.width + 1 < self.values.len()
+        {
+            let (across, down) = (x - column as f32, y - row as f32);
+            for (at, amount) in [(at, amount * (1.0 - down)), (at + self.width, amount * down)] {
+                self.values[at] += amount * (1.0 - across);
+                self.values[at + 1] += amount * across;
+            }
+        }
+    }
+
+    /// How fast the values grow across and down at a point, or at the edge next to it.
+    pub(crate) fn slope(&self, column: usize, row: usize) -> [f32; 2] {
+        let (last_column, last_row) = (self.width - 1, self.height() - 1);
+        let at =
+            |x: usize, y: usize| self.values[y.min(last_row) * self.width + x.min(last_column)];
+        let (left, up) = (column.saturating_sub(1), row.saturating_sub(1));
+        [at(column + 1, row) - at(left, row), at(column, row + 1) - at(column, up)]
+            .map(|it| it / 2.0)
+    }
+
+    /// About the value that this share of the points lie below.
+    pub(crate) fn rank(&self, share: f32) -> f32 {
+        let mut some = Vec::from_iter(self.values.iter().copied().step_by(7));
+        let rank = ((some.len() - 1) as f32 * share) as usize;
+        *some.select_nth_unstable_by(rank, f32::total_cmp).1
     }
 
     pub(crate) fn height(&self) -> usize {
@@ -58,7 +105,7 @@ impl Plane {
             as f32
     }
 
-    pub(super) fn covariance(&self, other: &Self) -> f32 {
+    pub(crate) fn covariance(&self, other: &Self) -> f32 {
         self.zip(other, |a, b| a * b).mean() - self.mean() * other.mean()
     }
 
@@ -133,4 +180,10 @@ impl Plane {
         }
         Self { width, values }
     }
+}
+
+/// 0 at `from` and 1 at `to`, and no less or more beyond them.
+#[inline]
+pub(crate) fn ramp(value: f32, from: f32, to: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
