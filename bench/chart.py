@@ -28,7 +28,10 @@ def chart(rows: dict[str, list[float]], legend: list[str]) -> str:
     ]
     left = LEFT + 8
     for series, name in enumerate(legend):
-        parts += [dot(left, 44, series), f'<text x="{left + 13}" y="48">{escape(name)}</text>']
+        parts += [
+            dot(left, 44, series),
+            f'<text x="{left + 13}" y="48">{escape(name)}</text>',
+        ]
         left += 45 + 7 * len(name)
     for share in (0, 0.25, 0.5, 0.75, 1, 1.25):
         color = "#555555" if share == 1 else "#dddddd"

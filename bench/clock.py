@@ -48,8 +48,19 @@ class Cell:
 
 
 def simulate(command: str, file: Path, device: str, *flags: str) -> Plot:
-    line = [str(tools.PENWALK), command, str(file), "--device", device, "--port", "sim", "--json"]
-    report = json.loads(subprocess.run([*line, *flags], check=True, capture_output=True).stdout)
+    line = [
+        str(tools.PENWALK),
+        command,
+        str(file),
+        "--device",
+        device,
+        "--port",
+        "sim",
+        "--json",
+    ]
+    report = json.loads(
+        subprocess.run([*line, *flags], check=True, capture_output=True).stdout
+    )
     return Plot(report["plotted_seconds"], report["seconds"])
 
 
@@ -68,7 +79,15 @@ def write_fine_workloads(folder: Path, seed: int, scale: float) -> list[Path]:
         f'viewBox="0 0 210 297" font-size="4">{"".join(rows)}</svg>'
     )
     for font, page in (("sans", lettering), ("script", handwriting)):
-        flatten = [str(tools.PENWALK), "plot", str(text), "--font", font, "--optimize", "off"]
+        flatten = [
+            str(tools.PENWALK),
+            "plot",
+            str(text),
+            "--font",
+            font,
+            "--optimize",
+            "off",
+        ]
         subprocess.run([*flatten, "-o", str(page)], check=True, capture_output=True)
 
     def arc() -> corpus.Polyline:
@@ -76,7 +95,9 @@ def write_fine_workloads(folder: Path, seed: int, scale: float) -> list[Path]:
         start, sweep = rng.uniform(0, math.tau), rng.uniform(1, 5)
         return corpus.arc(x, y, rng.uniform(0.3, 1.5), start, sweep, 16)
 
-    corpus.write_svg(arcs, [arc() for _ in range(corpus.count(2000, scale))], corpus.MARGIN)
+    corpus.write_svg(
+        arcs, [arc() for _ in range(corpus.count(2000, scale))], corpus.MARGIN
+    )
     corpus.write_svg(truchet, corpus.truchet(rng, scale / 2), corpus.MARGIN)
     return [lettering, handwriting, arcs, truchet]
 
@@ -111,7 +132,9 @@ def measure(file: Path, has_vendor: bool, reuse: bool) -> dict[str, Cell]:
     peers["axidraw"] = VENDOR_SECONDS.get(file.stem) if has_vendor else None
     return {
         device: Cell(
-            peers[device], simulate("plot", file, device), simulate("plot", file, device, *QUICKEST)
+            peers[device],
+            simulate("plot", file, device),
+            simulate("plot", file, device, *QUICKEST),
         )
         for device in LIMITS
     }
@@ -126,7 +149,9 @@ def targets(files: list[Path], has_vendor: bool, reuse: bool) -> list[Target]:
         return f"{peer} / {cell.default.clock:.0f} / **{cell.quickest.clock:.0f}**"
 
     rows = [[name, *map(text, row.values())] for name, row in cells.items()]
-    print_table("Seconds: the peer / the default / `--quickest`", [["workload", *LIMITS], *rows])
+    print_table(
+        "Seconds: the peer / the default / `--quickest`", [["workload", *LIMITS], *rows]
+    )
     results = []
     for device, limit in LIMITS.items():
         column = [(name, row[device], row[device].peer) for name, row in cells.items()]
@@ -136,11 +161,15 @@ def targets(files: list[Path], has_vendor: bool, reuse: bool) -> list[Target]:
             if peer
         ]
         if separate := [quickest for name, _, quickest in shares if name in SEPARATE]:
-            measure_name = f"`{device}`: `--quickest` to the peer, {len(separate)} separate"
+            measure_name = (
+                f"`{device}`: `--quickest` to the peer, {len(separate)} separate"
+            )
             results.append(Target(measure_name, geometric_mean(separate), limit))
         if shares:
             worst = max(default for _, default, _ in shares)
-            results.append(Target(f"`{device}`: the default to the peer, worst", worst, 1))
+            results.append(
+                Target(f"`{device}`: the default to the peer, worst", worst, 1)
+            )
     every = [cell for row in cells.values() for cell in row.values()]
     error = max(max(cell.default.error(), cell.quickest.error()) for cell in every)
     return [*results, Target("the estimate's error, worst", error, 0.03)]

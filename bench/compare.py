@@ -63,13 +63,17 @@ def compare(file: Path, peers: Peers) -> Workload:
     return Workload(
         name=file.stem,
         vpype_plain=plain,
-        vpype_best=quickest([plain, *(peers.vpype(file, pipeline) for pipeline in pipelines)]),
+        vpype_best=quickest(
+            [plain, *(peers.vpype(file, pipeline) for pipeline in pipelines)]
+        ),
         saxi=peers.saxi(file, 0.05),
         saxi_bridging=peers.saxi(file, 0.5),
         default=penwalk(file),
         best=penwalk(file, "--optimize best"),
         retracing=penwalk(file, "--retrace"),
-        bridging=quickest(penwalk(file, f"--bridge 0.5mm {more}") for more in ("", "--retrace")),
+        bridging=quickest(
+            penwalk(file, f"--bridge 0.5mm {more}") for more in ("", "--retrace")
+        ),
         ink_aware=ink_aware,
         looks=looks,
     )
@@ -77,7 +81,10 @@ def compare(file: Path, peers: Peers) -> Workload:
 
 def print_workloads(workloads: list[Workload]) -> None:
     def table(title: str, columns: dict[str, Callable[[Workload], str]]) -> None:
-        rows = [[load.name, *(cell(load) for cell in columns.values())] for load in workloads]
+        rows = [
+            [load.name, *(cell(load) for cell in columns.values())]
+            for load in workloads
+        ]
         print_table(title, [["workload", *columns], *rows])
 
     def effort(result: Result) -> str:
@@ -128,7 +135,11 @@ def plot_targets(loads: list[Workload]) -> list[Target]:
         Target("plot time to vpype best, mean", geometric_mean(time), 0.96),
         Target("plot time to vpype best, worst", max(time), 1),
         Target("travel to vpype best, mean", geometric_mean(travel), 0.85),
-        Target("`--retrace` to vpype best, connected workloads", geometric_mean(retracing), 0.7),
+        Target(
+            "`--retrace` to vpype best, connected workloads",
+            geometric_mean(retracing),
+            0.7,
+        ),
         Target("`--bridge` to saxi's bridging, worst", max(bridging), 1),
         Target("`best` to the default, worst", max(best), 1),
         Target("`--ink-aware` to vpype plain, mean", geometric_mean(ink_aware), 0.5),
@@ -138,7 +149,8 @@ def plot_targets(loads: list[Workload]) -> list[Target]:
 def speed_targets(seed: int, scale: float, peers: Peers) -> list[Target]:
     print("run times on big ...", file=sys.stderr)
     small, big, large = (
-        generate(seed, scale * size, "--only=big") / "big.svg" for size in (0.25, 1, 2.5)
+        generate(seed, scale * size, "--only=big") / "big.svg"
+        for size in (0.25, 1, 2.5)
     )
     vpype, saxi = peers.vpype(big, tools.VPYPE_PLAIN), peers.saxi(big, 0.05)
     default, fast = penwalk(big, repeats=3), penwalk(big, "--optimize fast", repeats=3)
@@ -152,17 +164,39 @@ def speed_targets(seed: int, scale: float, peers: Peers) -> list[Target]:
         "penwalk, ten times that": more,
     }
     rows = [
-        [name, f"{run.plot_s:.0f}", f"{run.wall_s:.2f}", f"{run.cpu_s:.2f}", f"{run.peak_mb:.0f}"]
+        [
+            name,
+            f"{run.plot_s:.0f}",
+            f"{run.wall_s:.2f}",
+            f"{run.cpu_s:.2f}",
+            f"{run.peak_mb:.0f}",
+        ]
         for name, run in runs.items()
     ]
-    print_table("`big`, file to file", [["", "plot s", "wall s", "CPU s", "peak MB"], *rows])
+    print_table(
+        "`big`, file to file", [["", "plot s", "wall s", "CPU s", "peak MB"], *rows]
+    )
     return [
-        Target("`big`: times as fast as vpype plain", vpype.wall_s / default.wall_s, 25, True),
+        Target(
+            "`big`: times as fast as vpype plain",
+            vpype.wall_s / default.wall_s,
+            25,
+            True,
+        ),
         Target("`big`: peak MB", default.peak_mb, 400),
-        Target("`big`, `fast`: times as fast as vpype plain", vpype.wall_s / fast.wall_s, 25, True),
+        Target(
+            "`big`, `fast`: times as fast as vpype plain",
+            vpype.wall_s / fast.wall_s,
+            25,
+            True,
+        ),
         Target("`big`, `fast`: plot time to saxi", fast.plot_s / saxi.plot_s, 1),
-        Target("ten times the input: times the run time", more.wall_s / less.wall_s, 13),
-        Target("ten times the input: times the memory", more.peak_mb / less.peak_mb, 11),
+        Target(
+            "ten times the input: times the run time", more.wall_s / less.wall_s, 13
+        ),
+        Target(
+            "ten times the input: times the memory", more.peak_mb / less.peak_mb, 11
+        ),
     ]
 
 
@@ -175,20 +209,33 @@ def write_chart(file: Path, loads: list[Workload]) -> None:
         for load in loads
     }
     rows = dict(sorted(rows.items(), key=lambda row: row[1][2]))
-    rows["geometric mean"] = [geometric_mean(shares) for shares in zip(*rows.values(), strict=True)]
-    file.write_text(chart(rows, ["saxi", "vpype best", "penwalk", "penwalk, ink-aware"]))
+    rows["geometric mean"] = [
+        geometric_mean(shares) for shares in zip(*rows.values(), strict=True)
+    ]
+    file.write_text(
+        chart(rows, ["saxi", "vpype best", "penwalk", "penwalk, ink-aware"])
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument("--only", choices=PARTS, help="run one part")
-    parser.add_argument("--seed", type=int, default=1, help="of the generated workloads")
+    parser.add_argument(
+        "--seed", type=int, default=1, help="of the generated workloads"
+    )
     parser.add_argument("--scale", type=float, default=1, help="multiplies their size")
     parser.add_argument(
-        "--extra", type=Path, metavar="FOLDER", help="more workloads, written as corpus.py writes"
+        "--extra",
+        type=Path,
+        metavar="FOLDER",
+        help="more workloads, written as corpus.py writes",
     )
-    parser.add_argument("--reuse", action="store_true", help="keep the peers' earlier results")
-    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the plot times")
+    parser.add_argument(
+        "--reuse", action="store_true", help="keep the peers' earlier results"
+    )
+    parser.add_argument(
+        "--chart", type=Path, metavar="FILE.svg", help="draw the plot times"
+    )
     args = parser.parse_args()
     extra = sorted(args.extra.resolve().glob("*.svg")) if args.extra else []
     if args.extra and not extra:
@@ -200,7 +247,10 @@ def main() -> None:
     if "clock" in parts:
         folder = generate(args.seed, args.scale)
         files = [file for file in sorted(folder.glob("*.svg")) if file.stem != "big"]
-        files += [*extra, *clock.write_fine_workloads(folder / "fine", args.seed, args.scale)]
+        files += [
+            *extra,
+            *clock.write_fine_workloads(folder / "fine", args.seed, args.scale),
+        ]
         targets += clock.targets(files, (args.seed, args.scale) == (1, 1), args.reuse)
     if "plots" in parts:
         files = [*sorted(generate(args.seed, args.scale).glob("*.svg")), *extra]

@@ -34,17 +34,23 @@ def count(n: int, scale: float) -> int:
     return max(1, round(n * scale))
 
 
-def smooth_field(rng: random.Random, wavelength: float) -> Callable[[float, float], float]:
+def smooth_field(
+    rng: random.Random, wavelength: float
+) -> Callable[[float, float], float]:
     """A smooth random function of (x, y), roughly within [-1, 1]."""
     waves = []
     for _ in range(4):
         angle = rng.uniform(0, math.tau)
         k = math.tau / (wavelength * rng.uniform(0.6, 1.6))
-        waves.append((k * math.cos(angle), k * math.sin(angle), rng.uniform(0, math.tau)))
+        waves.append(
+            (k * math.cos(angle), k * math.sin(angle), rng.uniform(0, math.tau))
+        )
     return lambda x, y: sum(math.sin(a * x + b * y + p) for a, b, p in waves) / 3
 
 
-def arc(cx: float, cy: float, radius: float, start: float, sweep: float, steps: int) -> Polyline:
+def arc(
+    cx: float, cy: float, radius: float, start: float, sweep: float, steps: int
+) -> Polyline:
     angles = (start + sweep * i / steps for i in range(steps + 1))
     return [(cx + radius * math.cos(a), cy + radius * math.sin(a)) for a in angles]
 
@@ -105,13 +111,19 @@ def mesh(rng: random.Random, scale: float) -> list[Polyline]:
         return (n + (rng.uniform(-0.25, 0.25) if 0 < n < limit else 0)) * size
 
     node = {
-        (i, j): (jitter(i, cols), jitter(j, rows)) for i in range(cols + 1) for j in range(rows + 1)
+        (i, j): (jitter(i, cols), jitter(j, rows))
+        for i in range(cols + 1)
+        for j in range(rows + 1)
     }
     edges = []
     for i, j in node:
-        edges += [((i, j), other) for other in ((i + 1, j), (i, j + 1)) if other in node]
+        edges += [
+            ((i, j), other) for other in ((i + 1, j), (i, j + 1)) if other in node
+        ]
         if i < cols and j < rows:
-            edges.append(rng.choice((((i, j), (i + 1, j + 1)), ((i + 1, j), (i, j + 1)))))
+            edges.append(
+                rng.choice((((i, j), (i + 1, j + 1)), ((i + 1, j), (i, j + 1))))
+            )
     return [[node[a], node[b]] for a, b in edges]
 
 
@@ -157,7 +169,12 @@ def hatch(rng: random.Random, scale: float) -> list[Polyline]:
         v = 0.3 - b
         while v < b - 0.1:
             half = a * math.sqrt(1 - (v / b) ** 2)
-            paths.append([(cx + u * cos - v * sin, cy + u * sin + v * cos) for u in (-half, half)])
+            paths.append(
+                [
+                    (cx + u * cos - v * sin, cy + u * sin + v * cos)
+                    for u in (-half, half)
+                ]
+            )
             v += 0.6
     return paths
 
@@ -170,7 +187,9 @@ def stipple(rng: random.Random, scale: float) -> list[Polyline]:
         x, y = rng.uniform(0.2, WIDTH - 0.2), rng.uniform(0.2, HEIGHT - 0.2)
         if rng.random() < max(0.1, 0.5 + 0.5 * field(x, y)) ** 3:
             angle = rng.uniform(0, math.tau)
-            paths.append([(x, y), (x + 0.2 * math.cos(angle), y + 0.2 * math.sin(angle))])
+            paths.append(
+                [(x, y), (x + 0.2 * math.cos(angle), y + 0.2 * math.sin(angle))]
+            )
     return paths
 
 
@@ -179,7 +198,9 @@ def circles(rng: random.Random, scale: float) -> list[Polyline]:
     paths: list[Polyline] = []
     for _ in range(count(3000, scale)):
         r = rng.uniform(0.8, 4)
-        loop = arc(rng.uniform(r, WIDTH - r), rng.uniform(r, HEIGHT - r), r, 0, math.tau, 24)
+        loop = arc(
+            rng.uniform(r, WIDTH - r), rng.uniform(r, HEIGHT - r), r, 0, math.tau, 24
+        )
         paths.append(loop[:-1] + loop[:1])
     return paths
 

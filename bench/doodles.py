@@ -36,7 +36,9 @@ def doodle(penwalk: Path, *flags: str, cores: int = 0) -> Run:
     environment = os.environ | {"RAYON_NUM_THREADS": str(cores)}
     command = [str(penwalk), "doodle", "--json", *flags]
     started, cpu_before = time.perf_counter(), sum(os.times()[2:4])
-    output = subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+    output = subprocess.run(
+        command, env=environment, capture_output=True, check=True
+    ).stdout
     seconds, cpu_seconds = (
         time.perf_counter() - started,
         sum(os.times()[2:4]) - cpu_before,
@@ -50,7 +52,9 @@ def growth(penwalk: Path) -> list[str]:
     print("|---|--:|--:|--:|--:|")
     flags = ("--shape", "page", "--pitch", "1mm", "--margin", "8mm", "--seed", "1")
     runs = {paper: doodle(penwalk, *flags, "--paper", paper) for paper in PAPERS}
-    each = {paper: run.cpu_seconds / run.result["points"] for paper, run in runs.items()}
+    each = {
+        paper: run.cpu_seconds / run.result["points"] for paper, run in runs.items()
+    }
     for paper, run in runs.items():
         print(
             f"| {paper.upper()} | {run.result['points']:,} | {run.result['coverage']:.1%} "
@@ -59,7 +63,9 @@ def growth(penwalk: Path) -> list[str]:
     targets = {
         "A3 in under five seconds": runs["a3"].cpu_seconds < 5,
         "time in proportion to the area": each["a2"] < 1.5 * each["a5"],
-        "95% of the points touched": all(run.result["coverage"] >= 0.95 for run in runs.values()),
+        "95% of the points touched": all(
+            run.result["coverage"] >= 0.95 for run in runs.values()
+        ),
     }
     return [target for target, is_met in targets.items() if not is_met]
 
@@ -69,9 +75,14 @@ def search(penwalk: Path) -> list[str]:
     print("\n| cores | seeds a CPU second | speed against one core |")
     print("|--:|--:|--:|")
     flags = ("--search", str(SEEDS), "--from", "0")
-    runs = {cores: doodle(penwalk, *flags, cores=cores) for cores in (1, os.cpu_count() or 1)}
+    runs = {
+        cores: doodle(penwalk, *flags, cores=cores)
+        for cores in (1, os.cpu_count() or 1)
+    }
     for cores, run in runs.items():
-        print(f"| {cores} | {SEEDS / run.cpu_seconds:,.0f} | {runs[1].seconds / run.seconds:.2f} |")
+        print(
+            f"| {cores} | {SEEDS / run.cpu_seconds:,.0f} | {runs[1].seconds / run.seconds:.2f} |"
+        )
     winners = {run.result["seed"] for run in runs.values()}
     return [] if len(winners) == 1 else ["the same winner on any number of cores"]
 
@@ -86,7 +97,9 @@ def inked(result: dict[str, Any]) -> Image.Image:
     pen, inset = ImageDraw.Draw(page), (PIXELS_PER_PITCH - PEN_PIXELS) // 2
     corners = [(x, rows - 1 - y) for x, y in result["corners"]]
     for ends in pairwise(corners):
-        near, far = ([c * PIXELS_PER_PITCH + inset for c in end] for end in sorted(ends))
+        near, far = (
+            [c * PIXELS_PER_PITCH + inset for c in end] for end in sorted(ends)
+        )
         pen.rectangle((*near, *(c + PEN_PIXELS - 1 for c in far)), fill=0)
     return page
 
@@ -105,10 +118,14 @@ def likeness(penwalk: Path, pictures: list[Path]) -> list[str]:
         run = doodle(penwalk, "--image", str(path), "--seed", "1")
         plot = inked(run.result)
         colors = ImageOps.exif_transpose(Image.open(path)).convert("RGBA")
-        on_paper = Image.alpha_composite(Image.new("RGBA", colors.size, "white"), colors)
+        on_paper = Image.alpha_composite(
+            Image.new("RGBA", colors.size, "white"), colors
+        )
         picture = on_paper.convert("L").resize(plot.size)
         value = statistics.correlation(from_afar(plot), from_afar(picture))
-        print(f"| {path.name} | {run.result['points']:,} | {value:.3f} | {run.cpu_seconds:.1f} s |")
+        print(
+            f"| {path.name} | {run.result['points']:,} | {value:.3f} | {run.cpu_seconds:.1f} s |"
+        )
         if value < 0.95:
             missed.append(f"a correlation of 0.95 with {path.name}")
     return missed
@@ -116,11 +133,15 @@ def likeness(penwalk: Path, pictures: list[Path]) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pictures", nargs="*", type=Path, help="PNG or JPEG files to draw as well")
+    parser.add_argument(
+        "pictures", nargs="*", type=Path, help="PNG or JPEG files to draw as well"
+    )
     parser.add_argument("--penwalk", type=Path, default=ROOT / "target/release/penwalk")
     args = parser.parse_args()
     pictures = [ROOT / "plots/sources/portrait.png", *args.pictures]
-    missed = growth(args.penwalk) + search(args.penwalk) + likeness(args.penwalk, pictures)
+    missed = (
+        growth(args.penwalk) + search(args.penwalk) + likeness(args.penwalk, pictures)
+    )
     for target in missed:
         print(f"missed: {target}", file=sys.stderr)
     return 1 if missed else 0

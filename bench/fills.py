@@ -32,7 +32,9 @@ def regions(count: int) -> Text:
         v, u = divmod(cell, side)
         shares = [step / steps for step in range(steps)]
         ring = [(u + t, v + 0.0) for t in shares] + [(u + 1.0, v + t) for t in shares]
-        ring += [(u + 1 - t, v + 1.0) for t in shares] + [(u + 0.0, v + 1 - t) for t in shares]
+        ring += [(u + 1 - t, v + 1.0) for t in shares] + [
+            (u + 0.0, v + 1 - t) for t in shares
+        ]
         points = " ".join(place(*corner) for corner in ring)
         yield f'<polygon fill="#{rng.choice("0369bd") * 3}" points="{points}"/>'
 
@@ -74,11 +76,16 @@ def main() -> None:
         print(f"{'map':8}{'--remove-hidden':18}{hiding:6.2f} s")
         for kind, most in MOST_FILLING.items():
             cost = seconds(regions(3000), f"--fill={kind}")
-            print(f"{'map':8}{'--fill=' + kind:18}{cost:6.2f} s   x{cost / hiding:.1f}", flush=True)
+            print(
+                f"{'map':8}{'--fill=' + kind:18}{cost:6.2f} s   x{cost / hiding:.1f}",
+                flush=True,
+            )
             passes.append(cost <= most * hiding)
         for shapes, count, flag in GROWING:
             few, many = (seconds(shapes(times * count), flag) for times in (1, 10))
-            print(f"{shapes.__name__:8}{flag:18}{few:6.2f} s{many:6.2f} s   x{many / few:.1f}")
+            print(
+                f"{shapes.__name__:8}{flag:18}{few:6.2f} s{many:6.2f} s   x{many / few:.1f}"
+            )
             passes.append(many <= MOST_GROWTH * few)
     if not all(passes):
         sys.exit("a target was missed")

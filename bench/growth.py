@@ -26,8 +26,14 @@ def targets(seed: int) -> list[Target]:
     print("dense art ...", file=sys.stderr)
     rows, results = [["kind, count", "flags", "usual", "ten times"]], []
     for kind, count, flags in CASES:
-        usual, more = (cpu_seconds(kind, count * times, flags, seed) for times in (1, 10))
-        rows.append([f"{kind} {count}", flags and f"`{flags}`", f"{usual:.2f}", f"{more:.2f}"])
-        results.append(Target(f"ten times the `{kind}`: times the CPU time", more / usual, 15))
+        usual, more = (
+            cpu_seconds(kind, count * times, flags, seed) for times in (1, 10)
+        )
+        rows.append(
+            [f"{kind} {count}", flags and f"`{flags}`", f"{usual:.2f}", f"{more:.2f}"]
+        )
+        results.append(
+            Target(f"ten times the `{kind}`: times the CPU time", more / usual, 15)
+        )
     print_table("CPU seconds on dense art", rows)
     return results

@@ -20,7 +20,11 @@ def ink(file: str) -> Image.Image:
     """White is inked."""
     dpi = str(PIXELS_PER_MM * 25.4)
     # With antialiasing, a line that is drawn twice would look wider.
-    svg = Path(file).read_bytes().replace(b"<svg ", b'<svg shape-rendering="crispEdges" ', 1)
+    svg = (
+        Path(file)
+        .read_bytes()
+        .replace(b"<svg ", b'<svg shape-rendering="crispEdges" ', 1)
+    )
     command = ["rsvg-convert", "--unlimited", "-b", "white", "-d", dpi, "-p", dpi]
     png = subprocess.check_output(command, input=svg)
     return ImageOps.invert(Image.open(io.BytesIO(png)).convert("L"))
@@ -31,7 +35,9 @@ def amount(image: Image.Image) -> int:
 
 
 def spread(image: Image.Image) -> Image.Image:
-    return image.filter(ImageFilter.BoxBlur(NEAR_PIXELS)).point(lambda level: 255 * (level > 0))
+    return image.filter(ImageFilter.BoxBlur(NEAR_PIXELS)).point(
+        lambda level: 255 * (level > 0)
+    )
 
 
 def main() -> None:
@@ -40,7 +46,9 @@ def main() -> None:
     lost, added = (amount(ImageChops.subtract(a, b)) for a, b in pairs)
     far = sum(amount(ImageChops.subtract(a, spread(b))) for a, b in pairs)
     total = amount(before)
-    print(json.dumps({"added": added / total, "lost": lost / total, "far": far / total}))
+    print(
+        json.dumps({"added": added / total, "lost": lost / total, "far": far / total})
+    )
 
 
 if __name__ == "__main__":

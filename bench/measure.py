@@ -25,7 +25,14 @@ ACCELERATION = 1000.0  # mm/s^2
 JUNCTION_DEVIATION = 0.02  # mm
 PEN_DELAY = 0.15  # s, for each raise and each lower
 
-MM_PER_UNIT = {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72, "px": 25.4 / 96, "": 25.4 / 96}
+MM_PER_UNIT = {
+    "mm": 1,
+    "cm": 10,
+    "in": 25.4,
+    "pt": 25.4 / 72,
+    "px": 25.4 / 96,
+    "": 25.4 / 96,
+}
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 UNSUPPORTED = {"circle", "ellipse", "rect", "text", "use"}
 
@@ -62,12 +69,16 @@ def read_strokes(file: str) -> list[Stroke]:
         if tag == "path":
             data = element.get("d", "")
             if re.search(r"[^MLZzeE\d\s,.+-]|[Zz]\s*[^M\s]", data):
-                raise ValueError("only absolute M, L and a final Z are supported in paths")
+                raise ValueError(
+                    "only absolute M, L and a final Z are supported in paths"
+                )
             strokes += [points(part, "Z" in part.upper()) for part in data.split("M")]
         elif tag in ("polyline", "polygon"):
             strokes.append(points(element.get("points", ""), tag == "polygon"))
         elif tag == "line":
-            strokes.append(points(" ".join(element.get(k, "0") for k in ("x1", "y1", "x2", "y2"))))
+            strokes.append(
+                points(" ".join(element.get(k, "0") for k in ("x1", "y1", "x2", "y2")))
+            )
     return [stroke for stroke in strokes if stroke]
 
 
@@ -87,7 +98,9 @@ def junction_speed2(u: Point, v: Point) -> float:
     sin_half = math.sqrt(max(0.0, (1 + u[0] * v[0] + u[1] * v[1]) / 2))
     if sin_half > 1 - 1e-9:
         return DOWN_SPEED**2
-    return min(DOWN_SPEED**2, ACCELERATION * JUNCTION_DEVIATION * sin_half / (1 - sin_half))
+    return min(
+        DOWN_SPEED**2, ACCELERATION * JUNCTION_DEVIATION * sin_half / (1 - sin_half)
+    )
 
 
 def draw(stroke: Stroke) -> tuple[float, float]:
@@ -133,7 +146,9 @@ def doubled_mm(strokes: list[Stroke]) -> float:
         for stroke in strokes
         for pair in pairwise(stroke)
     ]
-    return sum(math.dist(*edge) for edge in edges) - sum(math.dist(*edge) for edge in set(edges))
+    return sum(math.dist(*edge) for edge in edges) - sum(
+        math.dist(*edge) for edge in set(edges)
+    )
 
 
 def main() -> None:
@@ -141,7 +156,9 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("files", nargs="+")
-    parser.add_argument("--doubles", action="store_true", help="add the length drawn again")
+    parser.add_argument(
+        "--doubles", action="store_true", help="add the length drawn again"
+    )
     args = parser.parse_args()
     for file in args.files:
         try:

@@ -19,7 +19,9 @@ from likeness import inked, likeness
 from PIL import Image, ImageOps
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCES = [ROOT / "plots/sources" / name for name in ("cat.jpg", "astronaut.jpg", "coffee.jpg")]
+SOURCES = [
+    ROOT / "plots/sources" / name for name in ("cat.jpg", "astronaut.jpg", "coffee.jpg")
+]
 PEN_MM = 0.3
 # For each set of pens: Pillow's mode to compare in, the most difference and the least similarity.
 TARGETS = {"black": ("L", 6, 0.62), "cmyk": ("RGB", 7, 0.55)}
@@ -47,15 +49,22 @@ def photo(penwalk: Path, picture: Path, *flags: str, cores: int = 0) -> Run:
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{' '.join(command)} failed")
-    seconds, cpu_seconds = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    seconds, cpu_seconds = (
+        time.perf_counter() - started,
+        usage.ru_utime + usage.ru_stime,
+    )
     return Run(json.loads(output), seconds, cpu_seconds, usage.ru_maxrss / 1000)
 
 
 def speed(penwalk: Path) -> list[str]:
     """Draw one picture with four pens on ever larger pages, and return the targets missed."""
-    print("| four pens | time | CPU time | for each cm² | memory |\n|---|--:|--:|--:|--:|")
+    print(
+        "| four pens | time | CPU time | for each cm² | memory |\n|---|--:|--:|--:|--:|"
+    )
     flags = ("--pens", "cmyk", "--paper")
-    runs = {paper: photo(penwalk, SOURCES[0], *flags, paper) for paper in ("a5", "a4", "a3")}
+    runs = {
+        paper: photo(penwalk, SOURCES[0], *flags, paper) for paper in ("a5", "a4", "a3")
+    }
     each = {paper: run.cpu_seconds / run.area * 100 for paper, run in runs.items()}
     for paper, run in runs.items():
         print(
@@ -67,7 +76,8 @@ def speed(penwalk: Path) -> list[str]:
         "A4 in under 12 seconds": runs["a4"].seconds < 12,
         "A4 in under 500 MB": runs["a4"].megabytes < 500,
         "time in proportion to the area": each["a3"] < 1.3 * each["a5"],
-        "the same lines on one core": on_one_core.result["lines"] == runs["a5"].result["lines"],
+        "the same lines on one core": on_one_core.result["lines"]
+        == runs["a5"].result["lines"],
     }
     return [target for target, is_met in targets.items() if not is_met]
 
@@ -76,7 +86,9 @@ def faithfulness(penwalk: Path, pictures: list[Path]) -> list[str]:
     """Compare each plot with its picture, and return the targets that the means miss."""
     missed = []
     for pens, (mode, most, least) in TARGETS.items():
-        print(f"\n| {pens} | color difference | similarity | line | plot |\n|---|--:|--:|--:|--:|")
+        print(
+            f"\n| {pens} | color difference | similarity | line | plot |\n|---|--:|--:|--:|--:|"
+        )
         figures = []
         for path in pictures:
             result = photo(penwalk, path, "--pens", pens).result
@@ -90,13 +102,17 @@ def faithfulness(penwalk: Path, pictures: list[Path]) -> list[str]:
         difference, similarity = map(statistics.mean, zip(*figures, strict=True))
         print(f"| mean | {difference:.1f} | {similarity:.2f} | | |")
         if difference > most or similarity < least:
-            missed.append(f"a difference of {most} and a similarity of {least} with {pens}")
+            missed.append(
+                f"a difference of {most} and a similarity of {least} with {pens}"
+            )
     return missed
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pictures", nargs="*", type=Path, help="photographs to draw as well")
+    parser.add_argument(
+        "pictures", nargs="*", type=Path, help="photographs to draw as well"
+    )
     parser.add_argument("--penwalk", type=Path, default=ROOT / "target/release/penwalk")
     args = parser.parse_args()
     missed = speed(args.penwalk) + faithfulness(args.penwalk, SOURCES + args.pictures)

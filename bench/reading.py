@@ -92,7 +92,9 @@ def ridges() -> Text:
     """A hundred jagged hills, each in front of the last."""
     rng = random.Random(1)
     for row in range(100):
-        crest = (f"{x / 5},{20 + 1.5 * row + rng.uniform(-5, 5):.2f}" for x in range(1000))
+        crest = (
+            f"{x / 5},{20 + 1.5 * row + rng.uniform(-5, 5):.2f}" for x in range(1000)
+        )
         yield f'<polygon fill="white" points="0,199 {" ".join(crest)} 199.8,199"/>'
 
 
@@ -103,7 +105,9 @@ def measure(penwalk: str, file: Path, text: Text, *flags: str) -> Cost:
     costs = []
     for _ in range(3):
         command = [penwalk, "plot", str(file), "--list-layers", *flags]
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        child = subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
         _, status, usage = os.wait4(child.pid, 0)
         if status != 0 and child.stderr:
             sys.exit(child.stderr.read().decode())
@@ -136,7 +140,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         passes = [
-            grows_evenly(penwalk, folder / "lines.svg", lambda count: svg(paths(count))),
+            grows_evenly(
+                penwalk, folder / "lines.svg", lambda count: svg(paths(count))
+            ),
             grows_evenly(penwalk, folder / "lines.hpgl", hpgl),
             grows_evenly(penwalk, folder / "lines.gcode", gcode),
         ]
@@ -144,7 +150,9 @@ def main() -> None:
         for scene in (clipped, cards, ridges):
             cost = measure(penwalk, folder / "cut.svg", svg(scene()), "--remove-hidden")
             ratio = cost.cpu_s / plain.cpu_s
-            print(f"{scene.__name__:12}{cost.cpu_s:7.2f} s{cost.peak_mb:6.0f} MB   x{ratio:.0f}")
+            print(
+                f"{scene.__name__:12}{cost.cpu_s:7.2f} s{cost.peak_mb:6.0f} MB   x{ratio:.0f}"
+            )
             passes.append(ratio <= MOST_CUTTING)
     if not all(passes):
         sys.exit("a target was missed")

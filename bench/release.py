@@ -41,9 +41,13 @@ class Version:
         folder = tools.HOME / self.revision
         if not (folder / ".git").exists():
             subprocess.run(["git", "init", "--quiet", folder], check=True)
-        subprocess.run(["git", "fetch", "--quiet", ROOT, "HEAD"], cwd=folder, check=True)
+        subprocess.run(
+            ["git", "fetch", "--quiet", ROOT, "HEAD"], cwd=folder, check=True
+        )
         revision = self.revision.replace("HEAD", "FETCH_HEAD")
-        subprocess.run(["git", "checkout", "--quiet", "--force", revision], cwd=folder, check=True)
+        subprocess.run(
+            ["git", "checkout", "--quiet", "--force", revision], cwd=folder, check=True
+        )
         return folder
 
 
@@ -75,11 +79,15 @@ def prepare() -> list[str]:
     """Builds the two programs, and goes to a folder that holds the jobs' inputs."""
     programs = []
     for folder in (RELEASE.clone(), TODAY.clone()):
-        subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=folder, check=True)
+        subprocess.run(
+            ["cargo", "build", "--release", "--quiet"], cwd=folder, check=True
+        )
         programs.append(str(folder / "target/release/penwalk"))
     tools.script("corpus.py", tools.HOME / "corpus-1-1", "--seed=1", "--scale=1")
     os.chdir(tools.HOME)
-    (tools.HOME / "rects.svg").write_text(tools.script("dense.py", "rects", "3000", "1"))
+    (tools.HOME / "rects.svg").write_text(
+        tools.script("dense.py", "rects", "3000", "1")
+    )
     convert = "plot corpus-1-1/big.svg --fit --optimize off -o big.gcode"
     tools.timed([programs[0], *convert.split()])
     return programs
@@ -87,17 +95,31 @@ def prepare() -> list[str]:
 
 def runs() -> list[Target]:
     programs = prepare()
-    rows, times, sizes = ([["job", "CPU s", "to the release", "peak MB", "to the release"]], [], [])
+    rows, times, sizes = (
+        [["job", "CPU s", "to the release", "peak MB", "to the release"]],
+        [],
+        [],
+    )
     for name, job in JOBS.items():
         # They take turns, so that a machine whose speed drifts treats them alike.
-        pairs = [[tools.timed([it, *job.split()]) for it in programs] for _ in range(RUNS)]
+        pairs = [
+            [tools.timed([it, *job.split()]) for it in programs] for _ in range(RUNS)
+        ]
         times.append(median(now[1] / before[1] for before, now in pairs))
         sizes.append(median(now[2] / before[2] for before, now in pairs))
         cpu_s, peak_mb = (median(now[column] for _, now in pairs) for column in (1, 2))
         rows.append(
-            [name, f"{cpu_s:.2f}", f"{times[-1]:.2f}", f"{peak_mb:.0f}", f"{sizes[-1]:.2f}"]
+            [
+                name,
+                f"{cpu_s:.2f}",
+                f"{times[-1]:.2f}",
+                f"{peak_mb:.0f}",
+                f"{sizes[-1]:.2f}",
+            ]
         )
-    rows.append(["mean", "", f"{geometric_mean(times):.2f}", "", f"{geometric_mean(sizes):.2f}"])
+    rows.append(
+        ["mean", "", f"{geometric_mean(times):.2f}", "", f"{geometric_mean(sizes):.2f}"]
+    )
     print_table("Speed and memory", rows)
     return [
         Target("CPU time to the release's, worst", max(times), 1.05),
@@ -106,8 +128,15 @@ def runs() -> list[Target]:
 
 
 def instructions(command: list[str]) -> int:
-    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-    told = subprocess.run([*counter, *command], capture_output=True, text=True, check=True).stderr
+    counter = [
+        "valgrind",
+        "--tool=cachegrind",
+        "--cache-sim=no",
+        "--cachegrind-out-file=/dev/null",
+    ]
+    told = subprocess.run(
+        [*counter, *command], capture_output=True, text=True, check=True
+    ).stderr
     return int(re.findall(r"I +refs: +([\d,]+)", told)[0].replace(",", ""))
 
 
@@ -117,7 +146,9 @@ def counts() -> list[Target]:
     rows = [["job", "billions", "to the release"]]
     for name, job in JOBS.items():
         with ThreadPoolExecutor() as pool:
-            before, now = pool.map(instructions, [[it, *job.split()] for it in programs])
+            before, now = pool.map(
+                instructions, [[it, *job.split()] for it in programs]
+            )
         ratios.append(now / before)
         rows.append([name, f"{now / 1e9:.1f}", f"{ratios[-1]:.3f}"])
     print_table("Instructions", rows)

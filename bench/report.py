@@ -19,7 +19,11 @@ class Target:
 def print_table(title: str, rows: Sequence[Sequence[str]]) -> None:
     rule = ["---", *["---:"] * (len(rows[0]) - 1)]
     print(f"### {title}\n")
-    print(*(f"| {' | '.join(row)} |" for row in [rows[0], rule, *rows[1:]]), sep="\n", end="\n\n")
+    print(
+        *(f"| {' | '.join(row)} |" for row in [rows[0], rule, *rows[1:]]),
+        sep="\n",
+        end="\n\n",
+    )
 
 
 def conclude(targets: Sequence[Target]) -> None:

@@ -1,5 +1,5 @@
-// How soon the studio shows a changed doodle, how smooth a million segments are in it, and how much
-// open pages slow a plot.
+// How soon the studio shows a changed doodle or photograph, how smooth a million segments are in it,
+// and how much open pages slow a plot.
 //
 // Usage: node bench/studio.mjs [PENWALK]     It needs `chromium` on the PATH, and Linux or macOS.
 
@@ -7,12 +7,14 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 import { Studio, serve, start } from "../tests/browser/studio.mjs";
 import { compareFrames, measureFrames, waves } from "./frames.mjs";
 
 const PENWALK = process.argv[2] ?? "penwalk";
 const TARGET_MILLISECONDS = 200;
+const TARGET_PHOTO_MILLISECONDS = 1000;
 const PAGES = 20;
 const TARGET_SLOWING = 1.01;
 
@@ -56,6 +58,32 @@ async function changedDoodle(page) {
   const times = `${usual.toFixed(0)} ms, and ${worst.toFixed(0)} ms at worst`;
   const ratio = `${(usual / median(byCommand)).toFixed(1)} times what the command takes to write it`;
   report(`A changed doodle shows in ${times}: ${ratio}.`, usual <= TARGET_MILLISECONDS);
+}
+
+/**
+ * Runs in the page: picks a style, and gives the milliseconds until a first picture and until the true one.
+ * @param {string} style
+ */
+async function timeStyle(style) {
+  const started = performance.now();
+  /** @type {HTMLElement} */ (document.querySelector(`#make .tiles [value=${style}]`)).click();
+  /** @param {string} waiting */
+  const end = async (waiting) => {
+    do await new Promise(requestAnimationFrame);
+    while (document.querySelector(waiting));
+    return performance.now() - started;
+  };
+  return [await end("#stage.stale"), await end("#busy:not([hidden])")];
+}
+
+/** @param {Studio} page */
+async function photoStyles(page) {
+  await page.upload(fileURLToPath(new URL("../plots/sources/cat.jpg", import.meta.url)));
+  for (const style of ["engrave", "sketch", "stipple", "tour", "spiral", "doodle"]) {
+    const [first, whole] = await page.run(timeStyle, style);
+    const text = `The ${style} shows in ${first.toFixed(0)} ms, and is finished in ${whole.toFixed(0)} ms.`;
+    report(text, first <= TARGET_PHOTO_MILLISECONDS);
+  }
 }
 
 /** @type {(page: Studio, segments: number) => ReturnType<typeof measureFrames>} */
@@ -105,6 +133,7 @@ await page.open(server.url);
 await page.sees(".seeds label", /\d/);
 await page.caughtUp();
 await changedDoodle(page);
+await photoStyles(page);
 compareFrames(await framesOf(page, 1e3), await framesOf(page, 1e6));
 await Promise.all([page.close(), server.end()]);
 

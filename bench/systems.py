@@ -22,7 +22,10 @@ MACHINES = ["hp7475a", "axidraw", "grbl-servo", "ender3"]
 CASES = [
     *((f"doodle --seed {seed}", "corners") for seed in range(100, 120)),
     ("doodle --seed 7 --port sim -o doodle.svg", "doodle.svg"),
-    *((f"doodle --seed 7 --device {it} --port sim -o ink.svg", "ink.svg") for it in MACHINES),
+    *(
+        (f"doodle --seed 7 --device {it} --port sim -o ink.svg", "ink.svg")
+        for it in MACHINES
+    ),
     ("doodle --seed 7 --style rounded,checker -o styled.png", "styled.png"),
     (SMALL_PHOTO, "lines"),
     (f"{SMALL_PHOTO} --pens cmyk", "lines"),
@@ -33,8 +36,12 @@ CASES = [
 
 
 def released_seeds() -> list[tuple[str, str]]:
-    lines = (ROOT / "tests" / "data" / "released" / "seeds.txt").read_text().splitlines()
-    return [(command, field) for _, field, command in (line.split(" ", 2) for line in lines)]
+    lines = (
+        (ROOT / "tests" / "data" / "released" / "seeds.txt").read_text().splitlines()
+    )
+    return [
+        (command, field) for _, field, command in (line.split(" ", 2) for line in lines)
+    ]
 
 
 def result(program: list[str], command: str, name: str) -> object:
@@ -50,16 +57,22 @@ def result(program: list[str], command: str, name: str) -> object:
             check=False,
         )
         if printed.returncode:
-            sys.exit(f"`{' '.join(program)} {command}` failed:\n{printed.stdout}{printed.stderr}")
+            sys.exit(
+                f"`{' '.join(program)} {command}` failed:\n{printed.stdout}{printed.stderr}"
+            )
         file = Path(folder, name)
         return file.read_bytes() if file.suffix else json.loads(printed.stdout)[name]
 
 
 def main(other: list[str]) -> None:
     cases = released_seeds() + CASES
-    different = [case for case in cases if result(other, *case) != result(NATIVE, *case)]
+    different = [
+        case for case in cases if result(other, *case) != result(NATIVE, *case)
+    ]
     print(f"{len(cases) - len(different)} of {len(cases)} results are the same.")
-    subprocess.run([sys.executable, ROOT / ".ci" / "checks" / "studio.py", *other], check=True)
+    subprocess.run(
+        [sys.executable, ROOT / ".ci" / "checks" / "studio.py", *other], check=True
+    )
     print("The studio serves its page.")
     if different:
         sys.exit("\n".join(f"different: {command}" for command, _ in different))

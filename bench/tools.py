@@ -98,7 +98,13 @@ class Peers:
         return self.remembered(file, [*vpype, *pipeline.split(), "write", str(OUTPUT)])
 
     def saxi(self, file: Path, merge_mm: float) -> Result:
-        command = ["node", str(BENCH / "saxi.cjs"), str(file), str(OUTPUT), str(merge_mm)]
+        command = [
+            "node",
+            str(BENCH / "saxi.cjs"),
+            str(file),
+            str(OUTPUT),
+            str(merge_mm),
+        ]
         return self.remembered(file, command)
 
     def remembered(self, file: Path, command: list[str]) -> Result:

@@ -13,7 +13,7 @@ const TYPED = {
   ...{ speeds: "10, 20", heights: "30, 35", paper: "a5", paper_size: "150,180", tile: "a6", overlap: "5" },
   ...{ margin: "30", scale: "0.5", area: "20,20,70,90", offset: "3,4", crop: "0,0,100,100", only_pen: "1" },
   ...{ pen_width: "1.5", bridge: "1", speed: "20", pen_down: "35", pen_up: "70", travel_speed: "50", accel: "500" },
-  ...{ copies: "2", reink: "300", well: "5,5", per_page: "2" },
+  ...{ copies: "2", reink: "300", well: "5,5", per_page: "2", style: "engrave" },
 };
 
 const page = new Studio();
@@ -58,6 +58,8 @@ function work(index, typed) {
   if (menu) enter(menu, typed ?? menu.options[(menu.selectedIndex + 1) % menu.length].value);
   else if (lines) enter(lines, typed ?? "");
   else if (slider) enter(slider, String(slider.valueAsNumber + 0.3));
+  else if (inputs.some((it) => it.type === "radio" && it.value === typed))
+    inputs.find((it) => it.value === typed)?.click();
   else if (boxes.length === 0)
     (inputs.reverse().find((it) => !it.checked && it.type !== "color") ?? row.querySelector("button"))?.click();
   else if (typed === undefined) throw new Error(`nothing is known to type into ${row.dataset.setting}`);

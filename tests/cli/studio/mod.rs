@@ -182,6 +182,11 @@ fn what_is_arranged_in_chromium_comes_out_and_is_not_lost() {
 }
 
 #[test]
+fn a_photograph_is_styled_and_painted_in_chromium() {
+    crate::html::run_in_chromium("photo.test.mjs");
+}
+
+#[test]
 fn a_plot_is_told_of_in_chromium() {
     crate::html::run_in_chromium("plotting.test.mjs");
 }

@@ -9,7 +9,7 @@ use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM
 
 use super::frame::Frame;
 use super::report::{Reporter, Stage};
-use super::{Effort, InkChanges, Source, Summary, Tip};
+use super::{Effort, InkChanges, PhotoStyle, Source, Summary, Tip};
 use crate::request::Optimizing;
 
 /// A setting is suggested if it would save this share of the plot, and this many seconds.
@@ -42,24 +42,28 @@ pub(super) fn apply(
     let home = frame.profile.zip(sheets.first()).map(|(profile, sheet)| {
         Placement::new(profile, sheet.page).bed_to_page().transform_point(BedPoint::zero())
     });
-    let layers = || sheets.iter().flat_map(|sheet| &sheet.layers);
+    let is_dots = source.style() == Some(PhotoStyle::Stipple);
+    let is_one_line = matches!(source.style(), Some(PhotoStyle::Tour | PhotoStyle::Spiral))
+        && sheets.iter().flat_map(|sheet| &sheet.layers).all(|layer| layer.strokes.len() < 2);
+    // Joining dots would show.
+    let takes_shortcuts = settings.quickest && !is_dots;
     let options = Options {
         effort: match settings.optimize {
             // Joining or rounding could break such a line, turn it round or make it cross itself.
-            _ if source.is_one_line() && layers().all(|layer| layer.strokes.len() < 2) => {
-                Effort::Off
-            }
+            _ if is_one_line => Effort::Off,
+            // More care gains dots about a second in a thousand.
+            Effort::Default if is_dots => Effort::Fast,
             // Handouts go to a printer unless a plotter is named, and a class should not wait for
             // the best order of their lettering.
             Effort::Default if source.is_handout() && frame.profile.is_none() => Effort::Fast,
             asked => asked,
         },
-        retrace: settings.retrace || settings.quickest,
+        retrace: settings.retrace || takes_shortcuts,
         bridge_mm: settings.bridge.map_or(0.0, Length::mm),
         keep_directions: settings.keep_directions,
         keep_doubles: settings.keep_doubles,
         scatter_seams: settings.scatter_seams,
-        ink_aware: settings.ink_aware || settings.quickest,
+        ink_aware: settings.ink_aware || takes_shortcuts,
         // A file's own stroke widths say nothing of the pen that will draw it.
         widest_pen_mm: Some(frame.pen_width_mm),
         home,
@@ -76,6 +80,9 @@ pub(super) fn apply(
         report.cancel.check()?;
         optimized.push(sheet);
         total += outcome;
+    }
+    if is_dots {
+        total.bridging_would_save = 0.0;
     }
     Ok((optimized, total))
 }

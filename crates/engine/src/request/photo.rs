@@ -30,7 +30,7 @@ pub struct PhotoSettings {
     /// A PNG or JPEG picture, or - for standard input.
     #[schemars(transform = file("Photograph").positional().not_on_page("it is uploaded"))]
     pub file: Input,
-    /// How to draw it; all shows each style, with its time.
+    /// Draw as doodle, engrave, sketch, stipple, tour or spiral, or show all.
     #[schemars(transform = choice("Style", "STYLE").under(Topic::Inks).common())]
     pub style: PhotoStyle,
     /// Up to 8 pens: cmyk, or colors such as peru,#201810.
@@ -43,7 +43,7 @@ pub struct PhotoSettings {
     pub within: Option<f64>,
     /// How coarsely to draw: the distance between a doodle's lines, or the size of a stipple's dots.
     #[schemars(transform = length("Coarseness").range(0.05, 100).usual("the pen's width, or twice that for dots")
-        .excludes(&["within"], "both set the pitch").under(Topic::Inks).common().rare())]
+        .excludes(&["within"], "both set the pitch").under(Topic::Inks).rare())]
     pub pitch: Option<Length>,
     /// Let a doodle lift the pen, so that no line joins what stands apart.
     #[schemars(transform = switch("Lift the pen between parts").under(Topic::Inks))]
@@ -76,7 +76,7 @@ pub struct PhotoSettings {
     #[schemars(transform = setting("Shape", Form::Shape).under(Topic::Subject).common())]
     pub shape: Option<Subject>,
     /// A picture that marks this one: white matters most, gray is usual, and black stays bare.
-    #[schemars(transform = file("Mask").under(Topic::Subject).common().not_on_page("it is painted there"))]
+    #[schemars(transform = file("Mask").under(Topic::Subject).not_on_page("it is painted there"))]
     pub mask: Option<Input>,
     /// Paint focus, usual or bare: the brush's radius and the points of its way, in percent.
     #[schemars(transform = text("Painted marks", "MARK,R,X,Y…").repeated().items(1, 500).longest(4000)

@@ -246,18 +246,16 @@ impl Source {
 
     /// A sheet of all the styles has lines finer than the pen's, so it is only to be looked at.
     pub(crate) fn check_plottable(&self) -> Result<(), Error> {
-        match self {
-            Self::Photo(photo) if photo.style == PhotoStyle::All => Err(usage(
-                "the styles are shown reduced, so this sheet cannot be plotted",
-                message!("choose one of them as the [style]"),
-            )),
-            _ => Ok(()),
+        if self.style() != Some(PhotoStyle::All) {
+            return Ok(());
         }
+        let cause = "the styles are shown reduced, so this sheet cannot be plotted";
+        Err(usage(cause, message!("choose one of them as the [style]")))
     }
 
-    /// Whether each pen is meant to draw one line, just as it is given.
-    pub(crate) fn is_one_line(&self) -> bool {
-        matches!(self, Self::Photo(it) if matches!(it.style, PhotoStyle::Tour | PhotoStyle::Spiral))
+    /// The style of a photograph.
+    pub(crate) fn style(&self) -> Option<PhotoStyle> {
+        if let Self::Photo(photo) = self { Some(photo.style) } else { None }
     }
 
     /// Whether it makes pages for people to write on, which are mostly lettering.

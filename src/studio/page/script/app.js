@@ -63,8 +63,11 @@ let isDue = false;
 export function changed() {
   if (isDue) return;
   isDue = true;
-  released.then(() => {
+  const awaited = released;
+  awaited.then(() => {
     isDue = false;
+    // The next press may have begun meanwhile.
+    if (awaited !== released) return changed();
     keepingFocus(() => {
       for (const watcher of [...watchers, ...ofScene.watchers]) {
         try {

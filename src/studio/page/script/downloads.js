@@ -57,7 +57,7 @@ function offerOfPlotter({ format, problem }) {
 function presentCommand() {
   const { command: usual = "", commands = {}, refusal = null } = draft.preview ?? {};
   const format = chosenFormat ?? Object.keys(commands).find((it) => commands[it] === usual) ?? "svg";
-  const command = (draft.current && !refusal && commands[format]) || "";
+  const command = (draft.current && (!refusal || draft.isContactSheet) && commands[format]) || "";
   const why = draft.problem || refusal ? "There is no command until the error is mended." : "There is no such file.";
   return { format, command, excuse: command ? "" : draft.progress ? "The command follows the picture." : why };
 }
@@ -129,7 +129,7 @@ export function buildDownloads(player) {
     element("downloads"),
     box("formats", ...buttons),
     shownIf(hasMany, box("stack", sheets, about)),
-    shownIf(() => unwritable().length, offers),
+    shownIf(() => unwritable().length && !draft.isContactSheet, offers),
     commandBox(),
   );
 }

@@ -150,6 +150,11 @@ class Draft {
     return this.progress || this.problem ? null : this.preview;
   }
 
+  /** Its styles are reduced, so it can be saved as a picture and no more. */
+  get isContactSheet() {
+    return this.kind === "photo" && this.get("style") === "all";
+  }
+
   get canBePlotted() {
     return Boolean(this.preview && !this.preview.refusal && !this.problem && !this.otherDevice);
   }

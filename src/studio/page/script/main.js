@@ -63,7 +63,7 @@ watchFor(
 );
 document.addEventListener("visibilitychange", changed);
 
-const canUndo = () => draft.canUndo && !shownScene() && !showsMachine();
+const canUndo = () => draft.canUndo && (shownScene()?.name ?? "painting") === "painting" && !showsMachine();
 enabledIf(canUndo, control("undo", HTMLButtonElement)).addEventListener("click", () => draft.undo());
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey, shiftKey, target }) => {
   const isTyping = target instanceof Element && target.matches("[type=text], textarea");

@@ -10,8 +10,6 @@ import { card, mends } from "./problems.js";
 import { box, button, note } from "./widgets.js";
 /** @import { Player } from "../player/player.js" */
 
-const isContactSheet = () => draft.kind === "photo" && draft.get("style") === "all";
-
 /** The switch for a printer is its own way back. */
 function wayBack() {
   if (!draft.otherDevice || draft.get("for_printer")) return [];
@@ -40,7 +38,7 @@ export function buildOutcome(player) {
   element("onward").addEventListener("click", () => goTo("plot"));
   watch(() => {
     document.body.classList.toggle("aside-is-idle", Boolean(shownScene()) || showsMachine());
-    element("onward").hidden = app.step === "plot" || !draft.preview;
+    element("onward").hidden = app.step === "plot" || !draft.preview || draft.isContactSheet;
     element("extras").hidden = !draft.preview;
   });
   watchFor(
@@ -50,7 +48,8 @@ export function buildOutcome(player) {
       setText("title", preview?.title ?? draft.fileName ?? (draft.isEmpty ? "No drawing yet" : ""));
       const problems = problem ? [card(problem, "error")] : [];
       if (preview && !problem) {
-        if (preview.refusal) problems.push(card(preview.refusal, isContactSheet() ? "warning" : "error"));
+        if (draft.isContactSheet) problems.push(note("These are shown reduced. Choose one of the styles to plot it."));
+        else if (preview.refusal) problems.push(card(preview.refusal, "error"));
         const warnings = preview.warnings.map((warning) => card(warning, "warning"));
         // Where the panels share one column, warnings would push the controls out of sight.
         const open = getComputedStyle(element("panels")).display === "contents";
@@ -64,13 +63,14 @@ export function buildOutcome(player) {
       const pens = new Set(summary.layers.map(({ pen }) => pen)).size;
       const paper = summary.pages > 1 ? `${summary.pages} × ${track.sheets[0].paperName}` : track.sheets[0].paperName;
       // Neither has the time of the plot that it stands for.
-      const isStandIn = preview.isRough || isContactSheet();
+      const isStandIn = preview.isRough || draft.isContactSheet;
       const facts = [!isStandIn && formatDuration(summary.seconds), paper, formatCount(pens, "pen")];
       setText("facts", facts.filter(Boolean).join(" · "));
       const errands = summary.seconds - track.seconds;
       const more =
         errands >= 1 && note(`Trips from and to home, and any waits and dips, add ${formatDuration(errands)}.`);
-      fill(element("time-report"), ...(isStandIn ? [] : [...timeReport(track), more]));
+      const where = draft.isContactSheet ? "Each picture has its own time under it." : "The times follow the picture.";
+      fill(element("time-report"), ...(isStandIn ? [note(where)] : [...timeReport(track), more]));
       const advice = tips.map(({ setting, seconds, by }) =>
         box("tip", note(`Save ${seconds ? `about ${formatDuration(seconds)}` : "time"} by ${by}.`), ...mends(setting)),
       );

@@ -12,7 +12,7 @@ const MOST_POINTS = 300;
 /** A point is kept once the brush has moved this share of its radius. */
 const STEP_SHARE = 0.3;
 /** @type {Record<string, string | undefined>} The eraser has none. */
-const TINTS = { focus: "#ffb400", bare: "#ffffff" };
+const TINTS = { focus: "#ffb400", bare: "#b8d4ff" };
 const ALL_BARE = "bare,100,50,50";
 
 /** @returns {string[]} */
@@ -38,7 +38,7 @@ function show(canvas, photo, strokes) {
   whole.clearRect(0, 0, width, height);
   whole.globalAlpha = 1;
   whole.drawImage(photo, 0, 0, width, height);
-  whole.globalAlpha = 0.6;
+  whole.globalAlpha = 0.65;
   whole.drawImage(brush.canvas, 0, 0);
 }
 

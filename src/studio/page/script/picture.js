@@ -56,7 +56,7 @@ export function buildPicture() {
     const { sheet = 0, points = 0 } =
       app.status?.state === "idle" ? { sheet: Infinity, points: Infinity } : (app.status?.plot ?? {});
     if (isLive) player.follow(sheet, points);
-    element("transport").hidden = isLive || !track;
+    element("transport").hidden = isLive || !track || draft.isContactSheet;
     element("stage").classList.toggle("empty", !track);
     element("stage").classList.toggle("stale", !isLive && draft.isStale);
     [element("player").hidden, element("scene").hidden] = [Boolean(scene), !scene];

@@ -16,7 +16,8 @@ const WIDEST_CLAIM: f32 = 24.0;
 /// `density` is the number of points to each pixel. The closest points find their places by so many
 /// `samples` each. With few that is quick, but they lean toward the rows of those.
 pub(crate) fn scatter(density: &Plane, samples: f32, rng: &mut Rng) -> Vec<Spot> {
-    let zoom = (samples * density.rank(0.98)).sqrt().clamp(0.5, 3.0);
+    let densest = density.values.iter().copied().fold(0.0, f32::max);
+    let zoom = (samples * density.rank(0.98).max(0.6 * densest)).sqrt().clamp(0.5, 3.0);
     let last = Spot::from(density.size().map(|side| (side - 1) as f32));
     let [width, height] = (last * zoom).to_array().map(|side| side as usize + 1);
     let samples = Plane::from_fn(width, height, |column, row| {

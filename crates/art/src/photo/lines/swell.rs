@@ -7,7 +7,7 @@ use super::path::{Path, Spot, UNSEEN, simplified, smoothed, spot};
 use crate::plane::Plane;
 
 /// What one pass costs for each pixel, in squares of an error of width.
-const INK_COST: f32 = 0.05;
+const INK_COST: f32 = 0.04;
 /// What the grain of dashes costs, likewise, and the widths that they can stand for.
 const GRAIN_COST: f32 = 0.01;
 const DASHED_WIDTHS: [f32; 2] = [0.22, 0.7];

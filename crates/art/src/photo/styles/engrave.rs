@@ -17,16 +17,16 @@ const FIRMNESS: f32 = 0.42;
 /// They are draped over the picture, as if white stood this far above black.
 const RELIEF: f32 = 45.0;
 /// The crossing lines begin between these tones.
-const CROSSED_TONES: [f32; 2] = [0.5, 0.72];
-const SHARPENING: f32 = 0.7;
+const CROSSED_TONES: [f32; 2] = [0.54, 0.76];
+const SHARPENING: f32 = 1.1;
 /// Pale tones are made this much darker, since whole lines look calmer than dashes and are quicker.
-const DARKENING: f32 = 0.04;
+const DARKENING: f32 = 0.055;
 /// In each of these rounds, a line moves toward where ink is lacking by half its width at most.
 const SETTLING_ROUNDS: usize = 3;
 const PULL: f32 = 6.0;
 
 pub(super) fn draw(mut task: Task) -> Vec<Path> {
-    let darkened = |tone| tone + DARKENING * ramp(tone, 0.02, 0.14) * ramp(tone, 1.0, 0.6);
+    let darkened = |tone| tone + DARKENING * ramp(tone, 0.02, 0.14) * ramp(tone, 0.9, 0.25);
     let (tone, size) = (task.sharpened(SHARPENING).map(darkened), task.tone.size());
     let phases = [task.random(), task.random()];
     let coarseness = task.thrift.sqrt();

@@ -103,7 +103,9 @@ impl Study {
             point(reach.min.x + x * reach.width(), reach.min.y + y * reach.height())
         };
         let lines = shares.iter().enumerate().map(|(pen, share)| {
-            monitor.tell(pen as f64 / shares.len() as f64);
+            if pen > 0 {
+                monitor.tell(pen as f64 / shares.len() as f64);
+            }
             monitor.cancel.check()?;
             let rank = boldest_first.iter().position(|&it| it == pen).unwrap_or(0);
             let rng =
@@ -137,6 +139,8 @@ impl Study {
 
 /// Less than this share of ink is taken for bare paper.
 const FAINTEST: f32 = 0.03;
+/// In a crisp picture, a twentieth of the pixels differ by this much from those around.
+const CRISP_DETAIL: f32 = 0.2;
 
 impl Task<'_> {
     /// 1 where the picture is, and 0 where it is transparent or masked.
@@ -159,8 +163,13 @@ impl Task<'_> {
 
     /// The tone with its details stressed by `amount`, so that they show through the lines' own grain.
     fn sharpened(&self, amount: f32) -> Plane {
-        let tone =
-            self.tone.zip(&self.tone.softened(4.0), |own, around| own + amount * (own - around));
+        let detail = self.tone.zip(&self.tone.softened(4.0), |own, around| own - around);
+        // A soft picture needs more.
+        let amount = amount * (CRISP_DETAIL / detail.map(f32::abs).rank(0.95)).clamp(1.0, 1.8);
+        // A bold edge needs none, and would get a halo.
+        let tone = self
+            .tone
+            .zip(&detail, |tone, it| tone + amount * it / (1.0 + (it / CRISP_DETAIL).powi(2)));
         tone.zip(self.presence(), |tone, presence| tone.clamp(0.0, 1.0) * presence)
     }
 

@@ -8,7 +8,7 @@ use crate::plane::{Plane, ramp};
 const LIGHTENING: f32 = 0.36;
 const SURROUNDINGS: f32 = 0.04;
 /// Pale tones lose this much more, which leaves them bare.
-const BARE_TONE: f32 = 0.09;
+const BARE_TONE: f32 = 0.115;
 
 /// One set of hatching, laid on those before it.
 struct Hatching {
@@ -71,7 +71,7 @@ fn shade(task: &Task) -> Plane {
         let lightening =
             LIGHTENING * (1.0 - (0.4 + 0.6 * attention) * ramp(tone - around, 0.0, 0.3));
         let tone = tone - license * lightening * around.min(1.3 * tone);
-        let bare = license * BARE_TONE * (1.0 - 0.8 * attention);
+        let bare = license * BARE_TONE * (1.0 - 0.9 * attention);
         tone - bare * ramp(tone, 4.0 * BARE_TONE, BARE_TONE)
     })
 }
