@@ -6,6 +6,7 @@ and a Unix.
 
 import argparse
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
@@ -29,6 +30,12 @@ class Trial:
     difference: float
 
 
+def score(svg: Path, picture_mm: list[float], path: Path) -> tuple[float, float]:
+    plot = traced(svg.read_text(), picture_mm, 0.3)
+    picture = ImageOps.exif_transpose(Image.open(path)).convert("L")
+    return detail(plot, picture), likeness(plot, picture)[0]
+
+
 def trial(penwalk: Path, path: Path, style: str) -> Trial:
     with tempfile.TemporaryDirectory() as folder:
         svg = Path(folder) / "plot.svg"
@@ -43,9 +50,10 @@ def trial(penwalk: Path, path: Path, style: str) -> Trial:
             "-o",
             str(svg),
         )
-        plot = traced(svg.read_text(), run.result["picture_mm"], 0.3)
-    picture = ImageOps.exif_transpose(Image.open(path)).convert("L")
-    return Trial(run, detail(plot, picture), likeness(plot, picture)[0])
+        # A command's peak memory starts from its parent's, so this process must stay small.
+        with ProcessPoolExecutor(1) as pool:
+            scores = pool.submit(score, svg, run.result["picture_mm"], path).result()
+    return Trial(run, *scores)
 
 
 def growth(penwalk: Path, style: str) -> float:

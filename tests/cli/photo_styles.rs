@@ -210,6 +210,41 @@ fn a_mask_or_paint_leaves_paper_bare_and_favors_what_matters() {
 }
 
 #[test]
+fn a_mask_with_no_gray_only_cuts_the_subject_out() {
+    let desk = desk();
+    let is_in = |x: usize| (10..80).contains(&x);
+    desk.write("plain.png", Picture::new(90, 60, |x, _| [255 * u8::from(is_in(x))]).png());
+    // As a background remover leaves it: the subject keeps its own darks.
+    let removed = |x: usize, y: usize| [(4 * y) as u8, 20, 20, 255 * u8::from(is_in(x))];
+    desk.write("removed.png", Picture::new(90, 60, removed).png());
+    let grays = |marks: &str| {
+        draw(&desk, &format!("--style engrave {marks}"));
+        [[4, 30], [20, 8], [20, 50]].map(|at| gray(&desk, at, 6))
+    };
+    let (plain, removed) = (grays("--mask plain.png"), grays("--mask removed.png"));
+    assert!(plain[0] == 255 && plain[1] < 130, "{plain:?}");
+    assert!(plain.iter().zip(removed).all(|(a, b)| a.abs_diff(b) < 6), "{plain:?} {removed:?}");
+    let [_, favored, rest] = grays("--mask plain.png --paint focus,12,22,12");
+    assert!(favored + 10 < rest, "{favored} and {rest}");
+}
+
+#[test]
+fn a_saved_picture_is_read_back_with_its_own_pens_and_paper() {
+    let desk = desk();
+    let flags = "--style engrave --pens black,white --paper-color steelblue --pen-width 0.6";
+    desk.ok(&words(&format!("{flags} --write-for grbl-servo -o out.svg -o out.gcode")));
+    for file in ["out.svg", "out.gcode"] {
+        for (pen, name) in [("1", "black"), ("white", "white")] {
+            let json = desk.json(&["plot", file, "--only-pen", pen]);
+            assert_eq!(json["layers"][0]["name"], name, "{file}");
+        }
+    }
+    let json = desk.json(&["plot", "out.svg", "-o", "again.svg"]);
+    assert!(!json["warnings"].to_string().contains("skip-layer"), "{json}");
+    assert!(desk.read("again.svg").contains("background:#4682b4"));
+}
+
+#[test]
 fn every_style_stays_inside_a_shape() {
     let desk = desk();
     for style in STYLES {
@@ -247,11 +282,14 @@ fn what_will_not_do_is_refused_with_a_remedy() {
     let desk = desk();
     desk.write("square.png", Picture::new(9, 9, |_, _| [255]).png());
     desk.write("black.png", Picture::new(9, 6, |_, _| [0]).png());
+    desk.write("part.png", Picture::new(45, 30, |_, _| [255]).png());
     for (flags, code, hint) in [
+        ("--mask part.png --trim 25", 2, "cuts both"),
+        ("--style all --crop 0,0,50,50", 2, "compares the styles"),
         ("--style etch", 2, "engrave"),
         ("--style tour --lifts", 2, "for the doodle"),
         ("--mask square.png", 2, "proportions"),
-        ("--mask black.png --style sketch", 1, "black in it"),
+        ("--mask black.png --style sketch", 1, "black in --mask"),
         ("--mask black.png -o black.png", 2, "black.png"),
         ("--paint face,5,50,50", 2, "focus, usual or bare"),
         ("--paint focus,5,50", 2, "an X and a Y"),

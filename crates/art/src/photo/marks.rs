@@ -6,6 +6,9 @@ use super::tones::scaled;
 use crate::plane::Plane;
 use crate::raster::Raster;
 
+/// Less of a mask than this share is only the soft edge between its other parts.
+const EDGE_SHARE: f32 = 0.05;
+
 /// What is to become of a part of the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -53,10 +56,7 @@ impl Marks<'_> {
         let mut grays = match self.mask {
             Some(mask) => {
                 let [across, down] = mask.size().map(|side| side as f64);
-                let part = part.scale(across / width, down / height);
-                let ([red, green, blue], opacity) = scaled(mask, part, size);
-                let brightest = red.zip(&green, f32::max).zip(&blue, f32::max);
-                brightest.zip(&opacity, |gray, opacity| gray * opacity)
+                read(mask, part.scale(across / width, down / height), size)
             }
             None if self.paint.is_empty() => return None,
             None => Plane::filled(size, Mark::Usual.gray()),
@@ -74,6 +74,29 @@ impl Marks<'_> {
             }
         }
         Some(grays)
+    }
+}
+
+fn read(mask: &Raster, part: Rect, size: [usize; 2]) -> Plane {
+    let ([red, green, blue], opacity) = scaled(mask, part, size);
+    let brightest = red.zip(&green, f32::max).zip(&blue, f32::max);
+    let dullest = red.zip(&green, f32::min).zip(&blue, f32::min);
+    // Whether the pixels that pass `test` are a fair share of all that are `present`.
+    let has = |present: &Plane, test: &dyn Fn(usize) -> bool| {
+        let seen = || (0..present.values.len()).filter(|&at| present.values[at] > 0.25);
+        seen().filter(|&at| test(at)).count() as f32 > EDGE_SHARE * seen().count() as f32
+    };
+    // A background remover leaves the subject as it is, and its dark parts are not meant to be bare.
+    let is_no_mark =
+        |at: usize| brightest.values[at] < 0.25 || brightest.values[at] - dullest.values[at] > 0.1;
+    if opacity.values.iter().any(|&it| it < 0.5) && has(&opacity, &is_no_mark) {
+        return opacity.map(|opacity| opacity * Mark::Usual.gray());
+    }
+    let grays = brightest.zip(&opacity, |gray, opacity| gray * opacity);
+    // White stands out only beside gray. Without any, it leaves room for paint to do so.
+    match has(&grays, &|at| grays.values[at] < 0.75) {
+        true => grays,
+        false => grays.map(|gray| gray.min(Mark::Usual.gray())),
     }
 }
 

@@ -9,6 +9,9 @@ pub const DEFAULT_PEN_WIDTH_MM: f64 = 0.3;
 /// Ends the name of a layer of guides in a preview, which is left out when that is read again.
 pub const GUIDE_SUFFIX: &str = "(not to be plotted)";
 
+/// Gives a layer's pen in an SVG file of penwalk's own.
+pub const PEN_ATTRIBUTE: &str = "data-penwalk-pen";
+
 /// Strokes that share a pen and a speed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use bulk::Bulk;
 pub use color::Color;
 pub use control::{Control, LayerName};
-pub use layer::{DEFAULT_PEN_WIDTH_MM, GUIDE_SUFFIX, Layer};
+pub use layer::{DEFAULT_PEN_WIDTH_MM, GUIDE_SUFFIX, Layer, PEN_ATTRIBUTE};
 pub use page::Page;
 pub use stroke::Stroke;
 

@@ -81,6 +81,10 @@ pub(super) fn apply(
         optimized.push(sheet);
         total += outcome;
     }
+    // The estimate leaves out how much a turn at a crossing slows a photograph's smooth lines.
+    if source.style().is_some() {
+        total.retracing_would_save = 0.0;
+    }
     if is_dots {
         total.bridging_would_save = 0.0;
     }

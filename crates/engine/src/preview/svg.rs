@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use penwalk_core::geom::rounded;
-use penwalk_core::sheet::{Color, Sheet, Stroke};
+use penwalk_core::sheet::{Color, PEN_ATTRIBUTE, Sheet, Stroke};
 
 use super::{escape_markup, tints};
 
@@ -19,16 +19,19 @@ pub fn write(drawing: &Sheet, paper: Color, out: &mut dyn Write) -> io::Result<(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}"{ground}>"#
     )?;
+    // A reader numbers the layers in turn, and would otherwise ask for the wrong pens.
+    let is_in_turn = (1..).zip(&drawing.layers).all(|(turn, layer)| layer.pen == turn);
     let mut line = Vec::new();
     for (index, layer) in drawing.layers.iter().enumerate() {
         writeln!(
             out,
-            r#"<g id="layer{}" inkscape:groupmode="layer" inkscape:label="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"{}>"#,
+            r#"<g id="layer{}" inkscape:groupmode="layer" inkscape:label="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"{}{}>"#,
             index + 1,
             escape_markup(&layer.name),
             layer.color,
             rounded(layer.width_mm),
             if tints(drawing, index, paper) { r#" style="mix-blend-mode:multiply""# } else { "" },
+            if is_in_turn { String::new() } else { format!(r#" {PEN_ATTRIBUTE}="{}""#, layer.pen) },
         )?;
         for stroke in &layer.strokes {
             line.clear();

@@ -126,7 +126,10 @@ impl PhotoSettings {
             return Err(usage(message!("[trim] leaves nothing of the picture"), remedy));
         }
         if let Some(Subject::Image(_)) = self.shape {
-            return Err(usage(message!("[shape] cannot be a picture"), "give an SVG file"));
+            return Err(usage(
+                message!("[shape] cannot be a picture"),
+                message!("give an SVG file, or use it as a [mask]"),
+            ));
         }
         self.shape.iter().try_for_each(Subject::check)?;
         if self.lifts && !matches!(self.style, PhotoStyle::Doodle | PhotoStyle::All) {

@@ -206,6 +206,9 @@ impl Request {
         let (barred, what) = match self.source {
             Source::Verbatim(_) => (&settings[..], "a file that is sent as it is"),
             Source::Resume(_) => (&settings[..], "a plot that has begun"),
+            _ if self.source.style() == Some(PhotoStyle::All) => {
+                (&settings[1..3], "the sheet that compares the styles")
+            }
             Source::Patterns(PatternsSheets::Live(..)) => {
                 (&settings[..4], "a sheet that is drawn during a game")
             }

@@ -131,6 +131,9 @@ impl Tracer {
             }
             if let Some(name) = self.names.get(&layer.pen) {
                 layer.name.clone_from(name);
+                if !self.colors.contains_key(&layer.pen) {
+                    layer.color = name.parse().unwrap_or(layer.color);
+                }
             }
         }
         Ok(self.file)

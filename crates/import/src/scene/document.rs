@@ -20,6 +20,8 @@ pub struct Document {
     scenes: Vec<Scene>,
     /// The place of each in the file, from 0, where blank pages count too.
     places: Vec<usize>,
+    /// The pens that the file itself gives its layers, by their names.
+    pens: HashMap<String, u32>,
     warnings: Vec<Warning>,
 }
 
@@ -31,7 +33,8 @@ impl Document {
         let differ = scenes.iter().any(|scene| size(scene).distance_to(first) > 10.0 * SLACK_MM);
         let lies_across = |page: Page| (first.x - first.y) * (page.width - page.height) < -1.0;
         scenes.iter_mut().filter(|scene| lies_across(scene.page)).for_each(turn);
-        let mut document = Self { places: (0..scenes.len()).collect(), scenes, warnings };
+        let (places, pens) = ((0..scenes.len()).collect(), HashMap::new());
+        let mut document = Self { scenes, places, pens, warnings };
         if differ {
             let cause = format!(
                 "the file's pages differ in size or direction, so each lies as the first does, in the \
@@ -56,6 +59,13 @@ impl Document {
         Ok(document)
     }
 
+    /// A name that has two pens settles nothing.
+    pub(crate) fn with_pens(self, named: Vec<(String, u32)>) -> Self {
+        let pens = HashMap::from_iter(named.iter().cloned());
+        let are_clear = named.iter().all(|(name, pen)| pens.get(name) == Some(pen));
+        if are_clear { Self { pens, ..self } } else { self }
+    }
+
     /// The smallest sheet that holds every page.
     pub fn page(&self) -> Page {
         let corners = self.scenes.iter().map(|scene| scene.page.rect().max);
@@ -70,14 +80,14 @@ impl Document {
     /// Puts each page's layers on a sheet of their own, with one pen for a layer on all of them.
     /// It is an error if nothing is drawn.
     pub fn trace(&self, tracing: &Tracing, monitor: Monitor) -> Result<Traced> {
-        let mut all = Traced { layers: Vec::new(), fills: 0, warnings: self.warnings.clone() };
+        let mut all = Traced { warnings: self.warnings.clone(), ..Traced::default() };
         let (mut pens, mut bulk) = (HashMap::new(), Bulk::default());
         for (index, scene) in self.scenes.iter().enumerate() {
-            let Traced { mut layers, fills, mut warnings } =
+            let Traced { mut layers, fills, mut warnings, paper, .. } =
                 trace(scene, tracing, monitor.nth(index, self.scenes.len()))?;
             warnings.retain(|warning| !all.warnings.contains(warning));
             all.warnings.extend(warnings);
-            all.fills += fills;
+            (all.fills, all.paper) = (all.fills + fills, all.paper.or(paper));
             bulk = bulk + Bulk::of(layers.iter().flat_map(|source| &source.layer.strokes));
             Limit::Points.check(bulk.points)?;
             Limit::Strokes.check(bulk.strokes)?;
@@ -92,6 +102,10 @@ impl Document {
         }
         if all.layers.is_empty() {
             return Err(blank(&all.warnings));
+        }
+        all.names_pens = all.layers.iter().all(|it| self.pens.contains_key(&it.layer.name));
+        for source in all.layers.iter_mut().filter(|_| all.names_pens) {
+            source.layer.pen = self.pens[&source.layer.name];
         }
         Ok(all)
     }

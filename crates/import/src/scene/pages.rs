@@ -74,6 +74,7 @@ fn part(whole: &Scene, items: &[Item], page: &Rect) -> Scene {
     }
     Scene {
         page: Page::of_size(page.size().to_array()),
+        ground: whole.ground,
         has_neighbors: true,
         view_area: page.area(),
         mm_per_pixel: whole.mm_per_pixel,

@@ -11,6 +11,8 @@ use super::tone;
 
 pub struct Scene {
     pub page: Page,
+    /// The color behind it all, if that is not white.
+    pub(crate) ground: Option<Color>,
     /// Whether there are other pages, on which ink beyond this one may lie.
     pub(crate) has_neighbors: bool,
     /// How much of the page the picture takes up, in square millimeters.

@@ -39,10 +39,15 @@ pub struct Tracing {
     pub by_color: bool,
 }
 
+#[derive(Default)]
 pub struct Traced {
     pub layers: Vec<SourceLayer>,
     /// How many shapes have a fill that is neither white nor the background.
     pub fills: usize,
+    /// Whether the file itself says which pen draws each layer.
+    pub names_pens: bool,
+    /// The ground that its white lines are meant for, if it has both.
+    pub paper: Option<Color>,
     pub warnings: Vec<Warning>,
 }
 
@@ -92,7 +97,8 @@ pub(super) fn trace(scene: &Scene, tracing: &Tracing, monitor: Monitor) -> Resul
     }
     let layers = layers.finish();
     let has_others = layers.iter().any(|it| it.has_several_colors() || !is_white(it.layer.color));
-    Ok(Traced { layers, fills, warnings: notes.warnings(has_others) })
+    let paper = scene.ground.filter(|_| layers.iter().any(|it| it.layer.color.is_white_ink()));
+    Ok(Traced { layers, fills, names_pens: false, paper, warnings: notes.warnings(has_others) })
 }
 
 /// A fill that covers the page stands for the paper. It is shaded all the same if it is alone, or
@@ -127,7 +133,7 @@ impl<'a, 's> PileTracer<'a, 's> {
             choices,
             shading: None,
             shades_background: goes_by_tone && needs_background(pile),
-            has_dark_background: false,
+            has_dark_background: scene.ground.is_some_and(is_dark),
             found,
         })
     }
@@ -275,7 +281,7 @@ impl<'a, 's> PileTracer<'a, 's> {
         if width_mm > WIDE_LINE_MM && !pieces.is_empty() {
             self.found.notes.add(Note::WideLine);
         }
-        if is_white(line.color) && !pieces.is_empty() {
+        if is_white(line.color) && !pieces.is_empty() && self.placer.scene.ground.is_none() {
             self.found.notes.add(Note::WhiteLine(line.color));
         }
         let ink = LineInk { color: line.color, width_mm: Some(width_mm) };

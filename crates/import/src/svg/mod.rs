@@ -43,8 +43,8 @@ pub(super) fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Document> {
         };
         let (skeleton, doubt) = xml::parse(bytes, build)?;
         let warnings = doubt.into_iter().chain(skeleton.warnings.iter().cloned()).collect();
-        let pages = skeleton.pages.clone();
-        Document::cut_from(resolve::resolve(skeleton)?, &pages, warnings)
+        let (pages, pens) = (skeleton.pages.clone(), skeleton.pens.clone());
+        Ok(Document::cut_from(resolve::resolve(skeleton)?, &pages, warnings)?.with_pens(pens))
     })
 }
 

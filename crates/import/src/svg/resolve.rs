@@ -38,7 +38,8 @@ struct Resolver<'a> {
 }
 
 pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
-    let Skeleton { markup, figures, layer_names, dash_patterns, mut viewport, .. } = skeleton;
+    let Skeleton { markup, figures, layer_names, dash_patterns, mut viewport, ground, .. } =
+        skeleton;
     let options = usvg::Options {
         dpi: viewport.measures.inch as f32,
         font_size: FONT_SIZE as f32,
@@ -76,6 +77,7 @@ pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
     let clips = walker.clips;
     Ok(Scene {
         page: viewport.page,
+        ground,
         has_neighbors: false,
         view_area: viewport.view_area,
         mm_per_pixel: viewport.mm_per_pixel,

@@ -1,5 +1,7 @@
 //! What there is to tell about a file.
 
+use penwalk_core::sheet::Color;
+
 /// How a file was read and laid out.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -20,4 +22,6 @@ pub struct FileDetails {
     pub fitted_scale: Option<f64>,
     /// Whether it holds only a machine's moves, for which a page was found.
     pub(crate) has_no_page: bool,
+    /// The ground that its white lines are meant for.
+    pub(crate) paper: Option<Color>,
 }

@@ -26,11 +26,12 @@ impl Draw for File<'_> {
     fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
         let (drawing, details) = self.placed(frame, report)?;
         let whole = placing::ink_under(&drawing, &Transform::identity());
+        let has_chosen_pens = drawing.names_pens || !frame.layers.pens.is_empty();
         let (page_numbers, sheets) = pens::choose(drawing, frame, report)?;
         // White lines among a file's others are seldom meant for a pen, unless the user has one.
         let mut inks = sheets.iter().flat_map(|sheet| &sheet.layers).map(|layer| layer.color);
-        let is_for_white_paper = frame.layers.pens.is_empty() && !inks.all(Color::is_white_ink);
-        let paper_color = is_for_white_paper.then_some(Color::WHITE);
+        let is_for_white_paper = !has_chosen_pens && !inks.all(Color::is_white_ink);
+        let paper_color = details.paper.or(is_for_white_paper.then_some(Color::WHITE));
         let (details, foreign_name) = (Details::File(details), Some(self.input.name()));
         let drawn = Drawn::new(self.input.title(), sheets);
         Ok(Drawn { page_numbers, paper_color, details, whole, foreign_name, ..drawn })

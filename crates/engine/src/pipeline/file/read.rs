@@ -55,8 +55,9 @@ impl File<'_> {
         let trace = |scale, filling: Option<Filling>, monitor: Monitor| -> Result<_> {
             let (hides, by_color) = (reading.remove_hidden, frame.layers.by_color);
             let tracing = Tracing { scale, filling, hides, by_color };
-            let Traced { layers, fills, warnings } = document.trace(&tracing, monitor)?;
-            Ok((Layered { noun: "file", page, scale, layers, names_pens: false }, fills, warnings))
+            let Traced { layers, fills, names_pens, paper, warnings } =
+                document.trace(&tracing, monitor)?;
+            Ok((Layered { noun: "file", page, scale, layers, names_pens }, fills, paper, warnings))
         };
         let mut scale = placing::least_scale(page, frame)?;
         // How much a fit enlarges depends on where the ink is, which takes a trial to learn.
@@ -71,14 +72,14 @@ impl File<'_> {
             fills_hide: reading.remove_hidden || !reading.fill.is_empty(),
             ..FileDetails::default()
         };
-        let (mut drawing, fills, warnings) =
+        let (mut drawing, fills, paper, warnings) =
             report.during(Stage::Tracing, |monitor| trace(scale, filling, monitor))?;
         if reading.shades() {
             // Previews should show how dense the hatching will be.
             drawing.layers.iter_mut().for_each(|source| source.layer.width_mm = frame.pen_width_mm);
         }
         report.warn_all(warnings);
-        Ok((drawing, FileDetails { fills, ..details }))
+        Ok((drawing, FileDetails { fills, paper, ..details }))
     }
 }
 

@@ -9,7 +9,7 @@ pub use details::{PhotoDetails, PhotoLine, StyleSample};
 
 use penwalk_art::photo::{Marks, Materials, PenLines, PhotoStyle, PlacedPhoto, Renderer};
 use penwalk_art::raster::Raster;
-use penwalk_core::geom::{self, Length, Rect, Transform, rounded};
+use penwalk_core::geom::{self, Length, Rect, Transform, point, rounded};
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, duration, message};
 use penwalk_core::sheet::{Layer, Page, Sheet};
 
@@ -41,8 +41,8 @@ impl Draw for Photo<'_> {
         let settings = self.settings;
         let (pens, paint, raster) =
             (&settings.pens()?, &settings.paint()?, &decode(&settings.file)?);
-        let mask = settings.mask.as_ref().map(|file| mask_for(raster, file)).transpose()?;
         let part = settings.trim.unwrap_or_default().of(raster.size());
+        let mask = settings.mask.as_ref().map(|file| mask_for(raster, part, file)).transpose()?;
         let (page, picture) = place(part, settings, frame)?;
         let outline =
             |shape| doodle::outline(shape, picture, message!("give [shape] an SVG file"), report);
@@ -140,13 +140,19 @@ impl Photo<'_> {
         let PhotoSettings { file, shape, mask, paint, .. } = self.settings;
         let cause = format!("{} is blank, or too faint for these pens on this paper", file.name());
         let remedy = message!("try a lower [brightness], other [pens], or your [paper_color]");
-        let remedy = remedy.then(match shape {
-            Some(Subject::Word(_)) => message!("; [word] may also be too thin for the lines"),
-            Some(_) => message!("; [shape] may also be too thin for the lines"),
-            None if !paint.is_empty() => message!("; [paint] may also leave all of it bare"),
-            None if mask.is_some() => message!("; [mask] also leaves bare all that is black in it"),
-            None => "".into(),
-        });
+        let remedy = match shape {
+            Some(Subject::Word(_)) => {
+                remedy.then(message!("; [word] may also be too thin for the lines"))
+            }
+            Some(_) => remedy.then(message!("; [shape] may also be too thin for the lines")),
+            None if !paint.is_empty() => {
+                message!("[paint] may leave all of it bare; else ").then(remedy)
+            }
+            None if mask.is_some() => {
+                message!("all that is black in [mask] stays bare; else ").then(remedy)
+            }
+            None => remedy,
+        };
         Error::new(ErrorKind::NothingToDraw, cause).with_remedy(remedy)
     }
 }
@@ -156,18 +162,23 @@ fn decode(file: &Input) -> Result<Raster> {
         .map_err(|error| error.within(format!("cannot use {}", file.name())))
 }
 
-fn mask_for(picture: &Raster, file: &Input) -> Result<Raster> {
+fn mask_for(picture: &Raster, part: Rect, file: &Input) -> Result<Raster> {
     let mask = decode(file)?;
     let ([width, height], [across, down]) = (picture.size(), mask.size());
-    if ((across * height) as f64 / (down * width) as f64 - 1.0).abs() <= MASK_LEEWAY {
+    let is_of_part = mask.size() != picture.size()
+        && part.size().to_vector().to_point().distance_to(point(across as f64, down as f64)) < 2.0;
+    let stretch = (across * height) as f64 / (down * width) as f64;
+    if (stretch - 1.0).abs() <= MASK_LEEWAY && !is_of_part {
         return Ok(mask);
     }
     let cause = format!(
         "{} has {across} × {down} pixels, and the picture has {width} × {height}",
         file.name()
     );
-    Err(Error::usage(cause)
-        .with_remedy(message!("give a [mask] with the proportions of the whole picture")))
+    Err(Error::usage(cause).with_remedy(match is_of_part {
+        true => message!("give a [mask] of the whole picture, since [trim] cuts both"),
+        false => message!("give a [mask] with the proportions of the whole picture"),
+    }))
 }
 
 /// The page, whichever way shows the picture larger, and the picture's place on it.
@@ -199,7 +210,7 @@ fn flaws(drawn: &Rendering, setup: &PhotoSetup, has_deadline: bool) -> Vec<Warni
         // Each dot takes about as long whatever its size, so the ink grows with the square of the pen.
         let wider = (pitch / SPARSEST_STIPPLE * 10.0).ceil() / 10.0;
         let cause = format!(
-            "the time allows only {} dots, too few for a good picture",
+            "the time allows only {} dots, too few for so fine a pen",
             drawn.sheet.strokes().count()
         );
         let remedy =

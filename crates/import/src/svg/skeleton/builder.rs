@@ -51,6 +51,7 @@ pub(super) struct Builder<'a> {
     pub(super) figures: Figures,
     pub(super) copied_figures: HashMap<NodeId, usize>,
     pub(super) layer_names: Vec<String>,
+    pub(super) pens: Vec<(String, u32)>,
     pub(super) dash_patterns: Vec<Dashes>,
     pub(super) fonts: Fonts,
     pub(super) notes: Losses,

@@ -2,7 +2,7 @@
 
 use penwalk_core::geom::{Vector, vector};
 use penwalk_core::limits::Limit;
-use penwalk_core::sheet::GUIDE_SUFFIX;
+use penwalk_core::sheet::{Color, GUIDE_SUFFIX, PEN_ATTRIBUTE};
 use usvg::roxmltree::Node;
 
 use super::builder::{Builder, Load, Place};
@@ -15,8 +15,8 @@ use crate::svg::style::Styled;
 use crate::svg::{viewport, xml};
 
 impl<'a> Builder<'a> {
-    /// Leaves the `<svg>` element open, for the definitions.
-    pub(super) fn root(&mut self, root: Node<'a, 'a>) -> Result<(), Limit> {
+    /// Leaves the `<svg>` element open, for the definitions. Gives the color of its background.
+    pub(super) fn root(&mut self, root: Node<'a, 'a>) -> Result<Option<Color>, Limit> {
         let style = self.style(root, None);
         // The canvas applies the root's viewBox and transform, in double precision.
         let inner = self.attributes(&style)?.with("transform", "");
@@ -26,13 +26,15 @@ impl<'a> Builder<'a> {
             self.notes.add(Loss::OtherFile);
         }
         let background = style.get("background-color").or_else(|| style.get("background"));
-        if background.and_then(|it| style.color(&it)).is_some_and(|it| it.alpha > 0) {
+        let background = background.and_then(|it| style.color(&it)).filter(|it| it.alpha > 0);
+        if background.is_some() {
             self.notes.add(Loss::Background);
         }
         if style.is_displayed() && meets_conditions(root) {
             self.wrap("g", &inner, |this| this.children(&style, Place::default()))?;
         }
-        Ok(())
+        let ground = background.filter(|it| it.alpha == u8::MAX);
+        Ok(ground.map(|it| Color([it.red, it.green, it.blue])).filter(|it| !it.is_white_ink()))
     }
 
     /// What usvg is told of an element.
@@ -100,7 +102,10 @@ impl<'a> Builder<'a> {
             place.in_layer = true;
             attributes.mark_as_layer(self.layer_names.len());
             let name = name.or(xml::attribute(style.node, "id")).map(str::to_owned);
-            self.layer_names.push(name.unwrap_or(format!("Layer {}", self.layer_names.len() + 1)));
+            let name = name.unwrap_or(format!("Layer {}", self.layer_names.len() + 1));
+            let pen = xml::attribute(style.node, PEN_ATTRIBUTE).and_then(|it| it.parse().ok());
+            self.pens.extend(pen.filter(|&pen| pen > 0).map(|pen| (name.clone(), pen)));
+            self.layer_names.push(name);
         }
         self.wrap("g", &attributes, |this| this.children(style, place))
     }

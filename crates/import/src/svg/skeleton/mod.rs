@@ -21,6 +21,7 @@ use std::collections::HashMap;
 
 use penwalk_core::geom::{Dashes, Rect, Vector};
 use penwalk_core::problem::{Result, Warning};
+use penwalk_core::sheet::Color;
 use penwalk_core::sheet::font::Font;
 use usvg::roxmltree::Document;
 
@@ -42,6 +43,9 @@ pub(super) struct Skeleton {
     pub(super) markup: String,
     pub(super) figures: Figures,
     pub(super) layer_names: Vec<String>,
+    /// For the layers that say so themselves, by their names.
+    pub(super) pens: Vec<(String, u32)>,
+    pub(super) ground: Option<Color>,
     pub(super) dash_patterns: Vec<Dashes>,
     pub(super) viewport: Viewport,
     /// Empty unless the file has several.
@@ -79,6 +83,7 @@ pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -
         figures: Figures::new(),
         copied_figures: HashMap::new(),
         layer_names: Vec::new(),
+        pens: Vec::new(),
         dash_patterns: Vec::new(),
         fonts: Fonts::new(font),
         notes,
@@ -86,7 +91,7 @@ pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -
         visited: 0,
         depth: 0,
     };
-    builder.root(root)?;
+    let ground = builder.root(root)?;
     effort.check()?;
     let warnings = size_warning.into_iter().chain(builder.notes.warnings());
     Ok(Skeleton {
@@ -94,6 +99,8 @@ pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -
         markup: builder.out.finish() + "<defs>" + &builder.definitions + "</defs></svg>",
         figures: builder.figures,
         layer_names: builder.layer_names,
+        pens: builder.pens,
+        ground,
         dash_patterns: builder.dash_patterns,
         pages: pages::listed(root, &viewport.transform)?,
         viewport,
