@@ -33,7 +33,8 @@ async function startPainting() {
   await page.tap("Mark what matters");
   await page.tap("Make all bare");
   await page.run(async () => {
-    while (document.querySelector("#scene canvas")?.getAttribute("width") !== "1200") await new Promise(requestAnimationFrame);
+    while (document.querySelector("#scene canvas")?.getAttribute("width") !== "1200")
+      await new Promise(requestAnimationFrame);
   });
 }
 
