@@ -43,6 +43,8 @@ test("each layer's switch and fill are for that layer, and no choice outlives it
   await page.tap("Undo");
 
   await page.tap("Arrange");
+  // The switches are made anew when the layers have been counted without the shading.
+  await page.sees(".layers", /\d lines? ·/);
   await page.tap("3", ".layers");
   assert.deepEqual(await drawn(), ["1"]);
   await page.tap("%notes", ".layers");

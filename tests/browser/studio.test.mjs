@@ -81,8 +81,8 @@ test("each declared setting has a control, or says why it has none", async () =>
       (/** @type {any} */ it) => it.name,
     );
   }, "/script");
-  // The next test works its switches, which are made for each file.
-  assert.deepEqual(missing, ["layer", "skip_layer"]);
+  // Other tests work the brush, and the switches that are made for each file.
+  assert.deepEqual(missing, ["paint", "layer", "skip_layer"]);
 });
 
 test("a seed that is left to chance stays, and a file for another machine leaves the plotter alone", async () => {

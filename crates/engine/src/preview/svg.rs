@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use penwalk_core::geom::rounded;
-use penwalk_core::sheet::{Color, PEN_ATTRIBUTE, Sheet, Stroke};
+use penwalk_core::sheet::{Color, GUIDE_SUFFIX, PEN_ATTRIBUTE, Sheet, Stroke};
 
 use super::{escape_markup, tints};
 
@@ -20,7 +20,8 @@ pub fn write(drawing: &Sheet, paper: Color, out: &mut dyn Write) -> io::Result<(
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}"{ground}>"#
     )?;
     // A reader numbers the layers in turn, and would otherwise ask for the wrong pens.
-    let is_in_turn = (1..).zip(&drawing.layers).all(|(turn, layer)| layer.pen == turn);
+    let drawn = drawing.layers.iter().filter(|layer| !layer.name.ends_with(GUIDE_SUFFIX));
+    let is_in_turn = (1..).zip(drawn).all(|(turn, layer)| layer.pen == turn);
     let mut line = Vec::new();
     for (index, layer) in drawing.layers.iter().enumerate() {
         writeln!(

@@ -29,6 +29,7 @@ const UNNOTICED_SHARE: f64 = 0.02;
 const MASK_LEEWAY: f64 = 0.03;
 /// With a pitch of more pen widths, a stipple has too few dots to hold its tones.
 const SPARSEST_STIPPLE: f64 = 5.0;
+const WIDEST_COMMON_PEN_MM: f64 = 2.0;
 
 pub(super) struct Photo<'a> {
     pub(super) settings: &'a PhotoSettings,
@@ -213,8 +214,12 @@ fn flaws(drawn: &Rendering, setup: &PhotoSetup, has_deadline: bool) -> Vec<Warni
             "the time allows only {} dots, too few for so fine a pen",
             drawn.sheet.strokes().count()
         );
-        let remedy =
-            message!("take a wider pen, as with [pen_width {}mm], or a smaller [paper]", wider);
+        let remedy = match wider <= WIDEST_COMMON_PEN_MM {
+            true => {
+                message!("take a wider pen, as with [pen_width {}mm], or a smaller [paper]", wider)
+            }
+            false => message!("give a longer [within], or a smaller [paper]"),
+        };
         warnings.push(Warning::new(WarningKind::TooFine, cause).with_remedy(remedy));
     }
     let is_used = |pen: &PhotoPen| drawn.sheet.layers.iter().any(|layer| layer.pen == pen.number);
