@@ -57,7 +57,8 @@ pub mod pipeline {
         PhotoDetails, PhotoLine, PhotoSettings, PhotoStyle, Pipeline, Plan, Plot, Plotting, Proved,
         PuzzleSettings, Reading, RecipeSettings, Request, ResumeSettings, RuleFile, SearchDetails,
         SetContents, SetPart, SetSettings, SetTable, Source, Stage, StyleSample, Subject, Summary,
-        Tile, Tiles, Tip, Totals, Touch, TracedMove, Trim, Update, Walk, WantedEnding, Written,
+        Tile, Tiles, Tip, Totals, Touch, TraceDetails, TraceSettings, TracedMove, Trim, Units,
+        Update, Walk, WantedEnding, Written,
     };
     pub use penwalk_engine::settings::schema;
 }

@@ -158,8 +158,11 @@ impl Allowed {
 fn name_the_upload(settings: &mut Settings, upload: &Upload) {
     let usual =
         if upload.is_picture() { json!({ "photo": {} }) } else { json!({ "file": THE_UPLOAD }) };
-    if let Some(Value::Object(photo)) = settings.entry("source").or_insert(usual).get_mut("photo") {
-        photo.entry("file").or_insert(THE_UPLOAD.into());
+    let source = settings.entry("source").or_insert(usual);
+    for kind in ["photo", "trace"] {
+        if let Some(Value::Object(own)) = source.get_mut(kind) {
+            own.entry("file").or_insert(THE_UPLOAD.into());
+        }
     }
 }
 
@@ -177,7 +180,7 @@ fn check_source(source: &Source) -> Result<()> {
                 RuleFile::built_in().map(|it| it.name),
             )
         }),
-        Source::File(_) | Source::Verbatim(_) | Source::Photo(_) => Ok(()),
+        Source::File(_) | Source::Verbatim(_) | Source::Photo(_) | Source::Trace(_) => Ok(()),
         Source::Patterns(_) | Source::Chart(_) => Ok(()),
         _ => Err(Refusal::usage("the studio does not take that source")),
     }

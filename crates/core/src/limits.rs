@@ -26,6 +26,10 @@ pub enum Limit {
     StyledElements,
     StyleBytes,
     StyleSteps,
+    /// In a format that lists them one by one.
+    Shapes,
+    /// Forms, blocks and patterns multiply each other.
+    Copies,
     /// usvg compares every clip with every other.
     Clips,
     Points,
@@ -44,7 +48,8 @@ pub enum Limit {
 impl Limit {
     pub const fn most(self) -> usize {
         match self {
-            Self::Elements => 3_000_000,
+            Self::Elements | Self::Shapes => 3_000_000,
+            Self::Copies => 10_000_000,
             Self::Attributes => 10_000_000,
             Self::Markup => 12_000_000,
             Self::AttributesOfOne => 500,
@@ -87,6 +92,8 @@ impl From<Limit> for Error {
             Limit::StyledElements => ("groups, markers and differently styled elements", SPLIT),
             Limit::StyleBytes => ("of styles and transforms", SPLIT),
             Limit::StyleSteps => ("steps to work out its styles and references", SAVE_PLAIN),
+            Limit::Shapes => ("differently painted shapes", SPLIT),
+            Limit::Copies => ("parts, counting each copy of a block, a form or a pattern", SPLIT),
             Limit::Clips => ("clip paths, symbols and paths with markers", SPLIT),
             Limit::Points => ("points", SPLIT),
             Limit::AreaPoints => ("points in areas that clip, hide or are hatched", SPLIT),

@@ -2,20 +2,19 @@
 
 use std::io::{self, Read};
 
+use penwalk_art::raster;
 use penwalk_core::files;
 use penwalk_core::limits::MAX_BYTES;
-use penwalk_core::problem::{Message, Result};
+use penwalk_core::problem::{Message, Result, message};
 
 use crate::refusal::{COPY_AGAIN, bad_drawing, too_large};
 
 /// How files that people mistake for drawings begin, and what to do with each.
-const OTHER_TYPES: [(&[u8], &str, &str); 7] = [
-    (b"\x89PNG", "a PNG image", "trace it to SVG, or try <doodle> with [image]"),
-    (b"\xff\xd8\xff", "a JPEG image", "trace it to SVG, or try <doodle> with [image]"),
-    (b"GIF8", "a GIF image", "trace it to SVG"),
-    (b"RIFF", "a picture or a recording", "trace it to SVG"),
-    (b"%PDF", "a PDF file", "convert it to SVG, with Inkscape or pdftocairo -svg"),
-    (b"%!PS", "a PostScript file", "convert it to SVG, with Inkscape"),
+const OTHER_TYPES: [(&[u8], &str, &str); 5] = [
+    (b"%!PS", "a PostScript file", "save it as PDF, or convert it with ps2pdf"),
+    (b"\xc5\xd0\xd3\xc6", "a PostScript file", "save it as PDF, or convert it with ps2pdf"),
+    (b"AC10", "a DWG file", "save it as DXF"),
+    (b"%PDF", "a PDF file", "give it to <plot>"),
     (b"PK\x03\x04", "a zip archive", "unpack it first"),
 ];
 
@@ -50,11 +49,12 @@ pub(super) fn unzip(mut bytes: Vec<u8>) -> Result<Vec<u8>> {
 }
 
 pub(super) fn refuse_other_types(bytes: &[u8]) -> Result<()> {
+    if let Some(format) = raster::format_name(bytes) {
+        let remedy = message!("give a line drawing to <trace>, and a photograph to <photo>");
+        return Err(bad_drawing(format!("it is a {format} image, not a drawing of lines"), remedy));
+    }
     if let Some((_, kind, remedy)) = OTHER_TYPES.iter().find(|kind| bytes.starts_with(kind.0)) {
-        return Err(bad_drawing(
-            format!("it is {kind}, not SVG, HP-GL or G-code"),
-            Message::fill(remedy, &[]),
-        ));
+        return Err(bad_drawing(format!("it is {kind}"), Message::fill(remedy, &[])));
     }
     files::check_text(bytes)
 }

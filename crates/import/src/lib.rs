@@ -1,9 +1,16 @@
 //! Reads drawing files. A reader for each format builds a [`Document`] of scenes.
 
 mod container;
+mod dxf;
+mod fonts;
+mod losses;
+mod page_choice;
+mod pdf;
 pub mod plot_file;
 mod refusal;
+mod scan;
 pub mod scene;
+mod stack;
 mod svg;
 
 use penwalk_core::geom::Region;
@@ -11,8 +18,11 @@ use penwalk_core::problem::{Result, Warning, WarningKind};
 use penwalk_core::sheet::font::Font;
 
 pub use container::unpack;
+pub use dxf::{Sizing, Units};
+pub use page_choice::PageChoice;
 use plot_file::{PlotFile, PlotLanguage, PlotOptions};
-use refusal::bad_drawing;
+use refusal::{FORMATS, bad_drawing};
+pub use scan::scan;
 use scene::Document;
 pub use svg::{CSS_DPI, read_font};
 
@@ -24,8 +34,11 @@ struct Reader {
     read: fn(Vec<u8>, &ReadOptions) -> Result<Document>,
 }
 
-const READERS: [Reader; 1] =
-    [Reader { format: "SVG", recognizes: container::is_markup, read: svg::read }];
+const READERS: [Reader; 3] = [
+    Reader { format: "SVG", recognizes: container::is_markup, read: svg::read },
+    Reader { format: "PDF", recognizes: pdf::is_pdf, read: pdf::read },
+    Reader { format: "DXF", recognizes: dxf::is_dxf, read: dxf::read },
+];
 
 /// What a file does not say of itself. Each reader takes what concerns it.
 #[derive(Default)]
@@ -34,6 +47,12 @@ pub struct ReadOptions {
     pub dpi: Option<f64>,
     /// Takes the place of all the fonts that the file names.
     pub font: Option<Font>,
+    /// Whether a PDF file's text is drawn as the outlines of its own fonts.
+    pub outlines_text: bool,
+    pub pages: PageChoice,
+    /// Of a file that names none.
+    pub units: Option<Units>,
+    pub sizing: Sizing,
     pub plot: PlotOptions,
 }
 
@@ -52,9 +71,12 @@ pub fn read(bytes: Vec<u8>, extension: &str, options: &ReadOptions) -> Result<Fi
     if let Some(reader) = reader_for(&bytes)? {
         return Ok(FileContents::Picture((reader.read)(bytes, options)?, reader.format));
     }
-    let unknown = || bad_drawing("it is not SVG, HP-GL or G-code", "export the drawing as SVG");
+    let unknown = || bad_drawing(format!("it is not {FORMATS}"), "export the drawing as SVG");
     let language = plot_file::detect(&bytes, extension).ok_or_else(unknown)?;
-    let file = plot_file::read(&bytes, language, &options.plot)?;
+    let mut file = plot_file::read(&bytes, language, &options.plot)?;
+    let count = file.layers.iter().map(|layer| layer.page + 1).max().unwrap_or(1);
+    file.layers.retain(|layer| options.pages.holds(layer.page));
+    options.pages.check(count)?;
     Ok(FileContents::Moves(file.into(), language, bytes))
 }
 
@@ -62,7 +84,9 @@ pub fn read(bytes: Vec<u8>, extension: &str, options: &ReadOptions) -> Result<Fi
 pub fn read_shape(bytes: Vec<u8>) -> Result<(Region, Vec<Warning>)> {
     let bytes = container::unzip(bytes)?;
     let reader = reader_for(&bytes)?.ok_or_else(svg::not_svg)?;
-    let (shape, mut warnings) = (reader.read)(bytes, &ReadOptions::default())?.silhouette()?;
+    let (shape, mut warnings) =
+        (reader.read)(bytes, &ReadOptions { outlines_text: true, ..ReadOptions::default() })?
+            .silhouette()?;
     // A shape is refitted, so its true size does not matter.
     warnings.retain(|warning| warning.kind() != WarningKind::UnsureSize);
     Ok((shape, warnings))

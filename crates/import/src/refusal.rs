@@ -3,6 +3,7 @@
 pub(super) use penwalk_core::limits::{SAVE_PLAIN, too_large};
 use penwalk_core::problem::{Error, ErrorKind, Message};
 
+pub(super) const FORMATS: &str = "SVG, PDF, DXF, HP-GL or G-code";
 pub(super) const COPY_AGAIN: &str = "copy or save it again";
 pub(super) const RIGHT_FILE: &str = "check that it is the right file";
 

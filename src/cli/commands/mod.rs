@@ -19,6 +19,7 @@ mod send;
 mod serve;
 mod sim;
 mod status;
+mod trace;
 
 use super::{Context, Result};
 
@@ -26,6 +27,7 @@ use super::{Context, Result};
 pub(super) enum Command {
     Doodle(Box<doodle::Args>),
     Photo(Box<photo::Args>),
+    Trace(Box<trace::Args>),
     Plot(Box<plot::Args>),
     Patterns(Box<patterns::Args>),
     #[cfg(feature = "studio")]
@@ -54,6 +56,7 @@ impl Command {
         match self {
             Self::Doodle(args) => doodle::run(*args, context)?,
             Self::Photo(args) => photo::run(*args, context)?,
+            Self::Trace(args) => trace::run(*args, context)?,
             Self::Plot(args) => plot::run(*args, false, context)?,
             Self::Patterns(args) => patterns::run(*args, context)?,
             #[cfg(feature = "studio")]

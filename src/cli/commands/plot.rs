@@ -11,7 +11,7 @@ use crate::cli::flags::{Flags, Takes};
 use crate::cli::words::{count, distance};
 use crate::cli::{Context, Result};
 
-/// Plot an SVG, HP-GL or G-code file, or turn it into another kind
+/// Plot an SVG, PDF, DXF, HP-GL or G-code file, or turn it into another kind
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
@@ -30,6 +30,7 @@ const EXAMPLES: &str = "Examples:
   penwalk plot drawing.svg -o preview.png
   penwalk plot chart.svg --fit --pens black,red,blue --device hp7475a --port auto
   penwalk plot poster.svg --fill hatch --pens black --font script -o poster.png
+  penwalk plot plan.dxf --scale 1:50 --paper a3 --landscape -o plan.pdf
   penwalk plot old.plt --fit -o new.gcode";
 
 /// With `frames`, the pen only traces the drawing's box in the air.
@@ -48,7 +49,10 @@ pub(super) fn run(args: Args, frames: bool, context: &Context) -> Result {
 fn describe(plan: &Plan) -> Report {
     let mut report = Report::default();
     if let Details::File(file) = plan.details() {
-        let fitted = |scale: f64| format!("{:.1}% of the file's size", 100.0 * scale);
+        let fitted = |scale: f64| match scale {
+            ..0.05 => format!("1:{:.0}", 1.0 / scale),
+            _ => format!("{:.1}% of the file's size", 100.0 * scale),
+        };
         report.rows.extend((file.fills > 0).then(|| ("Fills", fills(file))));
         report.rows.extend(file.pen_lift.clone().map(|how| ("Pen lift", how)));
         report.rows.extend(file.fitted_scale.map(|scale| ("Scale", fitted(scale))));

@@ -5,6 +5,7 @@ use penwalk_core::limits::Limit;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::Result;
 
+use super::limbs;
 use super::shade::{Border, Shade, check_line_count};
 
 /// Rings are measured from the same earlier one up to this depth. Measuring each from the last
@@ -28,6 +29,12 @@ pub(super) fn lines(reach: &Area, shade: &Shade, monitor: Monitor) -> Result<Vec
         return Ok(only.outlines().filter(|_| is_worth_one).collect());
     }
     let (mut rings, mut base, mut depth) = (Vec::new(), level.clone(), 0.0);
+    if first > 1e-3 && shade.edge != Border::Drawn {
+        // A neck that is narrower than a band gets one line, unless that would be far too dark.
+        let necks = limbs::narrow_parts(reach, &level, first);
+        let wide = necks.iter().filter(|neck| neck.thickness() + shade.pen_width > spacing / 4.0);
+        rings.extend(wide.flat_map(limbs::middle_lines));
+    }
     let mut points = 0;
     while !level.is_empty() {
         points += level.rings().map(Vec::len).sum::<usize>();

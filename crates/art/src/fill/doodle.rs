@@ -5,7 +5,7 @@ use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::{ErrorKind, Result, message};
 use penwalk_core::sheet::Stroke;
 
-use super::{Border, Shade};
+use super::{Border, Shade, hatch, limbs};
 use crate::walker::grow;
 
 /// How many pitches of line a grown doodle has for each point of its lattice, less its crossings.
@@ -52,5 +52,11 @@ pub(super) fn lines(
     let is_rimmed = shade.edge == Border::Cut && shade.coverage >= RIMMED;
     let holes = reach.rings().filter(|ring| is_rimmed && geom::ring_area(ring) < 0.0);
     let rims = holes.map(|ring| geom::closed(ring));
-    Ok(Some(strokes.into_iter().map(Stroke::into_points).chain(rims).collect()))
+    let mut lines = Vec::from_iter(strokes.into_iter().map(Stroke::into_points));
+    // Necks and tails have no room for it.
+    let hatched = Shade { coverage: coverage(shade.coverage), edge: Border::Cut, ..*shade };
+    for rest in limbs::far_from(&lines, reach, pitch).islands() {
+        lines.extend(hatch::lines(&rest, &rest, &hatched)?);
+    }
+    Ok(Some(lines.into_iter().chain(rims).collect()))
 }

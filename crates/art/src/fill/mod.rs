@@ -4,10 +4,11 @@ mod concentric;
 mod doodle;
 mod hatch;
 mod kind;
+mod limbs;
 mod shade;
 
 pub use kind::FillKind;
-use penwalk_core::geom::{Area, Polyline};
+use penwalk_core::geom::{self, Area, Polyline};
 use penwalk_core::limits::Limit;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::Result;
@@ -56,12 +57,43 @@ pub fn fill(area: &Area, shade: &Shade, monitor: Monitor) -> Result<Filled> {
     Ok(filled)
 }
 
+/// A line along each part of a shape that is thinner than the pen, so far as that lies in `shown`.
+pub fn limbs_within(shown: &Area, whole: &Area, shade: &Shade) -> Vec<Polyline> {
+    let lines = limb_lines(whole, &whole.inset(shade.pen_width / 2.0), shade);
+    let (shown, mut kept) = (shown.region(), Vec::new());
+    for line in lines {
+        let Ok(()) = geom::cut(
+            &line,
+            |from, to| shown.inside(from, to),
+            |piece| {
+                kept.push(piece);
+                Ok::<_, std::convert::Infallible>(())
+            },
+        );
+    }
+    kept
+}
+
+fn limb_lines(area: &Area, reach: &Area, shade: &Shade) -> Vec<Polyline> {
+    let parts = (shade.coverage >= WORTH_A_LINE)
+        .then(|| limbs::narrow_parts(area, reach, shade.pen_width / 2.0));
+    parts.iter().flatten().flat_map(limbs::middle_lines).collect()
+}
+
 fn fill_island(island: &Area, shade: &Shade, filled: &mut Filled, monitor: Monitor) -> Result<()> {
     let radius = shade.pen_width / 2.0;
     // Where the middle of the pen may go.
     let mut reach = island.inset(radius);
     let reached = reach.size() + reach.perimeter() * radius + 3.0 * radius * radius;
-    if reach.is_empty() || reached < 0.8 * island.size() {
+    let is_thin = reach.is_empty() || reached < 0.8 * island.size();
+    let is_all_thin =
+        is_thin && 0.35 * island.thickness() < radius && island.inset(3.0 * radius).is_empty();
+    if shade.edge == Border::Own && !is_all_thin {
+        let limbs = limb_lines(island, &reach, shade);
+        filled.is_too_thin |= !limbs.is_empty();
+        filled.lines.extend(limbs);
+    }
+    if is_thin {
         let thickness = island.thickness();
         match shade.edge {
             // The outline fills it.
@@ -70,8 +102,7 @@ fn fill_island(island: &Area, shade: &Shade, filled: &mut Filled, monitor: Monit
             Border::Cut => filled.is_too_thin |= thickness > radius / 2.0,
             Border::Own => filled.is_too_thin = true,
         }
-        if shade.edge == Border::Own && shade.coverage >= WORTH_A_LINE && 0.35 * thickness < radius
-        {
+        if shade.edge == Border::Own && shade.coverage >= WORTH_A_LINE && is_all_thin {
             let middle = island.inset(0.35 * thickness);
             if reach.is_empty() || !shade.is_solid() {
                 filled.lines.extend(middle.outlines());

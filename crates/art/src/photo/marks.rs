@@ -2,9 +2,8 @@
 
 use penwalk_core::geom::{self, Point, Rect, point};
 
-use super::tones::scaled;
 use crate::plane::Plane;
-use crate::raster::Raster;
+use crate::raster::{Raster, scaled};
 
 /// Less of a mask than this share is only the soft edge between its other parts.
 const EDGE_SHARE: f32 = 0.05;

@@ -5,7 +5,7 @@ use penwalk_core::geom::{Point, Rect, Region, point};
 use super::inks::{Inks, Rgb, each, lightness};
 use super::marks::Marks;
 use crate::plane::{Plane, ramp};
-use crate::raster::{Raster, Window, resample};
+use crate::raster::{Raster, scaled};
 
 /// Levels are stretched until this share of the picture is black and as much is white, but by no
 /// more than the second at either end: a night stays dark, and a fog pale.
@@ -129,22 +129,6 @@ fn center(frame: Rect, [width, height]: [usize; 2], column: usize, row: usize) -
         frame.min.x + (column as f64 + 0.5) / width as f64 * frame.width(),
         frame.min.y + (row as f64 + 0.5) / height as f64 * frame.height(),
     )
-}
-
-/// The colors and the opacity. Colors count by their opacity, so that hidden ones leave no fringe.
-pub(super) fn scaled(raster: &Raster, part: Rect, size: [usize; 2]) -> ([Plane; 3], Plane) {
-    let pixel = |x, y| {
-        let [red, green, blue, opacity] = raster.pixel(x, y).map(|value| f32::from(value) / 255.0);
-        [red * opacity, green * opacity, blue * opacity, opacity]
-    };
-    let part = [(part.min.x, part.width()), (part.min.y, part.height())]
-        .map(|(start, length)| Window { start: start as f32, length: length as f32 });
-    let pixels = resample(pixel, raster.size(), part, size);
-    let plane = |value: &dyn Fn(&[f32; 4]) -> f32| Plane {
-        width: size[0],
-        values: pixels.iter().map(|pixel| value(pixel).clamp(0.0, 1.0)).collect(),
-    };
-    ([0, 1, 2].map(|c| plane(&|pixel| pixel[c] / pixel[3].max(1e-3))), plane(&|pixel| pixel[3]))
 }
 
 fn stencil(shape: &Region, frame: Rect, size: [usize; 2]) -> Plane {

@@ -2,13 +2,11 @@
 
 use std::io::Cursor;
 
+use image_webp::WebPDecoder;
 use penwalk_core::problem::{Error, ErrorKind, Result, message};
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::Raster;
 use super::exif::ExifTurn;
+use super::{Raster, colors, jpeg};
 
 const MAX_MEGAPIXELS: usize = 120;
 const MAX_SIDE: usize = 50_000;
@@ -47,10 +45,11 @@ impl Raster {
         let refusal = |cause: String| Error::new(ErrorKind::BadPicture, cause);
         match format_name(bytes) {
             Some("PNG") => png(bytes),
-            Some("JPEG") => jpeg(bytes),
-            Some(name) => Err(refusal(format!("this is no PNG or JPEG picture, but {name}"))
+            Some("JPEG") => jpeg::decode(bytes),
+            Some("WebP") => webp(bytes),
+            Some(name) => Err(refusal(format!("this is no PNG, JPEG or WebP picture, but {name}"))
                 .with_remedy("open it in a photo viewer, and export it as JPEG")),
-            None => Err(refusal("this is no PNG or JPEG picture".into())
+            None => Err(refusal("this is no PNG, JPEG or WebP picture".into())
                 .with_remedy(message!("save it as one (an SVG goes with [shape])"))),
         }
     }
@@ -84,38 +83,36 @@ fn png(bytes: &[u8]) -> Result<Raster> {
             rows += 1;
         }
     }
-    let exif = reader.info().exif_metadata.as_deref();
+    // Exif data may follow the pixels. Those are whole, so nothing after them is worth a refusal.
+    reader.finish().ok();
+    let info = reader.info();
+    match (&info.icc_profile, info.gama_chunk.filter(|_| info.srgb.is_none())) {
+        (Some(profile), _) => colors::apply_profile(&mut samples, channels, profile),
+        (None, Some(gamma)) => colors::apply_gamma(&mut samples, channels, gamma.into_value()),
+        (None, None) => {}
+    }
+    let exif = info.exif_metadata.as_deref();
     let orientation = exif.map(ExifTurn::read).unwrap_or_default();
     Ok(Raster { samples, channels, stored_size, orientation })
 }
 
-fn jpeg(bytes: &[u8]) -> Result<Raster> {
-    let options = DecoderOptions::default()
-        .set_strict_mode(false)
-        .set_max_width(usize::MAX)
-        .set_max_height(usize::MAX);
-    let decoder = |options| JpegDecoder::new_with_options(Cursor::new(bytes), options);
-    let mut headers = decoder(options);
-    headers.decode_headers().map_err(damaged)?;
-    let stored_size = within_limits(headers.dimensions().unwrap_or_default().into())?;
-    // The decoder would paint the missing part gray.
-    if !is_whole_jpeg(bytes) {
-        return Err(damaged(()));
+fn webp(bytes: &[u8]) -> Result<Raster> {
+    let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    let stored_size = within_limits([width as usize, height as usize])?;
+    decoder.set_memory_limit(bytes.len());
+    let channels = if decoder.has_alpha() { 4 } else { 3 };
+    let mut samples = vec![0; stored_size[0] * stored_size[1] * channels];
+    decoder.read_image(&mut samples).map_err(damaged)?;
+    if let Ok(Some(profile)) = decoder.icc_profile() {
+        colors::apply_profile(&mut samples, channels, &profile);
     }
-    let colors = match headers.input_colorspace() {
-        Some(ColorSpace::Luma) => ColorSpace::Luma,
-        _ => ColorSpace::RGB,
-    };
-    let samples = decoder(options.jpeg_set_out_colorspace(colors)).decode().map_err(damaged)?;
-    let channels = colors.num_components();
-    if samples.len() != stored_size[0] * stored_size[1] * channels {
-        return Err(damaged(()));
-    }
-    let orientation = headers.exif().map(|exif| ExifTurn::read(exif)).unwrap_or_default();
+    let exif = decoder.exif_metadata().ok().flatten();
+    let orientation = exif.as_deref().map(ExifTurn::read).unwrap_or_default();
     Ok(Raster { samples, channels, stored_size, orientation })
 }
 
-fn within_limits([width, height]: [usize; 2]) -> Result<[usize; 2]> {
+pub(super) fn within_limits([width, height]: [usize; 2]) -> Result<[usize; 2]> {
     if width.max(height) > MAX_SIDE || width * height > MAX_MEGAPIXELS * 1_000_000 {
         let cause = format!(
             "the picture is too large: {width} × {height} pixels, and the limit is {MAX_MEGAPIXELS} megapixels and {MAX_SIDE} on a side"
@@ -128,22 +125,7 @@ fn within_limits([width, height]: [usize; 2]) -> Result<[usize; 2]> {
 }
 
 /// The decoders' own words would mean nothing to a user.
-fn damaged<Detail>(_: Detail) -> Error {
+pub(super) fn damaged<Detail>(_: Detail) -> Error {
     Error::new(ErrorKind::BadPicture, "the picture is damaged or cut short")
         .with_remedy("save it again")
-}
-
-/// Whether the marker that ends the image follows the one that starts its data.
-fn is_whole_jpeg(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xda;
-    let mut rest = bytes.get(2..).unwrap_or_default();
-    // The segments before the data are skipped, because they may hold a whole thumbnail.
-    while let &[0xff, marker, high, low, ..] = rest
-        && marker != START_OF_SCAN
-    {
-        let length =
-            if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
-        rest = rest.get(length..).unwrap_or_default();
-    }
-    rest.windows(2).any(|pair| pair == [0xff, 0xd9])
 }

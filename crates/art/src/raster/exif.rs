@@ -1,5 +1,8 @@
 //! Which way up the camera was held.
 
+/// Exif data begin so in a JPEG file, and in some others.
+pub(super) const LABEL: &[u8] = b"Exif\0\0";
+
 const ORIENTATION_TAG: u32 = 0x112;
 const ENTRY_BYTES: usize = 12;
 
@@ -14,7 +17,9 @@ pub(super) struct ExifTurn {
 impl ExifTurn {
     /// Reads Exif data, which start with a TIFF header. Damaged ones leave the picture as it is.
     pub(super) fn read(exif: &[u8]) -> Self {
-        let code = code(exif).filter(|code| (1..=8).contains(code)).unwrap_or(1);
+        let code = code(exif.strip_prefix(LABEL).unwrap_or(exif))
+            .filter(|code| (1..=8).contains(code))
+            .unwrap_or(1);
         Self {
             swaps_axes: code >= 5,
             counts_back: [matches!(code, 2 | 3 | 7 | 8), matches!(code, 3 | 4 | 6 | 7)],

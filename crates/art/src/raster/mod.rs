@@ -1,12 +1,14 @@
-//! PNG and JPEG pictures, the right way up and at any size.
+//! PNG, JPEG and WebP pictures: in sRGB, the right way up and at any size.
 
+mod colors;
 mod decode;
 mod exif;
+mod jpeg;
 mod resample;
 
 pub use decode::format_name;
 pub use resample::Window;
-pub(crate) use resample::resample;
+pub(crate) use resample::{resample, scaled};
 
 /// A picture's pixels, as its file has them.
 pub struct Raster {

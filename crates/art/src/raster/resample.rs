@@ -1,13 +1,33 @@
 //! Scaling with the Catmull-Rom filter. The order of its arithmetic decides the doodle that a seed
 //! gives for a picture, so it must stay.
 
+use penwalk_core::geom::Rect;
 use penwalk_core::parallel;
+
+use super::Raster;
+use crate::plane::Plane;
 
 /// The part of a row or column to take, in pixels.
 #[derive(Clone, Copy)]
 pub struct Window {
     pub start: f32,
     pub length: f32,
+}
+
+/// The colors and the opacity. Colors count by their opacity, so that hidden ones leave no fringe.
+pub(crate) fn scaled(raster: &Raster, part: Rect, size: [usize; 2]) -> ([Plane; 3], Plane) {
+    let pixel = |x, y| {
+        let [red, green, blue, opacity] = raster.pixel(x, y).map(|value| f32::from(value) / 255.0);
+        [red * opacity, green * opacity, blue * opacity, opacity]
+    };
+    let part = [(part.min.x, part.width()), (part.min.y, part.height())]
+        .map(|(start, length)| Window { start: start as f32, length: length as f32 });
+    let pixels = resample(pixel, raster.size(), part, size);
+    let plane = |value: &dyn Fn(&[f32; 4]) -> f32| Plane {
+        width: size[0],
+        values: pixels.iter().map(|pixel| value(pixel).clamp(0.0, 1.0)).collect(),
+    };
+    ([0, 1, 2].map(|c| plane(&|pixel| pixel[c] / pixel[3].max(1e-3))), plane(&|pixel| pixel[3]))
 }
 
 /// Scales a part of a picture of `source_size` to `size`. The result is in reading order.

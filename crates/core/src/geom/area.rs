@@ -39,11 +39,18 @@ impl Area {
 
     /// What a round pen of this `width` would cover along `line`.
     pub fn band(line: &[Point], width: f64) -> Self {
+        Self::stroked(line, width, true)
+    }
+
+    /// The same, or without `has_caps` one that ends square where an open line does.
+    pub fn stroked(line: &[Point], width: f64, has_caps: bool) -> Self {
         let step = arc_step(width / 2.0);
+        let is_round = has_caps || line.first() == line.last();
+        let cap = || if is_round { LineCap::Round(step) } else { LineCap::Butt };
         let style = StrokeStyle::new(width)
             .line_join(LineJoin::Round(step))
-            .start_cap(LineCap::Round(step))
-            .end_cap(LineCap::Round(step));
+            .start_cap(cap())
+            .end_cap(cap());
         let mut line = plain(line);
         if let [[x, y], ..] = line[..]
             && line.iter().all(|at| *at == [x, y])

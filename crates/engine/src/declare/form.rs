@@ -110,9 +110,11 @@ impl Unit {
         let text = text.trim();
         match self {
             Self::Plain | Self::Acceleration => number(text),
-            Self::Factor => {
-                text.strip_suffix('%').map_or(number(text), |it| Ok(number(it)? / 100.0))
-            }
+            Self::Factor => match (text.strip_suffix('%'), text.split_once([':', '/'])) {
+                (Some(percent), _) => Ok(number(percent)? / 100.0),
+                (_, Some((part, whole))) => number(&(number(part)? / number(whole)?).to_string()),
+                _ => number(text),
+            },
             Self::Degrees => number(text.trim_end_matches('°').trim_end_matches("deg")),
             Self::Speed => number(text.trim_end_matches("mm/s")),
             Self::Seconds => seconds(&text.to_lowercase())

@@ -9,6 +9,7 @@ pub enum SourceKind {
     File,
     Doodle,
     Photo,
+    Trace,
     Set,
     Puzzles,
     Master,
@@ -22,16 +23,18 @@ pub enum SourceKind {
 }
 
 use SourceKind::{
-    Chart, Doodle, File, Game, Master, Photo, Puzzles, Resume, Set, Sheets, Verbatim,
+    Chart, Doodle, File, Game, Master, Photo, Puzzles, Resume, Set, Sheets, Trace, Verbatim,
 };
 
 impl SourceKind {
     /// Those that are laid out and optimized, unlike a job that is plotted as it is.
-    pub(crate) const DRAWN: [Self; 9] =
-        [File, Doodle, Photo, Set, Puzzles, Master, Chart, Game, Sheets];
+    pub(crate) const DRAWN: [Self; 10] =
+        [File, Doodle, Photo, Trace, Set, Puzzles, Master, Chart, Game, Sheets];
     pub(crate) const JOBS: [Self; 2] = [Verbatim, Resume];
     /// Those that come with a size and layers of their own.
     pub(crate) const DRAWINGS: [Self; 2] = [File, Sheets];
+    /// Those that come as painted figures.
+    pub(crate) const SCENES: [Self; 2] = [File, Trace];
     pub(crate) const PATTERNS: [Self; 4] = [Set, Puzzles, Master, Game];
 
     /// Where a request in JSON holds it, and the command that draws it.
@@ -40,6 +43,7 @@ impl SourceKind {
             File => ("/source/file", "plot"),
             Doodle => ("/source/doodle", "doodle"),
             Photo => ("/source/photo", "photo"),
+            Trace => ("/source/trace", "trace"),
             Set => ("/source/patterns/set", "patterns sheets"),
             Puzzles => ("/source/patterns/puzzles", "patterns puzzles"),
             Master => ("/source/patterns/master", "patterns master"),

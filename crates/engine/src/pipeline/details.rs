@@ -2,7 +2,10 @@
 
 use penwalk_art::patterns::Puzzle;
 
-use super::{FileDetails, GrownDetails, PhotoDetails, SearchDetails, SetContents, SetPart, Walk};
+use super::{
+    FileDetails, GrownDetails, PhotoDetails, SearchDetails, SetContents, SetPart, TraceDetails,
+    Walk,
+};
 use crate::store::SavedPlot;
 
 /// What was found out about the source, or chosen for it, on the way to a plan.
@@ -21,6 +24,8 @@ pub enum Details {
     Grown(GrownDetails),
     /// A photograph was drawn.
     Photo(PhotoDetails),
+    /// A picture was traced.
+    Trace(TraceDetails),
     /// A Patterns set was made.
     PatternsSet(SetContents),
     /// A book's seed and its puzzles.

@@ -16,6 +16,7 @@ mod outputs;
 mod papers;
 mod patterns;
 mod photo;
+mod picture;
 mod plan;
 mod report;
 mod resume;
@@ -24,6 +25,7 @@ mod sheets;
 mod source;
 mod steps;
 mod summary;
+mod trace;
 mod verbatim;
 
 pub use arrange::{Tile, Tiles};
@@ -39,6 +41,7 @@ pub use photo::{PhotoDetails, PhotoLine, StyleSample};
 pub use plan::Plan;
 pub use report::{Stage, Update};
 pub use summary::{InkChanges, LayerSummary, Summary, Tip, Totals};
+pub use trace::TraceDetails;
 
 pub use crate::export::Format;
 pub use crate::plot::{Plot, Proved};

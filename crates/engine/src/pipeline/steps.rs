@@ -17,6 +17,7 @@ use super::photo::Photo;
 use super::report::Reporter;
 use super::settled::Settled;
 use super::source::{Draw, Drawn};
+use super::trace::Trace;
 use super::{
     Details, Format, PhotoSettings, Plan, Request, Source, Summary, chosen, optimize, verbatim,
 };
@@ -29,6 +30,7 @@ pub(super) fn plan(settled: &Settled, report: &Reporter) -> Result<Plan> {
         Source::File(input) => &File { input, reading: &settled.request.reading },
         Source::Doodle(settings) => settings,
         Source::Photo(settings) => return planning.plan_of_photo(settings),
+        Source::Trace(settings) => &Trace { settings, reading: &settled.request.reading },
         Source::Patterns(settings) => settings,
         Source::Chart(settings) => settings,
         Source::Sheets(sheets) => sheets,

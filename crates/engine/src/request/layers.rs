@@ -29,7 +29,7 @@ pub struct Layers {
     pub layer_speed: Vec<(String, f64)>,
     /// Your pens in order, as in black,red,#1848c0; each line gets the nearest.
     #[schemars(transform = setting("Your pens", Form::Color).list().written("COLORS").common()
-        .hint("Each line gets the nearest").on(SourceKind::DRAWINGS).on(SourceKind::PATTERNS))]
+        .hint("Each line gets the nearest").on(SourceKind::DRAWINGS).on(SourceKind::PATTERNS).on([SourceKind::Trace]))]
     pub pens: Vec<String>,
     /// Plot only what this pen draws; it keeps its number and carousel slot.
     #[schemars(transform = text("Only one pen", "N|COLOR").hint("By its number or color")

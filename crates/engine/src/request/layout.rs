@@ -50,8 +50,8 @@ pub struct Layout {
     /// Space to leave on every side of a fitted drawing.
     #[schemars(transform = length("Margin").common())]
     pub margin: Option<Length>,
-    /// Enlarge or shrink the drawing: 2, 0.5 or 50%.
-    #[schemars(transform = number("Scale", Unit::Factor).range(1e-4, 1e4).usual(1)
+    /// Enlarge or shrink the drawing: 2, 0.5, 50% or 1:50.
+    #[schemars(transform = number("Scale", Unit::Factor).range(1e-8, 1e4).usual(1)
         .excludes(&["fit", "area"], "both set the size").on(SourceKind::DRAWINGS).common().rare())]
     pub scale: Option<f64>,
     /// Fit the drawing into this part of the page.

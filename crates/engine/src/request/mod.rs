@@ -16,6 +16,8 @@ mod places;
 mod reading;
 mod refusals;
 mod resume;
+mod trace;
+mod trim;
 mod whole;
 
 pub use by_layer::*;
@@ -34,4 +36,6 @@ pub use places::*;
 pub use reading::*;
 pub(crate) use refusals::*;
 pub use resume::*;
+pub use trace::*;
+pub use trim::*;
 pub use whole::*;

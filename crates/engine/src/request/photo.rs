@@ -1,12 +1,12 @@
 //! How a photograph is to be drawn.
 
 use penwalk_art::photo::{Adjustments, Brushstroke, MAX_PENS, Mark, PhotoStyle};
-use penwalk_core::geom::{Length, Rect, point};
+use penwalk_core::geom::Length;
 use penwalk_core::problem::{Error, message};
 use penwalk_core::sheet::Color;
 
 use super::refusals::{parsed, usage};
-use super::{Input, Subject};
+use super::{Input, Subject, Trim};
 use crate::declare::*;
 
 /// The usual colors of printing inks. Pure screen colors would promise too much.
@@ -16,7 +16,6 @@ const PROCESS_INKS: [(&str, Color); 4] = [
     ("yellow", Color([0xff, 0xf2, 0x00])),
     ("black", Color::BLACK),
 ];
-const SIDES: [&str; 4] = ["left", "top", "right", "bottom"];
 /// A factor that changes nothing.
 const AS_IT_IS: f64 = 1.0;
 
@@ -27,7 +26,7 @@ const AS_IT_IS: f64 = 1.0;
 #[schemars(transform = group(Topic::Picture, [SourceKind::Photo]))]
 #[non_exhaustive]
 pub struct PhotoSettings {
-    /// A PNG or JPEG picture, or - for standard input.
+    /// A PNG, JPEG or WebP picture, or - for standard input.
     #[schemars(transform = file("Photograph").positional().not_on_page("it is uploaded"))]
     pub file: Input,
     /// Draw as doodle, engrave, sketch, stipple, tour or spiral, or show all.
@@ -83,26 +82,11 @@ pub struct PhotoSettings {
         .under(Topic::Subject))]
     pub paint: Vec<String>,
     /// Crop: the percentages to cut off the left, top, right and bottom.
-    #[schemars(transform = setting("Trim", Form::Shares(SIDES.map(String::from).into()))
-        .written("L,T,R,B").common().rare())]
+    #[schemars(transform = Trim::setting())]
     pub trim: Option<Trim>,
     /// Do not turn the page to suit the picture.
     #[schemars(transform = switch("Keep the page as it lies").rare())]
     pub keep_page: bool,
-}
-
-/// The shares, from 0 to 1, to cut off a picture's left, top, right and bottom.
-///
-/// In JSON it may also be text, in percentages: one for all sides, two for the sides and the ends, or four.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "SharesOrText")]
-pub struct Trim(pub [f64; 4]);
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected four shares, such as [0.2, 0, 0.2, 0.35]")]
-enum SharesOrText {
-    Shares([f64; 4]),
-    Text(String),
 }
 
 /// A pen that the user owns.
@@ -120,11 +104,7 @@ impl PhotoSettings {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let Trim(sides @ [left, top, right, bottom]) = self.trim.unwrap_or_default();
-        if !(sides.iter().all(|&side| side >= 0.0) && left + right < 0.99 && top + bottom < 0.99) {
-            let remedy = "give the percentages to cut off the left, top, right and bottom";
-            return Err(usage(message!("[trim] leaves nothing of the picture"), remedy));
-        }
+        self.trim.unwrap_or_default().check()?;
         if let Some(Subject::Image(_)) = self.shape {
             return Err(usage(
                 message!("[shape] cannot be a picture"),
@@ -219,36 +199,5 @@ fn brushstroke(text: &str) -> Result<Brushstroke, &'static str> {
     match radius > 0.0 && shares.iter().all(is_near) {
         true => Ok(Brushstroke { mark, radius, points: points.to_vec() }),
         false => Err("its numbers are percentages of the picture, and the radius is more than 0"),
-    }
-}
-
-impl Trim {
-    /// The pixels that are left of a picture of this size.
-    pub(crate) fn of(self, size: [usize; 2]) -> Rect {
-        let (Self([left, top, right, bottom]), [width, height]) =
-            (self, size.map(|side| side as f64));
-        Rect::new(
-            point(left * width, top * height),
-            point((1.0 - right) * width, (1.0 - bottom) * height),
-        )
-    }
-}
-
-impl TryFrom<SharesOrText> for Trim {
-    type Error = String;
-
-    fn try_from(value: SharesOrText) -> Result<Self, String> {
-        let text = match value {
-            SharesOrText::Shares(shares) => return Ok(Self(shares)),
-            SharesOrText::Text(text) => text,
-        };
-        // Dividing by 100 would round.
-        let share = |part: &str| format!("{}e-2", part.trim().trim_end_matches('%')).parse().ok();
-        match Option::<Vec<f64>>::from_iter(text.split(',').map(share)).as_deref() {
-            Some(&[all]) => Ok(Self([all; 4])),
-            Some(&[sides, ends]) => Ok(Self([sides, ends, sides, ends])),
-            Some(&[left, top, right, bottom]) => Ok(Self([left, top, right, bottom])),
-            _ => Err("write the percentages to cut off the left, top, right and bottom, such as 20,0,20,35".into()),
-        }
     }
 }

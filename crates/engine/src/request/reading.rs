@@ -4,9 +4,10 @@ use penwalk_art::fill::FillKind;
 use penwalk_core::geom::Length;
 use penwalk_core::problem::Error;
 use penwalk_core::sheet::font::Font;
-use penwalk_import::CSS_DPI;
+pub use penwalk_import::Units;
 use penwalk_import::plot_file::PenRule;
 use penwalk_import::scene::USUAL_DEGREES;
+use penwalk_import::{CSS_DPI, PageChoice};
 
 use super::Input;
 use super::by_layer::{self, ByLayer, OneOrMany};
@@ -28,20 +29,21 @@ pub struct Reading {
     /// For one layer or color, write LAYER=KIND. The kind outline draws only the edge.
     #[serde(deserialize_with = "by_layer::one_or_many")]
     #[schemars(with = "OneOrMany<FillKind>")]
-    #[schemars(transform = choice("Fills", "KIND").by_layer().items(1, MAX_ANGLES).common())]
+    #[schemars(transform = choice("Fills", "KIND").by_layer().items(1, MAX_ANGLES).common()
+        .on(SourceKind::SCENES))]
     pub fill: Vec<ByLayer<FillKind>>,
     /// Outline filled shapes and hatch them evenly, whatever their tone.
     #[schemars(transform = switch("Hatch all fills alike").excludes(&["fill"], "both shade fills")
-        .rare())]
+        .rare().on(SourceKind::SCENES))]
     pub hatch: bool,
     /// Hatch at this angle, counterclockwise from level; also as LAYER=DEGREES.
     #[serde(deserialize_with = "by_layer::one_or_many")]
     #[schemars(with = "OneOrMany<f64>")]
     #[schemars(transform = number("Angle", Unit::Degrees).by_layer().range(-1e9, 1e9)
-        .items(1, MAX_ANGLES).usual(USUAL_DEGREES))]
+        .items(1, MAX_ANGLES).usual(USUAL_DEGREES).on(SourceKind::SCENES))]
     pub hatch_angle: Vec<ByLayer<f64>>,
     /// Hatch, or shade black, with lines this far apart.
-    #[schemars(transform = length("Spacing").at_least(1e-6).usual("the pen's width"))]
+    #[schemars(transform = length("Spacing").at_least(1e-6).usual("the pen's width").on(SourceKind::SCENES))]
     pub hatch_spacing: Option<Length>,
     /// The font for text: sans, serif, script, gothic, or an SVG font's file.
     ///
@@ -49,14 +51,30 @@ pub struct Reading {
     /// All have Greek and Cyrillic.
     #[schemars(transform = file("Lettering").written("NAME|FILE").common())]
     pub font: Option<Input>,
+    /// Draw a PDF file's text as the outlines of its own fonts.
+    #[schemars(transform = switch("Keep a PDF file’s own letters").excludes(&["font"], "both say how text is drawn")
+        .rare())]
+    pub outline_text: bool,
     /// Leave out lines that are hidden behind filled shapes.
     #[schemars(transform = switch("Leave out hidden lines").common())]
     pub remove_hidden: bool,
+    /// Let the layers that are not plotted hide nothing of the others.
+    #[schemars(transform = switch("Close the holes of layers left out").idle_without(&["layer", "skip_layer"])
+        .under(Topic::Layers).rare())]
+    pub close_holes: bool,
+    /// Plot only these pages, such as 1-3,7.
+    #[schemars(transform = text("Pages", "PAGES").usual("all").longest(4000).under(Topic::Reading).common())]
+    pub page: Option<String>,
+    /// The unit of a DXF file that names none: mm, cm, m, in or ft.
+    #[schemars(transform = choice("A DXF file is in", "UNIT").under(Topic::Reading).common())]
+    pub units: Option<Units>,
     /// Pixels to the inch in an SVG file that gives no real size.
     #[schemars(transform = number("Pixels to the inch", Unit::Plain).range(1, 100_000)
         .usual(CSS_DPI).under(Topic::Reading).common().rare())]
     pub dpi: Option<f64>,
-    /// How G-code lifts the pen: z, spindle, fan, servo or moves; z:5,0 is down at 5 and up at 0.
+    /// How G-code lifts the pen: z, spindle, fan, servo, pin, axis or moves.
+    ///
+    /// With values, z:5,0 is down at 5 and up at 0.
     #[schemars(transform = text("G-code lifts by", "HOW").usual("detected").under(Topic::Reading)
         .rare())]
     pub pen_lift: Option<String>,
@@ -72,7 +90,11 @@ impl Reading {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let file = self.font.as_ref().filter(|_| self.named_font().is_none());
         file.map_or(Ok(()), |file| file.check_name("font", Font::names()))?;
-        self.pen_rule().map(drop)
+        self.pages().and(self.pen_rule()).map(drop)
+    }
+
+    pub(crate) fn pages(&self) -> Result<PageChoice, Error> {
+        self.page.as_deref().map_or(Ok(PageChoice::default()), |pages| parsed("page", pages))
     }
 
     pub(crate) fn pen_rule(&self) -> Result<Option<PenRule>, Error> {

@@ -11,7 +11,7 @@ use penwalk_optimizer::Effort;
 use super::refusals::usage;
 use super::{
     ChartSettings, DeviceSettings, DoodleSettings, Input, Layers, Layout, Offset, Optimizing,
-    Outputs, PatternsSheets, PhotoSettings, Reading, ResumeSettings, Subject,
+    Outputs, PatternsSheets, PhotoSettings, Reading, ResumeSettings, Subject, TraceSettings,
 };
 use crate::declare::*;
 
@@ -62,7 +62,7 @@ pub struct Request {
 pub enum Source {
     /// A drawing in a file.
     File(
-        /// An SVG, HP-GL or G-code file, or - for standard input.
+        /// An SVG, PDF, DXF, HP-GL or G-code file, or - for standard input.
         #[schemars(transform = its_file(SourceKind::File))]
         Input,
     ),
@@ -70,6 +70,8 @@ pub enum Source {
     Doodle(DoodleSettings),
     /// A photograph.
     Photo(PhotoSettings),
+    /// A scanned or photographed drawing.
+    Trace(TraceSettings),
     /// Sheets for the game of Patterns.
     Patterns(PatternsSheets),
     /// A chart of speeds against pen heights.
@@ -146,6 +148,7 @@ impl Request {
                 mask = photo.mask.as_mut();
                 (Some(&mut photo.file), photo.shape.as_mut().and_then(Subject::input_mut))
             }
+            Source::Trace(trace) => (Some(&mut trace.file), None),
             Source::Doodle(doodle) => (
                 doodle.subject.as_mut().and_then(Subject::input_mut),
                 doodle
@@ -187,6 +190,7 @@ impl Request {
         match &self.source {
             Source::Doodle(settings) => settings.check(),
             Source::Photo(settings) => settings.check(),
+            Source::Trace(settings) => settings.check(),
             Source::Patterns(sheets) => sheets.check(),
             _ => Ok(()),
         }
@@ -236,6 +240,7 @@ impl Source {
             Self::File(_) => SourceKind::File,
             Self::Doodle(_) => SourceKind::Doodle,
             Self::Photo(_) => SourceKind::Photo,
+            Self::Trace(_) => SourceKind::Trace,
             Self::Patterns(PatternsSheets::Set(_)) => SourceKind::Set,
             Self::Patterns(PatternsSheets::Puzzles(_)) => SourceKind::Puzzles,
             Self::Patterns(PatternsSheets::Master(_)) => SourceKind::Master,

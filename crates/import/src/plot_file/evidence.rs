@@ -16,7 +16,7 @@ const MAX_PEN_LEVELS: usize = 4;
 const CLEAR_LEAD: f64 = 2.0;
 
 /// A pen may creep so far while it is on its way up or down.
-const CREEP_MM: f64 = 0.06;
+pub(super) const CREEP_MM: f64 = 0.06;
 
 /// Less than this share of a whole lift is only a lighter touch.
 const LEAST_LIFT: f64 = 0.25;
@@ -104,6 +104,20 @@ impl Evidence {
                 habits.follows_first |= self.first_run.is_some_and(|run| Some(run.level) == before);
             }
         }
+    }
+
+    /// For a signal that is first set after the carriage has moved, or before.
+    pub(super) fn new(has_moved: bool) -> Self {
+        Self { moved_while_unset: has_moved, ..Self::default() }
+    }
+
+    /// Whether it goes back and forth between a few levels.
+    pub(super) fn is_like_a_pen(&self) -> bool {
+        self.changes > 2 && self.levels.len() <= MAX_PEN_LEVELS
+    }
+
+    pub(super) fn has_level(&self, level: f64) -> bool {
+        self.levels.keys().any(|&known| (value(known) - level).abs() < 1e-3)
     }
 
     pub(super) fn level(&self) -> Option<f64> {

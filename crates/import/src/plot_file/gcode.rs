@@ -5,6 +5,7 @@ use penwalk_core::interpret::gcode::Position;
 use penwalk_core::problem::{Error, Result, Warning, WarningKind, message};
 
 use super::PlotOptions;
+use super::outputs;
 use super::pen_rule::{PenRule, Signal, Threshold};
 use super::program::{GcodeEvent, ProgramRun};
 use super::survey::Survey;
@@ -92,8 +93,13 @@ pub(super) fn trace(bytes: &[u8], options: &PlotOptions, tracer: Tracer) -> Resu
         // A spindle may be left on as a laser, and then needs no commands.
         switch.map_or(own.signal == Signal::Z, |switch| !own.works_like(&switch))
     });
-    file.has_unknown_instructions = program.unknown.total > 0;
-    file.warnings.extend(program.unknown.warning("that penwalk does not understand"));
+    let mut unknown = program.unknown.clone();
+    // Nothing checks such an axis against a machine's reach, so there it stays unknown.
+    if let Some(axis) = switch.filter(|it| it.signal == Signal::Axis && !is_literal) {
+        unknown.forget(&outputs::words_of(axis.channel as u8));
+    }
+    file.has_unknown_instructions = unknown.total > 0;
+    file.warnings.extend(unknown.warning("that penwalk does not understand"));
     file.warnings.extend(is_unfinished.then(ends_with_pen_down));
     if has_too_many_stops {
         let cause = format!(
@@ -152,7 +158,9 @@ impl LiftFollower {
                 self.stop = Some(pen_name(message));
                 Ok(())
             }
-            (GcodeEvent::Set(signal, level), Some(switch)) if signal == switch.signal => {
+            (GcodeEvent::Set(signal, channel, level), Some(switch))
+                if (signal, channel) == (switch.signal, switch.channel) =>
+            {
                 match (
                     std::mem::replace(&mut self.is_switched_on, switch.is_down(level)),
                     self.is_switched_on,

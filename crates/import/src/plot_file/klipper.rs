@@ -1,5 +1,7 @@
 //! Klipper's commands with names, and the comments in which penwalk explains its own files for it.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use penwalk_core::interpret::gcode::{Extended, in_capitals};
 
 use super::pen_rule::Signal;
@@ -24,20 +26,39 @@ impl Macros {
     /// What `line` does, if it is a command with a name that means something for the pen.
     pub(super) fn event(&self, line: &[u8]) -> Option<GcodeEvent<'static>> {
         let command = extended_in(line)?;
-        let is = |way: usize, usual: [&str; 2]| match &self.0[way] {
+        let is = |way: usize, verbs: &[&str]| match &self.0[way] {
             Some(own) => *own == command.to_string(),
-            None => usual.iter().any(|name| command.is(name)),
+            None => is_pen_macro(&command, verbs),
         };
-        Some(if is(0, ["PEN_DOWN", "PENDOWN"]) {
-            GcodeEvent::Set(Signal::Macro, 1.0)
-        } else if is(1, ["PEN_UP", "PENUP"]) {
-            GcodeEvent::Set(Signal::Macro, 0.0)
+        let set = |signal, part, level| {
+            // The same on every run, and only ever compared.
+            let channel = BuildHasherDefault::<DefaultHasher>::new().hash_one(command.get(part));
+            Some(GcodeEvent::Set(signal, channel, level))
+        };
+        if is(0, &["DOWN", "LOWER", "DROP"]) {
+            Some(GcodeEvent::Set(Signal::Macro, 0, 1.0))
+        } else if is(1, &["UP", "RAISE", "LIFT"]) {
+            Some(GcodeEvent::Set(Signal::Macro, 0, 0.0))
         } else if command.is("PAUSE") {
-            GcodeEvent::Stop(b"")
+            Some(GcodeEvent::Stop(b""))
+        } else if command.is("SET_PIN") {
+            set(Signal::Pin, "PIN", command.number("VALUE")?)
+        } else if command.is("SET_FAN_SPEED") {
+            set(Signal::Pin, "FAN", command.number("SPEED")?)
+        } else if command.is("MANUAL_STEPPER") {
+            set(Signal::Axis, "STEPPER", command.number("MOVE")?)
         } else {
-            GcodeEvent::Set(Signal::Servo, command.servo_position()?)
-        })
+            set(Signal::Servo, "SERVO", command.servo_position()?)
+        }
     }
+}
+
+/// Such as `PEN_UP`, `_PENUP` or `LIFT_PEN`.
+fn is_pen_macro(command: &Extended, verbs: &[&str]) -> bool {
+    let name = command.name().to_ascii_uppercase().replace('_', "");
+    let verb =
+        ["PEN", "TOOL"].iter().find_map(|it| name.strip_prefix(it).or(name.strip_suffix(it)));
+    verb.is_some_and(|verb| verbs.contains(&verb))
 }
 
 /// The command with a name that a line of a file holds.

@@ -8,6 +8,7 @@ mod instructions;
 mod klipper;
 mod language;
 mod options;
+mod outputs;
 mod pen_rule;
 mod printer;
 mod program;

@@ -2,9 +2,14 @@
 
 use std::{fmt, str::FromStr};
 
-/// Something that a file can change to move its pen.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Something that a file can change to move its pen. Where several could be the pen, the one that
+/// changes most wins, and then the later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Signal {
+    /// An output that is switched, such as that for coolant.
+    Pin,
+    /// One beyond X, Y and Z.
+    Axis,
     /// `M3 S`, and 0 after `M5`.
     Spindle,
     /// `M106 S`, and 0 after `M107`.
@@ -15,17 +20,22 @@ pub(super) enum Signal {
     Macro,
 }
 
+/// Tells a machine's servos apart, and likewise its fans, pins and further axes.
+pub(super) type Channel = u64;
+
 impl Signal {
-    /// Where several could be the pen, the one that changes most wins, and then the later one.
-    pub(super) const ALL: [Self; 5] = [Self::Spindle, Self::Fan, Self::Servo, Self::Z, Self::Macro];
+    /// Whether it more often serves something else, such as coolant or the turning of a blade.
+    pub(super) fn is_unlikely(self) -> bool {
+        matches!(self, Self::Pin | Self::Axis)
+    }
 
     /// Whether it is off at 0.
     pub(super) fn is_output(self) -> bool {
-        matches!(self, Self::Spindle | Self::Fan)
+        matches!(self, Self::Spindle | Self::Fan | Self::Pin)
     }
 
     pub(super) fn name(self) -> &'static str {
-        ["spindle", "fan", "servo", "z", "macro"][self as usize]
+        ["pin", "axis", "spindle", "fan", "servo", "z", "macro"][self as usize]
     }
 
     /// How a file writes one of its values.
@@ -36,7 +46,9 @@ impl Signal {
             Self::Spindle => format!("M3 S{level}"),
             Self::Fan if level == 0.0 => "M107".into(),
             Self::Fan => format!("M106 S{level}"),
-            Self::Servo => format!("servo {level}"),
+            Self::Pin if level == 0.0 => "pin off".into(),
+            Self::Pin if level == 1.0 => "pin on".into(),
+            Self::Servo | Self::Axis | Self::Pin => format!("{} {level}", self.name()),
             Self::Macro if level == 0.0 => "another".into(),
             Self::Macro => "one macro".into(),
         }
@@ -63,7 +75,7 @@ impl FromStr for PenRule {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        const HELP: &str = "write fan, z, spindle, servo or moves; to all but the last you can add the \
+        const HELP: &str = "write fan, z, spindle, servo, pin, axis or moves; to all but the last you can add the \
             values for down and up, as in z:5,0";
         let text = text.trim().to_ascii_lowercase();
         let (name, values) =
@@ -73,6 +85,8 @@ impl FromStr for PenRule {
             "spindle" | "m3" => Some(Signal::Spindle),
             "fan" | "m106" => Some(Signal::Fan),
             "servo" | "m280" => Some(Signal::Servo),
+            "pin" => Some(Signal::Pin),
+            "axis" => Some(Signal::Axis),
             "moves" | "g0" if values.is_none() => None,
             _ => return Err(HELP.into()),
         };
@@ -90,6 +104,7 @@ impl FromStr for PenRule {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Threshold {
     pub(super) signal: Signal,
+    pub(super) channel: Channel,
     pub(super) threshold: f64,
     pub(super) down: f64,
     pub(super) up: f64,
@@ -100,10 +115,15 @@ impl Threshold {
         // Z is zero on the paper, and any power at all is on.
         let starts_at_zero = match signal {
             Signal::Z => down <= 0.0 && up > 0.0,
-            Signal::Spindle | Signal::Fan => up == 0.0,
-            Signal::Servo | Signal::Macro => false,
+            Signal::Spindle | Signal::Fan | Signal::Pin => up == 0.0,
+            Signal::Servo | Signal::Axis | Signal::Macro => false,
         };
-        Self { signal, down, up, threshold: if starts_at_zero { 1e-9 } else { (down + up) / 2.0 } }
+        let threshold = if starts_at_zero { 1e-9 } else { (down + up) / 2.0 };
+        Self { signal, channel: 0, down, up, threshold }
+    }
+
+    pub(super) fn on(self, channel: Channel) -> Self {
+        Self { channel, ..self }
     }
 
     /// The same values, with the lower Z down or the output off for up. Servos have no custom.
@@ -113,6 +133,7 @@ impl Threshold {
             Signal::Z => Some(Self::new(Signal::Z, low, high)),
             signal => (signal.is_output() && low == 0.0).then(|| Self::new(signal, high, low)),
         }
+        .map(|customary| customary.on(self.channel))
     }
 
     /// Whether both lower the pen by moving one signal the same way.

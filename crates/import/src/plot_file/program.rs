@@ -6,7 +6,8 @@ use penwalk_core::interpret::gcode::{
 use penwalk_core::problem::Result;
 
 use super::klipper::{Macros, origin_in};
-use super::pen_rule::Signal;
+use super::outputs::{self, FurtherAxes, PIN_CODES};
+use super::pen_rule::{Channel, Signal};
 use super::tally::Tally;
 use super::text::numbered_lines;
 use super::tracer::Tracer;
@@ -34,7 +35,7 @@ pub(super) enum GcodeEvent<'a> {
         is_rapid: bool,
         z_is_known: bool,
     },
-    Set(Signal, f64),
+    Set(Signal, Channel, f64),
     /// A tool's number, and the name that penwalk's own comment gives it.
     Pen(u32, Option<&'a [u8]>),
     /// The machine waits for a person, with this message.
@@ -58,6 +59,7 @@ pub(super) struct ProgramRun {
     /// Whether a `T` has come since the last `M6`.
     has_named_a_tool: bool,
     variables: Variables,
+    further_axes: FurtherAxes,
     modes: Interpreter,
     block: Block,
     code: Vec<u8>,
@@ -249,7 +251,15 @@ impl ProgramRun {
     ) -> Result<()> {
         let mut from = self.modes.position;
         self.actions.clear();
-        match self.modes.run(&self.block, &RULES, &mut self.actions) {
+        let is_spline = self.block.has(b'G', 5.0) || self.block.has(b'G', 5.1);
+        let outcome = self.modes.run(&self.block, &RULES, &mut self.actions).and_then(|()| {
+            if is_spline {
+                self.modes.spline(&self.block, &RULES, &mut self.actions)
+            } else {
+                Ok(())
+            }
+        });
+        match outcome {
             Ok(()) => self.understood += 1,
             Err(_) if self.block.has(b'G', 10.0) || self.block.has(b'G', 92.0) => {
                 // A printer's retraction and its extruder's zero.
@@ -263,11 +273,23 @@ impl ProgramRun {
             let (to, z_is_known) = (self.modes.position.xy().extend(from.z), self.z_is_known);
             emit(GcodeEvent::Move { from, to, is_rapid: true, z_is_known }, line)?;
         }
-        for word in
-            self.block.words.iter().filter(|word| !b"FGIJKLMNPRSTXYZ".contains(&word.letter))
-        {
-            self.unknown.add(&format!("{} words", char::from(word.letter)), line);
+        let pin = outputs::pin(&self.block);
+        let has_own_letters =
+            is_spline || self.block.all(b'M').any(|code| PIN_CODES.contains(&code));
+        let is_unknown =
+            |word: &&Word| !has_own_letters && !b"FGIJKLMNPRSTXYZ".contains(&word.letter);
+        for word in self.block.words.iter().filter(is_unknown) {
+            self.unknown.add(&outputs::words_of(word.letter), line);
         }
+        if let Some((channel, level)) = pin {
+            emit(GcodeEvent::Set(Signal::Pin, channel, level), line)?;
+        }
+        for (channel, level) in self.further_axes.moves(&self.block, self.modes.is_relative) {
+            emit(GcodeEvent::Set(Signal::Axis, channel, level), line)?;
+        }
+        // To `M300`, P is a time.
+        let channel =
+            self.block.get(b'P').filter(|_| !self.block.has(b'M', 300.0)).unwrap_or(0.0) as Channel;
         let moves = self.actions.iter().any(|action| matches!(action, Action::Move { .. }));
         if moves {
             self.note_axes(line);
@@ -275,7 +297,7 @@ impl ProgramRun {
         self.has_named_a_tool |=
             self.block.has_any(b"T") && self.block.all(b'M').all(|code| code == 6.0);
         if let Some(level) = self.spindle_level(moves) {
-            emit(GcodeEvent::Set(Signal::Spindle, level), line)?;
+            emit(GcodeEvent::Set(Signal::Spindle, 0, level), line)?;
         }
         if let Some(tool) = self.block.get(b'T').filter(|_| !self.block.has_any(b"M")) {
             emit(GcodeEvent::Pen(tool as u32, None), line)?;
@@ -290,7 +312,7 @@ impl ProgramRun {
                         line,
                     )?;
                 }
-                Action::Servo(angle) => emit(GcodeEvent::Set(Signal::Servo, angle), line)?,
+                Action::Servo(angle) => emit(GcodeEvent::Set(Signal::Servo, channel, angle), line)?,
                 Action::ChangeTool(tool) if std::mem::take(&mut self.has_named_a_tool) => {
                     emit(GcodeEvent::Pen(tool, None), line)?;
                 }
@@ -302,10 +324,12 @@ impl ProgramRun {
                 Action::Other(Word { letter: b'M', value: code @ (106.0 | 107.0) }) => {
                     let level =
                         if code == 107.0 { 0.0 } else { self.block.get(b'S').unwrap_or(255.0) };
-                    emit(GcodeEvent::Set(Signal::Fan, level), line)?;
+                    emit(GcodeEvent::Set(Signal::Fan, channel, level), line)?;
                 }
                 Action::End => self.has_ended = true,
                 Action::Other(word) if word.letter == b'M' && HARMLESS.contains(&word.value) => {}
+                Action::Other(Word { letter: b'G', value: 5.0 | 5.1 }) => {}
+                Action::Other(Word { letter: b'M', value }) if PIN_CODES.contains(&value) => {}
                 Action::Other(word) => self.unknown.add(&word.to_string(), line),
                 _ => {}
             }

@@ -1,17 +1,24 @@
 //! The first pass over a G-code file, which learns how it lifts and changes its pen.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use penwalk_core::geom::{self, BedFrame, Point, Rect};
 use penwalk_core::problem::{Error, Result, message};
 
-use super::evidence::{Evidence, LiftGuess};
-use super::pen_rule::{PenRule, Signal, Threshold};
+use super::evidence::{CREEP_MM, Evidence, LiftGuess};
+use super::pen_rule::{Channel, PenRule, Signal, Threshold};
 use super::program::{GcodeEvent, ProgramRun};
 use crate::refusal::bad_drawing;
+
+/// No machine has more servos, fans, pins and axes.
+const MAX_SIGNALS: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Survey {
     pub(super) program: ProgramRun,
-    evidence: [Evidence; Signal::ALL.len()],
+    evidence: BTreeMap<(Signal, Channel), Evidence>,
+    has_moved: bool,
     pub(super) feeds: usize,
     pub(super) rapids: usize,
     /// Whether the file counts its tools from 0, and draws with that one.
@@ -32,7 +39,7 @@ impl Survey {
             match event {
                 GcodeEvent::Move { from, to, is_rapid, z_is_known } => {
                     if z_is_known {
-                        survey.evidence[Signal::Z as usize].set(to.z);
+                        survey.set(Signal::Z, 0, to.z);
                     }
                     if to.xy() != from.xy() {
                         survey.moved(
@@ -44,7 +51,7 @@ impl Survey {
                         survey.has_tool_zero |= tool == Some(0) && !is_rapid;
                     }
                 }
-                GcodeEvent::Set(signal, level) => survey.evidence[signal as usize].set(level),
+                GcodeEvent::Set(signal, channel, level) => survey.set(signal, channel, level),
                 GcodeEvent::Pen(pen, name) => {
                     (tool, survey.highest_tool) = (Some(pen), survey.highest_tool.max(pen));
                     survey.names_pens |= name.is_some();
@@ -53,9 +60,20 @@ impl Survey {
             }
             Ok(())
         })?;
-        survey.evidence[Signal::Spindle as usize].is_set_in_moves =
-            survey.program.sets_power_in_moves;
+        if let Some(spindle) = survey.evidence.get_mut(&(Signal::Spindle, 0)) {
+            spindle.is_set_in_moves = survey.program.sets_power_in_moves;
+        }
         Ok(survey)
+    }
+
+    fn set(&mut self, signal: Signal, channel: Channel, level: f64) {
+        if channel == 0
+            || self.evidence.len() < MAX_SIGNALS
+            || self.evidence.contains_key(&(signal, channel))
+        {
+            let new = || Evidence::new(self.has_moved);
+            self.evidence.entry((signal, channel)).or_insert_with(new).set(level);
+        }
     }
 
     fn moved(
@@ -65,9 +83,10 @@ impl Survey {
         is_rapid: bool,
         z_is_known: bool,
     ) {
-        for (signal, evidence) in Signal::ALL.into_iter().zip(&mut self.evidence) {
+        self.has_moved |= from.distance_to(to) > CREEP_MM;
+        for (&(signal, _), evidence) in &mut self.evidence {
             // After homing, the last height that the file named no longer holds.
-            if signal != Signal::Z || z_is_known || evidence.changes == 0 {
+            if signal != Signal::Z || z_is_known {
                 evidence.moved(from, to, is_rapid);
             }
         }
@@ -86,12 +105,25 @@ impl Survey {
 
     /// `None` means that rapids travel and other moves draw.
     fn reading(&self) -> Option<LiftGuess> {
-        let readings = Signal::ALL.into_iter().filter_map(|signal| self.reading_of(signal));
-        readings.max_by_key(|reading| self.evidence[reading.switch.signal as usize].changes)
+        // An output that is only switched on at the start and off at the end lifts nothing.
+        let usual = self.best(|signal, it| !signal.is_unlikely() && it.changes > 2);
+        usual
+            .or_else(|| self.best(|signal, it| signal.is_unlikely() && it.is_like_a_pen()))
+            .or_else(|| self.best(|signal, _| !signal.is_unlikely()))
     }
 
-    fn reading_of(&self, signal: Signal) -> Option<LiftGuess> {
-        let evidence = &self.evidence[signal as usize];
+    /// The reading of the busiest of the signals that are wanted.
+    fn best(&self, is_wanted: impl Fn(Signal, &Evidence) -> bool) -> Option<LiftGuess> {
+        let wanted = self.evidence.iter().filter(|(key, evidence)| is_wanted(key.0, evidence));
+        let readings = wanted.filter_map(|(&(signal, channel), evidence)| {
+            let guess = self.reading_of(signal, evidence)?;
+            let rank = (evidence.changes, signal, Reverse(channel));
+            Some((rank, LiftGuess { switch: guess.switch.on(channel), ..guess }))
+        });
+        readings.max_by_key(|reading| reading.0).map(|reading| reading.1)
+    }
+
+    fn reading_of(&self, signal: Signal, evidence: &Evidence) -> Option<LiftGuess> {
         if signal == Signal::Macro {
             let switch = Threshold::new(signal, 1.0, 0.0);
             return (evidence.changes > 1).then_some(LiftGuess { switch, is_in_doubt: false });
@@ -102,15 +134,22 @@ impl Survey {
             .or_else(|| evidence.reading(signal))
     }
 
+    /// The user gives the two values, and the file shows which of its servos takes them.
+    fn with_channel(&self, switch: Threshold) -> Threshold {
+        let alike = self.evidence.iter().filter(|(key, _)| key.0 == switch.signal);
+        let best = alike.max_by_key(|(_, it)| (it.has_level(switch.down), it.changes));
+        best.map_or(switch, |(key, _)| switch.on(key.1))
+    }
+
     pub(super) fn switch_for_picture(&self, rule: Option<PenRule>) -> Result<Option<Threshold>> {
         let reading = match rule {
             None => self.reading(),
             Some(PenRule { signal: Some(signal), down_and_up: None }) => {
                 let cause = format!("its {} output does not go up and down", signal.name());
                 let unused = bad_drawing(cause, message!("give another [pen_lift], or none"));
-                Some(self.reading_of(signal).ok_or(unused)?)
+                Some(self.best(|own, _| own == signal).ok_or(unused)?)
             }
-            Some(rule) => return Ok(rule.switch()),
+            Some(rule) => return Ok(rule.switch().map(|switch| self.with_channel(switch))),
         };
         let Some(LiftGuess { switch, is_in_doubt }) = reading else { return Ok(None) };
         let settled = if is_in_doubt { rule.and(switch.customary()) } else { Some(switch) };
@@ -123,7 +162,7 @@ impl Survey {
         Some(match own.filter(|own| own.signal == switch.signal) {
             _ if !is_in_doubt => switch,
             Some(own) if own.works_like(&switch) => switch,
-            Some(_) => Threshold::new(switch.signal, switch.up, switch.down),
+            Some(_) => Threshold::new(switch.signal, switch.up, switch.down).on(switch.channel),
             None => switch.customary().unwrap_or(switch),
         })
     }
@@ -131,14 +170,13 @@ impl Survey {
 
 /// The rule that a machine's commands for down and up amount to, if they use a known signal.
 pub fn pen_rule_of(down: &str, up: &str) -> Option<PenRule> {
-    let level = |commands: &str, signal: Signal| {
-        let survey =
-            Survey::of(format!("{commands}\n").as_bytes(), ProgramRun::new(false, true)).ok()?;
-        survey.evidence[signal as usize].level()
+    let survey = |commands: &str| {
+        Survey::of(format!("{commands}\n").as_bytes(), ProgramRun::new(false, true)).ok()
     };
-    Signal::ALL.into_iter().rev().find_map(|signal| {
-        let pair = [level(down, signal)?, level(up, signal)?];
-        (pair[0] != pair[1]).then_some(PenRule { signal: Some(signal), down_and_up: Some(pair) })
+    let (down, up) = (survey(down)?, survey(up)?);
+    down.evidence.iter().rev().find_map(|(key, lowered)| {
+        let pair = [lowered.level()?, up.evidence.get(key)?.level()?];
+        (pair[0] != pair[1]).then_some(PenRule { signal: Some(key.0), down_and_up: Some(pair) })
     })
 }
 

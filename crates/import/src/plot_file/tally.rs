@@ -5,7 +5,7 @@ use penwalk_core::problem::{Warning, WarningKind};
 /// A warning names no more kinds than this.
 const MAX_KINDS: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tally {
     pub(super) total: usize,
     /// A name, its count and its first line.
@@ -20,6 +20,11 @@ impl Tally {
         } else if self.kinds.len() < MAX_KINDS {
             self.kinds.push((name.into(), 1, line));
         }
+    }
+
+    pub(super) fn forget(&mut self, name: &str) {
+        self.total -=
+            self.kinds.extract_if(.., |kind| kind.0 == name).map(|kind| kind.1).sum::<usize>();
     }
 
     /// `problem` completes "3 instructions ...".

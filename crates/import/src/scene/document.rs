@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use penwalk_core::geom::{Rect, Region, Transform, point};
+use penwalk_core::geom::{self, Rect, Region, Transform, point};
 use penwalk_core::limits::Limit;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::{Error, Message, Result, Warning, WarningKind};
 use penwalk_core::sheet::{Bulk, Page};
 
-use super::pages::{self, SLACK_MM};
+use super::pages::{self, Paged, SLACK_MM};
 use super::silhouette::silhouette;
 use super::trace::trace;
-use super::{Scene, Traced, Tracing};
+use super::{Item, Scene, Traced, Tracing};
+use crate::PageChoice;
 use crate::refusal::nothing_to_draw;
 
 /// What a reader makes of a file. It is ready to be traced at any scale.
@@ -26,15 +27,15 @@ pub struct Document {
 }
 
 impl Document {
-    /// For a format that has a scene for each page.
-    pub fn new(mut scenes: Vec<Scene>, warnings: Vec<Warning>) -> Self {
+    /// `paged` are a scene for each page, with its place in the file.
+    pub(crate) fn new(paged: Vec<Paged>, warnings: Vec<Warning>) -> Self {
+        let (places, mut scenes): (_, Vec<Scene>) = paged.into_iter().unzip();
         let size = |scene: &Scene| scene.page.rect().max;
         let first = scenes.first().map(size).unwrap_or_default();
         let differ = scenes.iter().any(|scene| size(scene).distance_to(first) > 10.0 * SLACK_MM);
         let lies_across = |page: Page| (first.x - first.y) * (page.width - page.height) < -1.0;
         scenes.iter_mut().filter(|scene| lies_across(scene.page)).for_each(turn);
-        let (places, pens) = ((0..scenes.len()).collect(), HashMap::new());
-        let mut document = Self { scenes, places, pens, warnings };
+        let mut document = Self { scenes, places, pens: HashMap::new(), warnings };
         if differ {
             let cause = format!(
                 "the file's pages differ in size or direction, so each lies as the first does, in the \
@@ -47,11 +48,18 @@ impl Document {
     }
 
     /// For a format whose `pages`, if it lists any, are rectangles on one scene.
-    pub(crate) fn cut_from(whole: Scene, pages: &[Rect], warnings: Vec<Warning>) -> Result<Self> {
-        let (paged, is_cut) =
-            if pages.is_empty() { (vec![(0, whole)], false) } else { pages::split(&whole, pages)? };
-        let (places, scenes) = paged.into_iter().unzip();
-        let mut document = Self { places, ..Self::new(scenes, warnings) };
+    pub(crate) fn cut_from(
+        whole: Scene,
+        pages: &[Rect],
+        wanted: &PageChoice,
+        warnings: Vec<Warning>,
+    ) -> Result<Self> {
+        let picked = wanted.among(pages.len().max(1))?;
+        let (paged, is_cut) = match pages {
+            [] => (vec![(0, whole)], false),
+            _ => pages::split(&whole, pages, &picked)?,
+        };
+        let mut document = Self::new(paged, warnings);
         if is_cut {
             let cause = "what lies beyond the edges of the file's pages is cut off";
             document.warnings.push(Warning::new(WarningKind::NotDrawn, cause));
@@ -93,10 +101,14 @@ impl Document {
             Limit::Strokes.check(bulk.strokes)?;
             Limit::Layers.check(all.layers.len() + layers.len())?;
             layers.iter_mut().for_each(|source| source.sheet = self.places[index]);
-            for source in layers.iter_mut().filter(|_| self.scenes.len() > 1) {
+            let by_color = scene.has_pens_by_color;
+            for source in layers.iter_mut().filter(|_| self.scenes.len() > 1 || by_color) {
                 let next = pens.len() as u32 + 1;
-                let key = (source.layer.name.clone(), source.layer.color);
+                let key = ((!by_color).then(|| source.layer.name.clone()), source.layer.color);
                 source.layer.pen = *pens.entry(key).or_insert(next);
+            }
+            if by_color {
+                layers.sort_by_key(|source| source.layer.pen);
             }
             all.layers.extend(layers);
         }
@@ -108,6 +120,24 @@ impl Document {
             source.layer.pen = self.pens[&source.layer.name];
         }
         Ok(all)
+    }
+
+    /// Those of the layers or colors `names` whose fills may hide some of the rest.
+    pub fn covering(&self, names: &[String]) -> Vec<String> {
+        let mut found = Vec::new();
+        for scene in self.scenes.iter().filter(|_| !names.is_empty()) {
+            let mut behind: Option<Rect> = None;
+            for (item, figure) in Item::figures_of(&scene.items) {
+                let Some(extent) = scene.figures.extent(figure, &item.transform) else { continue };
+                let covers = item.fill.is_some() && behind.is_some_and(|it| it.intersects(&extent));
+                match scene.name_among(names, item) {
+                    Some(name) if covers && !found.contains(name) => found.push(name.clone()),
+                    Some(_) => {}
+                    None => behind = Some(geom::enclosing(behind.unwrap_or(extent), extent)),
+                }
+            }
+        }
+        found
     }
 
     /// The first page as one area, and the file's warnings.

@@ -12,12 +12,13 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::choice::FillChoices;
+use super::light::Sight;
 use super::pile::{Pile, Piled};
 use super::placer::{Placer, check_crossings};
 use super::stack::Extent;
 use super::stencil::{Stencils, through};
 use super::tone::{InkShare, Palette, darkness, is_white};
-use super::{Fill, Item};
+use super::{Fill, Item, Scene};
 
 /// Less than this share of the paper is not worth a line.
 const FAINTEST: f64 = 0.015;
@@ -46,10 +47,17 @@ pub(super) struct Coat<'a> {
     tone: Option<InkShare>,
 }
 
+impl Coat<'_> {
+    fn is_opaque(&self) -> bool {
+        self.fill.is_opaque() && self.item.group.is_none()
+    }
+}
+
 /// A line or a letter that shading must keep clear of, or it would be lost.
 struct Clearing {
     line: Polyline,
     width: f64,
+    has_caps: bool,
     clip: Option<usize>,
     /// It clears only tones that are darker than this.
     threshold: f64,
@@ -66,13 +74,13 @@ pub(super) struct ShadedArea {
 #[derive(Clone)]
 struct Showing {
     tones: Vec<(usize, InkShare)>,
-    /// How much of what lies further back still shows.
-    left: f64,
+    sight: Sight,
 }
 
 type ExtentTree = RTree<GeomWithData<Rectangle<[f64; 4]>, usize>>;
 
 pub(super) struct Faces<'a> {
+    scene: &'a Scene,
     /// From the back.
     pub(super) coats: Vec<Coat<'a>>,
     coat_index: ExtentTree,
@@ -108,6 +116,8 @@ impl<'a> Faces<'a> {
                 let area = Area::default();
                 regions.push((region, Coat { item, height, area, is_ringed, fill, tone }));
             }
+            let is_behind = item.line.as_ref().is_some_and(|line| line.is_behind);
+            let Some(height) = height.checked_sub(is_behind.into()) else { continue };
             for clearing in clearings_of(&mut placer, item, figure, outlines, choices)? {
                 let bounds = geom::bounds(clearing.line.iter().copied()).unwrap_or_default();
                 extents.push(Extent::new(bounds.inflate(clearing.width, clearing.width), height));
@@ -127,22 +137,22 @@ impl<'a> Faces<'a> {
             Extent::new(coat.area.bounds(), coat.height).held_by(stencils.holder(coat.height))
         };
         let (coat_index, clearing_index) = (index(coats.iter().map(extent)), index(extents));
-        Ok(Self { coats, coat_index, clearings, clearing_index, windows })
+        Ok(Self { scene, coats, coat_index, clearings, clearing_index, windows })
     }
 
     /// The faces in which a coat is the foremost.
     pub(super) fn of(&self, number: usize, cancel: &Cancel) -> Result<Vec<ShadedArea>> {
         let coat = &self.coats[number];
-        if coat.tone.is_none() && coat.fill.is_opaque() {
+        if coat.tone.is_none() && coat.is_opaque() {
             return Ok(Vec::new());
         }
         let above = find(&self.coat_index, Extent::above(coat.area.bounds(), coat.height));
         let above = Vec::from_iter(above.into_iter().rev().map(|it| &self.coats[it].area));
         let shown = subtract(coat.area.clone(), &above, cancel)?;
-        let mut mix = Showing { tones: Vec::new(), left: 1.0 };
+        let mut mix = Showing { tones: Vec::new(), sight: Sight::CLEAR };
         self.add(&mut mix, number, 1.0);
         let mut below = Vec::new();
-        if mix.left > 0.0 && !shown.is_empty() {
+        if !mix.sight.is_blocked() && !shown.is_empty() {
             below = find(&self.coat_index, Extent::below(shown.bounds(), coat.height));
             below.reverse();
         }
@@ -164,7 +174,7 @@ impl<'a> Faces<'a> {
             return Ok(());
         }
         let is_near = |coat: &usize| {
-            mix.left > FAINTEST && self.coats[*coat].area.bounds().intersects(&area.bounds())
+            self.coats[*coat].area.bounds().intersects(&area.bounds()) && self.shows(&mix, *coat)
         };
         let mut below = Vec::from_iter(below.iter().copied().filter(is_near));
         if below.len() > FEW_COATS && self.glaze_depth(area.bounds(), &below) > DEEPEST_GLAZE {
@@ -186,7 +196,7 @@ impl<'a> Faces<'a> {
 
     /// About how many translucent coats lie on a point of `window`.
     fn glaze_depth(&self, window: Rect, coats: &[usize]) -> f64 {
-        let glazes = coats.iter().map(|&it| &self.coats[it]).filter(|it| !it.fill.is_opaque());
+        let glazes = coats.iter().map(|&it| &self.coats[it]).filter(|it| !it.is_opaque());
         let overlaps = glazes.filter_map(|coat| coat.area.bounds().intersection(&window));
         overlaps.map(|overlap| overlap.area()).sum::<f64>() / window.area()
     }
@@ -195,18 +205,22 @@ impl<'a> Faces<'a> {
     fn blur(&self, area: &Area, mix: &mut Showing, below: &[usize]) {
         let size = area.size();
         for &coat in below {
-            if mix.left > FAINTEST && size > 0.0 {
+            if size > 0.0 && self.shows(mix, coat) {
                 self.add(mix, coat, (area.within([&self.coats[coat].area]).size() / size).min(1.0));
             }
         }
     }
 
+    fn shows(&self, mix: &Showing, coat: usize) -> bool {
+        mix.sight.clone().reach(self.coats[coat].item.group, self.scene) > FAINTEST
+    }
+
     /// Puts a coat behind the mix, on this `share` of its area.
     fn add(&self, mix: &mut Showing, number: usize, share: f64) {
         let Coat { item, fill, tone, .. } = self.coats[number];
-        let opacity = fill.opacity * share;
+        let (opacity, shown) = (fill.opacity * share, mix.sight.reach(item.group, self.scene));
         if let Some(InkShare { ink, coverage }) = tone {
-            let coverage = coverage * opacity * mix.left;
+            let coverage = coverage * opacity * shown;
             let is_alike = |(coat, tone): &&mut (usize, InkShare)| {
                 tone.ink == ink && self.coats[*coat].item.layer == item.layer
             };
@@ -222,7 +236,7 @@ impl<'a> Faces<'a> {
             }
         }
         if !fill.is_blended {
-            mix.left *= 1.0 - opacity;
+            mix.sight.dim(opacity);
         }
     }
 
@@ -233,7 +247,8 @@ impl<'a> Faces<'a> {
         let near = find(&self.clearing_index, Extent::level_or_above(area.bounds(), lowest));
         let near = near.into_iter().map(|it| &self.clearings[it]);
         let bands = Vec::from_iter(near.filter(|it| dark > it.threshold).map(|it| {
-            it.band.get_or_init(|| through(Area::band(&it.line, it.width), it.clip, &self.windows))
+            let band = || Area::stroked(&it.line, it.width, it.has_caps);
+            it.band.get_or_init(|| through(band(), it.clip, &self.windows))
         }));
         Ok(ShadedArea { area: subtract(area, &bands, cancel)?, tones })
     }
@@ -266,12 +281,12 @@ fn clearings_of(
         }
         _ => return Ok(Vec::new()),
     };
-    // Nothing wider could make a difference, and it might overflow.
-    let width = width.clamp(1e-3, 2.0 * (placer.page.width() + placer.page.height()).max(1.0));
+    let width = placer.band_width(width);
     let window = placer.page.inflate(width, width);
+    let has_caps = traits.is_lettering || item.line.as_ref().is_some_and(|line| line.makes_dots);
     let clearing = |line: Polyline| {
         check_crossings(&Region::new(vec![line.clone()], FillRule::NonZero))?;
-        Ok(Clearing { line, width, clip: item.clip, threshold, band: OnceLock::new() })
+        Ok(Clearing { line, width, has_caps, clip: item.clip, threshold, band: OnceLock::new() })
     };
     lines.iter().flat_map(|line| geom::polyline_in_rect(line, window)).map(clearing).collect()
 }

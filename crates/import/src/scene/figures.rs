@@ -5,7 +5,7 @@ use std::ops::Range;
 use penwalk_core::geom::{self, Arc, Flattener, PathCommand, Point, Rect, Transform, point};
 use penwalk_core::limits::Limit;
 
-pub struct Figures {
+pub(crate) struct Figures {
     verbs: Vec<Verb>,
     points: Vec<Point>,
     figures: Vec<FigureEntry>,
@@ -29,7 +29,7 @@ struct FigureEntry {
 
 /// What bears on how a figure is drawn, beyond its paint.
 #[derive(Clone, Copy, Default)]
-pub struct Traits {
+pub(crate) struct Traits {
     /// Its lines are letters of the stroke font, which enclose nothing.
     pub(crate) is_lettering: bool,
     /// For lettering: whether it is of the same text as the figure before it.
@@ -56,7 +56,7 @@ impl Figures {
     }
 
     /// Adds a step to the figure that [`Self::finish`] will end.
-    pub fn push(&mut self, step: PathCommand) -> Result<(), Limit> {
+    pub(crate) fn push(&mut self, step: PathCommand) -> Result<(), Limit> {
         let (verb, points): (Verb, &[Point]) = match step {
             PathCommand::Move(to) => (Verb::Move, &[to]),
             PathCommand::Line(to) => (Verb::Line, &[to]),
@@ -80,17 +80,21 @@ impl Figures {
     }
 
     /// Ends a figure and gives its number.
-    pub fn finish(&mut self, traits: Traits) -> usize {
+    pub(crate) fn finish(&mut self, traits: Traits) -> usize {
         let (verbs_end, points_end) = (self.verbs.len() as u32, self.points.len() as u32);
         self.figures.push(FigureEntry { verbs_end, points_end, traits });
         self.figures.len() - 1
     }
 
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.figures.len()
     }
 
-    pub fn has_curves(&self) -> bool {
+    pub(crate) fn point_count(&self) -> usize {
+        self.points.len()
+    }
+
+    pub(crate) fn has_curves(&self) -> bool {
         self.has_curves
     }
 
@@ -102,7 +106,7 @@ impl Figures {
         self.range(figure, |figure| figure.verbs_end).len()
     }
 
-    pub fn steps(&self, figure: usize) -> impl Iterator<Item = PathCommand> {
+    pub(crate) fn steps(&self, figure: usize) -> impl Iterator<Item = PathCommand> {
         let mut points =
             self.points[self.range(figure, |figure| figure.points_end)].iter().copied();
         self.verbs[self.range(figure, |figure| figure.verbs_end)].iter().map_while(move |verb| {
@@ -121,16 +125,30 @@ impl Figures {
         })
     }
 
-    /// The box round a figure after `transform`, to about a hundred-thousandth of its size.
-    pub fn extent(&self, figure: usize, transform: &Transform) -> Option<Rect> {
+    /// About the diagonal of the box round a figure.
+    pub(super) fn rough_size(&self, figure: usize) -> Option<f64> {
         let hull = self.steps(figure).flat_map(|step| match step {
             PathCommand::Move(to) | PathCommand::Line(to) => Some([to; 3]),
             PathCommand::Cubic(first, second, to) => Some([first, second, to]),
             PathCommand::Arc(arc, to) => Some([arc.at(arc.start + arc.sweep / 2.0), to, to]),
             PathCommand::Close => None,
         });
-        let size = geom::bounds(hull.flatten())?.size().to_vector().length();
-        let tolerance = (size * 1e-5).max(f64::MIN_POSITIVE);
+        Some(geom::bounds(hull.flatten())?.size().to_vector().length())
+    }
+
+    /// The box round a figure after `transform`, to about a hundred-thousandth of its size.
+    pub(crate) fn extent(&self, figure: usize, transform: &Transform) -> Option<Rect> {
+        self.extent_within(1e-5, figure, transform)
+    }
+
+    /// The same to another share of its size.
+    pub(crate) fn extent_within(
+        &self,
+        share: f64,
+        figure: usize,
+        transform: &Transform,
+    ) -> Option<Rect> {
+        let tolerance = (self.rough_size(figure)? * share).max(f64::MIN_POSITIVE);
         let mut flattener =
             Flattener { tolerance, window: None, points_left: Limit::Points.most() };
         let points = flattener.flatten(self.steps(figure))?.into_iter().flatten();

@@ -6,6 +6,7 @@ use penwalk_core::limits::Limit;
 use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Color, Layer, LayerName, Stroke};
 
+use super::Scene;
 use super::pile::Piled;
 
 /// A line width in this range is taken as the width of the pen that the author had in mind.
@@ -39,6 +40,8 @@ pub(super) struct LayerSorter<'a> {
     /// What each name says.
     codes: Vec<LayerName>,
     by_color: bool,
+    /// Whether each color of a layer is a layer of the same name.
+    parts_colors: bool,
     places: HashMap<LayerKey, usize>,
     layers: Vec<Sorted>,
     strokes: usize,
@@ -47,12 +50,14 @@ pub(super) struct LayerSorter<'a> {
 
 impl<'a> LayerSorter<'a> {
     /// A stroke in none of the named layers goes by its color, and so do all if that is asked for.
-    pub(super) fn new(names: &'a [String], by_color: bool) -> Self {
+    pub(super) fn new(scene: &'a Scene, by_color: bool) -> Self {
+        let names = &scene.layer_names;
         let codes = names.iter().map(|name| LayerName::parse(name)).collect();
         Self {
             names,
             codes,
             by_color,
+            parts_colors: scene.has_pens_by_color && !by_color,
             places: HashMap::new(),
             layers: Vec::new(),
             strokes: 0,
@@ -72,12 +77,15 @@ impl<'a> LayerSorter<'a> {
         Limit::Points.check(self.points)?;
         let layer = subject.item.layer.filter(|&layer| layer < self.names.len());
         let key = match layer {
+            Some(_) if self.parts_colors => (layer, Some(ink.color)),
             Some(layer) if !self.by_color || self.codes[layer].is_notes => (Some(layer), None),
             _ => (layer.filter(|&layer| self.codes[layer].sets_it_apart()), Some(ink.color)),
         };
         let place = *self.places.entry(key).or_insert_with(|| {
             let name = match key {
-                (Some(layer), None) => self.names[layer].clone(),
+                (Some(layer), color) if color.is_none() || self.parts_colors => {
+                    self.names[layer].clone()
+                }
                 _ => ink.color.to_string(),
             };
             let layer = Layer::new(&name, 1, ink.color, Vec::new());

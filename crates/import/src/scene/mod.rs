@@ -2,11 +2,15 @@
 //!
 //! A reader builds a [`Scene`] for each page. Paging, clipping, hiding and filling are done here.
 
+mod average;
+mod builder;
 mod choice;
+mod clip_edges;
 mod document;
 mod faces;
 mod figures;
 mod layers;
+mod light;
 mod notes;
 mod pages;
 mod picture;
@@ -20,9 +24,11 @@ mod texts;
 mod tone;
 mod trace;
 
+pub(crate) use average::{Tint, mean_of_gradient, mean_of_items};
+pub(crate) use builder::SceneBuilder;
 pub use choice::{Filling, USUAL_DEGREES};
 pub use document::Document;
 pub(crate) use figures::{Figures, Traits};
 pub use picture::Item;
-pub(crate) use picture::{Clip, Fill, LineStyle, Scene};
+pub(crate) use picture::{Clip, Fill, Group, LineStyle, Scene};
 pub use trace::{Traced, Tracing};

@@ -13,8 +13,12 @@ pub(super) const SLACK_MM: f64 = 0.05;
 /// A scene, and the place of its page in the file, from 0.
 pub(super) type Paged = (usize, Scene);
 
-/// A scene for each page that has anything on it, and whether anything is cut off.
-pub(super) fn split(whole: &Scene, pages: &[Rect]) -> Result<(Vec<Paged>, bool), Limit> {
+/// A scene for each of the `picked` pages that has anything on it, and whether anything is cut off.
+pub(super) fn split(
+    whole: &Scene,
+    pages: &[Rect],
+    picked: &[usize],
+) -> Result<(Vec<Paged>, bool), Limit> {
     let mut items = Vec::from_iter(pages.iter().map(|_| Vec::<Item>::new()));
     let (mut points, mut is_cut, mut texts) = (0, false, TextBounds::default());
     Limit::StyleSteps.check(Item::figures_of(&whole.items).count().saturating_mul(pages.len()))?;
@@ -38,12 +42,13 @@ pub(super) fn split(whole: &Scene, pages: &[Rect]) -> Result<(Vec<Paged>, bool),
         Limit::Points.check(points)?;
         is_cut |= !is_whole;
     }
-    let mut used = Vec::from_iter(items.into_iter().enumerate().filter(|it| !it.1.is_empty()));
+    let used = picked.iter().map(|&place| (place, std::mem::take(&mut items[place])));
+    let mut used = Vec::from_iter(used.filter(|it| !it.1.is_empty()));
     if used.is_empty() {
         used.push((0, Vec::new()));
     }
     let clips = whole.clips.iter().map(|clip| 1 + clip.parts.len()).sum::<usize>();
-    let copied = clips + whole.layer_names.len() + whole.dash_patterns.len();
+    let copied = clips + whole.layer_names.len() + whole.dash_patterns.len() + whole.groups.len();
     Limit::Elements.check(copied.saturating_mul(used.len()))?;
     Ok((used.iter().map(|(at, items)| (*at, part(whole, items, &pages[*at]))).collect(), is_cut))
 }
@@ -83,5 +88,7 @@ fn part(whole: &Scene, items: &[Item], page: &Rect) -> Scene {
         dash_patterns: whole.dash_patterns.clone(),
         items: moved(items),
         clips,
+        groups: whole.groups.clone(),
+        has_pens_by_color: whole.has_pens_by_color,
     }
 }

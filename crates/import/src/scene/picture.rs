@@ -9,7 +9,7 @@ use penwalk_core::sheet::{Color, Page};
 use super::figures::Figures;
 use super::tone;
 
-pub struct Scene {
+pub(crate) struct Scene {
     pub page: Page,
     /// The color behind it all, if that is not white.
     pub(crate) ground: Option<Color>,
@@ -24,21 +24,56 @@ pub struct Scene {
     pub(crate) dash_patterns: Vec<Dashes>,
     pub items: Vec<Item>,
     pub clips: Vec<Clip>,
+    pub(crate) groups: Vec<Group>,
+    /// Whether a color stands for a pen, as in a plan, where layers sort things by their meaning.
+    pub(crate) has_pens_by_color: bool,
 }
 
 /// Figures that are placed and painted alike.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Item {
     pub figures: Range<usize>,
     /// From user space to millimeters on the page.
     pub transform: Transform,
     pub clip: Option<usize>,
     pub layer: Option<usize>,
+    /// The innermost one that it is in.
+    pub(crate) group: Option<usize>,
     pub line: Option<LineStyle>,
     pub fill: Option<Fill>,
 }
 
+/// Neighboring items that are painted by themselves, and then let what is behind them show through.
+#[derive(Clone, Copy)]
+pub(crate) struct Group {
+    pub(crate) opacity: f64,
+    /// Whether it only darkens what is behind it.
+    pub(crate) is_blended: bool,
+    /// An earlier group.
+    pub(crate) within: Option<usize>,
+}
+
+impl Scene {
+    /// `group`, and then each that it is within.
+    pub(super) fn groups_from(&self, group: Option<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(group, |&group| self.groups[group].within)
+    }
+
+    /// The one of `names` that is the item's layer, or the color of its fill.
+    pub(super) fn name_among<'a>(&self, names: &'a [String], item: &Item) -> Option<&'a String> {
+        let layer = item.layer.and_then(|layer| self.layer_names.get(layer));
+        let color = item.fill.filter(|_| !names.is_empty()).map(|fill| fill.color.to_string());
+        names.iter().find(|&name| layer == Some(name) || color.as_ref() == Some(name))
+    }
+}
+
 impl Item {
+    /// It has no figures and no paint yet.
+    pub(crate) fn placed(transform: Transform) -> Self {
+        let (clip, layer, group) = (None, None, None);
+        Self { figures: 0..0, transform, clip, layer, group, line: None, fill: None }
+    }
+
     /// Those of its fill and its stroke.
     pub(super) fn colors(&self) -> impl Iterator<Item = Color> {
         let line = self.line.as_ref().map(|line| line.color);
@@ -57,7 +92,7 @@ impl Item {
 }
 
 /// A figure's stroke, in user units.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct LineStyle {
     pub color: Color,
     pub width: f64,
@@ -66,26 +101,48 @@ pub struct LineStyle {
     /// Which of the scene's patterns it has.
     pub dashes: Option<usize>,
     pub(crate) dash_offset: f64,
+    pub(crate) is_opaque: bool,
+    /// Whether the figure's own fill is painted over it.
+    pub(crate) is_behind: bool,
 }
 
-#[derive(Clone, Copy)]
+impl LineStyle {
+    pub(crate) fn solid(color: Color, width: f64) -> Self {
+        let (dashes, dash_offset) = (None, 0.0);
+        Self {
+            color,
+            width,
+            makes_dots: true,
+            dashes,
+            dash_offset,
+            is_opaque: true,
+            is_behind: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub struct Fill {
     pub color: Color,
     pub rule: FillRule,
-    /// With that of its groups.
     pub opacity: f64,
     /// Whether it only darkens what is behind it.
     pub(crate) is_blended: bool,
 }
 
 impl Fill {
+    pub(crate) fn solid(color: Color, rule: FillRule) -> Self {
+        Self { color, rule, opacity: 1.0, is_blended: false }
+    }
+
+    /// Within its group.
     pub(super) fn is_opaque(&self) -> bool {
         self.opacity == 1.0 && !self.is_blended
     }
 }
 
 /// The area that any of the parts fills, so far as it lies in the clip that it is `within`.
-pub struct Clip {
+pub(crate) struct Clip {
     pub parts: Vec<Item>,
     pub within: Option<usize>,
 }

@@ -28,11 +28,18 @@ impl<'a> Pile<'a> {
     }
 
     /// A scene's drawing and then its notes, as far as it has them. Notes are not meant for the
-    /// paper, so they must leave no holes in the drawing.
-    pub(super) fn all_in(scene: &'a Scene) -> impl Iterator<Item = Self> {
+    /// paper, so they must leave no holes in the drawing. The layers and colors that are `apart`
+    /// count among them.
+    pub(super) fn all_in(
+        scene: &'a Scene,
+        apart: &[String],
+    ) -> impl Iterator<Item = Self> + use<'a> {
         let names = scene.layer_names.iter();
         let are_notes = Vec::from_iter(names.map(|name| LayerName::parse(name).is_notes));
-        let is_note = |item: &Item| item.layer.is_some_and(|it| are_notes.get(it) == Some(&true));
+        let is_note = |item: &Item| {
+            item.layer.is_some_and(|it| are_notes.get(it) == Some(&true))
+                || scene.name_among(apart, item).is_some()
+        };
         let (notes, drawing) = Self::of(&scene.items).0.into_iter().partition(|it| is_note(it.1));
         [Self(drawing), Self(notes)].into_iter().filter(|pile| !pile.0.is_empty())
     }

@@ -94,6 +94,11 @@ impl<'a> Placer<'a> {
         }
     }
 
+    /// Nothing wider could make a difference, and it might overflow.
+    pub(super) fn band_width(&self, width: f64) -> f64 {
+        width.clamp(1e-3, 2.0 * (self.page.width() + self.page.height()).max(1.0))
+    }
+
     /// The part of the page, and a little more, that `outlines` enclose.
     pub(super) fn area(&mut self, outlines: &[Polyline], rule: FillRule) -> Result<Region> {
         self.area_points += POINTS_TO_AN_AREA + outlines.iter().map(Vec::len).sum::<usize>();

@@ -84,7 +84,7 @@ pub(super) fn shade(
 impl Shader<'_> {
     /// The faces in which a coat is the foremost: for each ink, the height of the figure that it is for.
     fn coat(&self, number: usize, monitor: Monitor) -> Result<Vec<(usize, Color, Filled)>> {
-        let faces = self.faces.of(number, monitor.cancel)?;
+        let (own, faces) = (&self.faces.coats[number], self.faces.of(number, monitor.cancel)?);
         let total: f64 = faces.iter().map(|it| it.area.size() * it.tones.len() as f64).sum();
         let (mut sets, mut done) = (Vec::new(), 0.0);
         for face in &faces {
@@ -106,8 +106,15 @@ impl Shader<'_> {
                 let lines = (fill::line_count(&face.area, &shade) as usize)
                     .min(Limit::FillLines.most() + 1);
                 Limit::FillLines.check(self.lines.fetch_add(lines, Relaxed) + lines)?;
-                let filled =
+                let mut filled =
                     fill::fill(&face.area, &shade, monitor.part(done / total, size / total))?;
+                if shade.edge == Border::Cut
+                    && faces.len() == 1
+                    && coat.item.line.is_none()
+                    && coat.height == own.height
+                {
+                    filled.lines.extend(fill::limbs_within(&face.area, &coat.area, &shade));
+                }
                 let points: usize = filled.lines.iter().map(Vec::len).sum();
                 Limit::Points.check(self.points.fetch_add(points, Relaxed) + points)?;
                 sets.push((coat.height, tone.ink, filled));

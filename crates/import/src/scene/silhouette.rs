@@ -26,10 +26,10 @@ type Rings = Vec<Vec<[f64; 2]>>;
 pub(super) fn silhouette(scene: &Scene) -> Result<Region> {
     let scale = WORKING_SIZE_MM / scene.page.width.max(scene.page.height);
     let mut placer = Placer::for_shading(scene, scale);
-    let stencils = Stencils::new(&mut placer, &Pile::default(), &Cancel::default())?;
+    let stencils = Stencils::new(&mut placer, &Pile::default(), false, &Cancel::default())?;
     let mut fills: Vec<(bool, Rings)> = Vec::new();
     let (mut background, mut loops) = (Rings::new(), Rings::new());
-    let pile = Pile::all_in(scene).next().unwrap_or_default();
+    let pile = Pile::all_in(scene, &[]).next().unwrap_or_default();
     for Piled { item, figure, .. } in pile.subjects() {
         if scene.figures.traits(figure).is_lettering {
             continue;

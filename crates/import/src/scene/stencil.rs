@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use penwalk_core::cancel::Cancel;
-use penwalk_core::geom::{self, Area, ON_EDGE_MM, Point, Rect, Region, Spans};
+use penwalk_core::geom::{self, Area, FillRule, ON_EDGE_MM, Point, Rect, Region, Spans};
 use penwalk_core::problem::Result;
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 
 use super::pile::{Pile, Piled};
 use super::placer::{Placer, check_crossings};
 use super::stack::Extent;
+use super::tone::is_white;
+use super::{Item, Scene};
 
 /// A cover's holder is looked for among this many covers behind it.
 const HOLDERS_ASKED: usize = 256;
@@ -19,6 +21,8 @@ pub(super) struct Patch {
     pub(super) region: Region,
     pub(super) clip: Option<usize>,
     extent: Extent,
+    /// It hides nothing further back than this height, at which its group begins.
+    floor: usize,
 }
 
 pub(super) struct Stencils {
@@ -30,15 +34,22 @@ pub(super) struct Stencils {
 }
 
 impl Stencils {
-    /// The opaque fills among `covers` hide what is behind them.
-    pub(super) fn new(placer: &mut Placer, covers: &Pile, cancel: &Cancel) -> Result<Self> {
-        let scene = placer.scene;
+    /// The opaque fills among `pile` hide what is behind them, and so do its white lines.
+    /// `outlines_fills` says whether a fill with no other line is drawn as its outline.
+    pub(super) fn new(
+        placer: &mut Placer,
+        pile: &Pile,
+        outlines_fills: bool,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let (scene, floors) = (placer.scene, &floors(pile, placer.scene));
         let clips = scene.clips.iter().map(|clip| {
-            Ok((RTree::bulk_load(patches(placer, &Pile::of(&clip.parts))?), clip.within))
+            Ok((RTree::bulk_load(patches(placer, &Pile::of(&clip.parts), floors)?), clip.within))
         });
         let clips = clips.collect::<Result<_>>()?;
-        let mut covers = patches(placer, covers)?;
+        let mut covers = patches(placer, pile, floors)?;
         let holders = find_holders(&mut covers, cancel)?;
+        covers.extend(white_bands(placer, pile, floors, outlines_fills)?);
         Ok(Self { clips, covers: RTree::bulk_load(covers), holders })
     }
 
@@ -56,6 +67,17 @@ impl Stencils {
             windows.push(through(Area::union(&Vec::from_iter(parts)), *within, &windows));
         }
         windows
+    }
+
+    /// The same for one clip.
+    pub(super) fn window(&self, clip: usize) -> Area {
+        let part = |part: &Patch| match part.clip {
+            Some(own) => Area::of(&part.region).within([&self.window(own)]),
+            None => Area::of(&part.region),
+        };
+        let unions =
+            self.chain(Some(clip)).map(|it| Area::union(&Vec::from_iter(it.iter().map(part))));
+        unions.reduce(|inner, outer| inner.within([&outer])).unwrap_or_default()
     }
 
     pub(super) fn hides_anything(&self) -> bool {
@@ -168,7 +190,61 @@ impl<'a> SpanSearch<'a> {
     }
 }
 
-fn patches(placer: &mut Placer, pile: &Pile) -> Result<Vec<Patch>> {
+impl Patch {
+    fn new(region: Region, item: &Item, height: usize, floors: &Floors) -> Option<Self> {
+        let floor = item.group.and_then(|group| floors.get(&group).copied());
+        let extent = Extent::new(region.bounds()?, height).held_by(floor);
+        Some(Self { region, clip: item.clip, extent, floor: floor.unwrap_or(0) })
+    }
+}
+
+/// The height at which each group begins.
+type Floors = HashMap<usize, usize>;
+
+fn floors(pile: &Pile, scene: &Scene) -> Floors {
+    let mut floors = Floors::new();
+    for Piled { item, height, .. } in pile.subjects() {
+        let is_new = |group: &usize| !floors.contains_key(group);
+        let begun = Vec::from_iter(scene.groups_from(item.group).take_while(is_new));
+        floors.extend(begun.into_iter().map(|group| (group, height)));
+    }
+    floors
+}
+
+fn white_bands(
+    placer: &mut Placer,
+    pile: &Pile,
+    floors: &Floors,
+    outlines_fills: bool,
+) -> Result<Vec<Patch>> {
+    // A map may have thousands of white borders, and no line behind them.
+    let (mut bands, mut has_lines) = (Vec::new(), false);
+    for Piled { item, figure, height } in pile.subjects() {
+        let is_lettering = placer.scene.figures.traits(figure).is_lettering;
+        // An outline runs along the middle of its white border, and so does its neighbor's.
+        let is_outlined = outlines_fills && item.fill.is_some();
+        let line = item.line.as_ref().filter(|line| is_white(line.color));
+        let Some(line) = line.filter(|_| !is_outlined && !is_lettering) else {
+            has_lines |= is_outlined || is_lettering || item.line.is_some();
+            continue;
+        };
+        if !has_lines || !line.is_opaque {
+            continue;
+        }
+        let width = placer.band_width(line.width * placer.stroke_unit(item, figure) * placer.scale);
+        let pieces = placer.dashes(item, figure, line)?;
+        let pieces = pieces.map_or_else(|| placer.outlines(item, figure), Ok)?;
+        let window = placer.page.inflate(width, width);
+        for piece in pieces.iter().flat_map(|piece| geom::polyline_in_rect(piece, window)) {
+            check_crossings(&Region::new(vec![piece.clone()], FillRule::NonZero))?;
+            let rings = Vec::from_iter(Area::stroked(&piece, width, line.makes_dots).outlines());
+            bands.extend(Patch::new(placer.area(&rings, FillRule::NonZero)?, item, height, floors));
+        }
+    }
+    Ok(bands)
+}
+
+fn patches(placer: &mut Placer, pile: &Pile, floors: &Floors) -> Result<Vec<Patch>> {
     let mut patches = Vec::new();
     for Piled { item, figure, height } in pile.subjects() {
         if let Some(fill) = item.fill.filter(|fill| fill.is_opaque())
@@ -177,8 +253,7 @@ fn patches(placer: &mut Placer, pile: &Pile) -> Result<Vec<Patch>> {
             let outlines = placer.outlines(item, figure)?;
             let region = placer.area(&outlines, fill.rule)?;
             check_crossings(&region)?;
-            let Some(bounds) = region.bounds() else { continue };
-            patches.push(Patch { region, clip: item.clip, extent: Extent::new(bounds, height) });
+            patches.extend(Patch::new(region, item, height, floors));
         }
     }
     Ok(patches)
@@ -195,10 +270,12 @@ fn find_holders(covers: &mut [Patch], cancel: &Cancel) -> Result<HashMap<usize, 
             continue;
         };
         let (holder, cover) = (&covers[holder], &covers[index]);
-        if [None, cover.clip].contains(&holder.clip) && holder.region.surrounds(&cover.region) {
+        let hides_as_much =
+            [None, cover.clip].contains(&holder.clip) && holder.floor <= cover.floor;
+        if hides_as_much && holder.region.surrounds(&cover.region) {
             let height = holder.extent.height();
             holders.insert(cover.extent.height(), height);
-            covers[index].extent = cover.extent.held_by(Some(height));
+            covers[index].extent = cover.extent.held_by(Some(height.max(cover.floor)));
         }
     }
     Ok(holders)

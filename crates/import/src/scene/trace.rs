@@ -10,11 +10,12 @@ use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Color, Stroke};
 
 use super::choice::{FillChoices, Filling};
+use super::clip_edges::ClipEdges;
 use super::faces::Faces;
 use super::layers::{LayerSorter, LineInk};
 use super::notes::{Note, Notes};
 use super::pile::{Pile, Piled};
-use super::placer::Placer;
+use super::placer::{Placer, check_crossings};
 use super::shade::{Shading, shade};
 use super::stencil::Stencils;
 use super::texts::TextBounds;
@@ -37,6 +38,8 @@ pub struct Tracing {
     pub hides: bool,
     /// Whether to make a layer for each color even if the file has layers.
     pub by_color: bool,
+    /// The layers and the colors of fills that are to hide nothing of the others.
+    pub apart: Vec<String>,
 }
 
 #[derive(Default)]
@@ -65,6 +68,7 @@ struct PileTracer<'a, 's> {
     pile: &'a Pile<'a>,
     placer: Placer<'a>,
     stencils: Stencils,
+    clip_edges: ClipEdges,
     texts: TextBounds,
     choices: Option<&'a FillChoices<'a>>,
     /// What is yet to be drawn of it, if fills go by their tone.
@@ -77,13 +81,13 @@ struct PileTracer<'a, 's> {
 pub(super) fn trace(scene: &Scene, tracing: &Tracing, monitor: Monitor) -> Result<Traced> {
     let choices = tracing.filling.as_ref().map(|it| FillChoices::new(it, scene)).transpose()?;
     let mut findings = Findings {
-        layers: LayerSorter::new(&scene.layer_names, tracing.by_color),
+        layers: LayerSorter::new(scene, tracing.by_color),
         notes: Notes::default(),
         is_cut_by_page: false,
         fills: 0,
         hatch_lines: 0,
     };
-    let piles = Vec::from_iter(Pile::all_in(scene));
+    let piles = Vec::from_iter(Pile::all_in(scene, &tracing.apart));
     let (count, mut done) = (piles.iter().map(Pile::figure_count).sum::<usize>().max(1), 0.0);
     for pile in &piles {
         let share = pile.figure_count() as f64 / count as f64;
@@ -124,10 +128,12 @@ impl<'a, 's> PileTracer<'a, 's> {
     ) -> Result<Self> {
         let goes_by_tone = tracing.filling.as_ref().is_some_and(Filling::goes_by_tone);
         let covers = if tracing.hides || goes_by_tone { pile } else { &Pile::default() };
+        let outlines_fills = !goes_by_tone || choices.is_some_and(FillChoices::outlines_some);
         let mut placer = Placer::new(scene, tracing.scale);
         Ok(Self {
             pile,
-            stencils: Stencils::new(&mut placer, covers, cancel)?,
+            stencils: Stencils::new(&mut placer, covers, outlines_fills, cancel)?,
+            clip_edges: ClipEdges::default(),
             texts: TextBounds::default(),
             placer,
             choices,
@@ -253,7 +259,8 @@ impl<'a, 's> PileTracer<'a, 's> {
     /// False, with a note, for fills that stand for the paper.
     fn is_inked(&mut self, item: &Item, fill: Fill, outlines: &[Polyline]) -> bool {
         if self.is_paper(item, outlines) {
-            self.has_dark_background = fill.is_opaque() && is_dark(fill.color);
+            self.has_dark_background =
+                fill.is_opaque() && item.group.is_none() && is_dark(fill.color);
             self.found.notes.add(if is_white(fill.color) {
                 Note::WhiteBackground
             } else {
@@ -293,14 +300,16 @@ impl<'a, 's> PileTracer<'a, 's> {
         let (ink, clip) = (LineInk::plain(fill.color), subject.item.clip);
         let mut rings: Vec<_> =
             outlines.iter().filter(|it| encloses_area(it)).map(|it| closed(it)).collect();
-        let is_let_through =
-            |pair: &[Point]| !self.stencils.through(clip, pair[0], pair[1]).is_empty();
-        if clip.is_some() && !rings.iter().flat_map(|ring| ring.windows(2)).any(is_let_through) {
-            // The fill may flood its clip. Then what shows is the shape of the clip.
+        let (stencils, page) = (&self.stencils, self.placer.page);
+        let bounds = geom::bounds(rings.iter().flatten().copied()).unwrap_or_default();
+        // What the page cuts stays open, and a clip round the page is no different.
+        if let Some(clip) = clip
+            && ClipEdges::may_cut(stencils, clip, bounds)
+            && !stencils.spares(Some(clip), page)
+        {
             let area = self.placer.area(&outlines, fill.rule)?;
-            let parts = self.stencils.chain(clip).flatten();
-            let edges = parts.flat_map(|part| part.region.rings());
-            rings = edges.filter(|ring| area.contains(ring[0])).map(|ring| closed(ring)).collect();
+            check_crossings(&area)?;
+            rings.extend(self.clip_edges.across(stencils, clip, &area));
         }
         rings.into_iter().try_for_each(|ring| self.draw(subject, ink, ring))
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use penwalk_core::limits::Limit;
 
 /// Counts small steps of work, since rules, references and nesting multiply each other.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct StepCount(Cell<usize>);
 
 impl StepCount {

@@ -11,6 +11,7 @@ use usvg::roxmltree::{Document, Node};
 
 use super::{skeleton, xml};
 use crate::refusal::{bad_drawing, bad_line};
+use crate::stack::on_large_stack;
 
 /// In the units of glyphs: a hundredth of a millimeter at a font size of 30 mm.
 const TOLERANCE: f64 = 0.01;
@@ -28,7 +29,7 @@ pub fn read_font(bytes: Vec<u8>) -> Result<Font> {
         return Err(bad_drawing("it is a TrueType or OpenType font", WHERE_TO_FIND_ONE));
     }
     let bytes = crate::unpack(bytes)?;
-    let (font, _) = super::on_large_stack(move || xml::parse(bytes, font_in))?;
+    let (font, _) = on_large_stack(super::parser_failure(), move || xml::parse(bytes, font_in))?;
     Ok(Font::Loaded(Arc::new(font)))
 }
 

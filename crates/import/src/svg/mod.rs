@@ -13,50 +13,39 @@ mod length;
 mod notes;
 mod pages;
 mod resolve;
+mod servers;
 mod skeleton;
 mod style;
 mod transform;
 mod viewport;
 mod xml;
 
-use std::thread;
-
 use penwalk_core::files;
-use penwalk_core::problem::{Error, ErrorKind, Result};
+use penwalk_core::problem::{Error, Result};
 
 use crate::ReadOptions;
 use crate::refusal::{SAVE_PLAIN, bad_drawing};
 use crate::scene::Document;
+use crate::stack::on_large_stack;
 
 pub use font_file::read_font;
 pub use length::CSS_DPI;
 pub(super) use xml::not_svg;
 
-/// Parsing recurses once for each level of nesting, in frames too large for some main threads.
-const STACK_BYTES: usize = 64 << 20;
-
 pub(super) fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Document> {
     files::check_text(&bytes)?;
-    on_large_stack(move || {
+    on_large_stack(parser_failure(), move || {
         let build = |tree: &usvg::roxmltree::Document| {
             skeleton::build(tree, options.dpi, options.font.clone())
         };
         let (skeleton, doubt) = xml::parse(bytes, build)?;
         let warnings = doubt.into_iter().chain(skeleton.warnings.iter().cloned()).collect();
         let (pages, pens) = (skeleton.pages.clone(), skeleton.pens.clone());
-        Ok(Document::cut_from(resolve::resolve(skeleton)?, &pages, warnings)?.with_pens(pens))
+        Ok(Document::cut_from(resolve::resolve(skeleton)?, &pages, &options.pages, warnings)?
+            .with_pens(pens))
     })
 }
 
-fn on_large_stack<T: Send>(parse: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    // A browser has no threads, so the caller's stack has to do.
-    if cfg!(target_family = "wasm") {
-        return parse();
-    }
-    thread::scope(|scope| {
-        let parser = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, parse);
-        let parser =
-            parser.map_err(|error| Error::new(ErrorKind::BadDrawing, error.to_string()))?;
-        parser.join().map_err(|_| bad_drawing("the SVG parser failed on it", SAVE_PLAIN))?
-    })
+fn parser_failure() -> Error {
+    bad_drawing("the SVG parser failed on it", SAVE_PLAIN)
 }

@@ -60,7 +60,9 @@ impl Loss {
             }
             Self::Filter => "filters are ignored",
             Self::Mask => "masks are ignored, so what they hide is drawn",
-            Self::Pattern => "patterns are not drawn, only the shapes that they fill",
+            Self::Pattern => {
+                "patterns are not drawn, only the shapes that they fill, in their average color"
+            }
             Self::Gradient => "gradients are drawn in their average color",
             Self::ClipShape => "clips given as CSS shapes are ignored",
             Self::TextClip => "text that clips is taken as its box",

@@ -7,11 +7,15 @@ use penwalk_core::limits::Limit;
 use penwalk_core::problem::Result;
 use penwalk_core::sheet::Color;
 
+use super::effort::StepCount;
 use super::length::FONT_SIZE;
-use super::skeleton::{Skeleton, figures_of, is_box_clip, layer_of, pattern_of};
+use super::servers::Server;
+use super::skeleton::{Skeleton, figures_of, is_box_clip, layer_of, pattern_of, server_of};
 use super::viewport;
 use crate::refusal::{SAVE_PLAIN, bad_drawing};
-use crate::scene::{Clip, Figures, Fill, Item, LineStyle, Scene};
+use crate::scene::{
+    Clip, Figures, Fill, Group, Item, LineStyle, Scene, Tint, mean_of_gradient, mean_of_items,
+};
 
 /// What a group hands down.
 #[derive(Clone, Copy)]
@@ -19,13 +23,12 @@ struct Inherited {
     transform: Transform,
     clip: Option<usize>,
     layer: Option<usize>,
-    opacity: f64,
-    is_blended: bool,
+    group: Option<usize>,
 }
 
 impl Inherited {
     fn outermost(transform: Transform) -> Self {
-        Self { transform, clip: None, layer: None, opacity: 1.0, is_blended: false }
+        Self { transform, clip: None, layer: None, group: None }
     }
 }
 
@@ -35,11 +38,17 @@ struct Resolver<'a> {
     /// Charts clip thousands of elements to one frame, which should be worked out once.
     known_clips: HashMap<(*const usvg::ClipPath, [u64; 6], Option<usize>), usize>,
     clip_parts: usize,
+    groups: Vec<Group>,
+    servers: &'a [Option<Server>],
+    /// The look of each pattern, by its number and the size of its tile.
+    known_tiles: HashMap<(usize, [u64; 2]), Tint>,
+    effort: StepCount,
 }
 
 pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
-    let Skeleton { markup, figures, layer_names, dash_patterns, mut viewport, ground, .. } =
-        skeleton;
+    let Skeleton {
+        markup, figures, layer_names, dash_patterns, mut viewport, ground, servers, ..
+    } = skeleton;
     let options = usvg::Options {
         dpi: viewport.measures.inch as f32,
         font_size: FONT_SIZE as f32,
@@ -66,6 +75,10 @@ pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
         clips: Vec::new(),
         known_clips: HashMap::new(),
         clip_parts: 0,
+        groups: Vec::new(),
+        servers: &servers,
+        known_tiles: HashMap::new(),
+        effort: StepCount::default(),
     };
     let mut items = Vec::new();
     walker.group(tree.root(), Inherited::outermost(transform), &mut items)?;
@@ -74,7 +87,7 @@ pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
         viewport.page =
             viewport::checked_page(reach.max(vector(viewport.page.width, viewport.page.height)))?;
     }
-    let clips = walker.clips;
+    let Resolver { clips, groups, .. } = walker;
     Ok(Scene {
         page: viewport.page,
         ground,
@@ -86,6 +99,8 @@ pub(super) fn resolve(skeleton: Skeleton) -> Result<Scene> {
         dash_patterns,
         items,
         clips,
+        groups,
+        has_pens_by_color: false,
     })
 }
 
@@ -100,9 +115,14 @@ impl Resolver<'_> {
             transform: widened(group.transform()).then(&outer.transform),
             clip: outer.clip,
             layer: outer.layer.or_else(|| layer_of(group)),
-            opacity: outer.opacity * f64::from(group.opacity().get()),
-            is_blended: outer.is_blended || group.blend_mode() != usvg::BlendMode::Normal,
+            group: outer.group,
         };
+        let opacity = f64::from(group.opacity().get());
+        let is_blended = group.blend_mode() != usvg::BlendMode::Normal;
+        if opacity < 1.0 || is_blended {
+            context.group = Some(self.groups.len());
+            self.groups.push(Group { opacity, is_blended, within: outer.group });
+        }
         if let Some(clip) = group.clip_path() {
             context.clip = Some(self.clip(clip, group, context)?);
         }
@@ -110,51 +130,120 @@ impl Resolver<'_> {
             match child {
                 usvg::Node::Group(inner) if inner.opacity() == usvg::Opacity::ZERO => {}
                 usvg::Node::Group(inner) => self.group(inner, context, items)?,
-                usvg::Node::Path(path) if path.is_visible() => {
-                    items.extend(self.item(path, context))
-                }
+                usvg::Node::Path(path) if path.is_visible() => self.path(path, context, items)?,
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn item(&self, path: &usvg::Path, context: Inherited) -> Option<Item> {
-        let line = path.stroke().and_then(|stroke| {
-            Some(LineStyle {
-                color: color(stroke.paint(), stroke.opacity())?,
-                width: stroke.width().get().into(),
-                makes_dots: stroke.linecap() != usvg::LineCap::Butt,
-                dashes: pattern_of(stroke),
-                dash_offset: stroke.dashoffset().into(),
-            })
-        });
-        let fill = path.fill().and_then(|fill| {
-            Some(Fill {
-                color: color(fill.paint(), fill.opacity())?,
-                rule: match fill.rule() {
-                    usvg::FillRule::NonZero => FillRule::NonZero,
-                    usvg::FillRule::EvenOdd => FillRule::EvenOdd,
-                },
-                opacity: context.opacity * f64::from(fill.opacity().get()),
-                is_blended: context.is_blended,
-            })
-        });
-        let Inherited { mut transform, clip, layer, .. } = context;
+    fn path(
+        &mut self,
+        path: &usvg::Path,
+        context: Inherited,
+        items: &mut Vec<Item>,
+    ) -> Result<(), Limit> {
+        let Inherited { mut transform, clip, layer, group } = context;
         let figures = figures_of(path).unwrap_or_else(|| {
             // A rectangle of usvg's own making, which clips a viewport or a marker.
             transform = onto(path.data().bounds()).then(&transform);
             Figures::UNIT_SQUARE..Figures::UNIT_SQUARE + 1
         });
-        let shows = (line.is_some() || fill.is_some()) && transform.is_invertible();
-        (shows && figures.end <= self.figures.count()).then_some(Item {
-            figures,
-            transform,
-            clip,
-            layer,
-            line,
-            fill,
-        })
+        if !transform.is_invertible() || figures.end > self.figures.count() {
+            return Ok(());
+        }
+        // The mean of a gradient is another in each shape.
+        let paints = [path.fill().map(usvg::Fill::paint), path.stroke().map(usvg::Stroke::paint)];
+        let is_plain = paints.into_iter().flatten().all(|paint| server_of(paint).is_none());
+        let step = if is_plain { figures.len().max(1) } else { 1 };
+        for figure in figures.step_by(step) {
+            let (line, fill) = (self.line(path, figure)?, self.fill(path, figure)?);
+            if line.is_some() || fill.is_some() {
+                let figures = figure..figure + step;
+                items.push(Item { figures, transform, clip, layer, group, line, fill });
+            }
+        }
+        Ok(())
+    }
+
+    fn line(&mut self, path: &usvg::Path, figure: usize) -> Result<Option<LineStyle>, Limit> {
+        let Some(stroke) = path.stroke() else { return Ok(None) };
+        let paint = self.paint(stroke.paint(), stroke.opacity(), figure, true)?;
+        Ok(paint.map(|(color, opacity)| LineStyle {
+            color,
+            width: stroke.width().get().into(),
+            makes_dots: stroke.linecap() != usvg::LineCap::Butt,
+            dashes: pattern_of(stroke),
+            dash_offset: stroke.dashoffset().into(),
+            is_opaque: opacity == 1.0,
+            is_behind: path.paint_order() == usvg::PaintOrder::StrokeAndFill,
+        }))
+    }
+
+    fn fill(&mut self, path: &usvg::Path, figure: usize) -> Result<Option<Fill>, Limit> {
+        let Some(fill) = path.fill() else { return Ok(None) };
+        let rule = match fill.rule() {
+            usvg::FillRule::NonZero => FillRule::NonZero,
+            usvg::FillRule::EvenOdd => FillRule::EvenOdd,
+        };
+        let paint = self.paint(fill.paint(), fill.opacity(), figure, false)?;
+        Ok(paint.map(|(color, opacity)| Fill { opacity, ..Fill::solid(color, rule) }))
+    }
+
+    /// The one color that a figure gets, and its opacity.
+    fn paint(
+        &mut self,
+        paint: &usvg::Paint,
+        opacity: usvg::Opacity,
+        figure: usize,
+        is_line: bool,
+    ) -> Result<Option<(Color, f64)>, Limit> {
+        let (figures, opacity) = (self.figures, f64::from(opacity.get()));
+        let server = server_of(paint).and_then(|it| Some((it, self.servers.get(it)?.as_ref()?)));
+        let tint = match (paint, server) {
+            _ if opacity == 0.0 => return Ok(None),
+            (usvg::Paint::Color(it), _) => {
+                return Ok(Some((Color([it.red, it.green, it.blue]), opacity)));
+            }
+            (_, Some((_, Server::Gradient(gradient)))) => {
+                self.effort.spend(500 + 20 * figures.step_count(figure));
+                mean_of_gradient(figures, figure, is_line, |at, bounds| {
+                    gradient.tint_at(at, bounds)
+                })
+            }
+            (usvg::Paint::Pattern(content), Some((number, Server::Pattern(tile)))) => {
+                let shape = figures.extent(figure, &Transform::identity()).unwrap_or_default();
+                self.tile(content, number, tile.window(shape.size().to_vector()))?
+            }
+            _ => Tint::default(),
+        };
+        self.effort.check()?;
+        Ok(tint.paint().map(|(color, own)| (color, own * opacity)))
+    }
+
+    fn tile(
+        &mut self,
+        content: &usvg::Pattern,
+        number: usize,
+        window: Rect,
+    ) -> Result<Tint, Limit> {
+        let key = (number, window.size().to_array().map(f64::to_bits));
+        if let Some(&known) = self.known_tiles.get(&key) {
+            return Ok(known);
+        }
+        let mut items = Vec::new();
+        if window.area().is_normal() {
+            self.group(content.root(), Inherited::outermost(Transform::identity()), &mut items)?;
+        }
+        for item in &mut items {
+            let groups = std::iter::successors(item.group, |&group| self.groups[group].within);
+            let opacity: f64 = groups.map(|group| self.groups[group].opacity).product();
+            item.fill.iter_mut().for_each(|fill| fill.opacity *= opacity);
+        }
+        let (tint, work) = mean_of_items(self.figures, &items, window);
+        self.effort.spend(work + 20 * items.len());
+        self.known_tiles.insert(key, tint);
+        Ok(tint)
     }
 
     /// `context` is that inside `user`, but for this clip.
@@ -204,13 +293,6 @@ impl Resolver<'_> {
             _ => Vec::new(),
         });
         geom::bounds(boxes.flat_map(|rect| [rect.min, rect.max]))
-    }
-}
-
-fn color(paint: &usvg::Paint, opacity: usvg::Opacity) -> Option<Color> {
-    match paint {
-        usvg::Paint::Color(it) if opacity.get() > 0.0 => Some(Color([it.red, it.green, it.blue])),
-        _ => None,
     }
 }
 

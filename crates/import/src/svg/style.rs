@@ -7,7 +7,7 @@ use svgtypes::{Color, FontShorthand};
 use usvg::roxmltree::Node;
 
 use super::css::vocabulary::{self, Verdict};
-use super::css::{Declaration, color, find_outside_brackets, fraction};
+use super::css::{Declaration, color, fraction, leading_call};
 use super::effort::StepCount;
 use super::length::{FONT_SIZE, Measures, PercentOf, font_size, in_pixels, parse_length};
 use super::notes::{Losses, Passed};
@@ -198,13 +198,13 @@ impl<'a, 'p> Styled<'a, 'p> {
     fn substitute(&self, value: &str) -> Option<String> {
         let mut value = value.to_owned();
         for _ in 0..MAX_VARIABLES {
-            let Some((before, rest)) = value.split_once("var(") else { return Some(value) };
-            let end = find_outside_brackets(rest, b")")?;
-            let (name, fallback) = rest[..end].split_once(',').unzip();
-            let name = name.unwrap_or(&rest[..end]).trim();
+            let Some(start) = value.find("var(") else { return Some(value) };
+            let (_, arguments, after) = leading_call(&value[start..])?;
+            let (name, fallback) = arguments.split_once(',').unzip();
+            let name = name.unwrap_or(arguments).trim();
             let mut styles = self.lineage().take_while(|_| self.effort.spend(2));
             let replacement = styles.find_map(|style| style.declaration(name)).or(fallback)?;
-            value = [before, replacement.trim(), &rest[end + 1..]].concat();
+            value = [&value[..start], replacement.trim(), after].concat();
             self.effort.spend(value.len()).then_some(())?;
         }
         None

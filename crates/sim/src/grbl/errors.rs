@@ -36,7 +36,7 @@ pub(super) fn number_of(error: GcodeError) -> u8 {
         GcodeError::NoNumber => NO_NUMBER,
         GcodeError::NoFeed => NO_FEED,
         GcodeError::NoAxes => NO_AXES,
-        GcodeError::BadOffset => MISSING_WORD,
+        GcodeError::BadOffset | GcodeError::BadSpline => MISSING_WORD,
         GcodeError::ImpossibleArc => IMPOSSIBLE_ARC,
         GcodeError::ShortRadius => SHORT_RADIUS,
         GcodeError::NoCenter => NO_CENTER,

@@ -10,7 +10,8 @@ import { store, stored } from "./storage.js";
 /** @import { Preview, Problem, Progress, Request } from "./api.js" */
 /** @import { Name, Setting, Values } from "./settings.js" */
 
-/** @typedef {"doodle" | "photo" | "file" | "set" | "puzzles" | "chart"} Kind */
+/** @typedef {"photo" | "trace" | "file"} Uploaded */
+/** @typedef {Uploaded | "doodle" | "set" | "puzzles" | "chart"} Kind */
 /** @typedef {Partial<Record<Name, unknown>>} Changes */
 
 const STORAGE_KEY = "penwalk-draft-1";
@@ -142,7 +143,7 @@ class Draft {
   }
 
   get isEmpty() {
-    return (this.kind === "file" || this.kind === "photo") && !this.fileName;
+    return ["file", "photo", "trace"].includes(this.kind) && !this.fileName;
   }
 
   /** The preview, if it is that of the present settings. */
@@ -163,8 +164,9 @@ class Draft {
   takes(setting) {
     /** @type {(name: Name) => unknown} */
     const isInForce = (name) => this.get(name) && this.takes(/** @type {Setting} */ (this.setting(name)));
+    const suitsFile = !setting.notFor?.test(this.fileName ?? "");
     return (
-      setting.kinds.includes(this.kind) && (!setting.when || Boolean(setting.when(isInForce, (it) => this.get(it))))
+      setting.kinds.includes(this.kind) && suitsFile && (!setting.when || Boolean(setting.when(isInForce, (it) => this.get(it))))
     );
   }
 
@@ -227,11 +229,19 @@ class Draft {
 
   /**
    * The request that an upload starts with.
-   * @param {"photo" | "file"} kind
+   * @param {Uploaded} kind
    * @param {string} drawing
    */
   forUpload(kind, drawing) {
     return forAnother(kind, this.#requests[kind], drawing);
+  }
+
+  /**
+   * Draws the present picture the other way.
+   * @param {"photo" | "trace"} kind
+   */
+  takeAs(kind) {
+    this.restore(this.forUpload(kind, this.#requests[this.kind].drawing), this.fileName);
   }
 
   /** Takes away all settings but the upload. */

@@ -219,7 +219,9 @@ function parseNumber(text, unit) {
       .trim()
       .toLowerCase()
       .match(/^([-−+\d.,e]*)\s*(.*)$/) ?? [];
-  const factor = after === "" || after === unit ? 1 : (OTHER_UNITS[unit]?.[after] ?? NaN);
+  // A plan's scale is written 1:50.
+  const ratio = unit === "×" && after.startsWith(":") ? 1 / Number(after.slice(1)) : NaN;
+  const factor = after === "" || after === unit ? 1 : (OTHER_UNITS[unit]?.[after] ?? ratio);
   const number = digits ? Number(digits.replace(",", ".").replace("−", "-")) : NaN;
   return text.trim() === "" ? null : factor === 1 ? number : Number((number * factor).toPrecision(12));
 }

@@ -20,7 +20,7 @@ const layerFills = () => draft.get("layer_fills") ?? [];
 /** All that decides which layers a file has. Shading gives a fill's color a layer of its own. */
 function reading() {
   if (draft.kind !== "file" || draft.isEmpty) return null;
-  const { drawing, by_color, pen_lift, dpi, hatch } = draft.request;
+  const { drawing, by_color, pen_lift, dpi, hatch, page, units, scale, fit, area } = draft.request;
   const fill = draft.get("fill") ?? (layerFills().length > 0 ? "hatch" : undefined);
   return {
     drawing,
@@ -28,6 +28,10 @@ function reading() {
     pen_lift,
     dpi,
     hatch,
+    page,
+    units,
+    // A plan's hatches are lines or fills as its scale says, and a fit needs no unit.
+    ...(/\.dxf$/i.test(draft.fileName) && { scale, fit: fit || Boolean(area) }),
     fill: fill && "hatch",
     hatch_spacing: hatch || fill ? 2 : undefined,
   };

@@ -15,6 +15,8 @@ import { listenForDrops, opener } from "./uploads.js";
 import { box, button, choices, icon, note, section, shownIf } from "./widgets.js";
 /** @import { Player } from "../player/player.js" */
 
+const PICTURES = "image/jpeg,image/png,image/webp";
+
 function source() {
   return app.showsRecent ? "recent" : draft.kind === "set" || draft.kind === "puzzles" ? "patterns" : draft.kind;
 }
@@ -38,6 +40,7 @@ export function buildMake(player) {
     options: [
       ["doodle", "Doodle"],
       ["photo", "Photo"],
+      ["trace", "Scan"],
       ["file", "File"],
       ["patterns", "Patterns"],
       ["recent", "Recent"],
@@ -75,20 +78,25 @@ export function buildMake(player) {
       ),
     ],
     photo: [
-      section(null, opener("open-photo", "Choose a photograph", "JPEG or PNG", "image/jpeg,image/png")),
+      section(null, opener("open-photo", "Choose a photograph", "JPEG, PNG or WebP", PICTURES)),
       shownIf(
         () => !draft.isEmpty,
         box(
           "",
           section("Style and pens", fields("inks")),
           section("Picture", paintOpener(), fields("picture", "photo-shape")),
+          section(null, button("Trace it as a line drawing", () => draft.takeAs("trace"))),
         ),
       ),
     ],
-    file: [
-      section(null, opener("open-file", "Choose a drawing", "SVG, HP-GL or G-code", "")),
-      shownIf(() => !draft.isEmpty, section("Fills and lettering", fields("fills", "reading"), layerFillMenus())),
+    trace: [
+      section(null, opener("open-trace", "Choose a scan", "A picture of a drawing, a signature or a logo", PICTURES)),
+      shownIf(
+        () => !draft.isEmpty,
+        section("Tracing", fields("trace"), button("Draw it as a photograph", () => draft.takeAs("photo"))),
+      ),
     ],
+    file: [section(null, opener("open-file", "Choose a drawing", "SVG, PDF, DXF, HP-GL or G-code", ""))],
     patterns: [
       section(
         "Play",
@@ -122,6 +130,10 @@ export function buildMake(player) {
     element("make"),
     shownIf(() => !app.scene, sources),
     ...Object.entries(panes).map(([name, parts]) => shownIf(() => name === source() && !app.scene, box("", ...parts))),
+    shownIf(
+      () => ["file", "trace"].includes(source()) && !app.scene && !draft.isEmpty,
+      section("Fills and lettering", fields("fills", "reading"), layerFillMenus()),
+    ),
     sceneControls,
   );
   listenForDrops();

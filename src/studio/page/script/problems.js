@@ -17,6 +17,7 @@ const TOAST_MILLISECONDS = 12_000;
 /** @type {Record<string, string | undefined>} What the page has in place of other commands. */
 const TERMS = {
   photo: "Photo",
+  trace: "Scan",
   resume: "Resume",
   jog: "Move the pen",
   yes: "Continue",

@@ -3,13 +3,14 @@
 import { DECLARED } from "./declared.js";
 import { SETTINGS } from "./settings.js";
 /** @import { Request } from "./api.js" */
-/** @import { Kind } from "./draft.js" */
+/** @import { Kind, Uploaded } from "./draft.js" */
 /** @import { Values } from "./settings.js" */
 
 /** @type {Record<Kind, Request>} */
 export const FRESH = {
   doodle: { source: { doodle: { seed: 1, style: ["rounded"] } } },
   photo: { source: { photo: { file: "drawing", seed: 1 } } },
+  trace: { source: { trace: { file: "drawing" } } },
   file: {},
   chart: { source: { chart: {} } },
   set: { source: { patterns: { set: {} } } },
@@ -19,7 +20,7 @@ export const FRESH = {
 /** @type {(request: Values) => Kind} */
 export function kindOf({ source }) {
   if (source?.patterns) return source.patterns.set ? "set" : "puzzles";
-  return /** @type {const} */ (["doodle", "photo", "chart"]).find((kind) => source?.[kind]) ?? "file";
+  return /** @type {const} */ (["doodle", "photo", "trace", "chart"]).find((kind) => source?.[kind]) ?? "file";
 }
 
 /**
@@ -27,8 +28,8 @@ export function kindOf({ source }) {
  * @type {(request: Values, setting: {inSource?: boolean}) => Values}
  */
 export function holder(request, { inSource }) {
-  const { doodle, photo, chart, patterns } = request.source ?? {};
-  return inSource ? (doodle ?? photo ?? chart ?? patterns?.set ?? patterns?.puzzles) : request;
+  const { doodle, photo, trace, chart, patterns } = request.source ?? {};
+  return inSource ? (doodle ?? photo ?? trace ?? chart ?? patterns?.set ?? patterns?.puzzles) : request;
 }
 
 /** @type {(request: Request) => Request} */
@@ -64,11 +65,11 @@ export function usable(kind, request) {
 
 /**
  * A request for a new upload, with those settings of the last one that are about pens and plotting.
- * @type {(kind: "photo" | "file", last: Values, drawing: string) => Values}
+ * @type {(kind: Uploaded, last: Values, drawing: string) => Values}
  */
 export function forAnother(kind, last, drawing) {
   const made = { ...structuredClone(FRESH[kind]), drawing };
-  const names = ["pens", "reink", "well", ...(kind === "photo" ? ["paper"] : [])];
+  const names = ["pens", "reink", "well", ...(kind === "file" ? [] : ["paper"])];
   for (const setting of SETTINGS.filter((it) => it.kinds.includes(kind))) {
     const isKept = setting.isShared || names.includes(setting.name) || ["inks", "optimizing"].includes(setting.group);
     const value = holder(last, setting)[setting.name];

@@ -20,6 +20,7 @@ import { FOR_PRINTER, KINDS, LAYER_FILLS, PAPERS, PAPER_SIZE, SPECIAL, named } f
  * @property {Kind[]} kinds The drawings that take it.
  * @property {string | null} [hint]
  * @property {(isInForce: Get, get: Get) => unknown} [when] What else it needs.
+ * @property {RegExp} [notFor] The names of the files that it means nothing for.
  * @property {boolean} [inSource] Whether it belongs to the source's own settings.
  * @property {boolean} [isList] Whether it holds several values.
  * @property {boolean} [isRare] Folded away under "More".

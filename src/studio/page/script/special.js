@@ -9,7 +9,7 @@ import { keptSize } from "./placement.js";
 export const named = (...values) => values.map((value) => [value, value[0].toUpperCase() + value.slice(1)]);
 
 /** @type {Kind[]} */
-export const KINDS = ["doodle", "photo", "file", "set", "puzzles", "chart"];
+export const KINDS = ["doodle", "photo", "trace", "file", "set", "puzzles", "chart"];
 
 export const PAPERS = named("a6", "a5", "a4", "a3", "a2", "a1", "a0", "letter", "legal", "tabloid");
 
@@ -21,6 +21,11 @@ const isOfDevice = true;
 const OF_THE_PROFILE = { isOfDevice, usual: "usual" };
 /** @type {Partial<Setting>} */
 const SLIDER = { type: "slider", range: [0, 2.5, 0.05], unit: "" };
+/** @type {Partial<Setting>} */
+const TRIM = {
+    read: ({ trim }) => trim?.map((/** @type {number} */ share) => Math.round(1000 * share) / 10),
+    write: (values, sides) => (values.trim = sides?.map((/** @type {number} */ percent) => percent / 100)),
+  };
 /** @type {Partial<Setting>} */
 const OPTIMIZED = { when: (_, get) => get("optimize") !== "off" };
 /** @type {Partial<Setting>} */
@@ -104,10 +109,12 @@ export const SPECIAL = {
   "/photo/local_contrast": SLIDER,
   "/photo/saturation": { ...SLIDER, when: (_, get) => get("pens")?.length > 1 },
   "/photo/vignette": { ...SLIDER, range: [0, 1, 0.05] },
-  "/photo/trim": {
-    read: ({ trim }) => trim?.map((/** @type {number} */ share) => Math.round(1000 * share) / 10),
-    write: (values, sides) => (values.trim = sides?.map((/** @type {number} */ percent) => percent / 100)),
-  },
+  "/photo/trim": TRIM,
+
+  "/trace/faintest": { ...SLIDER, range: [0, 0.95, 0.05], group: "trace" },
+  "/trace/widest_line": { group: "trace" },
+  "/trace/trim": { ...TRIM, group: "trace" },
+  "/trace/keep_page": { group: "trace" },
 
   "/set/per_page": { type: "menu", usual: "", options: [["", "As many as fit"], ...named("1", "2", "4", "6")] },
   "/set/symbols": SYMBOLS,
@@ -118,7 +125,10 @@ export const SPECIAL = {
   "/hatch_angle": { ...SHADED, ...byLayer("hatch_angle") },
   "/hatch_spacing": SHADED,
   "/font": { type: "menu", options: [["", "As in the file"]], listed: ({ fonts }) => named(...fonts) },
-  "/pen_lift": { type: "menu", options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "moves")] },
+  "/pen_lift": { type: "menu", options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "pin", "axis", "moves")] },
+  "/outline_text": { notFor: /\.(svgz?|dxf|hpgl|plt|gcode|nc)$/i },
+  "/page": { notFor: /\.(dxf|gcode|nc)$/i },
+  "/units": { notFor: /\.(svgz?|pdf|ai|hpgl|plt|gcode|nc)$/i, none: "What the file says" },
   // layers.js makes a switch for each of the file's layers.
   "/layer": { group: "own" },
   "/skip_layer": { group: "own" },
@@ -194,7 +204,7 @@ export const LAYER_FILLS = {
   label: "Fills of layers",
   group: "own",
   type: "list",
-  kinds: ["file"],
+  kinds: ["file", "trace"],
   clears: ["hatch"],
   ...byLayer("fill", true),
 };

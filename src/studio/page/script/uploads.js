@@ -21,7 +21,7 @@ async function send(file) {
       app.errand = { text: `Sending ${file.name}`, done };
       changed();
     });
-    return { kind, id };
+    return { id, kind: kind === "photo" && draft.kind === "trace" ? draft.kind : kind };
   } finally {
     app.errand = null;
     changed();

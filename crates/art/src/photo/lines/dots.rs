@@ -1,6 +1,6 @@
 //! Scatters points as densely as asked, evenly but in no order.
 
-use super::path::{Spot, spot};
+use crate::path::{Spot, spot};
 use crate::plane::Plane;
 use crate::rng::Rng;
 

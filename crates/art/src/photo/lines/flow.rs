@@ -2,7 +2,7 @@
 //!
 //! A line has no forward or backward, so directions are added with their angles doubled.
 
-use super::path::{Spot, spot, turned};
+use crate::path::{Spot, spot, turned};
 use crate::plane::Plane;
 
 /// Slopes of tone beyond this count little more, so that faint hair is not drowned by one bold edge.

@@ -2,12 +2,11 @@
 
 mod dots;
 mod flow;
-mod path;
 mod stripes;
 mod swell;
 
+pub(super) use crate::path::{Path, Spot, joined, simplified, smoothed, spot, turned, unit};
 pub(super) use dots::scatter;
 pub(super) use flow::{Flow, doubled, halved};
-pub(super) use path::{Path, Spot, joined, simplified, smoothed, spot, turned, unit};
 pub(super) use stripes::stripes;
 pub(super) use swell::{Inking, density, drawn_toward};

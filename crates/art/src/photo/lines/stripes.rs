@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 
 use penwalk_core::parallel;
 
-use super::path::{Path, Spot, smoothed, spot, turned, unit};
+use crate::path::{Path, Spot, smoothed, spot, turned, unit};
 
 const NODE_SPACING: f32 = 3.0;
 const SWEEPS: usize = 24;

@@ -3,7 +3,7 @@
 //! Dynamic programming chooses among these at each point. It weighs the error in width against
 //! the time for ink and for lifts.
 
-use super::path::{Path, Spot, UNSEEN, simplified, smoothed, spot};
+use crate::path::{Path, Spot, UNSEEN, simplified, smoothed, spot};
 use crate::plane::Plane;
 
 /// What one pass costs for each pixel, in squares of an error of width.

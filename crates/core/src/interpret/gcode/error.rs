@@ -16,6 +16,8 @@ pub enum GcodeError {
     ImpossibleArc,
     #[error("an arc's radius is too small to join its ends")]
     ShortRadius,
+    #[error("a spline has no control points, or is far too large")]
+    BadSpline,
     #[error("G10 has no valid L and P")]
     BadOffset,
 }

@@ -23,6 +23,10 @@ impl<'a> Extended<'a> {
         (is_name && has_pairs).then_some(Self { name, pairs })
     }
 
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
     pub fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }

@@ -2,7 +2,7 @@
 
 use super::arc::{ArcMove, ArcPlane, Center};
 use super::{Action, Block, GcodeError, Position, Word};
-use crate::geom::MM_PER_INCH;
+use crate::geom::{Flattener, MM_PER_INCH, PathCommand};
 
 /// How strictly lines are taken.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,8 @@ pub enum Motion {
 /// G words that change nothing for a pen: exact stop, no compensation, feed by the minute.
 const WITHOUT_EFFECT: [f64; 6] = [40.0, 49.0, 61.0, 61.1, 64.0, 94.0];
 
+const MAX_SPLINE_POINTS: usize = 16_384;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Interpreter {
     /// The machine position after the last move.
@@ -35,6 +37,8 @@ pub struct Interpreter {
     pub in_inches: bool,
     pub is_relative: bool,
     has_absolute_centers: bool,
+    /// From the last spline's second control point to its end.
+    spline_heading: Position,
     /// Millimeters a minute, or 0 before the first F.
     pub feed: f64,
     pub spindle_is_on: bool,
@@ -81,6 +85,45 @@ impl Interpreter {
                 _ => {}
             }
         }
+        Ok(())
+    }
+
+    /// Appends the moves of a cubic `G5` or a quadratic `G5.1`. Few machines know them, so
+    /// [`Self::run`] leaves them to its caller.
+    pub fn spline(
+        &mut self,
+        block: &Block,
+        rules: &Rules,
+        actions: &mut Vec<Action>,
+    ) -> Result<(), GcodeError> {
+        let (from, to) = (self.position, self.target(block));
+        let offset = |letters: &[u8; 3]| {
+            block.has_any(letters).then(|| self.read(block, letters, Position::zero()))
+        };
+        let (first, second) = match (block.has(b'G', 5.1), offset(b"IJK"), offset(b"PQ_")) {
+            (true, Some(only), _) => {
+                (from.lerp(from + only, 2.0 / 3.0), to.lerp(from + only, 2.0 / 3.0))
+            }
+            (true, None, _) | (false, None, None) => return Err(GcodeError::BadSpline),
+            // Without I and J, it goes on as the last one ended.
+            (false, first, second) => {
+                (from + first.unwrap_or(self.spline_heading), to + second.unwrap_or_default())
+            }
+        };
+        let [start, first_point, second_point, end] =
+            [from, first, second, to].map(|at| at.xy().to_point().cast_unit());
+        let steps = [PathCommand::Move(start), PathCommand::Cubic(first_point, second_point, end)];
+        let mut flattener = Flattener {
+            tolerance: rules.arc_tolerance_mm,
+            window: None,
+            points_left: MAX_SPLINE_POINTS,
+        };
+        let points = flattener.flatten(steps.into_iter()).ok_or(GcodeError::BadSpline)?.concat();
+        for (index, at) in points.iter().enumerate().skip(1) {
+            let z = to.z + (from.z - to.z) * (1.0 - index as f64 / (points.len() - 1) as f64);
+            self.go(Position::new(at.x, at.y, z), Some(self.feed), actions);
+        }
+        self.spline_heading = to - second;
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use penwalk_core::sheet::Color;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct FileDetails {
-    /// `SVG`, `HP-GL` or `G-code`.
+    /// `SVG`, `PDF`, `DXF`, `HP-GL` or `G-code`.
     pub format: &'static str,
     /// How many filled shapes it has.
     pub fills: usize,
@@ -20,7 +20,7 @@ pub struct FileDetails {
     pub pen_lift: Option<String>,
     /// The factor by which it was scaled to fit.
     pub fitted_scale: Option<f64>,
-    /// Whether it holds only a machine's moves, for which a page was found.
+    /// Whether it has no page of its own, so that one was found.
     pub(crate) has_no_page: bool,
     /// The ground that its white lines are meant for.
     pub(crate) paper: Option<Color>,

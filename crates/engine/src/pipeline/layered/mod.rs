@@ -2,6 +2,7 @@
 //! and then shared out among pens, so that layers that are plotted in separate runs line up.
 
 mod codes;
+pub(super) mod painted;
 pub(super) mod pens;
 pub(super) mod placing;
 mod shrinking;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use penwalk_core::geom::rounded;
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
 use penwalk_core::sheet::pens::{self, SourceLayer};
-use penwalk_core::sheet::{Color, Sheet};
+use penwalk_core::sheet::{Color, Layer, Sheet};
 use serde::Serialize;
 
 use super::{Layered, codes};
@@ -91,6 +91,22 @@ pub(in crate::pipeline) fn choose(
     report.warn_all(left_out::warning(pages.len(), kept.map(|(number, _): (usize, _)| number)));
     let sheet = |(index, layers)| (index + 1, Sheet { page, layers: choices.share_out(layers) });
     Ok(sheets.into_iter().map(sheet).unzip())
+}
+
+/// The names of the layers that are not plotted, and the colors that are skipped.
+pub(super) fn left_out(drawing: &Layered, wanted: &Layers) -> Result<Vec<String>> {
+    let sample = |source: &SourceLayer| {
+        let Layer { name, pen, color, strokes, .. } = &source.layer;
+        SourceLayer::on_sheet(source.sheet, Layer::new(name, *pen, *color, strokes[..1].into()))
+    };
+    let mut kept = Vec::from_iter(drawing.layers.iter().map(sample));
+    // A name that is unknown is refused later.
+    wanted.choices()?.pick(&mut kept).ok();
+    let kept = BTreeSet::from_iter(kept.iter().map(|source| &source.layer.name));
+    let layers = drawing.layers.iter().filter(|it| !it.is_notes && !kept.contains(&it.layer.name));
+    let colors =
+        wanted.skip_layer.iter().filter_map(|name| Some(name.parse::<Color>().ok()?.to_string()));
+    Ok(layers.map(|source| source.layer.name.clone()).chain(colors).collect())
 }
 
 fn warn_of_colors(layers: &[SourceLayer], names_pens: bool, report: &Reporter) {

@@ -9,20 +9,20 @@ pub use details::{PhotoDetails, PhotoLine, StyleSample};
 
 use penwalk_art::photo::{Marks, Materials, PenLines, PhotoStyle, PlacedPhoto, Renderer};
 use penwalk_art::raster::Raster;
-use penwalk_core::geom::{self, Length, Rect, Transform, point, rounded};
+use penwalk_core::geom::{Length, Rect, Transform, point, rounded};
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, duration, message};
-use penwalk_core::sheet::{Layer, Page, Sheet};
+use penwalk_core::sheet::{Layer, Sheet};
 
 use self::setup::{PhotoSetup, Rendering};
 use super::bounds::sides;
 use super::deadline::{Deadline, Stopwatch};
 use super::frame::Frame;
+use super::picture::{MARGIN_MM, decode, place};
 use super::report::Reporter;
 use super::source::{Draw, Drawn};
 use super::{Details, doodle};
 use crate::request::{Input, PhotoPen, PhotoSettings, Subject};
 
-const MARGIN_MM: f64 = 15.0;
 /// The share of a pen's ink that may be lost without a word.
 const UNNOTICED_SHARE: f64 = 0.02;
 /// A mask's proportions may differ this much from the picture's, as they do after scaling.
@@ -44,7 +44,7 @@ impl Draw for Photo<'_> {
             (&settings.pens()?, &settings.paint()?, &decode(&settings.file)?);
         let part = settings.trim.unwrap_or_default().of(raster.size());
         let mask = settings.mask.as_ref().map(|file| mask_for(raster, part, file)).transpose()?;
-        let (page, picture) = place(part, settings, frame)?;
+        let (page, picture) = place(part, settings.keep_page, frame)?;
         let outline =
             |shape| doodle::outline(shape, picture, message!("give [shape] an SVG file"), report);
         let shape = settings.shape.as_ref().map(outline).transpose()?;
@@ -158,11 +158,6 @@ impl Photo<'_> {
     }
 }
 
-fn decode(file: &Input) -> Result<Raster> {
-    Raster::decode(&file.read()?)
-        .map_err(|error| error.within(format!("cannot use {}", file.name())))
-}
-
 fn mask_for(picture: &Raster, part: Rect, file: &Input) -> Result<Raster> {
     let mask = decode(file)?;
     let ([width, height], [across, down]) = (picture.size(), mask.size());
@@ -180,18 +175,6 @@ fn mask_for(picture: &Raster, part: Rect, file: &Input) -> Result<Raster> {
         true => message!("give a [mask] of the whole picture, since [trim] cuts both"),
         false => message!("give a [mask] with the proportions of the whole picture"),
     }))
-}
-
-/// The page, whichever way shows the picture larger, and the picture's place on it.
-fn place(part: Rect, settings: &PhotoSettings, frame: &Frame) -> Result<(Page, Rect)> {
-    let on = |page: Page| {
-        let picture = geom::fit(part, frame.area(page, MARGIN_MM)?).outer_transformed_box(&part);
-        Ok::<_, Error>((page, picture))
-    };
-    let given = on(frame.page())?;
-    let may_turn = !settings.keep_page && !frame.layout.landscape;
-    let turned = on(frame.page().turned()).ok().filter(|_| may_turn);
-    Ok(turned.filter(|turned| turned.1.width() > 1.001 * given.1.width()).unwrap_or(given))
 }
 
 fn flaws(drawn: &Rendering, setup: &PhotoSetup, has_deadline: bool) -> Vec<Warning> {

@@ -3,7 +3,7 @@
 use color::{ColorSpaceTag, DynamicColor, HueDirection, Srgb};
 use svgtypes::Color;
 
-use super::syntax::{call, split};
+use super::syntax::{call, list, terms};
 
 /// No real color is longer, and the bound keeps colors within colors from recursing deeply.
 const LONGEST: usize = 1000;
@@ -19,7 +19,7 @@ pub(in crate::svg) fn parse(text: &str, current: Color) -> Option<Color> {
 
 fn resolve(text: &str, current: Color) -> Option<DynamicColor> {
     let plain = match (text.trim(), call(text.trim())) {
-        (_, Some(("light-dark", sides))) => return resolve(split(sides, b",").next()?, current),
+        (_, Some(("light-dark", sides))) => return resolve(list(sides).first()?, current),
         (_, Some(("color-mix", arguments))) => return mix(arguments, current),
         ("currentcolor", _) => {
             let Color { red, green, blue, alpha } = current;
@@ -32,12 +32,13 @@ fn resolve(text: &str, current: Color) -> Option<DynamicColor> {
         ("linktext", _) => "#00e",
         (other, _) => other,
     };
-    color::parse_color(plain).ok()
+    // The crate knows the grays only with an a.
+    color::parse_color(&plain.replace("grey", "gray")).ok()
 }
 
 /// The arguments of `color-mix(in oklab, red 30%, blue)`.
 fn mix(arguments: &str, current: Color) -> Option<DynamicColor> {
-    let (method, one, other) = match Vec::from_iter(split(arguments, b","))[..] {
+    let (method, one, other) = match list(arguments)[..] {
         [method, one, other] => (method, one, other),
         [one, other] => ("in oklab", one, other),
         _ => return None,
@@ -55,8 +56,8 @@ fn mix(arguments: &str, current: Color) -> Option<DynamicColor> {
         _ => HueDirection::Shorter,
     };
     let part = |text: &str| {
-        let words = split(text, b" \t\n").filter(|word| !word.is_empty());
-        let (share, color): (Vec<_>, Vec<_>) = words.partition(|word| word.ends_with('%'));
+        let (share, color): (Vec<_>, Vec<_>) =
+            terms(text).into_iter().partition(|word| word.ends_with('%'));
         let share = share.first().map(|it| it.trim_end_matches('%').parse::<f32>());
         Some((resolve(color.first()?, current)?, share.transpose().ok()?))
     };

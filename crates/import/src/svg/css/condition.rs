@@ -2,8 +2,8 @@
 
 use penwalk_core::geom::Vector;
 
-use super::selector::Selector;
-use super::syntax::{call, split};
+use super::selector;
+use super::syntax::{call, list, terms};
 use super::vocabulary::{Verdict, verdict};
 use crate::svg::length::{Measures, PercentOf, parse_length};
 
@@ -18,7 +18,7 @@ pub(super) fn media(queries: &str, window: Vector) -> Option<bool> {
         "print" | "speech" | "tv" | "projection" | "handheld" => Some(false),
         _ => feature(term, window),
     };
-    any(split(&queries, b",").map(|query| match query.trim() {
+    any(list(&queries).into_iter().map(|query| match query {
         "" => Some(true),
         query => condition(query.trim_start_matches("only "), &test),
     }))
@@ -27,7 +27,7 @@ pub(super) fn media(queries: &str, window: Vector) -> Option<bool> {
 pub(super) fn supports(text: &str) -> Option<bool> {
     let text = Some(text).filter(|it| it.len() <= LONGEST)?.to_ascii_lowercase();
     condition(&text, &|term| match call(term) {
-        Some(("selector", selector)) => Selector::parse(selector).map(|_| true),
+        Some(("selector", text)) => selector::parse(text, None).map(|_| true),
         _ => {
             let (name, value) = term.split_once(':')?;
             let verdict = verdict(name.trim(), value.trim());
@@ -38,7 +38,7 @@ pub(super) fn supports(text: &str) -> Option<bool> {
 
 /// Terms with `not`, `and`, `or` and brackets.
 fn condition(text: &str, test: &dyn Fn(&str) -> Option<bool>) -> Option<bool> {
-    let words = Vec::from_iter(split(text, b" \t\r\n").filter(|word| !word.is_empty()));
+    let words = terms(text);
     let term = |word: &&str| match call(word) {
         Some(("", inside)) if inside.starts_with('(') || inside.starts_with("not ") => {
             condition(inside, test)

@@ -4,29 +4,37 @@
 mod cascade_layers;
 pub(super) mod color;
 mod condition;
+mod element;
 mod selector;
 mod syntax;
 pub(super) mod vocabulary;
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
 use penwalk_core::geom::Vector;
 use penwalk_core::limits::Limit;
+use selectors::context::SelectorCaches;
 use usvg::roxmltree::{Document, Node};
 
 use super::effort::StepCount;
 use super::notes::{Loss, Losses, Passed};
 use super::xml;
 use cascade_layers::CascadeLayers;
-use selector::{Key, Selector};
-pub(super) use syntax::{find_outside_brackets, fraction, words};
-use syntax::{split, without_comments};
+use element::Element;
+use selector::{Key, Selector, Selectors};
+use syntax::Statement;
+pub(super) use syntax::{fraction, leading_call, words};
 use vocabulary::Verdict;
 
 /// Each level of blocks is scanned again, and no real sheet has this many.
 const DEEPEST: usize = 16;
+
+/// Nesting multiplies selectors, and no real ones come to this many characters.
+const HEAVIEST: usize = 20_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Declaration<'a> {
@@ -38,8 +46,8 @@ pub(super) struct Declaration<'a> {
     weakness: Option<usize>,
 }
 
-struct CssRule<'a> {
-    selector: Selector<'a>,
+struct CssRule {
+    selector: Selector,
     declarations: Range<usize>,
     layer: usize,
 }
@@ -47,8 +55,12 @@ struct CssRule<'a> {
 #[derive(Default)]
 pub(super) struct StyleSheet<'a> {
     declarations: Vec<Declaration<'a>>,
-    rules: Vec<CssRule<'a>>,
-    rules_by_key: HashMap<Key<'a>, Vec<usize>>,
+    rules: Vec<CssRule>,
+    /// By the hash of their [`Key`].
+    rules_by_key: HashMap<u64, Vec<usize>>,
+    hasher: RandomState,
+    /// They save counting the same siblings again.
+    caches: RefCell<SelectorCaches>,
     /// Of each cascade layer.
     weakness: Vec<usize>,
 }
@@ -64,102 +76,102 @@ struct CssReader<'a, 'n> {
 
 /// What a block is inside of.
 #[derive(Clone, Copy)]
-struct Scope<'a> {
+struct Scope<'a, 's> {
     element: Node<'a, 'a>,
     layer: usize,
-    selectors: Option<&'a str>,
+    selectors: Option<&'s Selectors>,
+    /// About how many characters they would take if all nesting were written out.
+    weight: usize,
     depth: usize,
 }
 
-/// Each `<style>` element, with its text, less comments.
+/// Each `<style>` element, with its text.
 pub(super) fn sources<'a>(document: &'a Document) -> Vec<(Node<'a, 'a>, String)> {
     let is_css = |kind: &str| kind.is_empty() || kind.trim().eq_ignore_ascii_case("text/css");
     let elements = document.descendants().filter(|&node| {
         node.tag_name().name() == "style" && xml::attribute(node, "type").is_none_or(is_css)
     });
-    let text_of = |node: Node| {
-        let text: String = node.children().filter(Node::is_text).filter_map(|t| t.text()).collect();
-        let mut pieces = text.split("/*");
-        let first = pieces.next();
-        first
-            .into_iter()
-            .chain(pieces.filter_map(|piece| Some(piece.split_once("*/")?.1)))
-            .collect()
-    };
+    let text_of =
+        |node: Node| node.children().filter(Node::is_text).filter_map(|t| t.text()).collect();
     elements.map(|node| (node, text_of(node))).collect()
 }
 
 impl<'a> CssReader<'a, '_> {
-    fn block(&mut self, mut text: &'a str, scope: Scope<'a>) -> Result<(), Limit> {
-        let mut first = self.sheet.declarations.len();
-        while !text.is_empty() {
-            let end = find_outside_brackets(text, b"{;}").unwrap_or(text.len());
-            let head = text[..end].trim().trim_start_matches("<!--").trim_start();
-            let (opens_block, rest) =
-                (text[end..].starts_with('{'), text.get(end + 1..).unwrap_or(""));
-            text = rest;
-            let body = opens_block.then(|| {
-                let body;
-                (body, text) =
-                    rest.split_at(find_outside_brackets(rest, b"}").unwrap_or(rest.len()));
-                body
-            });
-            if let Some(rule) = head.strip_prefix('@') {
-                self.end_rule(first, scope)?;
-                self.at_rule(rule, body, Scope { depth: scope.depth + 1, ..scope })?;
-                first = self.sheet.declarations.len();
-                continue;
+    fn block(&mut self, text: &'a str, scope: Scope<'a, '_>) -> Result<(), Limit> {
+        let (mut first, mut outcome) = (self.sheet.declarations.len(), Ok(()));
+        syntax::statements(text, scope.selectors.is_some(), |statement| {
+            outcome = self.statement(statement, &mut first, scope);
+            outcome.is_ok()
+        });
+        outcome.and_then(|()| self.end_rule(first, scope))
+    }
+
+    /// `first` is the earliest declaration that has not been filed.
+    fn statement(
+        &mut self,
+        statement: Statement<'a>,
+        first: &mut usize,
+        scope: Scope<'a, '_>,
+    ) -> Result<(), Limit> {
+        let inner = Scope { depth: scope.depth + 1, ..scope };
+        match statement {
+            Statement::Declaration { .. } => {
+                self.sheet.declarations.extend(declaration(statement));
+                return Limit::Attributes.check(self.sheet.declarations.len());
             }
-            match (body, scope.selectors) {
-                (Some(body), None) => {
-                    self.block(body, Scope { selectors: Some(head), ..scope })?;
-                    first = self.sheet.declarations.len();
-                }
-                (Some(_), Some(_)) => {
-                    self.notes.pass(Passed::Unapplied, "nested rules", scope.element)
-                }
-                (None, Some(_)) => self.sheet.declarations.extend(declaration(head)),
-                (None, None) => {}
+            Statement::Rule { selectors, body } => {
+                self.end_rule(*first, scope)?;
+                self.rule(selectors, body, inner)?;
             }
-            Limit::Attributes.check(self.sheet.declarations.len())?;
+            Statement::AtRule { name, prelude, body } => {
+                self.end_rule(*first, scope)?;
+                self.at_rule(&name, prelude, body, inner)?;
+            }
         }
-        self.end_rule(first, scope)
+        *first = self.sheet.declarations.len();
+        Ok(())
+    }
+
+    fn rule(&mut self, text: &str, body: &'a str, scope: Scope<'a, '_>) -> Result<(), Limit> {
+        let parts = syntax::list(text);
+        let weight = text.len() + scope.weight * (parts.len() + text.matches('&').count());
+        let is_too_deep = scope.selectors.is_some() && (weight > HEAVIEST || scope.depth > DEEPEST);
+        self.selectors_read += parts.len() + weight / 100;
+        Limit::StyledElements.check(self.selectors_read)?;
+        let parsed = parts.iter().filter_map(|part| selector::parse(part, scope.selectors));
+        let parsed = Vec::from_iter(parsed.take_while(|_| !is_too_deep));
+        (parsed.len()..parts.len()).for_each(|_| self.notes.add_at(Loss::Selector, scope.element));
+        if parsed.is_empty() {
+            return Ok(());
+        }
+        let selectors = Some(&Selectors::from_iter(parsed.into_iter()));
+        self.block(body, Scope { selectors, weight, ..scope })
     }
 
     /// Files the declarations from `first` on under each of the scope's selectors.
-    fn end_rule(&mut self, first: usize, scope: Scope<'a>) -> Result<(), Limit> {
-        let Self { sheet, notes, selectors_read, .. } = self;
+    fn end_rule(&mut self, first: usize, scope: Scope) -> Result<(), Limit> {
+        let (sheet, layer) = (&mut self.sheet, scope.layer);
         let declarations = first..sheet.declarations.len();
-        let Some(selectors) = scope.selectors.filter(|_| !declarations.is_empty()) else {
-            return Ok(());
-        };
-        // Each at-rule inside a rule has its selectors read again, so long ones count for more.
-        *selectors_read += selectors.len() / 100;
-        for selector in split(selectors, b",").map(Selector::parse) {
-            *selectors_read += 1;
-            Limit::StyledElements.check(*selectors_read)?;
-            let Some(selector) = selector else {
-                notes.add_at(Loss::Selector, scope.element);
-                continue;
-            };
-            sheet.rules_by_key.entry(selector.key()).or_default().push(sheet.rules.len());
+        let selectors = scope.selectors.filter(|_| !declarations.is_empty());
+        for selector in selectors.map_or(&[][..], Selectors::slice) {
+            let key = sheet.hasher.hash_one(Key::needed_by(selector));
+            sheet.rules_by_key.entry(key).or_default().push(sheet.rules.len());
             sheet.rules.push(CssRule {
-                selector,
+                selector: selector.clone(),
                 declarations: declarations.clone(),
-                layer: scope.layer,
+                layer,
             });
         }
-        Ok(())
+        Limit::StyledElements.check(sheet.rules.len())
     }
 
     fn at_rule(
         &mut self,
-        rule: &'a str,
+        name: &str,
+        prelude: &'a str,
         body: Option<&'a str>,
-        mut scope: Scope<'a>,
+        mut scope: Scope<'a, '_>,
     ) -> Result<(), Limit> {
-        let end = rule.find(|it: char| !it.is_ascii_alphabetic() && it != '-');
-        let (name, prelude) = rule.split_at(end.unwrap_or(rule.len()));
         let applies = match &*name.to_ascii_lowercase() {
             _ if scope.depth > DEEPEST => None,
             "media" => condition::media(prelude, self.window),
@@ -183,7 +195,11 @@ impl<'a> CssReader<'a, '_> {
         };
         match (applies, body) {
             (Some(true), Some(body)) => return self.block(body, scope),
-            (None, _) => self.notes.pass(Passed::Unapplied, &format!("@{rule}"), scope.element),
+            (None, _) => self.notes.pass(
+                Passed::Unapplied,
+                format!("@{name} {prelude}").trim_end(),
+                scope.element,
+            ),
             _ => {}
         }
         Ok(())
@@ -207,9 +223,10 @@ impl<'a> StyleSheet<'a> {
         for &(element, ref text) in sources {
             let queries = xml::attribute(element, "media").unwrap_or_default();
             match condition::media(queries, window) {
-                Some(true) => {
-                    reader.block(text, Scope { element, layer: 0, selectors: None, depth: 0 })?
-                }
+                Some(true) => reader.block(
+                    text,
+                    Scope { element, layer: 0, selectors: None, weight: 0, depth: 0 },
+                )?,
                 Some(false) => {}
                 None => reader.notes.pass(Passed::Unapplied, &format!("@media {queries}"), element),
             }
@@ -221,10 +238,12 @@ impl<'a> StyleSheet<'a> {
     pub(super) fn cascade(&self, node: Node<'a, 'a>, effort: &StepCount) -> Vec<Declaration<'a>> {
         let mut declared = Vec::new();
         if !self.rules.is_empty() {
-            let candidates = Key::all_of(node).filter_map(|key| self.rules_by_key.get(&key));
+            let candidates = Key::all_of(node)
+                .filter_map(|key| self.rules_by_key.get(&self.hasher.hash_one(key)));
             let candidates = candidates.flatten().copied().take_while(|_| effort.spend(1));
+            let (element, caches) = (Element { node, effort }, &mut *self.caches.borrow_mut());
             let mut matching: Vec<usize> = candidates
-                .filter(|&rule| self.rules[rule].selector.matches(node, effort))
+                .filter(|&rule| element.matches(&self.rules[rule].selector, caches))
                 .collect();
             matching.sort_by_key(|&rule| (self.rules[rule].selector.specificity(), rule));
             let rules = matching.into_iter().map(|rule| &self.rules[rule]);
@@ -235,8 +254,10 @@ impl<'a> StyleSheet<'a> {
             }
         }
         if let Some(style) = xml::attribute(node, "style") {
-            declared
-                .extend(split(style, b";").take_while(|_| effort.spend(8)).filter_map(declaration));
+            syntax::declarations(style, |statement| {
+                declared.extend(declaration(statement));
+                effort.spend(8)
+            });
             effort.spend(style.len() / 4);
         }
         // Among important declarations, the order of the layers is reversed.
@@ -248,12 +269,9 @@ impl<'a> StyleSheet<'a> {
     }
 }
 
-fn declaration(text: &str) -> Option<Declaration<'_>> {
-    let (name, value) = without_comments(text).split_once(':')?;
-    let flagged = value.rsplit_once('!');
-    let flagged = flagged.filter(|(_, flag)| flag.trim().eq_ignore_ascii_case("important"));
-    let value = without_comments(flagged.map_or(value, |(value, _)| value));
-    let name = match name.trim() {
+fn declaration(statement: Statement<'_>) -> Option<Declaration<'_>> {
+    let Statement::Declaration { name, value, is_important } = statement else { return None };
+    let name = match name {
         name @ ("-webkit-transform"
         | "-webkit-transform-origin"
         | "-webkit-clip-path"
@@ -267,7 +285,7 @@ fn declaration(text: &str) -> Option<Declaration<'_>> {
         name,
         value,
         verdict: vocabulary::verdict(&name.to_ascii_lowercase(), value),
-        important: flagged.is_some(),
+        important: is_important,
         weakness: None,
     })
 }

@@ -9,12 +9,13 @@ use usvg::roxmltree::{Document, Node, NodeId};
 
 use super::geometry::{self, Flaw};
 use super::markup::{Attributes, Markup};
-use super::text::Fonts;
+use crate::fonts::Fonts;
 use crate::scene::{Figures, Traits};
 use crate::svg::css::StyleSheet;
 use crate::svg::effort::StepCount;
 use crate::svg::length::Measures;
 use crate::svg::notes::{Loss, Losses};
+use crate::svg::servers::Server;
 use crate::svg::style::Styled;
 use crate::svg::xml;
 
@@ -47,7 +48,10 @@ pub(super) struct Builder<'a> {
     pub(super) definitions: String,
     pub(super) in_definition: bool,
     pub(super) defined: HashMap<NodeId, Option<Definition>>,
-    pub(super) paints: HashMap<NodeId, Option<svgtypes::Color>>,
+    pub(super) paints: HashMap<NodeId, Option<usize>>,
+    pub(super) servers: Vec<Option<Server>>,
+    /// The number of each, and the element that has its content.
+    pub(super) unwritten_patterns: Vec<(usize, Node<'a, 'a>)>,
     pub(super) figures: Figures,
     pub(super) copied_figures: HashMap<NodeId, usize>,
     pub(super) layer_names: Vec<String>,

@@ -1,4 +1,4 @@
-//! Writes out the clip paths and markers that are used, counting every copy against the limits.
+//! Writes out the clip paths, markers and patterns that are used, counting every copy against the limits.
 
 use std::mem;
 
@@ -21,6 +21,13 @@ const MARKER_ATTRIBUTES: [&str; 8] = [
     "markerUnits",
     "orient",
 ];
+
+/// How the skeleton refers to a definition.
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    Named(&'a str),
+    Pattern(usize),
+}
 
 /// Writes the children of a definition, which may be any elements.
 type Content<'a> = fn(&mut Builder<'a>, &Styled<'a, '_>, Place) -> Result<(), Limit>;
@@ -110,12 +117,8 @@ impl<'a> Builder<'a> {
         // Until it is complete, a reference to it from inside finds nothing.
         self.defined.insert(node.id(), None);
         let id = markup::definition_id(self.defined.len(), is_measured_by_box(node));
-        let outer = (mem::take(&mut self.out), mem::replace(&mut self.in_definition, true));
         let before = self.load;
-        let ancestors: Vec<Node> = node.ancestors().skip(1).filter(Node::is_element).collect();
-        self.definition(node, &id, &ancestors, None, content)?;
-        self.definitions += &mem::replace(&mut self.out, outer.0).finish();
-        self.in_definition = outer.1;
+        self.write_aside(node, Role::Named(&id), content)?;
         let load = Load {
             elements: self.load.elements - before.elements,
             points: self.load.points - before.points,
@@ -127,33 +130,61 @@ impl<'a> Builder<'a> {
         Ok(definition)
     }
 
+    /// Writes out the content of the patterns that have been used.
+    pub(super) fn patterns(&mut self, content: Content<'a>) -> Result<(), Limit> {
+        while let Some((number, node)) = self.unwritten_patterns.pop() {
+            self.write_aside(node, Role::Pattern(number), content)?;
+        }
+        Ok(())
+    }
+
+    fn write_aside(
+        &mut self,
+        node: Node<'a, 'a>,
+        role: Role,
+        content: Content<'a>,
+    ) -> Result<(), Limit> {
+        let outer = (mem::take(&mut self.out), mem::replace(&mut self.in_definition, true));
+        let ancestors: Vec<Node> = node.ancestors().skip(1).filter(Node::is_element).collect();
+        self.definition(node, role, &ancestors, None, content)?;
+        self.definitions += &mem::replace(&mut self.out, outer.0).finish();
+        self.in_definition = outer.1;
+        Ok(())
+    }
+
     /// Steps down through `ancestors`, the outermost last, since it is from them that `node` inherits.
     fn definition(
         &mut self,
         node: Node<'a, 'a>,
-        id: &str,
+        role: Role,
         ancestors: &[Node<'a, 'a>],
         parent: Option<&Styled<'a, '_>>,
         content: Content<'a>,
     ) -> Result<(), Limit> {
         if let Some((&outermost, rest)) = ancestors.split_last() {
             let style = self.style(outermost, parent);
-            return self.deeper(|this| this.definition(node, id, rest, Some(&style), content));
+            return self.deeper(|this| this.definition(node, role, rest, Some(&style), content));
         }
         let style = self.style(node, parent);
         let mut attributes = Attributes::default();
         for outer in style.lineage().skip(1).collect::<Vec<_>>().into_iter().rev() {
             attributes = attributes.overridden_by(self.inheritable_properties(outer));
         }
-        let mut attributes =
-            attributes.overridden_by(self.properties_with_clip(&style, content)?).with("id", id);
-        let in_clip = node.has_tag_name("clipPath");
+        let attributes = attributes.overridden_by(self.properties_with_clip(&style, content)?);
+        let place =
+            Place { in_clip: node.has_tag_name("clipPath"), in_layer: true, in_copy: false };
+        let mut attributes = match role {
+            Role::Named(id) => attributes.with("id", id),
+            Role::Pattern(number) => {
+                let attributes = markup::mark_as_pattern(attributes, number);
+                return self.wrap("pattern", &attributes, |this| content(this, &style, place));
+            }
+        };
         for name in MARKER_ATTRIBUTES.into_iter().chain(["overflow"]) {
             if let Some(value) = style.get(name) {
                 attributes.set(name, value);
             }
         }
-        let place = Place { in_clip, in_layer: true, in_copy: false };
         self.wrap(node.tag_name().name(), &attributes, |this| content(this, &style, place))
     }
 }

@@ -33,6 +33,7 @@ impl<'a> Builder<'a> {
         if style.is_displayed() && meets_conditions(root) {
             self.wrap("g", &inner, |this| this.children(&style, Place::default()))?;
         }
+        self.patterns(Self::children)?;
         let ground = background.filter(|it| it.alpha == u8::MAX);
         Ok(ground.map(|it| Color([it.red, it.green, it.blue])).filter(|it| !it.is_white_ink()))
     }

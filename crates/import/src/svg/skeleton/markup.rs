@@ -1,6 +1,6 @@
 //! Writes the skeleton's SVG text, and reads back the numbers that it carries through usvg.
 //!
-//! usvg hands on nothing of ours, so figures, dash patterns and layers go through it disguised as
+//! usvg hands on nothing of ours, so figures, dashes, gradients and layers go through it disguised as
 //! coordinates, dash lengths and ids. That is why its version is pinned.
 
 use std::fmt::{Display, Write};
@@ -124,6 +124,37 @@ pub(super) fn pattern_stand_in(pattern: usize) -> String {
 /// Which of the skeleton's dash patterns a resolved stroke has.
 pub(in crate::svg) fn pattern_of(stroke: &usvg::Stroke) -> Option<usize> {
     (*stroke.dasharray()?.first()? as usize).checked_sub(1)
+}
+
+/// The id of the stand-in for a gradient or a pattern.
+pub(super) fn server_id(number: usize) -> String {
+    format!("paint{number}")
+}
+
+pub(super) fn server_link(number: usize) -> String {
+    format!("url(#{})", server_id(number))
+}
+
+pub(super) fn gradient_stand_in(number: usize) -> String {
+    let id = server_id(number);
+    format!(
+        r#"<linearGradient id="{id}" gradientUnits="userSpaceOnUse" x1="{number}" x2="-1"><stop/><stop offset="1"/></linearGradient>"#
+    )
+}
+
+/// Makes a pattern a stand-in, which holds the true one's content.
+pub(super) fn mark_as_pattern(attributes: Attributes, number: usize) -> Attributes {
+    let tile = attributes.with("patternUnits", "userSpaceOnUse").with("width", 1).with("height", 1);
+    tile.with("id", server_id(number)).with("x", number)
+}
+
+/// Which of the skeleton's gradients and patterns a resolved paint is.
+pub(in crate::svg) fn server_of(paint: &usvg::Paint) -> Option<usize> {
+    match paint {
+        usvg::Paint::LinearGradient(gradient) => Some(gradient.x1() as usize),
+        usvg::Paint::Pattern(pattern) => Some(pattern.rect().x() as usize),
+        _ => None,
+    }
 }
 
 /// Which of the skeleton's layers a resolved group is. No other group's id is a number.

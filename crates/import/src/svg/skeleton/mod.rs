@@ -30,14 +30,15 @@ use super::effort::StepCount;
 use super::length::Measures;
 use super::notes::Losses;
 use super::pages;
+use super::servers::Server;
 use super::style::Styled;
 use super::viewport::Viewport;
+use crate::fonts::Fonts;
 use crate::scene::Figures;
 use builder::{Builder, Load};
 pub(super) use geometry::path_steps;
 use markup::Markup;
-pub(super) use markup::{figures_of, is_box_clip, layer_of, pattern_of};
-use text::Fonts;
+pub(super) use markup::{figures_of, is_box_clip, layer_of, pattern_of, server_of};
 
 pub(super) struct Skeleton {
     pub(super) markup: String,
@@ -47,6 +48,7 @@ pub(super) struct Skeleton {
     pub(super) pens: Vec<(String, u32)>,
     pub(super) ground: Option<Color>,
     pub(super) dash_patterns: Vec<Dashes>,
+    pub(super) servers: Vec<Option<Server>>,
     pub(super) viewport: Viewport,
     /// Empty unless the file has several.
     pub(super) pages: Vec<Rect>,
@@ -80,6 +82,8 @@ pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -
         in_definition: false,
         defined: HashMap::new(),
         paints: HashMap::new(),
+        servers: Vec::new(),
+        unwritten_patterns: Vec::new(),
         figures: Figures::new(),
         copied_figures: HashMap::new(),
         layer_names: Vec::new(),
@@ -102,6 +106,7 @@ pub(super) fn build(document: &Document, dpi: Option<f64>, font: Option<Font>) -
         pens: builder.pens,
         ground,
         dash_patterns: builder.dash_patterns,
+        servers: builder.servers,
         pages: pages::listed(root, &viewport.transform)?,
         viewport,
     })

@@ -11,8 +11,15 @@ use crate::svg::notes::{Loss, Passed};
 use crate::svg::style::Styled;
 
 /// Inherited keywords and numbers, which need only be in lower case.
-const PLAIN: [&str; 6] =
-    ["fill-opacity", "stroke-opacity", "fill-rule", "clip-rule", "stroke-linecap", "visibility"];
+const PLAIN: [&str; 7] = [
+    "paint-order",
+    "fill-opacity",
+    "stroke-opacity",
+    "fill-rule",
+    "clip-rule",
+    "stroke-linecap",
+    "visibility",
+];
 
 impl<'a> Builder<'a> {
     pub(super) fn inheritable_properties(&mut self, style: &Styled<'a, '_>) -> Attributes {

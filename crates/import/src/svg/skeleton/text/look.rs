@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use penwalk_core::geom::Vector;
 
-use super::fonts::Fonts;
+use crate::fonts::Fonts;
 use crate::svg::length::{Measures, PercentOf, parse_length};
 use crate::svg::style::Styled;
 

@@ -1,6 +1,5 @@
 //! `<text>` and its spans: where their letters go, along a line or a path.
 
-mod fonts;
 mod frame;
 mod gather;
 mod html;
@@ -22,7 +21,6 @@ use crate::svg::length::{Measures, PercentOf, parse_length};
 use crate::svg::notes::Loss;
 use crate::svg::style::Styled;
 use crate::svg::{transform, xml};
-pub(super) use fonts::Fonts;
 use gather::Gathered;
 pub(super) use html::has_words;
 use look::{CAP_HEIGHT, TextLook, inherited};

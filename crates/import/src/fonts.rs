@@ -29,7 +29,7 @@ const GENERIC: [&str; 7] =
     ["sans", "sans-serif", "serif", "cursive", "monospace", "fantasy", "system-ui"];
 
 #[derive(Default)]
-pub(in crate::svg::skeleton) struct Fonts {
+pub(crate) struct Fonts {
     /// The user's choice for all text.
     chosen: Option<Font>,
     fonts: Vec<Font>,
@@ -42,12 +42,12 @@ pub(in crate::svg::skeleton) struct Fonts {
 }
 
 impl Fonts {
-    pub(in crate::svg::skeleton) fn new(chosen: Option<Font>) -> Self {
+    pub(crate) fn new(chosen: Option<Font>) -> Self {
         Self { chosen, ..Self::default() }
     }
 
     /// The number of the font for a value of `font-family`.
-    pub(super) fn choose(&mut self, families: &str, is_bold: bool, is_italic: bool) -> usize {
+    pub(crate) fn choose(&mut self, families: &str, is_bold: bool, is_italic: bool) -> usize {
         let key = (families.to_owned(), is_bold, is_italic);
         if let Some(&place) = self.places.get(&key) {
             return place;
@@ -62,12 +62,24 @@ impl Fonts {
         place
     }
 
-    pub(super) fn font(&self, number: usize) -> &Font {
+    /// The number of the font for text whose own font is not asked about.
+    pub(crate) fn plain(&mut self) -> usize {
+        self.choose("", false, false)
+    }
+
+    /// Whether the font has it. Asking does not count as missing it.
+    pub(crate) fn has(&self, font: usize, character: char) -> bool {
+        let is_in_use =
+            self.glyphs.contains_key(&(font, character)) && !self.missing.contains(&character);
+        is_in_use || character.is_whitespace() || self.fonts[font].glyph(character).is_some()
+    }
+
+    pub(crate) fn font(&self, number: usize) -> &Font {
         &self.fonts[number]
     }
 
     /// A box, if the font lacks the character.
-    pub(super) fn glyph(&mut self, font: usize, character: char) -> &Glyph {
+    pub(crate) fn glyph(&mut self, font: usize, character: char) -> &Glyph {
         self.glyphs.entry((font, character)).or_insert_with(|| {
             let shown = if character.is_whitespace() { ' ' } else { character };
             self.fonts[font].glyph(shown).unwrap_or_else(|| {
@@ -77,7 +89,7 @@ impl Fonts {
         })
     }
 
-    pub(in crate::svg::skeleton) fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Warning> + use<> {
         let listed = self.replaced.iter().take(MAX_LISTED);
         let listed = Vec::from_iter(listed.map(|(asked, given)| format!("{given} for {asked:?}")));
         let more = if self.replaced.len() > MAX_LISTED { " and more" } else { "" };

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use lyon_geom::euclid::Vector2D;
 
-/// A picture's pixels, each as wide as the pen. Zero is the middle of the one at the top left.
-pub(crate) enum PenWidths {}
+/// A picture's pixels. Zero is the middle of the one at the top left.
+pub(crate) enum Pixels {}
 
 /// A place, or the way from one to another.
-pub(crate) type Spot = Vector2D<f32, PenWidths>;
+pub(crate) type Spot = Vector2D<f32, Pixels>;
 pub(crate) type Path = Vec<Spot>;
 
 /// A line may stray this far without anyone seeing it.
@@ -28,6 +28,15 @@ pub(crate) fn unit(radians: f32) -> Spot {
 #[inline]
 pub(crate) fn turned(one: Spot, other: Spot) -> Spot {
     spot(one.x * other.x - one.y * other.y, one.x * other.y + one.y * other.x)
+}
+
+pub(crate) fn length(path: &[Spot]) -> f32 {
+    path.windows(2).map(|ends| (ends[1] - ends[0]).length()).sum()
+}
+
+/// Where two lines meet, each through a place and along a direction, as the distance along the first.
+pub(crate) fn meeting([from, along]: [Spot; 2], [other, other_along]: [Spot; 2]) -> Option<f32> {
+    Some((other - from).cross(other_along) / along.cross(other_along)).filter(|it| it.is_finite())
 }
 
 /// Draws each point toward its neighbors, `times` over. The ends stay.
