@@ -7,6 +7,7 @@ other's lines that penwalk has. It needs NumPy, SciPy, Pillow, ezdxf and `pdftop
 import argparse
 import io
 import json
+import logging
 import re
 import subprocess
 import tempfile
@@ -16,8 +17,10 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from ezdxf import recover
-from ezdxf.addons.drawing import Frontend, RenderContext, config, recorder
+from ezdxf import filemanagement, recover
+from ezdxf.addons.drawing import config, recorder
+from ezdxf.addons.drawing.frontend import Frontend
+from ezdxf.addons.drawing.properties import RenderContext
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from report import print_table
@@ -40,7 +43,7 @@ def plotted(penwalk: Path, file: Path, *flags: str) -> tuple[list[Points], str]:
     """The strokes and the warnings. A refusal raises ValueError."""
     with tempfile.TemporaryDirectory() as folder:
         svg = Path(folder) / "out.svg"
-        command = [penwalk, "plot", file, "--optimize=off", "--json", "-o", svg]
+        command: list[str | Path] = [penwalk, "plot", file, "--optimize=off", "--json", "-o", svg]
         ran = subprocess.run([*command, *flags], capture_output=True, check=False)
         if ran.returncode != 0:
             raise ValueError(ran.stderr.decode().strip())
@@ -83,7 +86,7 @@ def compare_pdf(penwalk: Path, file: Path) -> tuple[Mask, Mask, Mask]:
 
 def ezdxf_lines(layout: Any, text: config.TextPolicy) -> Iterator[Points]:
     backend = recorder.Recorder()
-    settings = config.Configuration(text_policy=text, pdmode=0)
+    settings = config.Configuration(text_policy=text, pdmode=0, pdsize=1)
     Frontend(RenderContext(layout.doc), backend, settings).draw_layout(layout)
     for record, _ in backend.player().recordings():
         paths = getattr(record, "paths", [getattr(record, "path", None)])
@@ -95,12 +98,13 @@ def ezdxf_lines(layout: Any, text: config.TextPolicy) -> Iterator[Points]:
         for path in filter(None, paths):
             for part in path.sub_paths():
                 step = max(part.bbox().size.magnitude / 2000, 1e-9)
-                yield np.array([it.vec2 for it in part.flattening(step)])
+                yield np.array([tuple(it) for it in part.flattening(step)])
 
 
 def compare_dxf(penwalk: Path, file: Path) -> tuple[Mask, Mask, Mask]:
     """The same for a model and ezdxf."""
-    document = recover.readfile(file)[0]
+    is_binary = file.read_bytes().startswith(b"AutoCAD Binary")
+    document = filemanagement.readfile(file) if is_binary else recover.readfile(file)[0]
     model = document.modelspace()
     lines = list(ezdxf_lines(model, config.TextPolicy.IGNORE))
     whole = list(ezdxf_lines(model, config.TextPolicy.REPLACE_RECT))
@@ -129,6 +133,7 @@ def main() -> None:
     parser.add_argument("--penwalk", type=Path, default=ROOT / "target/release/penwalk")
     parser.add_argument("--pictures", type=Path, help="a folder for the differences")
     args = parser.parse_args()
+    logging.disable()
     rows, scores = [["file", "ours in theirs", "theirs in ours"]], []
     for file in args.files:
         compare = compare_dxf if file.suffix.lower() == ".dxf" else compare_pdf

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that reading grows in proportion to size, and that cutting lines stays quick.
+"""Checks that reading grows in proportion to size, and that each format and cutting stay quick.
 
 Usage: bench/reading.py [PENWALK]    The default is target/release/penwalk.
 """
@@ -10,16 +10,21 @@ import random
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 SMALLEST = 100_000
+LARGEST = 12_000_000
 SIZE_LIMIT = 256 << 20
 # What a segment may cost in a larger file, as a multiple of its cost in the one before.
 MOST_GROWTH = 1.5
 # What cutting may cost, as a multiple of reading the smallest SVG file.
 MOST_CUTTING = 100
+# What a PDF or DXF file may cost, as a multiple of the same drawing in SVG.
+MOST_BESIDE_SVG = 2
 
 Text = Iterator[str]
 
@@ -66,6 +71,34 @@ def gcode(segments: int) -> Text:
     yield "G0 Z2\nM2\n"
 
 
+def dxf(segments: int) -> Text:
+    yield "0\nSECTION\n2\nHEADER\n9\n$INSUNITS\n70\n4\n0\nENDSEC\n0\nSECTION\n2\nENTITIES\n"
+    for handle, line in enumerate(scribbles(segments), 256):
+        yield f"  0\nLWPOLYLINE\n  5\n{handle:X}\n100\nAcDbEntity\n  8\n0\n100\nAcDbPolyline\n"
+        yield " 90\n6\n" + "".join(f" 10\n{x:.3f}\n 20\n{y:.3f}\n" for x, y in line)
+    yield "0\nENDSEC\n0\nEOF\n"
+
+
+def pdf(segments: int) -> Text:
+    """Its lines are packed, as most programs do. Each character stands for a byte."""
+    steps = bytearray(b"2.83465 0 0 2.83465 0 0 cm .3 w\n")
+    for line in scribbles(segments):
+        start, *rest = (f"{x:.3f} {y:.3f}" for x, y in line)
+        steps += f"{start} m {' l '.join(rest)} l S\n".encode()
+    packed = zlib.compress(steps).decode("latin-1")
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 567 567]/Contents 4 0 R>>",
+        f"<</Filter/FlateDecode/Length {len(packed)}>>stream\n{packed}\nendstream",
+    ]
+    parts = ["%PDF-1.4\n", *(f"{n} 0 obj\n{it}\nendobj\n" for n, it in enumerate(objects, 1))]
+    *starts, end = accumulate(map(len, parts))
+    yield from parts
+    yield "xref\n0 5\n0000000000 65535 f \n" + "".join(f"{at:010} 00000 n \n" for at in starts)
+    yield f"trailer<</Size 5/Root 1 0 R>>\nstartxref\n{end}\n%%EOF\n"
+
+
 def clipped() -> Text:
     """Scribbles, in a flower whose outline has as many segments as they do."""
     yield '<clipPath id="flower"><polygon points="'
@@ -100,7 +133,7 @@ def ridges() -> Text:
 
 def measure(penwalk: str, file: Path, text: Text, *flags: str) -> Cost:
     """The best of three runs. Listing the layers reads the file and does no more."""
-    with file.open("w", encoding="ascii") as out:
+    with file.open("w", encoding="latin-1", newline="") as out:
         out.writelines(text)
     costs = []
     for _ in range(3):
@@ -117,7 +150,7 @@ def measure(penwalk: str, file: Path, text: Text, *flags: str) -> Cost:
 
 
 def grows_evenly(penwalk: str, file: Path, write: Callable[[int], Text]) -> bool:
-    largest = int(0.99 * SIZE_LIMIT * SMALLEST / sum(map(len, write(SMALLEST))))
+    largest = min(int(0.99 * SIZE_LIMIT * SMALLEST / sum(map(len, write(SMALLEST)))), LARGEST)
     before, is_even = None, True
     for segments in (SMALLEST, 10 * SMALLEST, largest):
         cost = measure(penwalk, file, write(segments))
@@ -145,7 +178,14 @@ def main() -> None:
             ),
             grows_evenly(penwalk, folder / "lines.hpgl", hpgl),
             grows_evenly(penwalk, folder / "lines.gcode", gcode),
+            grows_evenly(penwalk, folder / "lines.pdf", pdf),
+            grows_evenly(penwalk, folder / "lines.dxf", dxf),
         ]
+        base = measure(penwalk, folder / "same.svg", svg(paths(10 * SMALLEST)))
+        for write in (pdf, dxf):
+            ratio = measure(penwalk, folder / "same", write(10 * SMALLEST)).cpu_s / base.cpu_s
+            print(f"{write.__name__:12}x{ratio:.2f} of the time of SVG")
+            passes.append(ratio <= MOST_BESIDE_SVG)
         plain = measure(penwalk, folder / "plain.svg", svg(paths(SMALLEST)))
         for scene in (clipped, cards, ridges):
             cost = measure(penwalk, folder / "cut.svg", svg(scene()), "--remove-hidden")

@@ -90,7 +90,7 @@ def dense(lines: list[Points]) -> Points:
 
 def traced(penwalk: Path, file: Path) -> tuple[list[Points], dict[str, int]]:
     svg = file.with_suffix(".svg")
-    command = [penwalk, "trace", file, "--json", "--optimize=off", "-o", svg]
+    command: list[str | Path] = [penwalk, "trace", file, "--json", "--optimize=off", "-o", svg]
     result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     corner, far = np.reshape(result["picture_mm"], (2, 2))
     paths = re.findall(r' d="M([^"]*)"', svg.read_text())

@@ -2,9 +2,29 @@
 
 use penwalk::pipeline::{Effort, Input, Pipeline, Plan, Request, Source};
 use penwalk::store::Store;
+use penwalk_art::raster::Raster;
 
 pub fn svg(bytes: &[u8]) {
-    let mut request = Request::new(Source::File(input(bytes, "svg")));
+    painted(bytes, "svg");
+}
+
+pub fn pdf(bytes: &[u8]) {
+    painted(bytes, "pdf");
+}
+
+pub fn dxf(bytes: &[u8]) {
+    painted(bytes, "dxf");
+}
+
+pub fn picture(bytes: &[u8]) {
+    if let Ok(raster) = Raster::decode(bytes) {
+        let [width, height] = raster.size();
+        raster.pixel(width - 1, height - 1);
+    }
+}
+
+fn painted(bytes: &[u8], extension: &str) {
+    let mut request = Request::new(Source::File(input(bytes, extension)));
     // The length chooses among the ways to trace, so that every input is a plain file.
     request.reading.remove_hidden = bytes.len() % 3 == 1;
     request.layout.fit = bytes.len() % 3 == 2;

@@ -61,9 +61,11 @@ fn each_file_that_is_easily_misread_gives_its_listed_answer() {
     let desk = Desk::new();
     let answers: Value =
         serde_json::from_str(include_str!("../data/inputs/misread/expected.json")).unwrap();
-    assert_eq!(answers.as_object().unwrap().len(), 16);
+    assert_eq!(answers.as_object().unwrap().len(), 25);
     for (name, answer) in answers.as_object().unwrap() {
-        let found = desk.json(&["plot", &data(&format!("inputs/misread/{name}"))]);
+        let file = data(&format!("inputs/misread/{name}"));
+        let flags = answer["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let found = desk.json(&Vec::from_iter(["plot", &file].into_iter().chain(flags)));
         let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| number(&found["bounds_mm"][side]));
         let (measured, listed) = match answer.get("bbox_mm") {
             Some(bounds) => (vec![left, top, right, bottom], bounds),
@@ -74,12 +76,56 @@ fn each_file_that_is_easily_misread_gives_its_listed_answer() {
         assert!(measured.zip(listed).all(|(a, b)| (a - b).abs() < 0.1), "{name}: {found}");
         let layers = found["layers"].as_array().unwrap().len() as u64;
         assert_eq!(layers, answer["layers"].as_u64().unwrap_or(1), "{name}");
-        let warned = ["no_lift_lead_in.gcode", "bare_points.gcode", "text_vertical.svg"];
+        let warned = [
+            "no_lift_lead_in.gcode",
+            "bare_points.gcode",
+            "text_vertical.svg",
+            "group_opacity.svg",
+        ];
         assert_eq!(
             found["warnings"].as_array().unwrap().len(),
             usize::from(warned.contains(&name.as_str())),
             "{found}"
         );
+    }
+}
+
+#[test]
+fn a_pen_on_any_pin_axis_or_macro_draws_the_same_lines() {
+    let (desk, lines) = (Desk::new(), include_str!("../data/inputs/misread/klipper_pen.gcode"));
+    for (up, down) in [
+        ("_PENUP", "_PENDOWN"),
+        ("lift_pen", "lower_pen"),
+        ("SET_PIN PIN=pen VALUE=0", "SET_PIN PIN=pen VALUE=1"),
+        ("SET_SERVO SERVO=pen ANGLE=90", "SET_SERVO SERVO=pen ANGLE=20"),
+        ("MANUAL_STEPPER STEPPER=lift MOVE=4", "MANUAL_STEPPER STEPPER=lift MOVE=0"),
+        ("M42 P5 S0", "M42 P5 S255"),
+        ("M63 P1", "M62 P1"),
+        ("M65 P0", "M64 P0"),
+        ("M9", "M7"),
+        ("G1 A5", "G1 A0"),
+        ("G0 W3", "G0 W-0.5"),
+    ] {
+        desk.write("in.gcode", lines.replace("PEN_UP", up).replace("PEN_DOWN", down));
+        let found = desk.json(&["plot", "in.gcode"]);
+        assert_eq!((&found["pen_down_mm"], &found["strokes"]), (&json!(210.0), &json!(3)), "{up}");
+    }
+}
+
+#[test]
+fn splines_go_on_smoothly_and_may_be_quadratic() {
+    let desk = Desk::new();
+    for (moves, height) in [
+        // Without I and J, a curve leaves in the direction in which the last one arrived.
+        ("G5 I0 J20 P0 Q20 X30 Y0\nG5 P0 Q-20 X60 Y0", 30.0),
+        ("G5.1 I30 J40 X60 Y0", 20.0),
+        ("G91\nG5 I0 J20 P0 Q20 X60 Y0", 15.0),
+    ] {
+        desk.write("in.gcode", format!("G21\nG90\nM5\nG0 X0 Y0\nM3 S1000\n{moves}\nM5\n"));
+        let found = desk.json(&["plot", "in.gcode"]);
+        let [left, top, right, bottom] = [0, 1, 2, 3].map(|side| number(&found["bounds_mm"][side]));
+        let misses = [right - left - 60.0, bottom - top - height];
+        assert!(misses.iter().all(|mm| mm.abs() < 0.05), "{moves}: {found}");
     }
 }
 
@@ -203,7 +249,11 @@ fn the_pen_lift_is_named_and_can_be_overruled() {
     desk.write("plot.nc", "G1 Z0\nX10\nZ5\nY30\nZ0\nX0\nZ5\nM2\n");
     assert!(desk.ok(&["plot", "plot.nc"]).stdout.contains("down at Z0, up at Z5"));
     assert_eq!(desk.json(&["plot", "plot.nc", "--pen-lift", "z:5,0"])["pen_down_mm"], 30.0);
-    desk.fails(&["plot", "plot.nc", "--pen-lift", "laser"], 2, &["z, spindle, servo or moves"]);
+    desk.fails(
+        &["plot", "plot.nc", "--pen-lift", "laser"],
+        2,
+        &["z, spindle, servo, pin, axis or moves"],
+    );
 }
 
 #[test]

@@ -29,9 +29,8 @@ impl Takes for Args {
 const EXAMPLES: &str = "Examples:
   penwalk plot drawing.svg -o preview.png
   penwalk plot chart.svg --fit --pens black,red,blue --device hp7475a --port auto
-  penwalk plot poster.svg --fill hatch --pens black --font script -o poster.png
-  penwalk plot plan.dxf --scale 1:50 --paper a3 --landscape -o plan.pdf
-  penwalk plot old.plt --fit -o new.gcode";
+  penwalk plot poster.pdf --fill hatch --pens black --font script -o poster.png
+  penwalk plot plan.dxf --scale 1:50 --paper a3 --landscape -o plan.gcode";
 
 /// With `frames`, the pen only traces the drawing's box in the air.
 pub(super) fn run(args: Args, frames: bool, context: &Context) -> Result {

@@ -44,6 +44,15 @@ impl Bench {
             false => [14 * y as u8, 150, 7 * x as u8],
         });
         desk.write("photo.png", photo.png());
+        let scan = Picture::new(90, 60, |x, y| match (x, y) {
+            (10..30, 30..50) => [20; 3],
+            (40..80, 10..50) if (x + y) % 30 < 2 => [200, 20, 20],
+            (10..80, 5..7) => [20; 3],
+            _ => [250; 3],
+        });
+        desk.write("scan.png", scan.png());
+        desk.write("plan.dxf", std::fs::read(data("dxf/r2018-binary.dxf")).unwrap());
+        desk.ok(&["plot", "pages.svg", "-o", "pages.pdf"]);
         desk.ok(&["plot", "drawing.svg", "-o", "plot.hpgl"]);
         desk.ok(&["plot", "drawing.svg", "-o", "plot.gcode"]);
         Self { desk }

@@ -30,7 +30,7 @@ pub(super) static MACHINES: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
 pub(super) fn basis(source: SourceKind) -> Option<(&'static str, &'static [&'static str])> {
     Some(match source {
         File | Verbatim => ("a6", &["file"]),
-        Photo => ("90x70", &["file"]),
+        Photo | Trace => ("90x70", &["file"]),
         Doodle | Chart => ("a6", &[]),
         Set => ("a5", &["only"]),
         Puzzles => ("a5", &["count"]),
@@ -62,6 +62,7 @@ pub(super) fn of(setting: &Setting, source: SourceKind) -> Vec<&str> {
     let is_handout = matches!(source, Set | Puzzles | Master);
     let values: &[&str] = match (&*setting.name, source) {
         ("file", Photo) => &["photo.png"],
+        ("file", Trace) => &["scan.png"],
         ("file", Verbatim) => &[OWN_FILE],
         ("file", _) => &[
             "drawing.svg",
@@ -69,6 +70,8 @@ pub(super) fn of(setting: &Setting, source: SourceKind) -> Vec<&str> {
             "pixels.svg",
             "pages.svg",
             "pages.svg",
+            "pages.pdf",
+            "plan.dxf",
             "plot.hpgl",
             "plot.gcode",
         ],
@@ -145,6 +148,9 @@ pub(super) fn of(setting: &Setting, source: SourceKind) -> Vec<&str> {
         ("hatch_spacing", _) => &["0.8", "2"],
         ("font", _) => &["serif", "script"],
         ("dpi", _) => &["90", "120"],
+        ("page", _) => &["1", "1-2"],
+        ("faintest", _) => &["0.1", "0.5"],
+        ("widest_line", _) => &["1", "30"],
         ("pen_lift", _) => &["spindle", "z"],
 
         // The best order is looked for during seconds, unless there are very few strokes.

@@ -27,7 +27,7 @@ fn broken_files_and_other_kinds_are_refused() {
         (&zipped[..80], "cut short"),
         (b"\x89PNG\r\n\x1a\n", "PNG"),
         (b"%PDF-1.7", "PDF"),
-        (b"Dear Sir, here is the drawing.", "not SVG, HP-GL or G-code"),
+        (b"Dear Sir, here is the drawing.", "not SVG, PDF, DXF, HP-GL or G-code"),
         (b"<!DOCTYPE html><p>Not found", "web page"),
         (b"<gpx/>", "XML but not SVG"),
         (b"<svg>\n<g></svg>", "2:4"),

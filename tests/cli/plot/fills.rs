@@ -30,7 +30,7 @@ fn backgrounds_of_any_color_and_white_fills_are_skipped_with_a_notice() {
 #[test]
 fn a_fill_that_floods_its_clip_takes_the_shape_of_the_clip() {
     let body = r#"<clipPath id="c"><rect x="10" y="10" width="20" height="10"/></clipPath>
-        <linearGradient id="g"><stop stop-color="red"/><stop stop-color="blue"/></linearGradient>
+        <linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="blue"/></linearGradient>
         <rect width="100" height="80" fill="url(#g)" stroke="none" clip-path="url(#c)"/>"#;
     assert_eq!(
         Plot::of(body, &[]).has_length(60.0).warns(&["gradients"]).layers("color"),

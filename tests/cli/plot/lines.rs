@@ -162,7 +162,7 @@ fn what_cannot_be_drawn_is_named_and_the_rest_is_drawn() {
         (r#"<polyline points="1,1 2"/>"#, "up to the mistake"),
         (r#"<g stroke="bleu"/>"#, "cannot be read"),
         (r##"<g id="a"><use href="#a"/></g>"##, "in a circle"),
-        (r#"<style>a:has(b){fill:red}</style>"#, "selectors"),
+        (r#"<style>a:nonesuch(b){fill:red}</style>"#, "selectors"),
     ] {
         Plot::of(&format!(r#"{body}<path d="M9 9h9"/>"#), &[]).has_length(9.0).warns(&[word]);
     }

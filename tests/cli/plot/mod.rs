@@ -1,11 +1,13 @@
-//! `penwalk plot` on SVG files.
+//! `penwalk plot` on SVG, PDF and DXF files.
 
 mod bad_input;
+mod dxf;
 mod fills;
 mod inputs;
 mod layers;
 mod layout;
 mod lines;
+mod pdf;
 mod pictures;
 mod shading;
 mod styles;

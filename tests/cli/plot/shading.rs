@@ -249,3 +249,90 @@ fn senseless_fills_are_refused() {
         );
     }
 }
+
+#[test]
+fn limbs_and_necks_too_thin_for_a_fill_still_get_a_line() {
+    let tail = r#"<path fill="black" d="M10 10h20v19.9h55v.2H30V50H10z"/>"#;
+    let neck = r##"<path fill="#999" d="M5 5H30V16.5H70V5H95V30H70V18.5H30V30H5z"/>"##;
+    for kind in KINDS {
+        let flags = format!("--fill {kind}");
+        let (tail, neck) = (shaded(tail, &flags), shaded(neck, &flags));
+        for left in (32..80).step_by(4).map(f64::from) {
+            assert!(tone(&tail.strokes, [left, 29.9, left + 4.0, 30.1]) > 0.9, "{kind} at {left}");
+        }
+        for left in (32..66).step_by(4).map(f64::from) {
+            assert!(tone(&neck.strokes, [left, 16.3, left + 4.0, 18.7]) > 0.1, "{kind} at {left}");
+        }
+    }
+}
+
+#[test]
+fn a_group_fades_as_a_whole() {
+    let body = format!(r#"<g opacity=".4" fill="black">{}{}</g>"#, square(10, ""), square(20, ""));
+    let plot = shaded(&body, "--fill hatch");
+    for left in [11.0, 21.0, 31.0] {
+        assert_tone(&plot.strokes, [left, 11.0, left + 8.0, 29.0], 0.4);
+    }
+}
+
+#[test]
+fn like_shapes_that_each_have_an_opacity_add_up_and_hide_nothing() {
+    let pair = |more| square(10, more) + &square(20, more);
+    let plot = shaded(&pair(r#"fill="black" opacity=".4""#), "--fill hatch");
+    assert_tone(&plot.strokes, [21.0, 11.0, 29.0, 29.0], 0.64);
+    for more in [r#"fill="red" opacity=".4""#, r#"fill="red" style="mix-blend-mode:multiply""#] {
+        shaded(&pair(more), "--remove-hidden").has_length(160.0);
+    }
+}
+
+#[test]
+fn a_white_line_rubs_out_what_is_behind_it_but_not_a_fill_painted_over_it() {
+    for (order, inside) in [("normal", 0.0), ("stroke", 1.0)] {
+        let body = format!(
+            r##"<rect x="5" y="5" width="70" height="60" fill="#999"/><rect x="30" y="20" width="30" height="30"
+            fill="black" stroke="white" stroke-width="14" paint-order="{order}"/>"##
+        );
+        let plot = shaded(&body, "--fill hatch");
+        assert_tone(&plot.strokes, [7.0, 7.0, 21.0, 60.0], 0.4);
+        assert_tone(&plot.strokes, [23.5, 20.0, 29.5, 50.0], 0.0);
+        assert_tone(&plot.strokes, [30.5, 21.0, 36.5, 49.0], inside);
+    }
+}
+
+#[test]
+fn gradients_and_patterns_get_the_tone_that_they_have_on_average() {
+    for (server, wanted) in [
+        (
+            r#"<linearGradient id="p"><stop/><stop offset=".4" stop-color="white"/></linearGradient>"#,
+            0.2,
+        ),
+        (
+            r#"<linearGradient id="p"><stop offset=".6"/><stop offset="1" stop-color="white"/></linearGradient>"#,
+            0.8,
+        ),
+        // A cone fills a third of its cylinder, and the circle π/4 of its square.
+        (
+            r#"<radialGradient id="p"><stop/><stop offset="1" stop-color="white"/></radialGradient>"#,
+            0.262,
+        ),
+        (
+            r#"<pattern id="p" width=".1" height=".1"><rect width=".6" height="2" fill="black" stroke="none"/></pattern>"#,
+            0.3,
+        ),
+    ] {
+        let plot = shaded(&format!("{server}{}", square(10, r#"fill="url(#p)""#)), "--fill hatch");
+        assert_tone(&plot.strokes, [11.0, 11.0, 29.0, 29.0], wanted);
+    }
+}
+
+#[test]
+fn the_hole_under_a_skipped_layer_is_named_and_can_be_closed() {
+    let layer =
+        |name, body| format!(r#"<g inkscape:groupmode="layer" inkscape:label="{name}">{body}</g>"#);
+    let body = layer("art", r##"<rect x="5" y="5" width="50" height="40" fill="#999"/>"##.into())
+        + &layer("guide", square(20, r#"fill="red""#));
+    let open = shaded(&body, "--fill hatch --skip-layer guide");
+    assert_tone(&open.warns(&["--close-holes"]).strokes, [21.0, 11.0, 39.0, 29.0], 0.0);
+    let closed = shaded(&body, "--fill hatch --skip-layer guide --close-holes");
+    assert_tone(&closed.warns(&[]).strokes, [21.0, 11.0, 39.0, 29.0], 0.4);
+}

@@ -1,6 +1,10 @@
 //! Today's CSS. The tables of colors, at-rules and transforms hold the answers that Chromium gives.
 
+use std::process::Command;
+
 use super::{Plot, page};
+use crate::picture::Picture;
+use crate::support::{Desk, can_run};
 
 const LINE: &str = r#"d="M10 10H30V20""#;
 
@@ -98,11 +102,67 @@ fn what_could_change_the_picture_and_is_not_applied_is_named() {
         ("<style>path{animation:spin 2s}</style>", "animation"),
         ("<style>@container (width>1px){path{stroke:red}}</style>", "@container"),
         ("<style>@media (scan:interlace){path{stroke:red}}</style>", "@media (scan:interlace)"),
-        ("<style>svg{path{stroke:red}}</style>", "nested rules"),
     ] {
         Plot::of(&format!("{body}<path {LINE}/>"), &[]).warns(&[name]);
     }
     let idle = "zoom:2;zoom:normal;font-variant:small-caps;paint-order:stroke;-inkscape-stroke:none;cursor:wait";
     Plot::of(&format!(r#"<style>rect{{zoom:2}}</style><path {LINE} style="{idle}"/>"#), &[])
         .warns(&[]);
+}
+
+#[test]
+fn every_named_color_is_read_as_rsvg_convert_paints_it() {
+    if !can_run("rsvg-convert", &["--version"]) {
+        return;
+    }
+    let names = Vec::from_iter(include_str!("../../data/svg/color-names.txt").split_whitespace());
+    assert_eq!(names.len(), 148);
+    let line = |(row, name): (usize, &&str)| {
+        // A color can be given in three places, and in any letter case.
+        let paint = match row % 3 {
+            0 => format!(r#"stroke="{name}""#),
+            1 => format!(r#"style="stroke:{}""#, name.to_uppercase()),
+            _ => format!(r#"color="{name}" stroke="currentColor""#),
+        };
+        format!(
+            r#"<g inkscape:groupmode="layer" inkscape:label="{name}"><path d="M10 {}h9" {paint}/></g>"#,
+            0.25 + row as f64 / 2.0
+        )
+    };
+    let file = page(&format!(
+        r#"<g stroke-width=".5">{}</g>"#,
+        String::from_iter(names.iter().enumerate().map(line))
+    ));
+    let desk = Desk::new();
+    desk.write("in.svg", &file);
+    let png = Command::new("rsvg-convert")
+        .args(["-w", "1000", "-h", "800"])
+        .arg(desk.path("in.svg"))
+        .output();
+    let (theirs, ours) = (Picture::decode(png.unwrap().stdout), Plot::of_file(&file, &[]));
+    let layers = ours.json["layers"].as_array().unwrap();
+    for (row, name) in names.into_iter().enumerate() {
+        let [red, green, blue] = theirs.at(150, 5 * row + 2);
+        let layer = layers.iter().find(|layer| layer["name"] == name).expect(name);
+        assert_eq!(layer["color"], format!("#{red:02x}{green:02x}{blue:02x}"), "{name}");
+    }
+}
+
+#[test]
+fn selectors_match_and_weigh_as_in_a_browser() {
+    for (css, color) in [
+        (":is(#none, .a) path{stroke:red} g path.b{stroke:blue}", "#ff0000"),
+        (":where(.a) :where(.b){stroke:red} path{stroke:blue}", "#0000ff"),
+        ("g:has(> .b){stroke:red}", "#ff0000"),
+        ("g:has(circle){stroke:red}", "#000000"),
+        ("path:not(.c, .d):nth-child(1 of .b){stroke:red}", "#ff0000"),
+        ("[class~='B' i]{stroke:red}", "#ff0000"),
+        (".a{stroke:blue; & > path{stroke:red}}", "#ff0000"),
+        (".a{circle{stroke:red} stroke:blue}", "#0000ff"),
+        (r".\62 {stroke:/* ; */red}", "#ff0000"),
+    ] {
+        let css = css.replace('&', "&amp;");
+        let body = format!(r#"<style>{css}</style><g class="a"><path class="b" {LINE}/></g>"#);
+        assert_eq!(Plot::of(&body, &[]).warns(&[]).layers("color"), color, "{css}");
+    }
 }

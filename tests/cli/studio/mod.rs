@@ -187,6 +187,11 @@ fn a_photograph_is_styled_and_painted_in_chromium() {
 }
 
 #[test]
+fn scans_and_plans_are_opened_in_chromium() {
+    crate::html::run_in_chromium("files.test.mjs");
+}
+
+#[test]
 fn a_plot_is_told_of_in_chromium() {
     crate::html::run_in_chromium("plotting.test.mjs");
 }

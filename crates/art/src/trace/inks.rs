@@ -162,11 +162,11 @@ impl Ink {
         let full = hue.map_or(Color::BLACK, |_| {
             color(stain.map(|it| it * (FULL_STRENGTH / strength(stain)).max(1.0)))
         });
-        Self {
-            hue,
-            color: full,
-            solid: usual(true).map(|own| if strength(own) > 0.7 { full } else { color(own) }),
-        }
+        // A blot is of the ink that drew the lines, and only an area by itself has a pale color.
+        let is_alone = samples.iter().filter(|it| it.1).count() > samples.len() * 9 / 10;
+        let solid =
+            usual(true).map(|own| if strength(own) <= 0.7 && is_alone { color(own) } else { full });
+        Self { hue, color: full, solid }
     }
 }
 

@@ -24,6 +24,7 @@ use paper::Stains;
 
 /// The longer side is scaled to lie between these. Thin lines need pixels, and more only cost time.
 const WORKING_SIDES: [f64; 2] = [1600.0, 3000.0];
+const MOST_ENLARGED: f64 = 4.0;
 const MOST_EDGE_POINTS: usize = 2_500_000;
 
 /// In pixels: how far a line may stray, and the largest hole in it that is only grain.
@@ -33,7 +34,7 @@ const LARGEST_PINHOLE: usize = 10;
 /// On paper, ink is a line up to the first width. Where most of it is wider than the second, as in a
 /// bold logo, that is all. Elsewhere lines may be some times as wide as most are.
 const LINE_WIDTHS_MM: [f64; 2] = [2.0, 5.0];
-const WIDEST_TO_USUAL: f64 = 2.5;
+const WIDEST_TO_USUAL: f64 = 3.5;
 
 /// A part of a picture, and its place on the page.
 pub struct Scan<'a> {
@@ -59,12 +60,12 @@ pub struct Found {
 
 pub fn trace(scan: &Scan, monitor: Monitor) -> Result<Found> {
     let longer = scan.part.width().max(scan.part.height());
-    let scale = longer.clamp(WORKING_SIDES[0], WORKING_SIDES[1]) / longer;
+    let scale = (longer.clamp(WORKING_SIDES[0], WORKING_SIDES[1]) / longer).min(MOST_ENLARGED);
     let size = scan.part.size().to_array().map(|side| ((side * scale).round() as usize).max(4));
     let step = |done: f64| monitor.cancel.check().map(|()| monitor.tell(done));
     let stains = Stains::of(scan.raster, scan.part, size);
     step(0.3)?;
-    let ink = excess(&stains, scan.faintest);
+    let ink = excess(&stains, scan.faintest, (2.0 * scale).max(3.0) as usize);
     let edges = contour::rings(&ink);
     if edges.iter().map(Vec::len).sum::<usize>() > MOST_EDGE_POINTS {
         let remedy = message!("raise [faintest], or give a photograph to <photo>");
@@ -121,11 +122,13 @@ fn widest_line(usual_mm: f64) -> f64 {
     if usual_mm > bold { least } else { (WIDEST_TO_USUAL * usual_mm).max(least) }
 }
 
-/// Positive where there is ink. Its edge lies at half the darkness that is nearby, however pale that is.
-fn excess(stains: &Stains, faintest: f32) -> Plane {
-    let least = stains.noise.max(0.6 * faintest * stains.darkest);
-    let mut excess =
-        stains.darkness.zip(&stains.darkness.dilated(3), |own, peak| own - least.max(peak / 2.0));
+/// Positive where there is ink. Its edge lies at half the darkness that is within `reach`, however
+/// pale that is.
+fn excess(stains: &Stains, faintest: f32, reach: usize) -> Plane {
+    let least = stains.noise.max(0.4 * faintest * stains.darkest);
+    let mut excess = stains
+        .darkness
+        .zip(&stains.darkness.dilated(reach), |own, peak| own - least.max(peak / 2.0));
     let [width, height] = excess.size();
     let holes = patches::patches(
         excess.size(),
@@ -185,7 +188,9 @@ fn drop_specks(lines: &mut Vec<Line>, stains: &Stains, faintest: f32) -> usize {
         } else {
             0.65
         };
-        own >= (faintest * stains.darkest).max(1.3 * stains.noise) && boldness >= least
+        // A long line is plain to see, even where it is paler.
+        let needed = faintest * stains.darkest * if size > 40.0 { 0.6 } else { 1.0 };
+        own >= needed.max(1.3 * stains.noise) && boldness >= least
     });
     before - lines.len()
 }

@@ -12,6 +12,7 @@ use crate::raster::{Raster, scaled};
 /// The paper's color is judged in so many blocks along the longer side, each by a pixel that is
 /// lighter than this share of the others.
 const BLOCKS: usize = 110;
+const SMALLEST_BLOCK: usize = 12;
 const PAPER_RANK: f32 = 0.8;
 
 /// Light changes by less than this share from block to block, and ink by more.
@@ -38,7 +39,7 @@ impl Stains {
         if is_light_on_dark(&colors[1]) {
             colors = colors.map(|plane| plane.map(|light| 1.0 - light));
         }
-        let side = size[0].max(size[1]).div_ceil(BLOCKS);
+        let side = size[0].max(size[1]).div_ceil(BLOCKS).max(SMALLEST_BLOCK);
         let (paper, around) = paper(&lightest(&colors, side));
         let block = |column: usize, row: usize| {
             [column, row].map(|it| (it as f32 + 0.5) / side as f32 - 0.5)

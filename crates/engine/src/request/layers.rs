@@ -27,7 +27,7 @@ pub struct Layers {
         .range(0.1, 10_000)
         .not_on_page("the page has one speed, which can be changed at each pen"))]
     pub layer_speed: Vec<(String, f64)>,
-    /// Your pens in order, as in black,red,#1848c0; each line gets the nearest.
+    /// Your pens in order, as in black,red,#1848c0; lines get the nearest.
     #[schemars(transform = setting("Your pens", Form::Color).list().written("COLORS").common()
         .hint("Each line gets the nearest").on(SourceKind::DRAWINGS).on(SourceKind::PATTERNS).on([SourceKind::Trace]))]
     pub pens: Vec<String>,

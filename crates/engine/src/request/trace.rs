@@ -18,12 +18,14 @@ pub struct TraceSettings {
     /// A PNG, JPEG or WebP picture, or - for standard input.
     #[schemars(transform = file("Scan").positional().not_on_page("it is uploaded"))]
     pub file: Input,
-    /// Leave out lines that are paler than this share of the darkest.
+    /// Leave out ink paler than this share of the darkest.
     #[schemars(transform = number("Leave out what is paler than", Unit::Factor).written("SHARE").range(0, 0.95)
         .usual(USUAL_FAINTEST).common())]
     pub faintest: Option<f64>,
-    /// Take ink that is wider than this on the paper as a solid area.
-    #[schemars(transform = length("Widest line").range(0.01, 10_000).usual("2.5 times the usual width").common())]
+    /// Take ink wider than this as a solid area.
+    ///
+    /// By default that is 3.5 times as wide as most lines, and at least 2 mm on the paper.
+    #[schemars(transform = length("Widest line").range(0.01, 10_000).usual("by the lines").common())]
     pub widest_line: Option<Length>,
     /// Crop: the percentages to cut off the left, top, right and bottom.
     #[schemars(transform = Trim::setting())]

@@ -19,7 +19,7 @@ use crate::losses::{Loss, Losses};
 use crate::scene::{Fill, Item, LineStyle, SceneBuilder, Traits};
 
 pub(super) const UNDRAWN: Loss =
-    (NotDrawn, "these kinds of entity are not drawn", "explode them into lines");
+    (NotDrawn, "these kinds of entity are not drawn", "to plot their lines, export a PDF file");
 const LAYOUT: Loss = (
     NotDrawn,
     "only the model is drawn, and not what lies on its layouts",
@@ -112,7 +112,7 @@ impl<'i, 'a> Drafter<'i, 'a> {
                 clip: None,
                 depth: 0,
             };
-            drafter.records(index.entities.clone(), outermost)?;
+            index.entities.iter().try_for_each(|it| drafter.records(it.clone(), outermost))?;
             let layout =
                 index.blocks.get(b"*PAPER_SPACE").map_or(0..0, |block| block.records.clone());
             drafter.records(layout, outermost).map(|()| drafter)

@@ -46,7 +46,8 @@ pub(super) struct Index<'a> {
     pub(super) blocks: ByName<Block>,
     /// Those of all blocks, and the file's own.
     pub(super) records: Vec<Record<'a>>,
-    pub(super) entities: Range<usize>,
+    /// The file's own, for each section of them.
+    pub(super) entities: Vec<Range<usize>>,
     /// Each dictionary's owner, by their handles.
     owners: HashMap<&'a [u8], &'a [u8]>,
     /// By the handle of the block reference that they cut.
@@ -114,11 +115,11 @@ impl<'a> Index<'a> {
             line_types: ByName(HashMap::new()),
             blocks: ByName(HashMap::new()),
             records: Vec::new(),
-            entities: 0..0,
+            entities: Vec::new(),
             owners: HashMap::new(),
             clips: HashMap::new(),
         };
-        let (mut section, mut first, mut has_entities) = (None, 0, false);
+        let (mut section, mut first) = (None, 0);
         while let Some(record) = cursor.record()?.filter(|record| !record.is("EOF")) {
             if record.is("SECTION") {
                 let tags = record.tags()?;
@@ -138,7 +139,8 @@ impl<'a> Index<'a> {
                 Some(b"BLOCKS") => index.records.push(record),
                 Some(b"ENTITIES") => {
                     index.records.push(record);
-                    (index.entities, has_entities) = (first..index.records.len(), true);
+                    index.entities.pop_if(|so_far| so_far.start == first);
+                    index.entities.push(first..index.records.len());
                 }
                 Some(b"OBJECTS") => index.object(record)?,
                 _ => {}
@@ -146,7 +148,8 @@ impl<'a> Index<'a> {
             Limit::Copies.check(index.records.len() + index.owners.len())?;
         }
         // Nothing that is drawn is missing if only the objects break off.
-        if section.is_some_and(|name| name != b"OBJECTS" || !has_entities) && !ends_properly(bytes)
+        if section.is_some_and(|name| name != b"OBJECTS" || index.entities.is_empty())
+            && !ends_properly(bytes)
         {
             return Err(cut_short());
         }

@@ -50,6 +50,8 @@ pub(super) fn letters(text: &str, mut style: Letter, is_paragraphs: bool) -> Vec
             ('{', _) if is_paragraphs => saved.push(style),
             ('}', _) if is_paragraphs => style = saved.pop().unwrap_or(style),
             ('\\', [_, ..]) if is_paragraphs => written = code(&mut rest, &mut style, own),
+            // The fonts have the diameter sign only as a letter.
+            ('⌀' | '∅', _) => written.push('Ø'),
             _ => written.push(first),
         }
         letters.extend(written.chars().map(|character| Letter { character, ..style }));

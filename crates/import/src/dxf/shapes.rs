@@ -76,6 +76,7 @@ impl<'a> Drafter<'_, 'a> {
                     place,
                 )
             }
+            b"MESH" => self.line(&mesh(fields), place),
             b"WIPEOUT" => self.fill(&wipeout(fields), FillRule::EvenOdd, Color::WHITE, place),
             b"MLINE" => self.line(&parallels(fields), place),
             b"LEADER" => {
@@ -245,6 +246,18 @@ fn face(corners: &[(Point, bool)]) -> Steps {
         .filter(|(from, to)| from.1 && from.0 != to.0)
         .flat_map(|(from, to)| through([from.0, to.0], false))
         .collect()
+}
+
+/// The faces as they are before any smoothing. Each is a count, and then so many vertices' numbers.
+fn mesh(fields: Fields) -> Steps {
+    let points = Vec::from_iter(fields.from(92).before(93).points(10));
+    let mut numbers = fields.from(93).before(94).numbers(90).map(|number| number as usize);
+    let mut steps = Steps::new();
+    while let Some(count) = numbers.next() {
+        let corners = numbers.by_ref().take(count).filter_map(|at| points.get(at).copied());
+        steps.extend(through(corners, true));
+    }
+    steps
 }
 
 /// Its corners are given from the middle of a square, with y down.

@@ -18,7 +18,7 @@ use super::layers;
 use crate::ReadOptions;
 use crate::fonts::Fonts;
 use crate::losses::{Loss, Losses};
-use crate::scene::{Fill, Group, Item, LineStyle, SceneBuilder, Tint, Traits};
+use crate::scene::{Fill, Group, Item, LineStyle, SceneBuilder, Tint, Traits, is_white};
 
 const IMAGE: Loss = (
     WarningKind::NotDrawn,
@@ -167,6 +167,7 @@ impl<'s> Canvas<'s> {
     fn flush(&mut self) {
         if let Some((path, item)) = &mut self.waiting
             && let (Some(bar), Some(fill)) = (clips::as_rect(path), item.fill)
+            && !is_white(fill.color)
         {
             let (size, scale) = (bar.size(), item.transform.m11.hypot(item.transform.m12));
             let other_scale = item.transform.m21.hypot(item.transform.m22);

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod clips;
+mod filters;
 mod layers;
 mod paint;
 mod streams;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use hayro_interpret::hayro_syntax::content::TypedIter;
+use hayro_interpret::hayro_syntax::object::{Array, Dict, Name};
 use hayro_interpret::hayro_syntax::page::Page as PdfPage;
 use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use hayro_interpret::kurbo::{Affine, Rect};
@@ -39,6 +41,9 @@ const BAD_FONT: Loss = (
     "text in a font that cannot be read may be missing",
     "convert it to outlines",
 );
+
+const COMMENTS: Loss =
+    (WarningKind::NotDrawn, "comments that come without their lines are not drawn", "flatten them");
 
 /// Viewers look this far for the header.
 pub(super) fn is_pdf(bytes: &[u8]) -> bool {
@@ -87,6 +92,14 @@ fn damaged() -> Error {
     bad_drawing("it is a damaged PDF file", COPY_AGAIN)
 }
 
+/// The kinds of those that leave their look to the viewer. Links and empty fields have none.
+fn bare_comments<'a>(page: &PdfPage<'a>) -> Vec<Name<'a>> {
+    let all = page.raw().get::<Array>(b"Annots").unwrap_or_default();
+    let bare = all.filter_iter::<Dict>().filter(|it| !it.contains_key(b"AP"));
+    let kinds = bare.filter_map(|it| it.get::<Name>(b"Subtype"));
+    kinds.filter(|kind| !matches!(&**kind, b"Link" | b"Popup" | b"Widget")).collect()
+}
+
 fn scene<'a>(
     page: &PdfPage<'a>,
     cache: &InterpreterCache<'a>,
@@ -104,6 +117,9 @@ fn scene<'a>(
     let settings =
         InterpreterSettings { render_content: RenderContent::ANNOTATIONS, ..settings.clone() };
     let context = &mut Context::new(to_window, window, cache, page.xref(), settings);
+    bare_comments(page)
+        .into_iter()
+        .for_each(|kind| shared.losses.add_named(COMMENTS, &String::from_utf8_lossy(&kind)));
     let mut canvas = Canvas::new(window, shared);
     let content =
         layers::with_forms_marked(page.page_stream().unwrap_or_default(), page.resources());

@@ -3,9 +3,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::Read;
 
-use flate2::bufread::ZlibDecoder;
 use hayro_interpret::hayro_syntax::Pdf;
 use hayro_interpret::hayro_syntax::object::{Array, Dict, MaybeRef, Object, Stream};
 use hayro_interpret::hayro_syntax::page::Page;
@@ -13,6 +11,7 @@ use memchr::memmem;
 use penwalk_core::limits::{MAX_BYTES, too_large};
 use penwalk_core::problem::{Error, Result};
 
+use super::filters;
 use crate::refusal::{COPY_AGAIN, bad_drawing};
 
 /// Of all streams together, but for those of images, which are never unpacked.
@@ -31,7 +30,7 @@ pub(super) struct Streams {
 pub(super) fn survey(bytes: &[u8]) -> Result<Streams> {
     let end = memmem::rfind(bytes, b"%%EOF");
     if end.is_none_or(|end| memmem::find(&bytes[end..], b" 0 obj").is_some()) {
-        return Err(bad_drawing("it is cut short", COPY_AGAIN));
+        return Err(bad_drawing("it is a PDF file that is cut short", COPY_AGAIN));
     }
     let is_encrypted = memmem::find(bytes, b"/Encrypt").is_some();
     let (mut damaged, mut unpacker, mut last) = (HashSet::new(), Unpacker::default(), 0);
@@ -41,7 +40,7 @@ pub(super) fn survey(bytes: &[u8]) -> Result<Streams> {
         let has = |word: &[u8]| memmem::find(head, word).is_some();
         let data = bytes[at + b"stream".len()..].trim_ascii_start();
         let is_image = has(b"/Subtype/Image") || has(b"/Subtype /Image");
-        if has(b"/Fl") && !is_image && !unpacker.is_whole(data)? && !is_encrypted {
+        if !is_image && !unpacker.is_whole(head, data)? && !is_encrypted {
             damaged.insert(bytes.len() - data.len());
         }
     }
@@ -56,7 +55,7 @@ impl Streams {
             if let Object::Stream(stream) = object
                 && !stream.dict().contains_key(b"Width")
             {
-                unpacker.is_whole(&stream.raw_data())?;
+                unpacker.is_whole(stream.dict().data(), &stream.raw_data())?;
             }
         }
         Ok(())
@@ -105,20 +104,15 @@ struct Unpacker {
 }
 
 impl Unpacker {
-    /// False if `data` begins as a zlib stream does, and then breaks off or fails its checksum.
-    fn is_whole(&mut self, data: &[u8]) -> Result<bool> {
+    /// `head` names the filters. False if `data` begins well, and then breaks off or fails its checksum.
+    fn is_whole(&mut self, head: &[u8], data: &[u8]) -> Result<bool> {
         let mut data = Cow::Borrowed(data);
-        // Streams may be packed twice.
-        while let &[method, flags, ..] = &*data
-            && method & 0x8f == 8
-            && u16::from_be_bytes([method, flags]).is_multiple_of(31)
-        {
-            let mut unpacked = Vec::new();
-            let outcome = ZlibDecoder::new(&*data).take(MAX_BYTES + 1).read_to_end(&mut unpacked);
+        for filter in filters::named_in(head) {
+            let (unpacked, is_whole) = filter.unpack(&data, MAX_BYTES + 1);
             self.total += unpacked.len() as u64 + 100;
             check_size(unpacked.len() as u64, MAX_BYTES).and(check_size(self.total, MOST_BYTES))?;
-            if outcome.is_err() {
-                return Ok(matches!(data, Cow::Owned(_)));
+            if !is_whole {
+                return Ok(false);
             }
             data = Cow::Owned(unpacked);
         }

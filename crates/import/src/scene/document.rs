@@ -160,7 +160,8 @@ fn turn(scene: &mut Scene) {
 /// The warnings may tell why.
 fn blank(warnings: &[Warning]) -> Error {
     let mut cause = Message::from("it has nothing to draw");
-    for (index, warning) in warnings.iter().enumerate() {
+    let reasons = warnings.iter().filter(|it| it.kind() != WarningKind::IdleSetting);
+    for (index, warning) in reasons.enumerate() {
         cause = cause.then(if index == 0 { ": " } else { "; " }).then(warning.message());
     }
     nothing_to_draw(cause, "check that it has visible lines or shapes on its page")

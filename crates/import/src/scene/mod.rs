@@ -31,4 +31,5 @@ pub use document::Document;
 pub(crate) use figures::{Figures, Traits};
 pub use picture::Item;
 pub(crate) use picture::{Clip, Fill, Group, LineStyle, Scene};
+pub(crate) use tone::is_white;
 pub use trace::{Traced, Tracing};

@@ -24,7 +24,7 @@ pub(super) struct InkShare {
 }
 
 /// White, or too near it to show on paper.
-pub(super) fn is_white(color: Color) -> bool {
+pub(crate) fn is_white(color: Color) -> bool {
     color.0.iter().all(|&channel| channel >= 250)
 }
 

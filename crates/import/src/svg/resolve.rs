@@ -10,7 +10,9 @@ use penwalk_core::sheet::Color;
 use super::effort::StepCount;
 use super::length::FONT_SIZE;
 use super::servers::Server;
-use super::skeleton::{Skeleton, figures_of, is_box_clip, layer_of, pattern_of, server_of};
+use super::skeleton::{
+    Skeleton, figures_of, is_box_clip, is_faded_run, layer_of, pattern_of, server_of,
+};
 use super::viewport;
 use crate::refusal::{SAVE_PLAIN, bad_drawing};
 use crate::scene::{
@@ -119,7 +121,8 @@ impl Resolver<'_> {
         };
         let opacity = f64::from(group.opacity().get());
         let is_blended = group.blend_mode() != usvg::BlendMode::Normal;
-        if opacity < 1.0 || is_blended {
+        let (first, is_run) = (items.len(), is_faded_run(group));
+        if (opacity < 1.0 || is_blended) && !is_run {
             context.group = Some(self.groups.len());
             self.groups.push(Group { opacity, is_blended, within: outer.group });
         }
@@ -132,6 +135,12 @@ impl Resolver<'_> {
                 usvg::Node::Group(inner) => self.group(inner, context, items)?,
                 usvg::Node::Path(path) if path.is_visible() => self.path(path, context, items)?,
                 _ => {}
+            }
+        }
+        if is_run {
+            for Item { line, fill, .. } in &mut items[first..] {
+                line.iter_mut().for_each(|line| line.is_opaque &= opacity == 1.0 && !is_blended);
+                *fill = fill.map(|it| Fill { opacity: it.opacity * opacity, is_blended, ..it });
             }
         }
         Ok(())

@@ -166,7 +166,9 @@ class Draft {
     const isInForce = (name) => this.get(name) && this.takes(/** @type {Setting} */ (this.setting(name)));
     const suitsFile = !setting.notFor?.test(this.fileName ?? "");
     return (
-      setting.kinds.includes(this.kind) && suitsFile && (!setting.when || Boolean(setting.when(isInForce, (it) => this.get(it))))
+      setting.kinds.includes(this.kind) &&
+      suitsFile &&
+      (!setting.when || Boolean(setting.when(isInForce, (it) => this.get(it))))
     );
   }
 

@@ -85,7 +85,10 @@ export function buildMake(player) {
           "",
           section("Style and pens", fields("inks")),
           section("Picture", paintOpener(), fields("picture", "photo-shape")),
-          section(null, button("Trace it as a line drawing", () => draft.takeAs("trace"))),
+          section(
+            null,
+            button("Trace it as a line drawing", () => draft.takeAs("trace")),
+          ),
         ),
       ),
     ],
@@ -93,7 +96,11 @@ export function buildMake(player) {
       section(null, opener("open-trace", "Choose a scan", "A picture of a drawing, a signature or a logo", PICTURES)),
       shownIf(
         () => !draft.isEmpty,
-        section("Tracing", fields("trace"), button("Draw it as a photograph", () => draft.takeAs("photo"))),
+        section(
+          "Tracing",
+          fields("trace"),
+          button("Draw it as a photograph", () => draft.takeAs("photo")),
+        ),
       ),
     ],
     file: [section(null, opener("open-file", "Choose a drawing", "SVG, PDF, DXF, HP-GL or G-code", ""))],

@@ -80,7 +80,7 @@ export function buildPicture() {
     (trouble) => {
       element("trouble").hidden = !trouble;
       if (typeof trouble === "object") fill(element("trouble"), card(trouble, "error", false));
-      else fill(element("trouble"), note(`Your ${trouble === "photo" ? "photograph" : "drawing"} will lie here.` ));
+      else fill(element("trouble"), note(`Your ${trouble === "photo" ? "photograph" : "drawing"} will lie here.`));
     },
   );
   return player;

@@ -23,9 +23,9 @@ const OF_THE_PROFILE = { isOfDevice, usual: "usual" };
 const SLIDER = { type: "slider", range: [0, 2.5, 0.05], unit: "" };
 /** @type {Partial<Setting>} */
 const TRIM = {
-    read: ({ trim }) => trim?.map((/** @type {number} */ share) => Math.round(1000 * share) / 10),
-    write: (values, sides) => (values.trim = sides?.map((/** @type {number} */ percent) => percent / 100)),
-  };
+  read: ({ trim }) => trim?.map((/** @type {number} */ share) => Math.round(1000 * share) / 10),
+  write: (values, sides) => (values.trim = sides?.map((/** @type {number} */ percent) => percent / 100)),
+};
 /** @type {Partial<Setting>} */
 const OPTIMIZED = { when: (_, get) => get("optimize") !== "off" };
 /** @type {Partial<Setting>} */
@@ -125,7 +125,10 @@ export const SPECIAL = {
   "/hatch_angle": { ...SHADED, ...byLayer("hatch_angle") },
   "/hatch_spacing": SHADED,
   "/font": { type: "menu", options: [["", "As in the file"]], listed: ({ fonts }) => named(...fonts) },
-  "/pen_lift": { type: "menu", options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "pin", "axis", "moves")] },
+  "/pen_lift": {
+    type: "menu",
+    options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "pin", "axis", "moves")],
+  },
   "/outline_text": { notFor: /\.(svgz?|dxf|hpgl|plt|gcode|nc)$/i },
   "/page": { notFor: /\.(dxf|gcode|nc)$/i },
   "/units": { notFor: /\.(svgz?|pdf|ai|hpgl|plt|gcode|nc)$/i, none: "What the file says" },

@@ -47,14 +47,17 @@ pub(super) fn warning(
     if page.is_landscape() && !layout.landscape {
         remedy = remedy.then(message!(" [landscape]"));
     }
-    remedy = remedy.then(format!(" to draw it at {:.0}%", 100.0 * scale_on(page)));
+    remedy = remedy.then(format!(" to draw it at {}", in_words(scale_on(page))));
     let reach = machine.and_then(|profile| Placement::new(profile, own).reachable());
     if reach.is_some_and(|reach| reach.contains_box(&ink)) {
         remedy = remedy.then(message!(", or leave out [fit] to keep its size"));
     }
-    let percent = format!("{:.0}%", 100.0 * scale);
-    let cause = message!("[fit] shrinks the drawing to {} to put it on {}", percent, used);
+    let cause = message!("[fit] shrinks the drawing to {} to put it on {}", in_words(scale), used);
     Some(Warning::new(WarningKind::Shrunk, cause).with_remedy(remedy).with_number("scale", scale))
+}
+
+fn in_words(scale: f64) -> String {
+    if scale < 0.05 { format!("1:{:.0}", 1.0 / scale) } else { format!("{:.0}%", 100.0 * scale) }
 }
 
 fn is_made_for(profile: &Profile, paper: Page) -> bool {

@@ -14,6 +14,9 @@ const LONGEST_VALUE: usize = 400;
 /// Starts the id of a clip path in `objectBoundingBox` units.
 const BOX_CLIP_PREFIX: &str = "box";
 
+/// The id of a run whose shapes each have an opacity or a blend mode.
+const FADED_RUN: &str = "each";
+
 /// Attributes in the order given. Setting one again replaces it.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Attributes(Vec<(&'static str, String)>);
@@ -102,7 +105,10 @@ impl Markup {
     }
 
     fn end_run(&mut self) {
-        if let Some((run, attributes)) = self.run.take() {
+        if let Some((run, mut attributes)) = self.run.take() {
+            if run.len() > 1 && attributes.get("opacity").or(attributes.get("style")).is_some() {
+                attributes.set("id", FADED_RUN);
+            }
             self.leaf("path", &attributes.with("d", format_args!("M{} {}h1", run.start, run.end)));
         }
     }
@@ -204,4 +210,9 @@ pub(super) fn corners(steps: impl Iterator<Item = PathCommand>) -> String {
         }
     }
     data
+}
+
+/// Whether usvg has made this group only to hold a run's opacity, which is each shape's own.
+pub(in crate::svg) fn is_faded_run(group: &usvg::Group) -> bool {
+    matches!(group.children(), [usvg::Node::Path(only)] if only.id() == FADED_RUN)
 }

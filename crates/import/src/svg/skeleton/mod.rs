@@ -38,7 +38,7 @@ use crate::scene::Figures;
 use builder::{Builder, Load};
 pub(super) use geometry::path_steps;
 use markup::Markup;
-pub(super) use markup::{figures_of, is_box_clip, layer_of, pattern_of, server_of};
+pub(super) use markup::{figures_of, is_box_clip, is_faded_run, layer_of, pattern_of, server_of};
 
 pub(super) struct Skeleton {
     pub(super) markup: String,
