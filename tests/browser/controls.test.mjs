@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { PENWALK, Studio, endAll, serve, until, writeSaws } from "./studio.mjs";
+import { PENWALK, Studio, endAll, penwalk, serve, until, writeSaws } from "./studio.mjs";
 
 /** @type {Record<string, string | undefined>} What to type, or to pick. A new box needs an entry here. */
 const TYPED = {
@@ -13,7 +13,7 @@ const TYPED = {
   ...{ speeds: "10, 20", heights: "30, 35", paper: "a5", paper_size: "150,180", tile: "a6", overlap: "5" },
   ...{ margin: "30", scale: "0.5", area: "20,20,70,90", offset: "3,4", crop: "0,0,100,100", only_pen: "1" },
   ...{ pen_width: "1.5", bridge: "1", speed: "20", pen_down: "35", pen_up: "70", travel_speed: "50", accel: "500" },
-  ...{ copies: "2", reink: "300", well: "5,5", per_page: "2", style: "engrave" },
+  ...{ copies: "2", reink: "300", well: "5,5", per_page: "2", style: "engrave", page: "1-1", widest_line: "0.5" },
 };
 
 const page = new Studio();
@@ -138,6 +138,9 @@ before(async () => {
   const shapes = '<rect x="40" y="20" width="30" height="25" fill="gray"/><text x="90" y="30" fill="black">Hi</text>';
   writeSaws("saws.svg", ["Land", "Sea"], shapes);
   copyFileSync(new URL("../../plots/sources/portrait.png", import.meta.url), "face.png");
+  copyFileSync(new URL("../data/dxf/r2018-binary.dxf", import.meta.url), "plan.dxf");
+  penwalk("plot", "saws.svg", "-o", "saws.pdf");
+  penwalk("plot", "plan.dxf", "--paper", "70x60", "--pen-width", "1", "-o", "lines.png");
   [server] = await Promise.all([serve(PENWALK), page.start()]);
 });
 afterEach(() => assert.deepEqual(page.faults, []));
@@ -160,12 +163,18 @@ test("each setting changes the command, and the picture, the download and the co
   /** @type {(() => Promise<unknown>)[]} */
   const drawings = [
     async () => {},
+    () => page.upload("plan.dxf"),
+    () => page.upload("saws.pdf"),
     () => page.tap("Doodle"),
     async () => {
       await page.choose("face.png");
       await page.find("Two tones");
       await page.tap("More", "#make");
       await page.enter("[data-setting=pitch] input", "6");
+    },
+    async () => {
+      await page.tap("Scan");
+      await page.upload("lines.png");
     },
     async () => {
       await page.tap("Patterns");

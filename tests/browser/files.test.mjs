@@ -52,7 +52,7 @@ test("a plan is drawn to a scale that is typed as a ratio, and its PDF file keep
 test("a plan with no unit asks for one", async () => {
   await page.openAfresh(server.url);
   await page.choose("old.dxf");
-  await page.sees("#trouble", /which unit/);
-  await page.tap("Fit to the paper", "#trouble");
+  await page.sees("#problems", /which unit/);
+  await page.tap("Fit to the paper", "#problems");
   assertNear((await summary()).bounds_mm.slice(2), [200], 0.05);
 });

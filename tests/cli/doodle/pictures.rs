@@ -126,7 +126,7 @@ fn what_cannot_be_drawn_is_refused() {
     desk.fails(&command("--image white.png --pitch 4"), 1, &["blank"]);
     desk.fails(&command("--shape white.png"), 1, &["--image"]);
     desk.write("note.png", "no picture");
-    desk.fails(&command("--image note.png"), 1, &["note.png", "PNG or JPEG"]);
+    desk.fails(&command("--image note.png"), 1, &["note.png", "PNG, JPEG or WebP"]);
 
     // Only the header says how large it is, so decoding would fail with another message.
     let mut huge = std::fs::read(desk.path("white.png")).unwrap();

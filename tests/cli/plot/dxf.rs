@@ -144,6 +144,8 @@ fn units_and_the_scale_give_the_size_on_paper() {
         overruled.has_length(40.0).warns(&["its own unit"]).json["page_mm"],
         json!([210.0, 297.0])
     );
+    let in_area = Plot::of_file(file_in("9 $INSUNITS 70 6", LINE), &["--area", "20,20,50,10"]);
+    assert_eq!(in_area.has_bounds([20.0, 25.0, 70.0, 25.0]).json["page_mm"], json!([210.0, 297.0]));
     let desk = Desk::new();
     desk.write("plan.dxf", file_in("", LINE));
     desk.fails(&["plot", "plan.dxf"], 1, &["plan.dxf", "which unit", "--units mm", "--fit"]);

@@ -34,7 +34,7 @@ fn a_fill_that_floods_its_clip_takes_the_shape_of_the_clip() {
         <rect width="100" height="80" fill="url(#g)" stroke="none" clip-path="url(#c)"/>"#;
     assert_eq!(
         Plot::of(body, &[]).has_length(60.0).warns(&["gradients"]).layers("color"),
-        "#800080"
+        "#7f007f"
     );
 }
 

@@ -65,6 +65,8 @@ pub(super) fn paper(Plan { request, summary, details, .. }: &mut Plan, default: 
     let is_given = matches!(details, Details::File(file) if file.has_no_page)
         && layout.scale.or(layout.rotate).is_none()
         && default.zip(used).is_some_and(|(default, used)| default.is_same_paper(used));
+    let is_given = is_given
+        || matches!(details, Details::File(file) if file.is_model && layout.rotate.is_none());
     let is_fitted = layout.fit && layout.area.is_none() && layout.tile.is_none();
     layout.paper = layout.paper.or(match request.source {
         // It may have kept the way that its own page lay.

@@ -52,7 +52,7 @@ pub struct Layout {
     pub margin: Option<Length>,
     /// Enlarge or shrink the drawing: 2, 0.5, 50% or 1:50.
     #[schemars(transform = number("Scale", Unit::Factor).range(1e-8, 1e4).usual(1)
-        .excludes(&["fit", "area"], "both set the size").on(SourceKind::DRAWINGS).common().rare())]
+        .excludes(&["fit", "area"], "both set the size").on(SourceKind::DRAWINGS).common())]
     pub scale: Option<f64>,
     /// Fit the drawing into this part of the page.
     #[schemars(transform = setting("Fit into", Form::lengths(SIDES)).written("X,Y,W,H").rare())]

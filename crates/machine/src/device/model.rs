@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use penwalk_core::motion::{Axis, Lifting, Mechanism, Model, SerialLine, Sweep, Wording};
 
-use super::{Ebb, Gcode, Handshake, Hpgl, Language, Profile, Servo};
+use super::{Ebb, Firmware, Gcode, Handshake, Hpgl, Language, Profile, Servo};
 
 /// The driver sends only so far past what is proved drawn, however large the planner is.
 const MAX_MOVES_PLANNED: usize = 40;
@@ -22,6 +22,8 @@ const HOBBY_SERVO_LAG: f64 = 0.02;
 /// The maker's software has no ramps, only steps of speed that are 25 ms or more apart. So the
 /// motors take a smaller step than that from rest.
 const EBB_JUMP_SECONDS: f64 = 0.02;
+/// Klipper's pseudo-terminal has no baud rate, and is at least this quick.
+const KLIPPER_BAUD: u32 = 1_000_000;
 /// A machine that never answers is fed as if it were this much slower than its profile says.
 pub(crate) const MUTE_CAUTION: f64 = 1.25;
 
@@ -67,7 +69,8 @@ impl Profile {
 
     /// A start bit and a stop bit go with each byte.
     pub(super) fn byte_seconds(&self) -> f64 {
-        10.0 / f64::from(self.serial.baud)
+        let is_klipper = self.firmware() == Some(Firmware::Klipper);
+        10.0 / f64::from(if is_klipper { KLIPPER_BAUD } else { self.serial.baud })
     }
 
     fn for_hpgl(&self, hpgl: &Hpgl, model: Model) -> Model {

@@ -36,8 +36,14 @@ impl Profile {
             Language::Hpgl(hpgl) if !hpgl.answers => 0.0,
             Language::Hpgl(_) => 0.1 + 150.0 * self.byte_seconds(),
             Language::Gcode(gcode) => {
-                let first_lift =
-                    if gcode.pen_is_on_an_axis() { self.pen.raise_seconds } else { 0.0 };
+                let lifts = match gcode.firmware {
+                    _ if gcode.pen_is_on_an_axis() => 1.0,
+                    // Once before it is homed, and once after.
+                    Firmware::Klipper => 2.0,
+                    Firmware::Marlin => 1.0,
+                    _ => 0.0,
+                };
+                let first_lift = lifts * self.pen.raise_seconds;
                 // Its boot loader is waited for, and its settings are read.
                 let own = match self.simulator.as_str() {
                     // These are watched a moment for another client's job, and Marlin is asked too.

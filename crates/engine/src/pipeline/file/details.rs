@@ -22,6 +22,8 @@ pub struct FileDetails {
     pub fitted_scale: Option<f64>,
     /// Whether it has no page of its own, so that one was found.
     pub(crate) has_no_page: bool,
+    /// Whether it is a CAD model, which is put on the usual paper at any scale.
+    pub(crate) is_model: bool,
     /// The ground that its white lines are meant for.
     pub(crate) paper: Option<Color>,
 }

@@ -23,6 +23,12 @@ fn speaking(profile: Option<&Profile>, hpgl: bool) -> Option<&Profile> {
     profile.filter(|profile| profile.abilities().file_kind == Some(kind))
 }
 
+/// The paper on which to put a CAD model. The user's default counts only where the shown command can name it.
+pub(super) fn for_model(frame: &Frame) -> Page {
+    let usual_page = if frame.layout.rotate.is_none() { frame.usual_page } else { Page::A4 };
+    Frame { usual_page, ..*frame }.page()
+}
+
 /// The page for a file whose ink has these bounds.
 pub(super) fn find(bytes: &[u8], is_hpgl: bool, ink: Rect<BedFrame>, frame: &Frame) -> OnPage {
     let hint = page_of_file(bytes, hpgl_units_per_mm(frame.profile));

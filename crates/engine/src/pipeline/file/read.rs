@@ -25,7 +25,7 @@ impl File<'_> {
             units: reading.units,
             sizing: Sizing {
                 scale: (!layout.is_fitted()).then(|| layout.scale.unwrap_or(1.0)),
-                paper: frame.page(),
+                paper: page::for_model(frame),
                 is_paper_named: layout.paper.is_some(),
             },
             plot: PlotOptions { hpgl_units_per_mm, pen: reading.pen_rule()? },
@@ -35,9 +35,15 @@ impl File<'_> {
             .map_err(cannot_plot)?
         {
             FileContents::Picture(document, format) => {
-                let (drawing, details) = painted::scaled_lines(&document, reading, frame, report)
-                    .map_err(cannot_plot)?;
-                (drawing, FileDetails { format, has_no_page: format == "DXF", ..details })
+                let is_model = format == "DXF";
+                // These keep a file's own page, and a model has none.
+                let is_on_usual = layout.area.is_some() || (layout.fit && layout.tile.is_some());
+                let page =
+                    if is_model && is_on_usual { options.sizing.paper } else { document.page() };
+                let (drawing, details) =
+                    painted::scaled_lines(&document, page, reading, frame, report)
+                        .map_err(cannot_plot)?;
+                (drawing, FileDetails { format, is_model, ..details })
             }
             FileContents::Moves(mut file, language, bytes) => {
                 report.warn_all(file.warnings.drain(..));

@@ -4,6 +4,7 @@ use penwalk_art::fill::FillKind;
 use penwalk_core::geom::Length;
 use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::{Result, Warning, WarningKind, message};
+use penwalk_core::sheet::Page;
 use penwalk_import::scene::{Document, Filling, Traced, Tracing};
 
 use super::{Layered, pens, placing};
@@ -12,9 +13,10 @@ use crate::pipeline::frame::Frame;
 use crate::pipeline::report::{Reporter, Stage};
 use crate::request::{Reading, pairs};
 
-/// For a drawing that is yet to be placed.
+/// For a drawing that is yet to be placed, and is taken to have this `page`.
 pub(in crate::pipeline) fn scaled_lines(
     document: &Document,
+    page: Page,
     reading: &Reading,
     frame: &Frame,
     report: &Reporter,
@@ -26,7 +28,7 @@ pub(in crate::pipeline) fn scaled_lines(
         let rough =
             Tracing { filling: tracing.filling.as_ref().map(Filling::rough), ..tracing.clone() };
         let (trial, ..) = layered(document, &rough, Monitor::silent(report.cancel))?;
-        tracing.scale = placing::final_scale(&trial, frame)?;
+        tracing.scale = placing::final_scale(&Layered { page, ..trial }, frame)?;
     }
     let (mut drawing, mut details, mut warnings) =
         report.during(Stage::Tracing, |monitor| layered(document, &tracing, monitor))?;
@@ -52,7 +54,7 @@ pub(in crate::pipeline) fn scaled_lines(
         }
     }
     report.warn_all(warnings);
-    Ok((drawing, details))
+    Ok((Layered { page, ..drawing }, details))
 }
 
 /// For one that lies on its paper already.

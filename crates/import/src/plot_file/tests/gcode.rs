@@ -225,12 +225,12 @@ fn tools_and_pen_comments_become_layers() {
 
 #[test]
 fn what_is_not_understood_is_counted() {
-    let file = lines("My plot|M3|G1 X1|G5 X9 Y9|G1 X2 A90|M5");
+    let file = lines("My plot|M3|G1 X1|G6 X9 Y9|G1 X2 A90|M5");
     assert_eq!(file.picture(), "0,0 1,0 2,0");
     assert!(
         file.warnings[0]
             .to_string()
-            .ends_with("\"My plot\" (line 1), G5 (line 4), A words (line 5)")
+            .ends_with("\"My plot\" (line 1), G6 (line 4), A words (line 5)")
     );
 }
 
