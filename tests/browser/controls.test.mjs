@@ -163,6 +163,10 @@ test("each setting changes the command, and the picture, the download and the co
   /** @type {(() => Promise<unknown>)[]} */
   const drawings = [
     async () => {},
+    async () => {
+      await page.tap("Arrange");
+      await page.run(() => /** @type {HTMLElement} */ (document.querySelector(".layers [type=checkbox]")).click());
+    },
     () => page.upload("plan.dxf"),
     () => page.upload("saws.pdf"),
     () => page.tap("Doodle"),

@@ -18,6 +18,9 @@ const MARLIN_HOMING_SPEED: f64 = 50.0;
 pub(crate) const LINGER_SECONDS: f64 = 1.0;
 /// From this rate up, the line keeps ahead of a pen.
 const FAST_BAUD: u32 = 115_200;
+/// While GRBL waits for a servo it plans nothing, and its 128 bytes hold only so many moves beside
+/// the pen's commands.
+const MOVES_BEHIND_A_WAIT: f64 = 4.0;
 /// About what a move takes in a cutter's HP-GL.
 const BYTES_TO_A_MOVE: usize = 12;
 
@@ -160,7 +163,7 @@ impl Profile {
     }
 
     /// The time that the line gains on long moves does not always tide it over short ones. With no
-    /// answers and no handshake wire each instruction is waited out, and Marlin runs empty at a servo.
+    /// answers and no handshake wire each instruction is waited out, and a planner runs empty at a servo.
     fn lost_lead(&self, model: &Model, sheet: &Sheet) -> f64 {
         if self.servo_talk_seconds() > 0.0 && self.serial.baud < FAST_BAUD {
             let lost = |layer: &Layer| {
@@ -171,10 +174,14 @@ impl Profile {
             };
             return sheet.layers.iter().map(lost).sum();
         }
-        if self.abilities().answers || self.serial.handshake == Handshake::Hardware {
-            return 0.0;
-        }
-        let line = model.line.map(|line| SerialLine { moves_ahead: 0.0, ..line });
+        let moves_ahead = match model.lifting.mechanism {
+            Mechanism::Awaited { .. } if self.serial.baud < FAST_BAUD => MOVES_BEHIND_A_WAIT,
+            _ if self.abilities().answers || self.serial.handshake == Handshake::Hardware => {
+                return 0.0;
+            }
+            _ => 0.0,
+        };
+        let line = model.line.map(|line| SerialLine { moves_ahead, ..line });
         sheet.totals(&Model { line, ..model.clone() }).seconds() - sheet.totals(model).seconds()
     }
 
