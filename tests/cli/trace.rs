@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
 
 use crate::picture::Picture;
-use crate::support::{Desk, assert_same_ink, svg_strokes};
+use crate::support::{Desk, assert_same_ink, data, svg_strokes};
 
 type Lines = Vec<Vec<[f64; 2]>>;
 
@@ -114,6 +114,28 @@ fn a_solid_area_is_outlined_or_filled() {
     assert!((0.9..1.2).contains(&((length(&filled) - 80.0) * 0.5 / area)), "{}", length(&filled));
     let (json, _) = trace(&desk, &["--widest-line", "20"]);
     assert_eq!(json["outlines"], 0);
+}
+
+#[test]
+fn a_picture_gives_the_same_lines_at_any_size() {
+    let (line, bar) =
+        (vec![vec![[10.0, 10.0], [90.0, 10.0]]], vec![vec![[40.0, 45.0], [60.0, 45.0]]]);
+    let desk = photograph(&[(&line, BLACK, 0.5), (&bar, BLACK, 6.0)]);
+    let mut small = trace(&desk, &["--area", "0,0,20,15", "--keep-page"]).1;
+    small.iter_mut().flatten().for_each(|at| *at = at.map(|mm| 5.0 * mm));
+    assert_same_ink(&small, &trace(&desk, &[]).1, 0.2);
+}
+
+#[test]
+fn brown_is_another_ink_than_yellow() {
+    let row = |y| vec![vec![[10.0, y], [90.0, y]]];
+    let desk = photograph(&[(&row(15.0), [120, 70, 30], 0.8), (&row(55.0), [240, 190, 20], 0.8)]);
+    assert_eq!(trace(&desk, &[]).0["layers"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_file_of_lines_is_sent_on_to_plot() {
+    Desk::new().fails(&["trace", &data("dxf/r12.dxf")], 1, &["r12.dxf", "penwalk plot"]);
 }
 
 #[test]

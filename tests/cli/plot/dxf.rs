@@ -141,14 +141,32 @@ fn units_and_the_scale_give_the_size_on_paper() {
     Plot::of_file(file_in("9 $INSUNITS 70 6", LINE), &["--fit"]).warns(&["to 1:211"]);
     let overruled = Plot::of_file(file(LINE), &["--units", "in"]);
     assert_eq!(
-        overruled.has_length(40.0).warns(&["its own unit"]).json["page_mm"],
+        overruled
+            .has_length(40.0)
+            .warns(&["millimeters; if that is wrong, give --scale 25.4"])
+            .json["page_mm"],
         json!([210.0, 297.0])
     );
+    Plot::of_file(file(LINE), &["--scale", "1:500"]).warns(&["for meters, give --scale 2;"]);
     let in_area = Plot::of_file(file_in("9 $INSUNITS 70 6", LINE), &["--area", "20,20,50,10"]);
     assert_eq!(in_area.has_bounds([20.0, 25.0, 70.0, 25.0]).json["page_mm"], json!([210.0, 297.0]));
     let desk = Desk::new();
     desk.write("plan.dxf", file_in("", LINE));
     desk.fails(&["plot", "plan.dxf"], 1, &["plan.dxf", "which unit", "--units mm", "--fit"]);
+}
+
+#[test]
+fn a_plan_that_fits_is_not_asked_to_give_up_its_scale() {
+    let desk = Desk::new();
+    desk.write("plan.dxf", file("0 LINE 11 16500 21 11000"));
+    let plan = |flags: &'static str| {
+        Vec::from_iter("plot plan.dxf --scale 1:50".split(' ').chain(flags.split(' ')))
+    };
+    desk.fails(&plan("--paper a3"), 1, &["--rotate 90 --center"]);
+    desk.ok(&plan("--paper a3 --rotate 90 --center"));
+    desk.fails(&plan("--paper a3 --landscape --device hp7475a"), 1, &["add --center"]);
+    desk.ok(&plan("--paper a3 --landscape --device hp7475a --center"));
+    assert_eq!(desk.json(&plan("--tile a4"))["warnings"], json!([]));
 }
 
 #[test]

@@ -92,14 +92,30 @@ fn pages_are_sheets_and_can_be_chosen() {
 }
 
 #[test]
+fn what_many_pages_lose_is_told_once() {
+    let pages = [1, 2].map(|count| {
+        ("", in_mm(&format!("9 9 m 19 9 l S 1 g {}", "30 30 9 9 re f ".repeat(count))))
+    });
+    let desk = Desk::new();
+    desk.write("two.pdf", file("", &pages, &[]));
+    let told = desk.ok(&["plot", "two.pdf"]).stderr;
+    assert!(told.contains("(3 places)") && told.matches("white fills").count() == 1, "{told}");
+}
+
+#[test]
 fn clips_dashes_forms_and_patterns_give_their_lines() {
-    let resources = "/Resources<</XObject<</X 3 0 R>>/Pattern<</P 4 0 R>>>>";
+    let resources = "/Resources<</XObject<</X 3 0 R>>/Pattern<</P 4 0 R/Q 5 0 R>>>>";
     let others = [
         stream("/Subtype/Form/BBox[0 -1 10 1]/Matrix[2 0 0 2 0 0]", "0 0 m 99 0 l S"),
         stream(
             "/PatternType 1/PaintType 1/TilingType 1/BBox[0 0 5 5]/XStep 5/YStep 5/Resources<<>>\
             /Matrix[2.8346457 0 0 2.8346457 0 0]",
             ".3 w 0 2 m 5 2 l S",
+        ),
+        stream(
+            "/PatternType 1/PaintType 1/TilingType 1/BBox[0 0 5 5]/XStep 5/YStep 5/Resources<<>>\
+            /Matrix[2.8346457 0 0 2.8346457 0 0]",
+            ".6 g 0 0 5 5 re f .3 w 0 2 m 5 2 l S",
         ),
     ];
     for (content, mm) in [
@@ -110,6 +126,8 @@ fn clips_dashes_forms_and_patterns_give_their_lines() {
         ("[6 4] 3 d 10 10 m 25 10 l S", 9.0),
         ("1 0 0 1 10 10 cm /X Do 1 0 0 1 0 10 cm /X Do", 40.0),
         ("/Pattern cs /P scn 10 10 20 20 re f", 80.0),
+        // The tiles' ground has one outline, and no seams.
+        ("/Pattern cs /Q scn 10 10 20 20 re f", 160.0),
         // A rule, as office programs draw one.
         ("10 10 70 .2 re f", 70.0),
         ("10 10 30 20 re B", 100.0),

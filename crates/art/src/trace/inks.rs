@@ -17,6 +17,8 @@ const AREA_STEP: usize = 61;
 const LEAST_SATURATION: f32 = 0.27;
 /// Hues belong to one ink if the cosine of the angle between them is above this.
 const SAME_HUE: f32 = 0.88;
+/// Brown has the hue of orange. One ink varies by this much, and any more counts against the hue.
+const SAME_SATURATION: f32 = 0.28;
 const MOST_INKS: usize = 8;
 
 /// A thin line looks paler than its ink, which is taken to be at least this strong.
@@ -178,17 +180,21 @@ fn along(stains: &Stains, piece: &[Spot]) -> Stain {
     each(|channel| median(piece.iter().map(|at| stains.colors[channel].sample(at.to_array()))))
 }
 
-/// A direction in the plane of colors. `None` for a gray.
+/// A direction in the plane of colors, as long as the ink is saturated. `None` for a gray.
 fn hue([red, green, blue]: Stain) -> Option<Spot> {
     let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
     spot(red - (green + blue) / 2.0, 0.866 * (green - blue))
         .try_normalize()
         .filter(|_| most - least > LEAST_SATURATION * most)
+        .map(|direction| direction * (1.0 - least.max(0.0) / most))
 }
 
 fn nearness(one: Option<Spot>, other: Option<Spot>) -> f32 {
     match (one, other) {
-        (Some(one), Some(other)) => one.dot(other),
+        (Some(one), Some(other)) => {
+            let unlike = ((one.length() - other.length()).abs() - SAME_SATURATION).max(0.0);
+            one.normalize().dot(other.normalize()) - unlike
+        }
         (None, None) => 1.0,
         // Gray is as near as a quite different hue.
         _ => 0.5,

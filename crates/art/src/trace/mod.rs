@@ -31,7 +31,10 @@ const MOST_EDGE_POINTS: usize = 2_500_000;
 const UNSEEN: f32 = 0.25;
 const LARGEST_PINHOLE: usize = 10;
 
-/// On paper, ink is a line up to the first width. Where most of it is wider than the second, as in a
+/// Widths are judged as if the picture filled this, so that its lines are the same at any size.
+const USUAL_PLACE_MM: [f64; 2] = [267.0, 180.0];
+
+/// There, ink is a line up to the first width. Where most of it is wider than the second, as in a
 /// bold logo, that is all. Elsewhere lines may be some times as wide as most are.
 const LINE_WIDTHS_MM: [f64; 2] = [2.0, 5.0];
 const WIDEST_TO_USUAL: f64 = 3.5;
@@ -83,9 +86,11 @@ pub fn trace(scan: &Scan, monitor: Monitor) -> Result<Found> {
     let pixel_mm =
         vector::<_, ()>(scan.frame.width() / size[0] as f64, scan.frame.height() / size[1] as f64);
     let usual_radius = axis.usual_radius();
-    let widest_line_mm = scan
-        .widest_line_mm
-        .unwrap_or_else(|| widest_line(2.0 * f64::from(usual_radius) * pixel_mm.x));
+    let [long, short] = [size[0].max(size[1]), size[0].min(size[1])].map(|side| side as f64);
+    let usual_pixel_mm = (USUAL_PLACE_MM[0] / long).min(USUAL_PLACE_MM[1] / short);
+    let widest_line_mm = scan.widest_line_mm.unwrap_or_else(|| {
+        widest_line(2.0 * f64::from(usual_radius) * usual_pixel_mm) * pixel_mm.x / usual_pixel_mm
+    });
     let widest_radius = (widest_line_mm / pixel_mm.x / 2.0) as f32;
     let solid = covered(&axis.take_solids(widest_radius), size).zip(&ink, f32::min);
     let mut lines = axis.lines(|at| stains.darkness.sample(at.to_array()) > stains.noise);
@@ -181,7 +186,10 @@ fn drop_specks(lines: &mut Vec<Line>, stains: &Stains, faintest: f32) -> usize {
     lines.retain(|line| {
         let (own, size) = (darkness(&line.path), length(&line.path) / radius);
         let boldness = own / usual * (line.radius / radius).min(1.5);
-        let least = if !line.is_alone || size > 12.0 {
+        // Small print beside bold lines is no dirt, since it is as dark and too wide for grain.
+        let is_letter =
+            line.radius > 2.0 && own > 0.8 * usual && length(&line.path) > 4.0 * line.radius;
+        let least = if !line.is_alone || size > 12.0 || is_letter {
             0.0
         } else if size > 3.0 {
             0.3

@@ -73,6 +73,11 @@ impl Message {
     pub fn phrases(&self) -> &[Phrase] {
         &self.0
     }
+
+    #[doc(hidden)]
+    pub fn mentions(&self, setting: &str) -> bool {
+        self.0.iter().any(|it| matches!(it, Phrase::Setting { name, .. } if *name == setting))
+    }
 }
 
 impl From<String> for Message {

@@ -37,7 +37,8 @@ pub(super) struct Trace<'a> {
 
 impl Draw for Trace<'_> {
     fn draw(&self, frame: &Frame, report: &Reporter) -> Result<Drawn> {
-        let (settings, raster) = (self.settings, &picture::decode(&self.settings.file)?);
+        let (settings, raster) =
+            (self.settings, &picture::decode(&self.settings.file).map_err(toward_plot)?);
         let cannot_trace =
             |error: Error| error.within(format!("cannot trace {}", settings.file.name()));
         let part = settings.trim.unwrap_or_default().of(raster.size());
@@ -76,5 +77,15 @@ impl Draw for Trace<'_> {
         let paper_color = frame.layers.pens.is_empty().then_some(Color::WHITE);
         let drawn = Drawn::new(settings.file.title(), sheets);
         Ok(Drawn { details: Details::Trace(details), whole: Some(place), paper_color, ..drawn })
+    }
+}
+
+/// A drawing that is no picture can be a photograph's shape, but here it needs no tracing.
+fn toward_plot(error: Error) -> Error {
+    match error.remedy().is_some_and(|remedy| remedy.mentions("shape")) {
+        true => error.with_remedy(message!(
+            "give an SVG, PDF or DXF file to <plot>, and export a scan as PNG"
+        )),
+        false => error,
     }
 }

@@ -24,7 +24,7 @@ pub struct TraceSettings {
     pub faintest: Option<f64>,
     /// Take ink wider than this as a solid area.
     ///
-    /// By default that is 3.5 times as wide as most lines, and at least 2 mm on the paper.
+    /// By default that is 3.5 times as wide as most lines, and at least 2 mm if the picture filled A4.
     #[schemars(transform = length("Widest line").range(0.01, 10_000).usual("by the lines").common())]
     pub widest_line: Option<Length>,
     /// Crop: the percentages to cut off the left, top, right and bottom.

@@ -40,7 +40,7 @@ impl<'a> Drafter<'_, 'a> {
         let height = fields.or(40, 1.0);
         let style = Letter { widening: fields.or(41, 1.0), ..plain(height, place) };
         let letters = markup::letters(
-            &self.index.text(fields.texts(text_code).next().unwrap_or_default()),
+            self.index.text(fields.texts(text_code).next().unwrap_or_default()).trim_end(),
             style,
             false,
         );
@@ -77,7 +77,7 @@ impl<'a> Drafter<'_, 'a> {
     pub(super) fn paragraphs(&mut self, fields: Fields<'_, 'a>, place: Place<'a>) -> Result<()> {
         let text =
             self.index.text(&Vec::from_iter(fields.texts(3).chain(fields.texts(1))).concat());
-        let letters = markup::letters(&text, plain(fields.or(40, 1.0), place), true);
+        let letters = markup::letters(text.trim_end(), plain(fields.or(40, 1.0), place), true);
         let by_angle = || {
             let plane =
                 Place { transform: Transform::identity(), ..place }.in_plane(fields, 0.0).transform;

@@ -17,7 +17,7 @@ mod sheet;
 mod tags;
 
 use encoding_rs::Encoding;
-use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind, message};
+use penwalk_core::problem::{Error, ErrorKind, Result, message};
 
 use crate::ReadOptions;
 use crate::scene::Document;
@@ -54,14 +54,8 @@ pub(super) fn read(bytes: Vec<u8>, options: &ReadOptions) -> Result<Document> {
     };
     let Drafter { scene, bounds, losses, fonts, .. } = Drafter::draw(&index, options, unit, scale)?;
     let (page, to_page, too_large) = options.sizing.place(bounds, unit, scale)?;
-    let is_overruled = own.zip(given).is_some_and(|(own, given)| own != given);
-    let idle = is_overruled.then(|| {
-        let cause =
-            message!("[units] changes nothing, since the file names its own unit, of {} mm", unit);
-        Warning::new(WarningKind::IdleSetting, cause)
-            .with_remedy(message!("if that is wrong, use [scale]"))
-    });
+    let doubt = own.and_then(|own| options.sizing.doubt_about(own, given, bounds));
     let warnings =
-        idle.into_iter().chain(too_large).chain(losses.warnings()).chain(fonts.warnings());
+        doubt.into_iter().chain(too_large).chain(losses.warnings()).chain(fonts.warnings());
     Ok(Document::new(vec![(0, scene.finish(page, &to_page))], warnings.collect()))
 }

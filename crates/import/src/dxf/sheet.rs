@@ -10,6 +10,17 @@ use crate::refusal::bad_drawing;
 
 const MARGIN_MM: f64 = 10.0;
 
+/// Nobody means to shrink a drawing to less.
+const SMALLEST_MM: f64 = 15.0;
+
+const NAMES: [(f64, &str); 5] = [
+    (1.0, "millimeters"),
+    (10.0, "centimeters"),
+    (1000.0, "meters"),
+    (25.4, "inches"),
+    (304.8, "feet"),
+];
+
 /// This leaves room for a map of the world.
 const LARGEST_MM: f64 = 1e11;
 
@@ -37,7 +48,7 @@ impl Units {
             Self::Cm => 10.0,
             Self::M => 1000.0,
             Self::In => geom::MM_PER_INCH,
-            Self::Ft => 12.0 * geom::MM_PER_INCH,
+            Self::Ft => 304.8,
         }
     }
 }
@@ -110,6 +121,38 @@ impl Sizing {
             });
         let page = Page::of_size((sheet * unit / scale).to_array());
         Ok((page, to_page.then_translate(margin * unit / scale), warning))
+    }
+
+    /// Many files name the unit that their program started with. Both units are in millimeters.
+    pub(super) fn doubt_about(
+        &self,
+        own: f64,
+        given: Option<f64>,
+        ink: Option<Rect>,
+    ) -> Option<Warning> {
+        let scale_for = |unit: f64| format!("{:.8}", self.scale.unwrap_or(1.0) * unit / own);
+        let scale_for =
+            |unit| scale_for(unit).trim_end_matches('0').trim_end_matches('.').to_owned();
+        let name = NAMES
+            .iter()
+            .find(|it| it.0 == own)
+            .map_or(format!("units of {own} mm"), |it| it.1.into());
+        if let Some(given) = given.filter(|&given| given != own) {
+            let cause =
+                message!("[units] changes nothing, since the file names its own unit, {}", name);
+            let warning = Warning::new(WarningKind::IdleSetting, cause);
+            let remedy = message!("if that is wrong, give [scale {}]", scale_for(given));
+            return Some(if self.scale.is_some() { warning.with_remedy(remedy) } else { warning });
+        }
+        let side = ink.map(|ink| ink.width().max(ink.height()))? * own * self.scale?;
+        let cause = format!(
+            "the drawing comes out only {side:.1} mm across, since the file says that it is in {name}"
+        );
+        let [meters, inches] = [Units::M, Units::In].map(|unit| scale_for(unit.mm()));
+        let remedy =
+            message!("for meters, give [scale {}]; for inches, [scale {}]", meters, inches);
+        let is_odd = side < SMALLEST_MM && own < Units::In.mm() && self.scale? < 1.0;
+        is_odd.then(|| Warning::new(WarningKind::UnsureSize, cause).with_remedy(remedy))
     }
 
     /// The least of 1, 2, 5, 10, 20 and so on by which a drawing of `size` must shrink for the paper.

@@ -41,8 +41,8 @@ pub(super) struct Shared {
     pub(super) fonts: Fonts,
     pub(super) outlines_text: bool,
     pub(super) losses: Losses,
-    /// The mean color of each tiling pattern.
-    pub(super) tiles: HashMap<u128, Tint>,
+    /// The mean color of each tiling pattern, and any fill that is its ground.
+    pub(super) tiles: HashMap<u128, (Tint, Option<Fill>)>,
     parts: usize,
 }
 
@@ -56,6 +56,9 @@ pub(super) struct Canvas<'s> {
     marks: Vec<Option<usize>>,
     /// A fill waits, since the same path may now be stroked.
     waiting: Option<(BezPath, Item)>,
+    /// The first thing that was painted, if that is a filled rectangle.
+    pub(super) ground: Option<(Rect, Fill)>,
+    pub(super) skips_next_fill: bool,
     /// Where the last run of glyphs began.
     pub(super) last_run: Option<Affine>,
 }
@@ -86,6 +89,8 @@ impl<'s> Canvas<'s> {
             groups: Vec::new(),
             marks: Vec::new(),
             waiting: None,
+            ground: None,
+            skips_next_fill: false,
             last_run: None,
         }
     }
@@ -121,7 +126,14 @@ impl<'s> Canvas<'s> {
     }
 
     pub(super) fn fill(&mut self, path: &BezPath, transform: Affine, fill: Fill) {
+        if std::mem::take(&mut self.skips_next_fill) {
+            return;
+        }
         let item = self.item(transform, transform.transform_rect_bbox(path.control_box()));
+        if self.scene.is_empty() {
+            self.ground =
+                clips::as_rect(&(transform * path)).zip(Some(fill)).filter(|_| item.is_some());
+        }
         self.waiting = item.map(|item| (path.clone(), Item { fill: Some(fill), ..item }));
     }
 

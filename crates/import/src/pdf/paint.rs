@@ -1,6 +1,6 @@
 //! Paints a path with a color, a shading or a tiling pattern.
 
-use hayro_interpret::kurbo::{Affine, BezPath, Rect};
+use hayro_interpret::kurbo::{Affine, BezPath, Rect, Size};
 use hayro_interpret::pattern::{Pattern, ShadingPattern, TilingPattern};
 use hayro_interpret::{BlendMode, CacheKey, Device, DrawMode, DrawProps, Paint};
 use penwalk_core::geom::{self, FillRule, point};
@@ -60,7 +60,7 @@ impl Canvas<'_> {
                 Pattern::Shading(shading) => self.mean_of_shading(shading, bounds).paint(),
                 Pattern::Tiling(tiling) => {
                     self.shared.losses.add(FINE_PATTERN);
-                    let (color, opacity) = self.mean_of_tile(tiling).paint()?;
+                    let (color, opacity) = self.look_of_tile(tiling).0.paint()?;
                     Some((color, opacity * f64::from(tiling.opacity)))
                 }
             },
@@ -86,22 +86,26 @@ impl Canvas<'_> {
         Tint::mean(tints.into_iter())
     }
 
-    fn mean_of_tile(&mut self, tiling: &TilingPattern) -> Tint {
+    /// Its mean color, and a fill that lies under all of it and meets that of the next tile.
+    fn look_of_tile(&mut self, tiling: &TilingPattern) -> (Tint, Option<Fill>) {
         let key = tiling.cache_key();
         if let Some(&known) = self.shared.tiles.get(&key) {
             return known;
         }
         // A pattern that holds itself finds this.
-        self.shared.tiles.insert(key, Tint::default());
+        self.shared.tiles.insert(key, Default::default());
         let mut canvas = Canvas::new(tiling.bbox, self.shared);
         tiling.interpret(&mut canvas, Affine::IDENTITY);
+        let covered = canvas.ground.map(|(rect, fill)| (rect.intersect(tiling.bbox).size(), fill));
         let (scene, corner) = (canvas.finish(), point(tiling.bbox.x0, tiling.bbox.y0));
         let step = geom::vector(tiling.x_step.abs().into(), tiling.y_step.abs().into());
         let (tint, work) =
             mean_of_items(&scene.figures, &scene.items, geom::Rect::new(corner, corner + step));
         self.spend(work / 100);
-        self.shared.tiles.insert(key, tint);
-        tint
+        let meets = |size: Size| size.width > 0.999 * step.x && size.height > 0.999 * step.y;
+        let look = (tint, covered.filter(|it| meets(it.0)).map(|it| it.1));
+        self.shared.tiles.insert(key, look);
+        look
     }
 
     /// Draws each tile of a pattern inside `path`, unless the paint is no pattern or too fine a one.
@@ -128,15 +132,20 @@ impl Canvas<'_> {
         if !(count <= room as f64 && size >= SMALLEST_TILE) {
             return false;
         }
-        or_stop(self.clips.push(props.transform * path, rule));
         self.open_group(tiling.opacity.into(), props.blend_mode != BlendMode::Normal);
+        // The ground is painted in one piece, or the tiles' seams would be drawn.
+        let ground = self.look_of_tile(tiling).1;
+        ground.into_iter().for_each(|fill| self.fill(path, props.transform, Fill { rule, ..fill }));
+        or_stop(self.clips.push(props.transform * path, rule));
         for row in rows[0] as i64..rows[1] as i64 {
             for column in columns[0] as i64..columns[1] as i64 {
                 self.spend(10);
                 let place = Affine::translate((column as f64 * across, row as f64 * down));
+                self.skips_next_fill = ground.is_some();
                 tiling.interpret(self, tiling.matrix * place);
             }
         }
+        self.skips_next_fill = false;
         self.pop_transparency_group();
         self.clips.pop();
         true

@@ -77,6 +77,10 @@ impl SceneBuilder {
         Ok(self.clips.len() - 1)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
     pub(crate) fn clip_count(&self) -> usize {
         self.clips.len()
     }

@@ -8,10 +8,11 @@ use penwalk_core::monitor::Monitor;
 use penwalk_core::problem::{Error, Message, Result, Warning, WarningKind};
 use penwalk_core::sheet::{Bulk, Page};
 
+use super::notes::Notes;
 use super::pages::{self, Paged, SLACK_MM};
 use super::silhouette::silhouette;
 use super::trace::trace;
-use super::{Item, Scene, Traced, Tracing};
+use super::{Item, Scene, Traced, Tracing, is_white};
 use crate::PageChoice;
 use crate::refusal::nothing_to_draw;
 
@@ -89,12 +90,10 @@ impl Document {
     /// It is an error if nothing is drawn.
     pub fn trace(&self, tracing: &Tracing, monitor: Monitor) -> Result<Traced> {
         let mut all = Traced { warnings: self.warnings.clone(), ..Traced::default() };
-        let (mut pens, mut bulk) = (HashMap::new(), Bulk::default());
+        let (mut pens, mut bulk, mut notes) = (HashMap::new(), Bulk::default(), Notes::default());
         for (index, scene) in self.scenes.iter().enumerate() {
-            let Traced { mut layers, fills, mut warnings, paper, .. } =
-                trace(scene, tracing, monitor.nth(index, self.scenes.len()))?;
-            warnings.retain(|warning| !all.warnings.contains(warning));
-            all.warnings.extend(warnings);
+            let Traced { mut layers, fills, paper, .. } =
+                trace(scene, tracing, &mut notes, monitor.nth(index, self.scenes.len()))?;
             (all.fills, all.paper) = (all.fills + fills, all.paper.or(paper));
             bulk = bulk + Bulk::of(layers.iter().flat_map(|source| &source.layer.strokes));
             Limit::Points.check(bulk.points)?;
@@ -112,6 +111,9 @@ impl Document {
             }
             all.layers.extend(layers);
         }
+        let has_dark_lines =
+            all.layers.iter().any(|it| it.has_several_colors() || !is_white(it.layer.color));
+        all.warnings.extend(notes.warnings(has_dark_lines));
         if all.layers.is_empty() {
             return Err(blank(&all.warnings));
         }

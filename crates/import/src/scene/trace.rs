@@ -78,11 +78,17 @@ struct PileTracer<'a, 's> {
     found: &'a mut Findings<'s>,
 }
 
-pub(super) fn trace(scene: &Scene, tracing: &Tracing, monitor: Monitor) -> Result<Traced> {
+/// Adds to `notes`, and leaves it to the caller to make warnings of them.
+pub(super) fn trace(
+    scene: &Scene,
+    tracing: &Tracing,
+    notes: &mut Notes,
+    monitor: Monitor,
+) -> Result<Traced> {
     let choices = tracing.filling.as_ref().map(|it| FillChoices::new(it, scene)).transpose()?;
     let mut findings = Findings {
         layers: LayerSorter::new(scene, tracing.by_color),
-        notes: Notes::default(),
+        notes: std::mem::take(notes),
         is_cut_by_page: false,
         fills: 0,
         hatch_lines: 0,
@@ -95,14 +101,14 @@ pub(super) fn trace(scene: &Scene, tracing: &Tracing, monitor: Monitor) -> Resul
             .run(monitor.part(done, share))?;
         done += share;
     }
-    let Findings { layers, mut notes, is_cut_by_page, fills, .. } = findings;
+    let Findings { layers, notes: found, is_cut_by_page, fills, .. } = findings;
+    *notes = found;
     if is_cut_by_page && !scene.has_neighbors {
         notes.add(Note::OffPage);
     }
     let layers = layers.finish();
-    let has_others = layers.iter().any(|it| it.has_several_colors() || !is_white(it.layer.color));
     let paper = scene.ground.filter(|_| layers.iter().any(|it| it.layer.color.is_white_ink()));
-    Ok(Traced { layers, fills, names_pens: false, paper, warnings: notes.warnings(has_others) })
+    Ok(Traced { layers, fills, paper, ..Traced::default() })
 }
 
 /// A fill that covers the page stands for the paper. It is shaded all the same if it is alone, or

@@ -133,6 +133,11 @@ impl Job {
         let remedy = message!(
             "add [fit] to scale it into reach or [tile] to spread it over sheets, or choose another [paper] or [device] ([device none] assumes no plotter)"
         );
+        let centered = ink.translate(self.placement.page.rect().center() - ink.center());
+        let remedy = match reach.contains_box(&centered) {
+            true => remedy.then(message!("; [center] keeps its size")),
+            false => remedy,
+        };
         Err(Error::new(ErrorKind::OutOfReach, cause)
             .with_remedy(remedy)
             .with_number("excess_mm", sides.iter().fold(0.0, |most, side| side.0.max(most)))

@@ -26,7 +26,7 @@ impl File<'_> {
             sizing: Sizing {
                 scale: (!layout.is_fitted()).then(|| layout.scale.unwrap_or(1.0)),
                 paper: page::for_model(frame),
-                is_paper_named: layout.paper.is_some(),
+                is_paper_named: layout.paper.or(layout.tile).is_some(),
             },
             plot: PlotOptions { hpgl_units_per_mm, pen: reading.pen_rule()? },
         };
