@@ -81,22 +81,47 @@ def dxf(segments: int) -> Text:
 
 def pdf(segments: int) -> Text:
     """Its lines are packed, as most programs do. Each character stands for a byte."""
-    steps = bytearray(b"2.83465 0 0 2.83465 0 0 cm .3 w\n")
+    head = [
+        "%PDF-1.4\n",
+        "1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n",
+        "2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n",
+        "3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 567 567]/Contents 4 0 R>> endobj\n",
+        "4 0 obj <</Filter/FlateDecode/Length 5 0 R>> stream\n",
+    ]
+    yield from head
+    *starts, size = accumulate(map(len, head))
+    length = 0
+    # A piece at a time, since a child's peak memory is at least this script's.
+    for piece in packed(pdf_steps(segments)):
+        length += len(piece)
+        yield piece.decode("latin-1")
+    tail = ["\nendstream endobj\n", f"5 0 obj {length} endobj\n"]
+    yield from tail
+    last, end = (size + length + it for it in accumulate(map(len, tail)))
+    yield "xref\n0 6\n0000000000 65535 f \n"
+    yield "".join(f"{at:010} 00000 n \n" for at in [*starts, last])
+    yield f"trailer<</Size 6/Root 1 0 R>>\nstartxref\n{end}\n%%EOF\n"
+
+
+def pdf_steps(segments: int) -> Text:
+    yield "2.83465 0 0 2.83465 0 0 cm .3 w\n"
     for line in scribbles(segments):
         start, *rest = (f"{x:.3f} {y:.3f}" for x, y in line)
-        steps += f"{start} m {' l '.join(rest)} l S\n".encode()
-    packed = zlib.compress(steps).decode("latin-1")
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 567 567]/Contents 4 0 R>>",
-        f"<</Filter/FlateDecode/Length {len(packed)}>>stream\n{packed}\nendstream",
-    ]
-    parts = ["%PDF-1.4\n", *(f"{n} 0 obj\n{it}\nendobj\n" for n, it in enumerate(objects, 1))]
-    *starts, end = accumulate(map(len, parts))
-    yield from parts
-    yield "xref\n0 5\n0000000000 65535 f \n" + "".join(f"{at:010} 00000 n \n" for at in starts)
-    yield f"trailer<</Size 5/Root 1 0 R>>\nstartxref\n{end}\n%%EOF\n"
+        yield f"{start} m {' l '.join(rest)} l S\n"
+
+
+def packed(text: Text) -> Iterator[bytes]:
+    packer = zlib.compressobj()
+    yield from (packer.compress(part.encode()) for part in text)
+    yield packer.flush()
+
+
+def one_polyline(segments: int) -> Text:
+    """As a contour or a traced outline comes."""
+    yield "0\nSECTION\n2\nENTITIES\n0\nLWPOLYLINE\n"
+    for line in scribbles(segments * 5 // 6):
+        yield "".join(f"10\n{x:.3f}\n20\n{y:.3f}\n" for x, y in line)
+    yield "0\nENDSEC\n0\nEOF\n"
 
 
 def clipped() -> Text:
@@ -182,9 +207,10 @@ def main() -> None:
             grows_evenly(penwalk, folder / "lines.dxf", dxf),
         ]
         base = measure(penwalk, folder / "same.svg", svg(paths(10 * SMALLEST)))
-        for write in (pdf, dxf):
-            ratio = measure(penwalk, folder / "same", write(10 * SMALLEST)).cpu_s / base.cpu_s
-            print(f"{write.__name__:12}x{ratio:.2f} of the time of SVG")
+        for write in (pdf, dxf, one_polyline):
+            cost = measure(penwalk, folder / "same", write(10 * SMALLEST), "--units=mm")
+            ratio = cost.cpu_s / base.cpu_s
+            print(f"{write.__name__:14}x{ratio:.2f} of the time of SVG")
             passes.append(ratio <= MOST_BESIDE_SVG)
         plain = measure(penwalk, folder / "plain.svg", svg(paths(SMALLEST)))
         for scene in (clipped, cards, ridges):

@@ -219,6 +219,7 @@ fn damaged_and_oversized_files_are_refused() {
         (file("0 CIRCLE 40 wide").into_bytes(), "\"wide\""),
         (file("0 INSERT 2 Loop").into(), "blocks"),
         (file("0 INSERT 2 Pair 70 30000 71 30000 44 1 45 1").into(), "limit"),
+        (file(&format!("0 TEXT 1 {}", "W".repeat(11_000_000))).into(), "limit"),
         (file("0 LINE 11 1e300 21 1e300").into(), "limit"),
         (b"AC1032\0\0\0\0\0\x01\x03".into(), "DWG"),
     ] {

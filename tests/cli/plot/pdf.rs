@@ -277,6 +277,10 @@ fn damaged_and_oversized_files_are_refused() {
         (with("/Fl/Fl", packed(&bomb)), "limit of 256 MB"),
         (with("/ASCIIHexDecode/FlateDecode", in_hex(bomb)), "limit of 256 MB"),
         (with("/Fl/RL", packed(&[129, b' '].repeat(3 << 20))), "limit of 256 MB"),
+        (
+            with("/Fl", packed(format!("BT ({}) Tj ET", "W ".repeat(3 << 20)).as_bytes())),
+            "one string",
+        ),
         (with("/Fl", packed(&b"q ".repeat(3 << 20))), "saved states"),
         (file("", &[(forms, in_mm("/X Do"))], &Vec::from_iter(doubling)), "limit of 10 million"),
     ] {

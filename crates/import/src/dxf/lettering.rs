@@ -39,11 +39,8 @@ impl<'a> Drafter<'_, 'a> {
     ) -> Result<()> {
         let height = fields.or(40, 1.0);
         let style = Letter { widening: fields.or(41, 1.0), ..plain(height, place) };
-        let letters = markup::letters(
-            self.index.text(fields.texts(text_code).next().unwrap_or_default()).trim_end(),
-            style,
-            false,
-        );
+        let letters =
+            self.letters(fields.texts(text_code).next().unwrap_or_default(), style, false)?;
         let (width, across, rise) =
             (self.width(&letters), fields.whole(72), fields.whole(rise_code));
         let (start, end) = (fields.at(10), fields.point(11).unwrap_or(fields.at(10)));
@@ -75,9 +72,8 @@ impl<'a> Drafter<'_, 'a> {
     }
 
     pub(super) fn paragraphs(&mut self, fields: Fields<'_, 'a>, place: Place<'a>) -> Result<()> {
-        let text =
-            self.index.text(&Vec::from_iter(fields.texts(3).chain(fields.texts(1))).concat());
-        let letters = markup::letters(text.trim_end(), plain(fields.or(40, 1.0), place), true);
+        let text = Vec::from_iter(fields.texts(3).chain(fields.texts(1))).concat();
+        let letters = self.letters(&text, plain(fields.or(40, 1.0), place), true)?;
         let by_angle = || {
             let plane =
                 Place { transform: Transform::identity(), ..place }.in_plane(fields, 0.0).transform;
@@ -99,8 +95,8 @@ impl<'a> Drafter<'_, 'a> {
 
     /// The text of a multileader.
     pub(super) fn note(&mut self, fields: Fields<'_, 'a>, place: Place<'a>) -> Result<()> {
-        let text = self.index.text(fields.texts(304).next().unwrap_or_default());
-        let letters = markup::letters(&text, plain(fields.or(41, 1.0), place), true);
+        let text = fields.texts(304).next().unwrap_or_default();
+        let letters = self.letters(text, plain(fields.or(41, 1.0), place), true)?;
         let along = fields.at(13).to_vector().try_normalize().unwrap_or(vector(1.0, 0.0));
         let block = Paragraphs {
             letters,
@@ -109,6 +105,11 @@ impl<'a> Drafter<'_, 'a> {
             spacing: fields.or(45, 1.0),
         };
         self.set(&block, place.within(&frame(fields.at(12), along, fields.or(31, 1.0))))
+    }
+
+    fn letters(&mut self, text: &[u8], style: Letter, is_paragraphs: bool) -> Result<Vec<Letter>> {
+        self.spend(text.len())?;
+        Ok(markup::letters(self.index.text(text).trim_end(), style, is_paragraphs))
     }
 
     fn set(&mut self, block: &Paragraphs, place: Place<'a>) -> Result<()> {
@@ -161,7 +162,6 @@ impl<'a> Drafter<'_, 'a> {
 
     /// From `start` along the baseline.
     fn write(&mut self, letters: &[Letter], mut start: Point, place: Place<'a>) -> Result<()> {
-        self.spend(letters.len() / 4)?;
         for run in letters
             .chunk_by(|a, b| a.ink.for_lines() == b.ink.for_lines())
             .flat_map(|run| run.chunks(1000))

@@ -53,7 +53,8 @@ impl<'a> Drafter<'_, 'a> {
             }
             b"ELLIPSE" => self.line(&ellipse(fields), place),
             b"LWPOLYLINE" => {
-                let vertices = fields.parts(10).map(|it| Vertex::of(it, [fields.or(43, 0.0); 2]));
+                let widths = [fields.or(43, 0.0); 2];
+                let vertices = fields.parts(10).map(|it| Vertex::of(it, widths));
                 self.polyline(&Vec::from_iter(vertices), fields, plane())
             }
             b"POLYLINE" => self.old_polyline(fields, followers, place),

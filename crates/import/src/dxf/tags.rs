@@ -1,9 +1,12 @@
 //! DXF's syntax: pairs of a group code and a value, in records that each begin with code 0.
 
 use penwalk_core::geom::{Point, point};
+use penwalk_core::limits::too_large;
 use penwalk_core::problem::{Error, Result};
 
 use crate::refusal::{COPY_AGAIN, bad_drawing, bad_line};
+
+const MOST_TAGS: usize = 10_000_000;
 
 const BINARY_MARK: &[u8] = b"AutoCAD Binary DXF\r\n\x1a\0";
 const EXPORT_AGAIN: &str = "export the file again";
@@ -190,6 +193,10 @@ impl<'a> Record<'a> {
                     return Err(cursor.mistake(b"", "number"));
                 }
                 _ => tags.push((code, value)),
+            }
+            if tags.len() > MOST_TAGS {
+                let cause = "one entity is over the limit of 10 million values";
+                return Err(too_large(cause, MOST_TAGS, "split it"));
             }
         }
         Ok(tags)

@@ -17,7 +17,7 @@ use crate::refusal::{COPY_AGAIN, bad_drawing};
 /// Of all streams together, but for those of images, which are never unpacked.
 const MOST_BYTES: u64 = 8 * MAX_BYTES;
 
-/// The interpreter holds a whole path before anyone can count it, and every saved state.
+/// The interpreter holds a whole path or string before anyone can count it, and every saved state.
 const MOST_STEPS_OF_A_PATH: usize = 4_000_000;
 const MOST_STATES: usize = 100_000;
 
@@ -132,12 +132,19 @@ fn check_content(content: &[u8]) -> Result<()> {
     let refusal = |what: &str, most| -> Error {
         too_large(format!("it is over the limit of {what}"), most, "simplify the drawing")
     };
-    let (mut steps, mut states) = (0, 0_usize);
+    let (mut steps, mut states, mut letters) = (0, 0_usize, None);
     // A short stream cannot do harm, and most are short.
     let words =
         content.split(u8::is_ascii_whitespace).take_while(|_| content.len() > MOST_STEPS_OF_A_PATH);
     for word in words {
+        letters = letters.map(|letters| letters + word.len() + 1);
+        if letters > Some(MOST_STEPS_OF_A_PATH) {
+            return Err(refusal("4 million letters in one string", MOST_STEPS_OF_A_PATH));
+        }
         match word {
+            b"BT" => letters = Some(0),
+            b"ET" => letters = None,
+            [.., b'T', _] | [.., b'\'' | b'"'] => letters = letters.and(Some(0)),
             b"m" | b"l" | b"c" | b"v" | b"y" => steps += 1,
             b"re" => steps += 5,
             [b'S' | b's' | b'f' | b'F' | b'B' | b'b' | b'n', ..] => steps = 0,

@@ -273,19 +273,21 @@ impl ProgramRun {
             let (to, z_is_known) = (self.modes.position.xy().extend(from.z), self.z_is_known);
             emit(GcodeEvent::Move { from, to, is_rapid: true, z_is_known }, line)?;
         }
-        let pin = outputs::pin(&self.block);
-        let has_own_letters =
-            is_spline || self.block.all(b'M').any(|code| PIN_CODES.contains(&code));
-        let is_unknown =
-            |word: &&Word| !has_own_letters && !b"FGIJKLMNPRSTXYZ".contains(&word.letter);
-        for word in self.block.words.iter().filter(is_unknown) {
-            self.unknown.add(&outputs::words_of(word.letter), line);
-        }
-        if let Some((channel, level)) = pin {
-            emit(GcodeEvent::Set(Signal::Pin, channel, level), line)?;
-        }
-        for (channel, level) in self.further_axes.moves(&self.block, self.modes.is_relative) {
-            emit(GcodeEvent::Set(Signal::Axis, channel, level), line)?;
+        // Most lines are plain moves.
+        if !self.block.words.iter().all(|it| matches!(it.letter, b'F' | b'G' | b'X'..=b'Z')) {
+            let has_own_letters =
+                is_spline || self.block.all(b'M').any(|code| PIN_CODES.contains(&code));
+            let is_unknown =
+                |word: &&Word| !has_own_letters && !b"FGIJKLMNPRSTXYZ".contains(&word.letter);
+            for word in self.block.words.iter().filter(is_unknown) {
+                self.unknown.add(&outputs::words_of(word.letter), line);
+            }
+            if let Some((channel, level)) = outputs::pin(&self.block) {
+                emit(GcodeEvent::Set(Signal::Pin, channel, level), line)?;
+            }
+            for (channel, level) in self.further_axes.moves(&self.block, self.modes.is_relative) {
+                emit(GcodeEvent::Set(Signal::Axis, channel, level), line)?;
+            }
         }
         // To `M300`, P is a time.
         let channel =
