@@ -238,7 +238,11 @@ test("a game outlasts a reload and Back, and stands still while it is scored", a
 
 test("whatever an older or newer page has stored, this one opens with what it can use", async () => {
   const doodle = { source: { doodle: { seed: 9, colors: 3, unknown: 1 } }, margin: 30, unknown: true };
-  for (const state of [["unknown", { doodle, unknown: {} }, null], ["doodle", { doodle, photo: 4 }], { an: "object" }]) {
+  for (const state of [
+    ["unknown", { doodle, unknown: {} }, null],
+    ["doodle", { doodle, photo: 4 }],
+    { an: "object" },
+  ]) {
     await page.openAfresh(server.url);
     await page.run((state) => localStorage.setItem("penwalk-draft-1", JSON.stringify(state)), state);
     await page.reload();

@@ -41,6 +41,9 @@ test("a scan is traced", async () => {
 test("a plan is drawn to a scale that is typed as a ratio, and its PDF file keeps that size", async () => {
   await page.openAfresh(server.url);
   await page.upload("plan.dxf");
+  await page.tap("Scale 1:50", "#problems");
+  assert.match(await page.command(), /--scale 0.02 /);
+  await page.tap("Undo");
   await page.tap("Arrange");
   await page.enter("[data-setting=scale] input", "1:50");
   assertNear((await summary()).bounds_mm.slice(0, 3), [10, 10, 186], 0.05);

@@ -96,6 +96,7 @@ function valueOf(name, text) {
   const { isList, type } = draft.setting(name) ?? {};
   /** @param {string} part */
   const one = (part) => typed(part.replace(/(?<=\d)mm$/, ""));
+  if (type === "number" && text.startsWith("1:")) return 1 / Number(text.slice(2));
   if (type === "numbers") return text.split(",").map(one);
   return isList ? (type === "pens" ? text.split(",") : [text]) : one(text);
 }

@@ -130,8 +130,8 @@ export const SPECIAL = {
     options: [["", "Detect"], ...named("z", "spindle", "fan", "servo", "pin", "axis", "moves")],
   },
   "/outline_text": { notFor: /\.(svgz?|dxf|hpgl|plt|gcode|nc)$/i },
-  "/page": { notFor: /\.(dxf|gcode|nc)$/i },
-  "/units": { notFor: /\.(svgz?|pdf|ai|hpgl|plt|gcode|nc)$/i, none: "What the file says" },
+  "/page": { usual: "all", notFor: /\.(dxf|gcode|nc)$/i },
+  "/units": { notFor: /\.(svgz?|pdf|ai|hpgl|plt|gcode|nc)$/i, none: "Its own unit" },
   // layers.js makes a switch for each of the file's layers.
   "/layer": { group: "own" },
   "/skip_layer": { group: "own" },
