@@ -143,11 +143,11 @@ fn units_and_the_scale_give_the_size_on_paper() {
     assert_eq!(
         overruled
             .has_length(40.0)
-            .warns(&["millimeters; if that is wrong, give --scale 25.4"])
+            .warns(&["millimeters; if that is wrong, the --scale that you mean is 25.4"])
             .json["page_mm"],
         json!([210.0, 297.0])
     );
-    Plot::of_file(file(LINE), &["--scale", "1:500"]).warns(&["for meters, give --scale 2;"]);
+    Plot::of_file(file(LINE), &["--scale", "1:500"]).warns(&["is 2 for meters"]);
     let in_area = Plot::of_file(file_in("9 $INSUNITS 70 6", LINE), &["--area", "20,20,50,10"]);
     assert_eq!(in_area.has_bounds([20.0, 25.0, 70.0, 25.0]).json["page_mm"], json!([210.0, 297.0]));
     let desk = Desk::new();

@@ -197,6 +197,11 @@ fn a_plot_is_told_of_in_chromium() {
 }
 
 #[test]
-fn every_control_works_in_chromium() {
+fn all_controls_of_settings_work_in_chromium() {
     crate::html::run_in_chromium("controls.test.mjs");
+}
+
+#[test]
+fn all_other_controls_work_in_chromium() {
+    crate::html::run_in_chromium("buttons.test.mjs");
 }

@@ -141,7 +141,8 @@ impl Sizing {
             let cause =
                 message!("[units] changes nothing, since the file names its own unit, {}", name);
             let warning = Warning::new(WarningKind::IdleSetting, cause);
-            let remedy = message!("if that is wrong, give [scale {}]", scale_for(given));
+            let remedy =
+                message!("if that is wrong, the [scale] that you mean is {}", scale_for(given));
             return Some(if self.scale.is_some() { warning.with_remedy(remedy) } else { warning });
         }
         let side = ink.map(|ink| ink.width().max(ink.height()))? * own * self.scale?;
@@ -149,8 +150,11 @@ impl Sizing {
             "the drawing comes out only {side:.1} mm across, since the file says that it is in {name}"
         );
         let [meters, inches] = [Units::M, Units::In].map(|unit| scale_for(unit.mm()));
-        let remedy =
-            message!("for meters, give [scale {}]; for inches, [scale {}]", meters, inches);
+        let remedy = message!(
+            "the [scale] that you mean is {} for meters, and {} for inches",
+            meters,
+            inches
+        );
         let is_odd = side < SMALLEST_MM && own < Units::In.mm() && self.scale? < 1.0;
         is_odd.then(|| Warning::new(WarningKind::UnsureSize, cause).with_remedy(remedy))
     }

@@ -68,7 +68,7 @@ function isDrawn({ key, is_notes }) {
 
 /** @type {(layer: FileLayer, isWanted: boolean) => void} */
 function setDrawn(layer, isWanted) {
-  const drawn = layers.filter((it) => (it === layer ? isWanted : isDrawn(it)));
+  const drawn = layers.filter((it) => (it.key === layer.key ? isWanted : isDrawn(it)));
   const skipped = layers.filter((it) => !it.is_notes && !drawn.includes(it));
   const [picked, skip_layer] = [drawn, skipped].map((some) => some.map(({ key }) => key));
   // Notes are drawn only if they are picked.
