@@ -29,7 +29,8 @@ function appearance() {
   const picture = /** @type {HTMLCanvasElement} */ (document.getElementById("picture")).toDataURL();
   return JSON.stringify([
     document.body.innerText,
-    document.body.dataset,
+    // The test leaves its own mark there.
+    { ...document.body.dataset, pressed: "" },
     inputs,
     picture,
     document.getElementById("play")?.outerHTML,

@@ -151,13 +151,16 @@ export class Studio extends Chromium {
   async tap(name, within = "body") {
     const button = { button: "left", buttons: 1, clickCount: 1 };
     await until(`a press on ${name}`, async () => {
+      // A person sees the last click's effect first, and a busy computer may not have drawn it yet.
+      await this.run(() => new Promise(requestAnimationFrame));
       const point = await this.find(name, within);
       await this.send("Input.dispatchMouseEvent", { type: "mousePressed", ...point, ...button });
       // A late answer can move the control just before the press. Letting go elsewhere then clicks nothing.
       const isHit = await this.run(() => document.body.dataset.pressed === "found");
       const end = isHit ? point : { x: 0, y: 0 };
       await this.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...end, ...button });
-      return isHit;
+      // Or just after it.
+      return isHit && this.run(() => document.body.dataset.pressed !== "slipped").catch(() => true);
     });
   }
 
@@ -187,6 +190,9 @@ export class Studio extends Chromium {
       const { body } = document;
       body.onpointerdown = (event) =>
         (body.dataset.pressed = found && event.composedPath().includes(found) ? "found" : "");
+      body.onpointerup = (event) => {
+        if (found?.checkVisibility() && !event.composedPath().includes(found)) body.dataset.pressed = "slipped";
+      };
       body.dataset.pressed = "";
       return box && { x: box.left + box.width / 2, y: box.top + box.height / 2 };
     };
