@@ -112,8 +112,9 @@ async function mismatch(svg, script = "/script", player = "/player") {
 /** @param {string} what */
 async function assertAllAgree(what) {
   await page.run(() => document.querySelector("#reach:checked")?.closest("label")?.click());
-  const { bytes } = await page.download("SVG");
-  assert.ok(bytes.equals(readFileSync((await page.runCommand()).files[0])), `${what}: the command gives another file`);
+  const { name, bytes } = await page.download("SVG");
+  const written = readFileSync((await page.runCommand()).files[0]);
+  assert.ok(bytes.equals(written), `${what}: ${name} (${bytes.length} bytes) is not the command's (${written.length})`);
   assert.deepEqual(await page.run(mismatch, String(bytes)), { bare: 0, stray: 0 }, `${what}: the picture is another`);
 }
 

@@ -126,8 +126,11 @@ export class Studio extends Chromium {
     const downloadPath = resolve(mkdtempSync("downloads-"));
     await this.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath });
     await this.tap(`Download ${format}`);
-    const isWhole = (/** @type {string} */ name) => !name.endsWith(".crdownload") && !name.startsWith(".");
-    const name = await until("the download", () => readdirSync(downloadPath).find(isWhole));
+    // Chromium makes an empty file of the right name first, and then moves the partial one over it.
+    const name = await until("the download", () => {
+      const names = readdirSync(downloadPath);
+      return names.length === 1 && !/^\.|\.crdownload$/.test(names[0]) ? names[0] : "";
+    });
     return { name, bytes: readFileSync(resolve(downloadPath, name)) };
   }
 
