@@ -1,7 +1,7 @@
 //! What the optimizer may do to a drawing, and how hard it tries.
 
 use penwalk_core::cancel::Cancel;
-use penwalk_core::geom::Point;
+use penwalk_core::geom::{Point, Rect};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +44,8 @@ pub struct Options {
     pub widest_pen_mm: Option<f64>,
     /// Where the pen is before the plot. Of the plot's two ends, the nearer is drawn first.
     pub home: Option<Point>,
+    /// A line that lies inside this stays inside it.
+    pub limits: Option<Rect>,
     /// Once this is canceled, the result comes soon and is of no use.
     pub cancel: Cancel,
 }

@@ -26,6 +26,23 @@ fn the_flags_put_the_ink_where_they_say() {
 }
 
 #[test]
+fn curves_that_are_fitted_to_the_reach_stay_within_it_once_optimized() {
+    let desk = Desk::new();
+    desk.write("in.svg", page(r#"<circle cx="40" cy="40" r="30"/>"#));
+    for drawing in [&["plot", "in.svg", "--fit"][..], &["doodle", "--seed=107", "--style=rounded"]]
+    {
+        let bounds = |effort| {
+            let flags = ["--margin=0", "--device=hp7475a", "--optimize", effort, "-o", "out.hpgl"];
+            let bounds = desk.json(&[drawing, &flags].concat())["bounds_mm"].take();
+            serde_json::from_value::<[f64; 4]>(bounds).unwrap()
+        };
+        for (fitted, optimized) in bounds("off").into_iter().zip(bounds("default")) {
+            assert!((fitted - optimized).abs() <= 0.05, "{fitted} became {optimized}");
+        }
+    }
+}
+
+#[test]
 fn ink_off_the_paper_or_out_of_reach_is_refused_with_the_remedy() {
     let desk = Desk::new();
     desk.write("in.svg", page(BOX));

@@ -7,7 +7,7 @@ use penwalk_core::sheet::{Bulk, Sheet};
 use penwalk_machine::device::{BedPoint, Placement, Profile};
 use penwalk_optimizer::{self as optimizer, Options, Outcome, SUGGESTED_BRIDGE_MM};
 
-use super::frame::Frame;
+use super::frame::{Frame, drawable_area};
 use super::report::{Reporter, Stage};
 use super::{Effort, InkChanges, PhotoStyle, Source, Summary, Tip};
 use crate::request::Optimizing;
@@ -39,8 +39,9 @@ pub(super) fn apply(
             Warning::new(WarningKind::IdleSetting, cause).with_remedy("leave one of them out"),
         );
     }
-    let home = frame.profile.zip(sheets.first()).map(|(profile, sheet)| {
-        Placement::new(profile, sheet.page).bed_to_page().transform_point(BedPoint::zero())
+    let page = sheets.first().map_or(frame.page(), |sheet| sheet.page);
+    let home = frame.profile.map(|profile| {
+        Placement::new(profile, page).bed_to_page().transform_point(BedPoint::zero())
     });
     let is_dots = source.style() == Some(PhotoStyle::Stipple);
     let is_one_line = matches!(source.style(), Some(PhotoStyle::Tour | PhotoStyle::Spiral))
@@ -67,6 +68,7 @@ pub(super) fn apply(
         // A file's own stroke widths say nothing of the pen that will draw it.
         widest_pen_mm: Some(frame.pen_width_mm),
         home,
+        limits: drawable_area(page, 0.0, frame.profile).ok(),
         cancel: report.cancel.clone(),
     };
     let (model, count) = (frame.model(), sheets.len());

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use penwalk_core::geom::{Point, Vector, vector};
+use penwalk_core::geom::{Point, Rect, Vector, vector};
 
 use crate::cost::heading;
 
@@ -46,10 +46,12 @@ pub(super) fn corners(
 ///
 /// Chords between the curve's own points all lie inside its bends. With their ends as far outside,
 /// they can be √2 times as long. Real corners, and the ends of long straight lines, stay in place.
+/// A curve keeps its chords where the other line would pass `limits`.
 pub(super) fn straddle(
     points: &[Point],
     kept: &[usize],
     slack: impl Fn(usize) -> f64,
+    limits: Option<Rect>,
 ) -> Vec<Point> {
     let is_fixed = |rank: usize| {
         let (index, at) = (kept[rank], points[kept[rank]]);
@@ -59,6 +61,10 @@ pub(super) fn straddle(
         (turn < CORNER_COSINE && side > CORNER_SIDE_SLACKS)
             || slacks_to(index - 1).max(slacks_to(index + 1)) > STRAIGHT_SLACKS
     };
+    // The last point is the curve's own.
+    let is_inside = |free: &Vec<Point>| {
+        limits.is_none_or(|it| free.iter().rev().skip(1).all(|&at| it.contains_inclusive(at)))
+    };
     let mut line = vec![points[kept[0]]];
     let mut first = 0;
     for last in (1..kept.len()).filter(|&rank| rank + 1 == kept.len() || is_fixed(rank)) {
@@ -66,9 +72,10 @@ pub(super) fn straddle(
         let with_share = |share: f64| {
             free_points(points, run[0]..=run[run.len() - 1], |index| share * slack(index))
         };
-        match (run.len() > 2).then(|| with_share(1.0)).filter(|free| free.len() < run.len() - 1) {
+        let free = (run.len() > 2).then(|| with_share(1.0)).filter(is_inside);
+        match free.filter(|free| free.len() < run.len() - 1) {
             Some(free) if free.len() <= FEW_LINES => {
-                let mut nearer = [0.7, 0.85].into_iter().map(with_share);
+                let mut nearer = [0.7, 0.85].into_iter().map(with_share).filter(is_inside);
                 line.extend(nearer.find(|nearer| nearer.len() <= free.len()).unwrap_or(free));
             }
             Some(free) => line.extend(free),

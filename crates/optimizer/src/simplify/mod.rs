@@ -2,7 +2,7 @@
 
 mod fewest;
 
-use penwalk_core::geom::Point;
+use penwalk_core::geom::{Point, Rect};
 use penwalk_core::motion::Model;
 use penwalk_core::sheet::Stroke;
 
@@ -51,7 +51,7 @@ impl Trail {
             self.start_loop_at_corner(&task.model);
             self.merge_straight_runs();
             let tolerance = task.tolerance_mm - RESERVE_MM;
-            if let Some(quicker) = self.quicker(&task.model, tolerance) {
+            if let Some(quicker) = self.quicker(&task.model, tolerance, task.options.limits) {
                 return Stroke::new(quicker);
             }
         }
@@ -94,7 +94,7 @@ impl Trail {
     }
 
     /// A simpler line that is also quicker. Fewer points make sharper corners, so it need not be.
-    fn quicker(&self, model: &Model, tolerance: f64) -> Option<Vec<Point>> {
+    fn quicker(&self, model: &Model, tolerance: f64, limits: Option<Rect>) -> Option<Vec<Point>> {
         let points = &self.points;
         let slack = |index: usize| tolerance - f64::from(self.drifts[index]);
         let coarse = corners(points, 0..=points.len() - 1, slack);
@@ -126,7 +126,7 @@ impl Trail {
             };
             consider(at(&corners(points, from..=to, |index| slack(index) / 2.0)));
             if consider(at(coarse)) || model.stops_at_corners() {
-                consider(straddle(points, coarse, slack));
+                consider(straddle(points, coarse, slack, limits));
             }
             result.extend(&best.1[1..]);
             pieces += 1;

@@ -145,6 +145,25 @@ proptest! {
     }
 
     #[test]
+    fn a_drawing_that_touches_its_limits_stays_inside(
+        strokes in scribbles(),
+        options in faithful_options(),
+        radius in 1.0..40.0_f64,
+        ink_aware in any::<bool>(),
+        model in sample::select(&[Model::REFERENCE, GRBL, HP][..]),
+    ) {
+        let smooth = (0..=720).map(|step| f64::from(step % 720) / 2.0).map(|degrees| {
+            let (sin, cos) = degrees.to_radians().sin_cos();
+            point(radius * cos, radius * sin)
+        });
+        let before = sheet(strokes.into_iter().chain(Stroke::new(smooth.collect())));
+        let limits = before.bounds().unwrap();
+        let options = Options { limits: Some(limits), ink_aware, bridge_mm: 0.6, ..options };
+        let ink = optimize(before, &options, &model, &|_| {}).0.bounds().unwrap();
+        prop_assert!(limits.inflate(1e-9, 1e-9).contains_box(&ink), "{ink:?} in {limits:?}");
+    }
+
+    #[test]
     fn ink_aware_lines_stay_within_the_pens_width(strokes in scribbles(), options in faithful_options()) {
         let before = sheet(strokes);
         let (after, _) = optimized(&before, &Options { ink_aware: true, ..options });
