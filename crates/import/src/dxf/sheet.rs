@@ -13,12 +13,12 @@ const MARGIN_MM: f64 = 10.0;
 /// Nobody means to shrink a drawing to less.
 const SMALLEST_MM: f64 = 15.0;
 
-const NAMES: [(f64, &str); 5] = [
-    (1.0, "millimeters"),
-    (10.0, "centimeters"),
-    (1000.0, "meters"),
-    (25.4, "inches"),
-    (304.8, "feet"),
+const NAMES: [(Units, &str); 5] = [
+    (Units::Mm, "millimeters"),
+    (Units::Cm, "centimeters"),
+    (Units::M, "meters"),
+    (Units::In, "inches"),
+    (Units::Ft, "feet"),
 ];
 
 /// This leaves room for a map of the world.
@@ -135,7 +135,7 @@ impl Sizing {
             |unit| scale_for(unit).trim_end_matches('0').trim_end_matches('.').to_owned();
         let name = NAMES
             .iter()
-            .find(|it| it.0 == own)
+            .find(|it| it.0.mm() == own)
             .map_or(format!("units of {own} mm"), |it| it.1.into());
         if let Some(given) = given.filter(|&given| given != own) {
             let cause =

@@ -213,7 +213,7 @@ function items(text, separator) {
  * @param {string} text
  * @param {string} unit That of the box.
  */
-function parseNumber(text, unit) {
+export function parseNumber(text, unit) {
   const [, digits = "", after = ""] =
     text
       .trim()

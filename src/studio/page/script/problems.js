@@ -5,7 +5,7 @@ import { problemOf } from "./api.js";
 import { goTo } from "./app.js";
 import { DECLARED } from "./declared.js";
 import { draft } from "./draft.js";
-import { rowOf, typed } from "./fields.js";
+import { parseNumber, rowOf, typed } from "./fields.js";
 import { putBack } from "./placement.js";
 import { box, button, iconButton } from "./widgets.js";
 /** @import { Phrase, Problem } from "./api.js" */
@@ -93,10 +93,10 @@ export function mends(phrases) {
 
 /** @type {(name: string, text: string) => unknown} A value as a remedy writes it for the command line. */
 function valueOf(name, text) {
-  const { isList, type } = draft.setting(name) ?? {};
+  const { isList, type, unit } = draft.setting(name) ?? {};
   /** @param {string} part */
   const one = (part) => typed(part.replace(/(?<=\d)mm$/, ""));
-  if (type === "number" && text.startsWith("1:")) return 1 / Number(text.slice(2));
+  if (unit === "×") return parseNumber(text, unit);
   if (type === "numbers") return text.split(",").map(one);
   return isList ? (type === "pens" ? text.split(",") : [text]) : one(text);
 }
