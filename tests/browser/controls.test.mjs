@@ -112,9 +112,7 @@ async function mismatch(svg, script = "/script", player = "/player") {
 /** @param {string} what */
 async function assertAllAgree(what) {
   await page.run(() => document.querySelector("#reach:checked")?.closest("label")?.click());
-  const { name, bytes } = await page.download("SVG");
-  const written = readFileSync((await page.runCommand()).files[0]);
-  assert.ok(bytes.equals(written), `${what}: ${name} (${bytes.length} bytes) is not the command's (${written.length})`);
+  const { bytes } = await page.checkedDownload(what);
   assert.deepEqual(await page.run(mismatch, String(bytes)), { bare: 0, stray: 0 }, `${what}: the picture is another`);
 }
 

@@ -1,29 +1,22 @@
 // Scans and plans in the studio. tests/cli/studio runs this in an empty folder.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { PENWALK, Studio, assertNear, endAll, serve } from "./studio.mjs";
+import { PENWALK, Studio, assertNear, endAll, penwalk, serve } from "./studio.mjs";
 
 const page = new Studio();
 /** @type {Awaited<ReturnType<typeof serve>>} */
 let server;
 
-/** What the shown command tells, once it has written the same file as the download. */
-async function summary() {
-  const { bytes } = await page.download("SVG");
-  const told = await page.runCommand();
-  assert.ok(bytes.equals(readFileSync(told.files[0])));
-  return told;
-}
+const summary = async () => (await page.checkedDownload()).summary;
 
 before(async () => {
   copyFileSync(new URL("../../plots/sources/scan.jpg", import.meta.url), "scan.jpg");
   copyFileSync(new URL("../../plots/sources/plan.dxf", import.meta.url), "plan.dxf");
   copyFileSync(new URL("../data/dxf/r12.dxf", import.meta.url), "old.dxf");
-  execFileSync(PENWALK, ["plot", "plan.dxf", "--scale", "1:50", "--pens", "black", "-o", "plan.pdf"]);
+  penwalk("plot", "plan.dxf", "--scale", "1:50", "--pens", "black", "-o", "plan.pdf");
   [server] = await Promise.all([serve(PENWALK), page.start()]);
 });
 afterEach(() => assert.deepEqual(page.faults, []));

@@ -1,7 +1,7 @@
 // A photograph's styles and marks in the studio. tests/cli/studio runs this in an empty folder.
 
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
 import { PHONE } from "./chromium.mjs";
@@ -54,8 +54,7 @@ test("what is painted is what is drawn, and it outlasts a reload", async () => {
   // The brush's radius is 7% of the width, which is 10.5% of the height.
   assertNear(await inked(), [23, 29.5, 67, 50.5], 2);
   await page.reload();
-  const { bytes } = await page.download("SVG");
-  assert.ok(bytes.equals(readFileSync((await page.runCommand()).files[0])));
+  await page.checkedDownload();
   await page.tap("Change what you marked");
   await page.tap("Clear the marks");
   await page.tap("Show the plot");

@@ -134,6 +134,15 @@ export class Studio extends Chromium {
     return { name, bytes: readFileSync(resolve(downloadPath, name)) };
   }
 
+  /** Checks that the download is the file that the shown command writes, and gives it with the command's summary. */
+  async checkedDownload(what = "the download") {
+    const { name, bytes } = await this.download("SVG");
+    const summary = await this.runCommand();
+    const written = readFileSync(summary.files[0]);
+    assert.ok(bytes.equals(written), `${what}: ${name} has ${bytes.length} bytes, and the command's ${written.length}`);
+    return { bytes, summary };
+  }
+
   /**
    * Whether all of an element can be seen without scrolling.
    * @param {string} selector

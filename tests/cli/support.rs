@@ -140,15 +140,21 @@ pub(crate) fn svg_strokes(svg: &str) -> Vec<Vec<[f64; 2]>> {
     paths.map(|path| path.split('L').map(point).collect()).collect()
 }
 
+/// From a point to the line between two others.
+pub(crate) fn distance([x, y]: [f64; 2], line: &[[f64; 2]]) -> f64 {
+    let ([x0, y0], dx, dy) = (line[0], line[1][0] - line[0][0], line[1][1] - line[0][1]);
+    let along = (((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy).max(1e-12)).clamp(0.0, 1.0);
+    (x - x0 - along * dx).hypot(y - y0 - along * dy)
+}
+
+pub(crate) fn length(strokes: &[Vec<[f64; 2]>]) -> f64 {
+    let lines = strokes.iter().flat_map(|stroke| stroke.windows(2));
+    lines.map(|line| (line[1][0] - line[0][0]).hypot(line[1][1] - line[0][1])).sum()
+}
+
 /// Asserts that each set of strokes lies within `tolerance` millimeters of the other.
 #[track_caller]
 pub(crate) fn assert_same_ink(one: &[Vec<[f64; 2]>], other: &[Vec<[f64; 2]>], tolerance: f64) {
-    let distance = |[x, y]: [f64; 2], line: &[[f64; 2]]| {
-        let ([x0, y0], dx, dy) = (line[0], line[1][0] - line[0][0], line[1][1] - line[0][1]);
-        let along =
-            (((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy).max(1e-12)).clamp(0.0, 1.0);
-        (x - x0 - along * dx).hypot(y - y0 - along * dy)
-    };
     for (these, those) in [(one, other), (other, one)] {
         assert!(!these.is_empty(), "there is no ink");
         for line in these.iter().flat_map(|stroke| stroke.windows(2)) {

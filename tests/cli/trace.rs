@@ -4,19 +4,13 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
 
 use crate::picture::Picture;
-use crate::support::{Desk, assert_same_ink, data, svg_strokes};
+use crate::support::{Desk, assert_same_ink, data, distance, length, svg_strokes};
 
 type Lines = Vec<Vec<[f64; 2]>>;
 
 /// The picture is 100 × 75 mm, at about 200 pixels to the inch.
 const PIXELS_TO_A_MM: f64 = 8.0;
 const BLACK: [u8; 3] = [25; 3];
-
-fn distance([x, y]: [f64; 2], ends: &[[f64; 2]]) -> f64 {
-    let ([x0, y0], dx, dy) = (ends[0], ends[1][0] - ends[0][0], ends[1][1] - ends[0][1]);
-    let along = (((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
-    (x - x0 - along * dx).hypot(y - y0 - along * dy)
-}
 
 /// Lines of an ink and a width, on cream paper with grain, lit from one side.
 fn photograph(inks: &[(&Lines, [u8; 3], f64)]) -> Desk {
@@ -42,11 +36,6 @@ fn trace(desk: &Desk, flags: &[&str]) -> (Value, Lines) {
     let fixed = ["trace", "in.png", "--paper", "100x75", "--margin", "0", "-o", "out.svg"];
     let json = desk.json(&[&fixed, flags].concat());
     (json, svg_strokes(&desk.read("out.svg")))
-}
-
-fn length(lines: &Lines) -> f64 {
-    let segments = lines.iter().flat_map(|line| line.windows(2));
-    segments.map(|it| (it[1][0] - it[0][0]).hypot(it[1][1] - it[0][1])).sum()
 }
 
 #[test]

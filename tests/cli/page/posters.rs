@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 use super::{Ink, STEP_MM, moved, plotted, svg, words};
-use crate::support::{Desk, assert_same_ink};
+use crate::support::{Desk, assert_same_ink, length};
 
 /// Lays the sheets on one another as the summary says.
 fn assembled(json: &Value, sheets: &[Ink]) -> Ink {
@@ -16,11 +16,6 @@ fn assembled(json: &Value, sheets: &[Ink]) -> Ink {
         moved(ink, |[x, y]| [x + left, y + top])
     });
     laid.collect()
-}
-
-fn length(ink: &Ink) -> f64 {
-    let lines = ink.iter().flat_map(|stroke| stroke.windows(2));
-    lines.map(|line| (line[1][0] - line[0][0]).hypot(line[1][1] - line[0][1])).sum()
 }
 
 /// Scribbles and dots whose corners often lie on the poster's edges, halves, thirds and quarters,
