@@ -1,4 +1,5 @@
 //! A Maurer rose, from 360 loose lines to a preview and a simulated plot.
+#![allow(clippy::disallowed_methods)]
 
 fn main() -> Result<(), penwalk::Error> {
     let petal = |step: u32| {

@@ -1,5 +1,5 @@
 //! Tests through the command line, in one binary so that they link once.
-#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::disallowed_methods)]
 
 mod batches;
 mod combinations;

@@ -22,7 +22,8 @@ pub(super) fn rows(shade: &Shade) -> (Vec<f64>, f64) {
         angles.push(angles[0] + 90.0);
     }
     // Where sets of lines cross, the paper is covered only once.
-    let spacing = shade.closest / (1.0 - (1.0 - shade.coverage).powf(1.0 / angles.len() as f64));
+    let spacing =
+        shade.closest / (1.0 - libm::pow(1.0 - shade.coverage, 1.0 / angles.len() as f64));
     (angles, spacing)
 }
 

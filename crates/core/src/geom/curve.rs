@@ -30,12 +30,14 @@ pub struct Arc {
 
 impl Arc {
     pub fn at(&self, angle: f64) -> Point {
-        self.center + self.axes[0] * angle.cos() + self.axes[1] * angle.sin()
+        let (sin, cos) = libm::sincos(angle);
+        self.center + self.axes[0] * cos + self.axes[1] * sin
     }
 
     /// The direction of travel at `angle`.
     pub fn tangent(&self, angle: f64) -> Vector {
-        (self.axes[1] * angle.cos() - self.axes[0] * angle.sin()) * self.sweep.signum()
+        let (sin, cos) = libm::sincos(angle);
+        (self.axes[1] * cos - self.axes[0] * sin) * self.sweep.signum()
     }
 }
 

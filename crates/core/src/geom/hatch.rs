@@ -18,7 +18,7 @@ pub struct Rows {
 impl Rows {
     /// `degrees` are counterclockwise from level.
     pub fn new(spacing: f64, degrees: f64) -> Self {
-        let (sin, cos) = degrees.to_radians().sin_cos();
+        let (sin, cos) = libm::sincos(degrees.to_radians());
         // Half a step off, so that no row runs along an edge that lies on a round number.
         Self { along: vector(cos, -sin), across: vector(sin, cos), spacing, phase: 0.5 }
     }

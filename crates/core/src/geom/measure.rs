@@ -16,7 +16,12 @@ pub fn enclosing<Frame>(one: Rect<Frame>, other: Rect<Frame>) -> Rect<Frame> {
 
 /// The angle in radians from one direction to another. `Vector::angle_to` only approximates it.
 pub fn turn<Frame>(from: Vector<Frame>, to: Vector<Frame>) -> f64 {
-    from.cross(to).atan2(from.dot(to))
+    libm::atan2(from.cross(to), from.dot(to))
+}
+
+/// The angle from the x axis to a direction, in the sense of [`turning`].
+pub fn degrees_of(direction: Vector) -> f64 {
+    libm::atan2(direction.y, direction.x).to_degrees()
 }
 
 /// Each corner of a ring with the next, and the last with the first.
@@ -63,7 +68,7 @@ pub fn nearest_on_segment<Frame>(
 
 /// Clockwise about the origin. Quarter turns are exact.
 pub fn turning(degrees: f64) -> Transform {
-    let (sin, cos) = degrees.rem_euclid(360.0).to_radians().sin_cos();
+    let (sin, cos) = libm::sincos(degrees.rem_euclid(360.0).to_radians());
     let (sin, cos) = if degrees % 90.0 == 0.0 { (sin.round(), cos.round()) } else { (sin, cos) };
     Transform::new(cos, sin, -sin, cos, 0.0, 0.0)
 }

@@ -20,8 +20,8 @@ pub use frames::{
 pub use hatch::{MAX_HATCH_LINES, Rows, hatch};
 pub use length::{FARTHEST_MM, Length, MM_PER_INCH, rounded};
 pub use measure::{
-    bounds, closed, corners, distance_to_segment, enclosing, fit, nearest_on_segment, path_length,
-    ring_area, ring_edges, turn, turning,
+    bounds, closed, corners, degrees_of, distance_to_segment, enclosing, fit, nearest_on_segment,
+    path_length, ring_area, ring_edges, turn, turning,
 };
 pub use region::{FillRule, ON_EDGE_MM, Region};
 pub use spans::{Spans, cut};

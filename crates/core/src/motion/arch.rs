@@ -84,7 +84,7 @@ impl Model {
 fn turn(chords: u32) -> Vec<Vector> {
     let mut points = vec![Vector::zero()];
     for chord in 1..=chords {
-        let (sin, cos) = (FRAC_PI_2 * f64::from(chord) / f64::from(chords + 1)).sin_cos();
+        let (sin, cos) = libm::sincos(FRAC_PI_2 * f64::from(chord) / f64::from(chords + 1));
         points.push(points[points.len() - 1] + vector(sin, cos) * CHORD_MM);
     }
     points

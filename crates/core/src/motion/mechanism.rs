@@ -61,7 +61,7 @@ impl Sweep {
     /// By the maker's formula, the time for a share of the stroke. `signal` is `rise` or `fall`.
     pub fn seconds(&self, signal: f64, share: f64) -> f64 {
         let blended =
-            ((self.lag + self.stroke * share).powi(4) + (signal * share).powi(4)).powf(0.25);
+            ((self.lag + self.stroke * share).powi(4) + (signal * share).powi(4)).sqrt().sqrt();
         // The signal changes only with a pulse, and one may just have gone.
         blended.max((signal * share / self.period - 1e-6).ceil() * self.period)
     }

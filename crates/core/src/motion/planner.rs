@@ -175,8 +175,8 @@ mod tests {
     fn timed_programs() -> [(&'static str, Vec<Vec<Point>>); 5] {
         let circle = |i: i32| {
             point(
-                25.0 * f64::from(i).to_radians().cos() - 25.0,
-                25.0 * f64::from(i).to_radians().sin(),
+                25.0 * libm::cos(f64::from(i).to_radians()) - 25.0,
+                25.0 * libm::sin(f64::from(i).to_radians()),
             )
         };
         let dash = |i: i32| vec![point(20.0 * f64::from(i), 0.0), point(20.0 * f64::from(i), 10.0)];

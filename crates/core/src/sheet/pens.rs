@@ -285,14 +285,14 @@ fn appearance(color: Color) -> [f64; 3] {
     let mix = |weights: [f64; 3], parts: [f64; 3]| -> f64 {
         weights.into_iter().zip(parts).map(|(weight, part)| weight * part).sum()
     };
-    let linear = color.0.map(|channel| (f64::from(channel) / 255.0).powf(2.2));
+    let linear = color.0.map(|channel| libm::pow(f64::from(channel) / 255.0, 2.2));
     let cones =
         [[0.41222, 0.53633, 0.05145], [0.21190, 0.68070, 0.10740], [0.08830, 0.28172, 0.62998]]
-            .map(|weights| mix(weights, linear).cbrt());
+            .map(|weights| libm::cbrt(mix(weights, linear)));
     let [lightness, a, b] =
         [[0.21045, 0.79362, -0.00407], [1.97800, -2.42859, 0.45059], [0.02590, 0.78277, -0.80867]]
             .map(|weights| mix(weights, cones));
-    let boost = (0.2 / a.hypot(b).max(0.02)).sqrt();
+    let boost = (0.2 / libm::hypot(a, b).max(0.02)).sqrt();
     [0.2 * lightness, a * boost, b * boost]
 }
 

@@ -32,7 +32,7 @@ impl Samples {
     pub(super) fn draw(&mut self, from: [f64; 2], to: [f64; 2], radius: f64) {
         let [top, bottom] = if from[1] <= to[1] { [from, to] } else { [to, from] };
         let [[x0, y0], [x1, y1]] = [top, bottom].map(|end| end.map(|at| at + CELL as f64 - 0.5));
-        let length = (x1 - x0).hypot(y1 - y0).max(1e-9);
+        let length = libm::hypot(x1 - x0, y1 - y0).max(1e-9);
         let (aside, lower) = (radius * (y1 - y0) / length, radius * (x1 - x0) / length);
         let slope = (x1 - x0) / (y1 - y0).max(1e-9);
         let rows = (self.height + 1) * SAMPLES;

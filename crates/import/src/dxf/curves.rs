@@ -40,7 +40,12 @@ impl Vertex {
         let center =
             self.at + chord / 2.0 + left(chord) * (1.0 - self.bulge.powi(2)) / (4.0 * self.bulge);
         let spoke = self.at - center;
-        Some(Arc { center, axes: [spoke, left(spoke)], start: 0.0, sweep: 4.0 * self.bulge.atan() })
+        Some(Arc {
+            center,
+            axes: [spoke, left(spoke)],
+            start: 0.0,
+            sweep: 4.0 * libm::atan(self.bulge),
+        })
     }
 }
 

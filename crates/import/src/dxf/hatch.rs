@@ -1,6 +1,5 @@
 //! Hatches: solid ones as fills, and patterns as the lines that the file defines.
 
-use lyon_geom::Angle;
 use penwalk_core::geom::{self, Arc, FillRule, PathCommand, Rect, Vector, vector};
 use penwalk_core::limits::Limit;
 use penwalk_core::problem::Result;
@@ -45,7 +44,7 @@ impl<'a> Drafter<'_, 'a> {
         let outline = self.boundaries(fields);
         let families = Vec::from_iter(fields.from(78).parts(53).map(|fields| Family {
             fields,
-            along: Vector::from_angle_and_length(Angle::degrees(fields.or(53, 0.0)), 1.0),
+            along: geom::turning(fields.or(53, 0.0)).transform_vector(vector(1.0, 0.0)),
             step: vector(fields.or(45, 0.0), fields.or(46, 0.0)),
         }));
         let (is_solid, on_paper) = (fields.whole(70) == 1, self.on_paper(place));
@@ -157,8 +156,8 @@ impl<'a> Drafter<'_, 'a> {
         // A clockwise edge has its angles measured clockwise, and an ellipse's are not its parameters.
         let sense = if edge.or(73, 1.0) == 0.0 { -1.0 } else { 1.0 };
         let [start, end] = [50, 51]
-            .map(|code| edge.or(code, 0.0).to_radians())
-            .map(|it| (it.sin() / ratio).atan2(it.cos()));
+            .map(|code| libm::sincos(edge.or(code, 0.0).to_radians()))
+            .map(|(sin, cos)| libm::atan2(sin / ratio, cos));
         let axes = [major, left(major) * ratio * sense];
         curves::arc(Arc { center: edge.at(10), axes, start, sweep: curves::sweep(start, end) })
     }

@@ -1,7 +1,6 @@
 //! References to blocks, and the dimensions and tables whose pictures are blocks.
 
-use lyon_geom::Angle;
-use penwalk_core::geom::{Transform, vector};
+use penwalk_core::geom::{Transform, degrees_of, turning, vector};
 use penwalk_core::limits::too_large;
 use penwalk_core::problem::Result;
 use penwalk_core::problem::WarningKind::{NotDrawn, Unread};
@@ -38,7 +37,7 @@ impl<'a> Drafter<'_, 'a> {
                 vector(f64::from(column) * fields.or(44, 0.0), f64::from(row) * fields.or(45, 0.0));
             let placing = Transform::scale(fields.or(41, 1.0), fields.or(42, 1.0))
                 .then_translate(cell)
-                .then_rotate(Angle::degrees(fields.or(50, 0.0)))
+                .then(&turning(fields.or(50, 0.0)))
                 .then_translate(fields.at(10).to_vector());
             self.block(fields, plane.within(&placing))?;
         }
@@ -61,11 +60,8 @@ impl<'a> Drafter<'_, 'a> {
     }
 
     pub(super) fn table(&mut self, fields: Fields<'_, 'a>, place: Place<'a>) -> Result<()> {
-        let turn = Angle::radians(fields.or(21, 0.0).atan2(fields.or(11, 1.0)));
-        self.block(
-            fields,
-            place.within(&Transform::rotation(turn).then_translate(fields.at(10).to_vector())),
-        )
+        let turn = turning(degrees_of(vector(fields.or(11, 1.0), fields.or(21, 0.0))));
+        self.block(fields, place.within(&turn.then_translate(fields.at(10).to_vector())))
     }
 
     /// Draws the block that `reference` names, with its base point at the zero of `place`.

@@ -1,7 +1,6 @@
 //! Sets a DXF file's texts in a single-line font.
 
-use lyon_geom::Angle;
-use penwalk_core::geom::{FillRule, Point, Transform, Vector, point, vector};
+use penwalk_core::geom::{FillRule, Point, Transform, Vector, degrees_of, point, turning, vector};
 use penwalk_core::problem::Result;
 use penwalk_core::sheet::font::{DESCENT, EM};
 
@@ -44,7 +43,7 @@ impl<'a> Drafter<'_, 'a> {
         let (width, across, rise) =
             (self.width(&letters), fields.whole(72), fields.whole(rise_code));
         let (start, end) = (fields.at(10), fields.point(11).unwrap_or(fields.at(10)));
-        let mut turn = Angle::degrees(fields.or(50, 0.0));
+        let mut degrees = fields.or(50, 0.0);
         let (mut anchor, mut stretch) =
             (if (across, rise) == (0, 0) { start } else { end }, [1.0; 2]);
         let shares: Vector = match (across, rise) {
@@ -52,7 +51,7 @@ impl<'a> Drafter<'_, 'a> {
             (3 | 5, _) => {
                 let factor =
                     Some(start.distance_to(end) / width).filter(|it| it.is_normal()).unwrap_or(1.0);
-                (anchor, turn) = (start, Angle::radians((end - start).y.atan2((end - start).x)));
+                (anchor, degrees) = (start, degrees_of(end - start));
                 stretch = [factor, if across == 3 { factor } else { 1.0 }];
                 Vector::zero()
             }
@@ -63,10 +62,10 @@ impl<'a> Drafter<'_, 'a> {
             ),
         };
         let flip = [2, 4].map(|flag| if fields.whole(71) & flag == 0 { 1.0 } else { -1.0 });
-        let slant = fields.or(51, 0.0).to_radians().tan().clamp(-12.0, 12.0);
+        let slant = libm::tan(fields.or(51, 0.0).to_radians()).clamp(-12.0, 12.0);
         let placing = Transform::new(1.0, 0.0, slant, 1.0, -shares.x * width, -shares.y * height)
             .then_scale(stretch[0] * flip[0], stretch[1] * flip[1])
-            .then_rotate(turn)
+            .then(&turning(degrees))
             .then_translate(anchor.to_vector());
         self.write(&letters, Point::zero(), place.within(&placing))
     }
@@ -77,10 +76,7 @@ impl<'a> Drafter<'_, 'a> {
         let by_angle = || {
             let plane =
                 Place { transform: Transform::identity(), ..place }.in_plane(fields, 0.0).transform;
-            plane.transform_vector(Vector::from_angle_and_length(
-                Angle::degrees(fields.or(50, 0.0)),
-                1.0,
-            ))
+            turning(fields.or(50, 0.0)).then(&plane).transform_vector(vector(1.0, 0.0))
         };
         let along =
             fields.point(11).and_then(|it| it.to_vector().try_normalize()).unwrap_or_else(by_angle);

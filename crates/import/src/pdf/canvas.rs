@@ -181,8 +181,8 @@ impl<'s> Canvas<'s> {
             && let (Some(bar), Some(fill)) = (clips::as_rect(path), item.fill)
             && !is_white(fill.color)
         {
-            let (size, scale) = (bar.size(), item.transform.m11.hypot(item.transform.m12));
-            let other_scale = item.transform.m21.hypot(item.transform.m22);
+            let (size, scale) = (bar.size(), libm::hypot(item.transform.m11, item.transform.m12));
+            let other_scale = libm::hypot(item.transform.m21, item.transform.m22);
             let (across, down) = (size.width * scale, size.height * other_scale);
             if across.min(down) <= THICKEST_RULE.min(across.max(down) / SLIMMEST_BAR) {
                 let half =

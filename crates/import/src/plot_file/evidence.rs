@@ -294,7 +294,7 @@ impl Evidence {
         let makes_dots = lowered.runs == 0 && lowered.visits > 2;
         let moves = if lifted.runs > 0 && lowered.runs > 0 {
             let rapids = lifted.share_of_rapids() - lowered.share_of_rapids();
-            let joined = (lowered.pieces() / lifted.pieces()).log2().clamp(0.0, 2.0);
+            let joined = libm::log2(lowered.pieces() / lifted.pieces()).clamp(0.0, 2.0);
             let goes_by_rapids = lifted.only_travels() && lowered.feeds > 0;
             weight(rapids > 0.5, 8.0) + weight(goes_by_rapids, 8.0) + 2.5 * joined
         } else {

@@ -161,7 +161,7 @@ fn mean_scale(transform: &Transform) -> f64 {
 /// The most that `transform` stretches anything.
 fn largest_scale(transform: &Transform) -> f64 {
     let [a, b, c, d, ..] = transform.to_array();
-    ((a + d).hypot(b - c) + (a - d).hypot(b + c)) / 2.0
+    (libm::hypot(a + d, b - c) + libm::hypot(a - d, b + c)) / 2.0
 }
 
 /// Cutting by an area takes time for each crossing of its edges, and a scribble has billions.

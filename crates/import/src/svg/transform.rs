@@ -51,11 +51,12 @@ fn from_css(text: &str, measures: Measures) -> Option<String> {
             ("rotate" | "rotatez", [angle]) => format!("rotate({angle})"),
             ("rotate3d", [0.0, 0.0, z, angle]) => format!("rotate({})", angle * z.signum()),
             // With no perspective, a turn about another axis only shortens.
-            ("rotatex", [angle]) => format!("scale(1 {})", angle.to_radians().cos()),
-            ("rotatey", [angle]) => format!("scale({} 1)", angle.to_radians().cos()),
+            ("rotatex", [angle]) => format!("scale(1 {})", libm::cos(angle.to_radians())),
+            ("rotatey", [angle]) => format!("scale({} 1)", libm::cos(angle.to_radians())),
             ("translatez" | "scalez", [_]) => String::new(),
             ("skew", [x, y]) => {
-                format!("matrix(1 {} {} 1 0 0)", y.to_radians().tan(), x.to_radians().tan())
+                let [x, y] = [x, y].map(|angle| libm::tan(angle.to_radians()));
+                format!("matrix(1 {y} {x} 1 0 0)")
             }
             ("matrix3d", [a, b, _, 0.0, c, d, _, 0.0, _, _, _, _, e, f, _, 1.0]) => {
                 format!("matrix({a} {b} {c} {d} {e} {f})")

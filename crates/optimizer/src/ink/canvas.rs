@@ -123,7 +123,7 @@ mod tests {
     fn a_line_is_inked_to_half_the_pens_width_in_every_direction() {
         for (degrees, length) in (0..24).flat_map(|step| [0.0, 0.1, 0.6].map(|mm| (15 * step, mm)))
         {
-            let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
+            let (sin, cos) = libm::sincos(f64::from(degrees).to_radians());
             let from = point(-0.013, 0.07);
             let to = from + (vector(cos, sin) * length * 1e6).round() / 1e6;
             let mut canvas = InkMap::new(0.3);

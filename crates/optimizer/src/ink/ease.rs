@@ -1,6 +1,5 @@
 //! Rounds corners inside the width of the line, so that the pen need not slow down as much.
 
-use lyon_geom::euclid::{Angle, Rotation2D};
 use penwalk_core::geom::{self, Point, Vector, distance_to_segment};
 use penwalk_core::motion::Model;
 use penwalk_core::sheet::Stroke;
@@ -67,7 +66,7 @@ fn fillet(
     let room = before.distance_to(at).min(at.distance_to(after)) / 2.0;
     let with_chords = |chords: u32| {
         // First with chords of length one, around a corner at the origin.
-        let step = Rotation2D::new(Angle::radians(turn / f64::from(chords + 1)));
+        let step = geom::turning((turn / f64::from(chords + 1)).to_degrees());
         let headings: Vec<Vector> =
             std::iter::successors(Some(arriving), |&last| Some(step.transform_vector(last)))
                 .skip(1)

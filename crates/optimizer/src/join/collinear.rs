@@ -2,7 +2,7 @@
 //!
 //! Piled hatching has hundreds of such edges on each line, and a search for each would be slow.
 
-use penwalk_core::geom::{Vector, distance_to_segment, vector};
+use penwalk_core::geom::{Vector, degrees_of, distance_to_segment, vector};
 use penwalk_core::parallel;
 use rayon::prelude::*;
 
@@ -23,7 +23,7 @@ pub(super) fn split(graph: &mut Graph) {
     }
     let keyed = |edge: &Edge| {
         let [from, to] = graph.line(edge);
-        let degrees = (to.y - from.y).atan2(to.x - from.x).to_degrees();
+        let degrees = degrees_of(to - from);
         let steps_around = (180.0 / ANGLE_DEGREES).round() as i32;
         let angle = ((degrees / ANGLE_DEGREES).round() as i32).rem_euclid(steps_around);
         let offset = direction(angle).cross(from.to_vector());
@@ -55,7 +55,7 @@ pub(super) fn split(graph: &mut Graph) {
 }
 
 fn direction(angle: i32) -> Vector {
-    let (sin, cos) = (f64::from(angle) * ANGLE_DEGREES).to_radians().sin_cos();
+    let (sin, cos) = libm::sincos((f64::from(angle) * ANGLE_DEGREES).to_radians());
     vector(cos, sin)
 }
 

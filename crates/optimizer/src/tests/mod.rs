@@ -1,4 +1,5 @@
 //! Tests of the optimizer as a whole. Their checks look at every line and share no code with it.
+#![allow(clippy::disallowed_methods)]
 
 mod examples;
 mod extremes;

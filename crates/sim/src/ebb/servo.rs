@@ -85,7 +85,7 @@ impl ServoOrder {
         let pulses = if self.rate == 0.0 { 0.0 } else { units / self.rate };
         // The maker blends the two times so. And the board changes its signal only with a pulse,
         // of which one may just have gone.
-        let blended = (moving.powi(4) + (pulses * self.period).powi(4)).powf(0.25);
+        let blended = (moving.powi(4) + (pulses * self.period).powi(4)).sqrt().sqrt();
         blended.max(pulses.ceil() * self.period)
     }
 }

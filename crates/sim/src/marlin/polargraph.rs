@@ -18,7 +18,7 @@ const SERVO_STAGE: Duration = Duration::from_millis(50);
 
 /// Marlin skips a move to any other place, and says nothing.
 pub(super) fn is_within_the_belts(to: Position) -> bool {
-    (to.x.abs() + WALL.max.x).hypot(WALL.max.y - to.y) <= LONGEST_BELT_MM + 0.01
+    libm::hypot(to.x.abs() + WALL.max.x, WALL.max.y - to.y) <= LONGEST_BELT_MM + 0.01
 }
 
 impl Marlin {

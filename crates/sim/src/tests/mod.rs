@@ -1,4 +1,5 @@
 //! The simulators against transcripts, measured times, careless senders and faults.
+#![allow(clippy::disallowed_methods)]
 
 mod faults;
 mod ink;

@@ -22,7 +22,8 @@ pub(super) fn lines(symbols: &Symbols, symbol: Symbol) -> Option<Vec<IconLine>> 
 
 /// Angles are in turns, clockwise from the top.
 fn polar(radius: f64, turns: f64) -> Vector {
-    vector((turns * TAU).sin(), -(turns * TAU).cos()) * radius
+    let (sin, cos) = libm::sincos(turns * TAU);
+    vector(sin, -cos) * radius
 }
 
 pub(super) fn arc(center: Vector, radius: f64, from: f64, to: f64) -> IconLine {

@@ -76,12 +76,12 @@ impl SheetMaker {
     fn print(&self, canvas: Canvas, placement: &Transform) -> Sheet {
         let mut sheet = self.canvas();
         sheet.paste(canvas, placement);
-        self.finish(sheet, placement.m11.hypot(placement.m12))
+        self.finish(sheet, libm::hypot(placement.m11, placement.m12))
     }
 
     /// `scale` is how much the design was enlarged, which the widths of lines follow.
     fn finish(&self, sheet: Canvas, scale: f64) -> Sheet {
-        let (layers, missing) = sheet.into_layers(scale.powf(0.7));
+        let (layers, missing) = sheet.into_layers(libm::pow(scale, 0.7));
         self.missing.borrow_mut().extend(missing);
         Sheet { page: self.page, layers }
     }

@@ -88,12 +88,12 @@ impl Mark {
             return vec![self];
         }
         let ahead = vector(self.aside.y, -self.aside.x) * direction;
-        let radius = ARC_REACH * step_mm / (turn / 2.0).tan();
+        let radius = ARC_REACH * step_mm / libm::tan(turn / 2.0);
         let center = self.at - ahead * ARC_REACH * step_mm + self.aside * radius;
         let parts = chords(turn, radius);
         let mark = |part: usize| {
             let done = part as f64 / parts;
-            let (sin, cos) = (done * turn / 2.0).sin_cos();
+            let (sin, cos) = libm::sincos(done * turn / 2.0);
             let aside = self.aside * cos - ahead * sin;
             let steps = self.steps - direction * ARC_REACH * (1.0 - done);
             Self { steps, at: center - aside * radius, aside }

@@ -71,7 +71,7 @@ impl ArcMove {
         let count = if half_chord > 0.0 { count as u32 } else { 0 };
         let between = (1..count).map(move |index| {
             let share = f64::from(index) / f64::from(count);
-            let (sin, cos) = (start.y.atan2(start.x) + sweep * share).sin_cos();
+            let (sin, cos) = libm::sincos(libm::atan2(start.y, start.x) + sweep * share);
             let at = center + vector(cos, sin) * (radius + growth * share);
             self.plane.leave(at.extend(from.z + (to.z - from.z) * share))
         });

@@ -53,7 +53,7 @@ impl Shapes<'_> {
                 self.figure(ring.into(), first == b'E');
             }
             (b"EW" | b"WG", &[radius, start, sweep, ref chord @ ..]) => {
-                let (sin, cos) = start.to_radians().sin_cos();
+                let (sin, cos) = libm::sincos(start.to_radians());
                 let sweep = sweep.clamp(-360.0, 360.0);
                 let rim = self.arc(self.pen.at, vector(cos, sin) * radius, sweep, chord.first());
                 let hub = (sweep.abs() < 360.0).then_some(self.pen.at);
@@ -100,7 +100,7 @@ impl Shapes<'_> {
     ) -> Vec<Spot> {
         let chord = match chord {
             Some(deviation) if self.style.chords_by_deviation => {
-                2.0 * (1.0 - (deviation.abs() / start.length()).min(1.0)).acos().to_degrees()
+                2.0 * libm::acos(1.0 - (deviation.abs() / start.length()).min(1.0)).to_degrees()
             }
             Some(degrees) => (degrees.abs() % 360.0).min(360.0 - degrees.abs() % 360.0),
             None => USUAL_CHORD_DEGREES,
@@ -110,7 +110,7 @@ impl Shapes<'_> {
             if sweep.abs() > 720.0 { sweep % 360.0 + 360_f64.copysign(sweep) } else { sweep };
         let count = (sweep.abs() / chord.max(0.5) - 1e-9).ceil().max(1.0);
         let at = |index: u32| {
-            let (sin, cos) = (sweep * f64::from(index) / count % 360.0).to_radians().sin_cos();
+            let (sin, cos) = libm::sincos((sweep * f64::from(index) / count % 360.0).to_radians());
             center
                 + self
                     .pen

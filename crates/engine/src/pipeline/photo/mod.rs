@@ -241,7 +241,7 @@ fn describe(pen: &PhotoPen, line: &PenLines, movement: &Transform) -> Option<Vec
         color: pen.color,
         corners,
         origin_mm: [m31, m32].map(rounded),
-        angle_degrees: (m12.atan2(m11).to_degrees() * 1e6).round() / 1e6,
+        angle_degrees: (libm::atan2(m12, m11).to_degrees() * 1e6).round() / 1e6,
     };
     Some(figure.corners().map(line).collect())
 }

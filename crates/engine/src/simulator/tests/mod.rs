@@ -1,4 +1,5 @@
 //! The driver against every simulated machine, judged by the ink.
+#![allow(clippy::disallowed_methods)]
 
 mod axidraw;
 mod boards;

@@ -229,12 +229,12 @@ fn centered(arc: &SvgArc<f64>) -> Option<PathCommand> {
         return None;
     }
     let lyon_geom::Arc { center, radii, .. } = arc.to_arc();
-    let (sin, cos) = arc.x_rotation.sin_cos();
+    let (sin, cos) = libm::sincos(arc.x_rotation.radians);
     let axes: [Vector; 2] = [vector(cos, sin) * radii.x, vector(-sin, cos) * radii.y];
     // lyon's own angles come from an approximate arctangent.
     let [start, end] = [arc.from, arc.to].map(|at| {
         let [x, y] = axes.map(|axis| axis.dot((at - center).cast_unit()) / axis.square_length());
-        y.atan2(x)
+        libm::atan2(y, x)
     });
     let direction = if arc.flags.sweep { 1.0 } else { -1.0 };
     let turn = ((end - start) * direction).rem_euclid(TAU);

@@ -158,7 +158,7 @@ impl GrblDriver {
         };
         let now = self.hold(wire).ok().filter(|status| status.state != GrblState::Alarm);
         match now.and_then(|status| self.machine_position(status)) {
-            Some(now) if is_near(&now, &rest) && now[0].hypot(now[1]) > 1.0 => {
+            Some(now) if is_near(&now, &rest) && libm::hypot(now[0], now[1]) > 1.0 => {
                 interference("another program reset the controller, or a button did")
             }
             _ => Fault::Restarted,

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use lyon_geom::Angle;
-use penwalk_core::geom::{Point, Polyline, Transform, Vector, point, vector};
+use penwalk_core::geom::{Point, Polyline, Transform, Vector, point, turning, vector};
 use penwalk_core::sheet::font::EM;
 
 use super::look::{Orientation, TextLook};
@@ -223,7 +222,7 @@ pub(super) fn place(passage: &Passage) -> Vec<Placed> {
             let (look, advance) = (look_of(letter), passage.advance(letter));
             pen += nudge(letter);
             let own = Transform::translation(0.0, look.drop - look.raise)
-                .then_rotate(Angle::degrees(letter.degrees.unwrap_or(0.0)));
+                .then(&turning(letter.degrees.unwrap_or(0.0)));
             let baseline = match track {
                 None => Some(own.then_translate(pen).then(&turn)),
                 Some(track) => track
