@@ -1,16 +1,12 @@
 //! The end of a session that does the work, on a thread of its own or on a browser's only one.
 
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, Sender, TryRecvError};
-use std::time::Duration;
+use std::sync::mpsc::{Receiver, Sender};
 
 use super::wire_log::WireLog;
 use super::{Client, Command, DirectSession, Event, Host, Options};
 use crate::connection::Connection;
 use crate::store::Store;
-
-/// How often a session that shares its thread looks for a command.
-const COMMAND_POLL: Duration = Duration::from_millis(20);
 
 /// A session's other end, before it has begun.
 pub struct SessionWork {
@@ -41,19 +37,6 @@ struct Channels {
     is_closed: bool,
 }
 
-impl Channels {
-    fn receive(&self) -> Option<Command> {
-        // The commands come from this very thread, while it sleeps.
-        while cfg!(target_family = "wasm") {
-            match self.commands.try_recv() {
-                Err(TryRecvError::Empty) => self.host.sleep(COMMAND_POLL),
-                other => return other.ok().flatten(),
-            }
-        }
-        self.commands.recv().ok().flatten()
-    }
-}
-
 impl Client for Channels {
     fn tell(&mut self, event: Event) {
         self.teller.send(event).ok();
@@ -66,7 +49,7 @@ impl Client for Channels {
     }
 
     fn wait(&mut self) -> Option<Command> {
-        let command = if self.is_closed { None } else { self.receive() };
+        let command = if self.is_closed { None } else { self.host.receive(&self.commands) };
         self.is_closed |= command.is_none();
         command
     }
