@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use penwalk::pipeline::{self, Format, Input, Outputs};
 use penwalk::store::Store;
 use penwalk::{Error, Warning};
-use penwalk_engine::settings::quoted;
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -36,10 +35,9 @@ impl Plan {
     }
 
     fn command(&self) -> Option<String> {
-        let words = self.0.request().command()?;
         let is_in_memory =
             matches!(self.0.request().clone().inputs_mut().0, Some(Input::Bytes { .. }));
-        (!is_in_memory).then(|| Vec::from_iter(words.iter().map(|it| quoted(it))).join(" "))
+        self.0.request().command_line().filter(|_| !is_in_memory)
     }
 
     fn sheets(&self, py: Python) -> Vec<TakenSheet> {

@@ -2,7 +2,7 @@
 
 use clap::CommandFactory;
 use penwalk::pipeline::Request;
-use penwalk_engine::settings::{self, Count, Form, Setting, SourceKind, Values, quoted};
+use penwalk_engine::settings::{self, Count, Form, Setting, SourceKind, Values};
 use serde_json::{Value, json};
 
 use super::Cli;
@@ -86,8 +86,7 @@ fn every_setting_comes_back_from_its_command_unchanged() {
                     continue;
                 }
                 let request = values.to_request().unwrap_or_else(|it| panic!("{value}: {it}"));
-                let words = request.command().unwrap();
-                let line = Vec::from_iter(words.iter().map(|word| quoted(word))).join(" ");
+                let line = request.command_line().unwrap();
                 assert_eq!(format!("{:?}", typed(&line, source)), format!("{request:?}"), "{line}");
                 trips += usize::from(Values::of(&request).has(&setting.name));
             }

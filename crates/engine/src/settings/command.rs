@@ -93,6 +93,12 @@ impl Request {
     pub fn command(&self) -> Option<Vec<String>> {
         Values::of(self).command()
     }
+
+    /// The same as a line that may be pasted into a shell.
+    #[doc(hidden)]
+    pub fn command_line(&self) -> Option<String> {
+        Some(Vec::from_iter(self.command()?.iter().map(|word| quoted(word))).join(" "))
+    }
 }
 
 impl Values {

@@ -6,7 +6,6 @@ use std::path::Path;
 use penwalk_core::problem::{Error, ErrorKind};
 use penwalk_engine::export::numbered_names;
 use penwalk_engine::pipeline::{Details, Format, Plan};
-use penwalk_engine::settings::quoted;
 use serde_json::{Value, json};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -90,7 +89,7 @@ fn command(plan: &Plan, format: Format) -> Option<String> {
     let name = if input.is_some_and(|it| it.starts_with("\"result")) { "new-result" } else { name };
     request.outputs.output.push(format!("{name}.{}", extension(format)).into());
     request.outputs.write_for = plan.stand_in(format).ok()?.map(|profile| profile.name().into());
-    Some(Vec::from_iter(request.command()?.iter().map(|word| quoted(word))).join(" "))
+    request.command_line()
 }
 
 fn extension(format: Format) -> String {
