@@ -1,8 +1,11 @@
-"""Sees a plot through: its questions, its progress, and Ctrl-C."""
+"""Sees a plot through: its questions, its progress, Ctrl-C and other signals."""
 
+import contextlib
 import json
+import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from . import _native
@@ -31,20 +34,46 @@ def attend(
     plotting: _native.Plotting, ask: Ask | None, progress: OnProgress | None
 ) -> dict[str, Any]:
     """Gives how the plot ended. Any exception first stops it with the pen up."""
-    try:
-        plotting.start()
-        while (ending := plotting.ending()) is None:
-            for event in json.loads(plotting.events()):
-                _handle(event, plotting, ask or _ask_by_input, progress)
-    except BaseException:
-        _stop(plotting)
-        raise
+    with _ending_deferred():
+        try:
+            plotting.start()
+            while (ending := plotting.ending()) is None:
+                for event in json.loads(plotting.events()):
+                    _handle(event, plotting, ask or _ask_by_input, progress)
+        except BaseException:
+            _stop(plotting)
+            raise
     fields: dict[str, Any] = json.loads(ending)
     if error := fields.pop("error", None):
         details = error["details"] | {name: it for name, it in fields.items() if it is not None}
         text = ". ".join([error["text"], *_advice(fields, plotting)])
         raise Error(text, error["kind"], details)
     return fields
+
+
+@contextlib.contextmanager
+def _ending_deferred() -> Iterator[None]:
+    """A signal that would end Python at once is an exception first, and ends it afterward."""
+    heard = []
+
+    def interrupt(number: int, _frame: object) -> None:
+        heard.append(number)
+        if len(heard) == 1:
+            raise SystemExit(128 + number)
+
+    # No other thread may have handlers.
+    is_main = threading.current_thread() is threading.main_thread()
+    ending = (it for it in signal.Signals if is_main and it.name in ("SIGHUP", "SIGTERM"))
+    unhandled = [it for it in ending if signal.getsignal(it) is signal.SIG_DFL]
+    try:
+        for number in unhandled:
+            signal.signal(number, interrupt)
+        yield
+    finally:
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)
+        if heard:
+            signal.raise_signal(heard[0])
 
 
 def _handle(

@@ -98,13 +98,14 @@ FLAGS = shlex.split("doodle --seed 7 --device axidraw --paper a5 --speed 10 --ev
 
 
 @pytest.mark.parametrize(
-    ("program", "sign", "status"),
+    ("program", "sign", "sent", "status"),
     [
-        ([sys.executable, "-c", SCRIPT], "drawing", -signal.SIGINT),
-        (["penwalk", *FLAGS], r'"done":0\.[1-8].*seconds_left', 130),
+        ([sys.executable, "-c", SCRIPT], "drawing", signal.SIGINT, -signal.SIGINT),
+        ([sys.executable, "-c", SCRIPT], "drawing", signal.SIGTERM, -signal.SIGTERM),
+        (["penwalk", *FLAGS], r'"done":0\.[1-8].*seconds_left', signal.SIGINT, 130),
     ],
 )
-def test_ctrl_c_stops_a_plot_with_the_pen_up(program, sign, status, plotter):
+def test_a_signal_stops_a_plot_with_the_pen_up(program, sign, sent, status, plotter):
     with subprocess.Popen(
         [*program, plotter.port],
         stdin=subprocess.DEVNULL,
@@ -112,10 +113,10 @@ def test_ctrl_c_stops_a_plot_with_the_pen_up(program, sign, status, plotter):
         text=True,
     ) as sender:
         assert any(re.search(sign, line) for line in sender.stderr)
-        sender.send_signal(signal.SIGINT)
+        sender.send_signal(sent)
         said = sender.stderr.read()
     assert (sender.returncode, "The pen is up" in said) == (status, True), said
-    assert ("KeyboardInterrupt" in said) == (status != 130)
+    assert ("KeyboardInterrupt" in said) == (status == -signal.SIGINT)
     whole, rest = penwalk.doodle(seed=7, device="axidraw", paper="a5"), penwalk.resume(speed=50)
     assert 0 < rest.summary["pen_down_mm"] < whole.summary["pen_down_mm"]
     rest.plot(plotter.port)
