@@ -136,6 +136,18 @@ def test_an_error_keeps_its_figures_in_a_pickle():
     assert twin.details == {"right_mm": pytest.approx(10)}
 
 
+def test_a_blank_sheet_is_planned_with_a_warning():
+    with pytest.warns(penwalk.PlotWarning, match="has no lines"):
+        assert penwalk.plan(penwalk.Sheet()).lines() == []
+
+
+def test_a_misspelled_device_gets_a_suggestion():
+    with pytest.raises(penwalk.Error, match=r"perhaps axidraw is meant.*penwalk\.devices"):
+        penwalk.doodle(device="AxiDrwa")
+    with pytest.raises(penwalk.Error, match=r'"laser"; `penwalk.devices'):
+        penwalk.doodle(device="laser")
+
+
 def test_a_warning_points_at_the_caller(two_pens):
     with pytest.warns(penwalk.PlotWarning, match="`hatch` has no effect") as issued:
         plan = penwalk.plan(two_pens, hatch=True)

@@ -119,7 +119,7 @@ fn gap_warning(mark: &str, rows: &[Row]) -> Option<Warning> {
 pub(super) fn unfilled(text: &str) -> Option<Warning> {
     let mark = marks_by_line(text).into_iter().flatten().next()?;
     let cause = format!("{{{{{mark}}}}} is written as it stands");
-    let remedy = message!("to fill it from a table, add [merge]");
+    let remedy = message!("to fill it in, choose a file for [merge]");
     Some(Warning::new(WarningKind::DrawnDifferently, cause).with_remedy(remedy))
 }
 

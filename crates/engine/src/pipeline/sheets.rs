@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use penwalk_core::geom::FARTHEST_MM;
-use penwalk_core::problem::{Error, ErrorKind, Result};
+use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind};
 use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Control, Layer, Sheet, Stroke};
 use penwalk_machine::device::Profile;
@@ -40,6 +40,9 @@ impl Draw for Vec<Sheet> {
         let Layers { layer, skip_layer, layer_speed, pens, .. } = frame.layers;
         let is_as_given = layer.len() + skip_layer.len() + layer_speed.len() + pens.len() == 0;
         let is_blank = self.iter().all(|sheet| sheet.strokes().next().is_none());
+        if is_blank {
+            report.warn(Warning::new(WarningKind::NotDrawn, "the drawing has no lines"));
+        }
         let (page_numbers, sheets) = if is_as_given || is_blank {
             let mut sheets = vec![Sheet::new(drawing.page); self.len()];
             drawing.layers.into_iter().for_each(|it| sheets[it.sheet].layers.push(it.layer));

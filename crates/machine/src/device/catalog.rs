@@ -28,8 +28,13 @@ fn built_in_text(name: &str) -> Result<&'static str, Error> {
 }
 
 pub fn no_such_device(name: &str) -> Error {
-    Error::usage(format!("no device is called {name:?}"))
-        .with_remedy(message!("<devices> lists them"))
+    let typed = name.trim().to_lowercase();
+    let slips = built_in_names().map(|known| (strsim::osa_distance(&typed, known), known));
+    let near = slips.filter(|(slips, known)| *slips <= known.len() / 3).min_by_key(|it| it.0);
+    Error::usage(format!("no device is called {name:?}")).with_remedy(match near {
+        Some((_, near)) => message!("perhaps {} is meant, and <devices> lists them all", near),
+        None => message!("<devices> lists them"),
+    })
 }
 
 impl Profile {
