@@ -18,8 +18,7 @@ let site;
 const JOBS = [
   ["a doodle", { source: { doodle: { seed: 7, style: ["rounded", "checker"] } } }],
   ["a shape", { source: { doodle: { seed: 2, subject: "heart", pitch: 6 } } }],
-  // Builds that are not optimized have differed in these lines' order. bench/link.mjs compares the real page's.
-  ["puzzles", { source: { patterns: { puzzles: { seed: 1, count: 1 } } }, optimize: "off" }],
+  ["puzzles", { source: { patterns: { puzzles: { seed: 1, count: 1 } } } }],
   ["filled SVG", { fit: true, paper: "a6", fill: "hatch", pens: ["black"] }, { drawing: "plots/sources/harbor.svg" }],
   ["DXF", { fit: true }, { drawing: "plots/sources/plan.dxf" }],
   ["PDF", { fit: true, optimize: "off" }, { drawing: "plots/worksheet.pdf" }],
@@ -125,6 +124,12 @@ test("a browser that cannot suspend WebAssembly shares memory instead", async ()
   await page.send("Page.removeScriptToEvaluateOnNewDocument", { identifier });
 });
 
+test("a worker imports nothing, since WebKit would not ask the service worker for it", () => {
+  for (const name of ["penwalk", "penwalk-with-readers"]) {
+    assert.doesNotMatch(readFileSync(`${FOLDER}/script/${name}-worker.js`, "utf8"), /^import |\bimport\(/m);
+  }
+});
+
 test("long work shows its progress, lets other work by, and can be canceled", async () => {
   await firstVisit();
   await page.run(async () => {
@@ -138,6 +143,22 @@ test("long work shows its progress, lets other work by, and can be canceled", as
   await page.tap("Undo the last change");
   await page.caughtUp();
   await page.sees("#title", /^Doodle 1$/);
+});
+
+test("the wait for the part that reads files can be canceled", async () => {
+  site.end();
+  site = await serveSite(FOLDER);
+  const letThrough = site.holdBack("penwalk-with-readers.wasm");
+  await page.open(site.url);
+  await page.sees("#title", /^Doodle/);
+  await page.choose("saws.svg");
+  await page.tap("Cancel", "#busy");
+  await page.sees(".problem", /canceled/);
+  letThrough();
+  await page.upload("saws.svg");
+  await page.checkedDownload();
+  const verbatim = page.run(drawInPage, { source: { verbatim: "drawing" } }, filesFor({ drawing: "saws.svg" }));
+  await assert.rejects(verbatim, /only the installed penwalk sends/);
 });
 
 test("a file that makes a parser give up gets the command's error, and the page goes on", async () => {

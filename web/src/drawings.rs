@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use penwalk_core::cancel::Cancel;
+use penwalk_engine::pipeline::Source;
 use penwalk_engine::settings;
-use penwalk_studio::admit::Admitted;
+use penwalk_studio::admit::{Admitted, Settings};
 use penwalk_studio::desk::{Desk, Naming};
 use penwalk_studio::drawings::{Drawings, Previewing, for_a_plot};
 use penwalk_studio::plan::{Ask, Facts, Keys, Planned, Planner, Progress};
@@ -102,6 +103,17 @@ impl Drawings for Worker {
 
     fn choice(&self) -> Choice {
         self.choice.clone()
+    }
+
+    fn admit(&self, settings: Settings) -> Result<Admitted> {
+        let admitted = self.desk.allowed.admit(settings, self.choice())?;
+        match admitted.task.request.source {
+            // The plotter's worker would have to read it, and has no readers.
+            Source::Verbatim(_) => {
+                Err(Refusal::usage("only the installed penwalk sends a file as it is"))
+            }
+            _ => Ok(admitted),
+        }
     }
 
     /// The page hears of all progress, and knows who waits for it.

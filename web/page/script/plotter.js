@@ -42,8 +42,8 @@ export class Plotter {
   /** A server is started with its plotter. Here, the last visit's serves, but on the simulator. */
   async start() {
     const device = stored(DEVICE_KEY);
-    await this.order("plotter/seen");
-    if (!this.status) throw new Error("the plotter's worker has ended");
+    const { refusal } = await this.order("plotter/seen");
+    if (!this.status) throw new Error(refusal?.body.cause.map((it) => it.text).join(""));
     if (device && this.status.state === "idle") await this.order("plotter/choose", encoded({ device }));
     this.listeners.add((status) => status.device !== stored(DEVICE_KEY) && store(DEVICE_KEY, status.device));
   }

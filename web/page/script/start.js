@@ -49,7 +49,8 @@ setText("state-text", "Loading…");
 element("busy").hidden = false;
 const buttons = document.querySelectorAll("nav button, #to-class, #onward");
 for (const button of buttons) button.setAttribute("disabled", "");
-if (canSuspend || crossOriginIsolated) {
+// WebKit on Linux isolates a page, and still has no shared memory.
+if (canSuspend || (crossOriginIsolated && "SharedArrayBuffer" in self)) {
   if (history.state === RELOADED) history.replaceState(null, "");
   try {
     await start();

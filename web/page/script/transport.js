@@ -17,7 +17,7 @@ const PLANNED = ["layers", "previews", "downloads", "recent", "plots"];
 export let DECLARED;
 /** @type {{library: Library, plotter: Plotter, planners: Planners, desk: LibraryWorker}} */
 let studio;
-/** @type {Promise<Library> | undefined} */
+/** @type {Promise<void> | undefined} */
 let withReaders;
 
 /** @type {Listener} */
@@ -39,17 +39,27 @@ function atTheDesk(request) {
   return studio.desk.ask(request);
 }
 
+/** It goes on after a cancel, since the next file needs it too. */
+function loadReaders() {
+  return (withReaders ??= load("penwalk-with-readers").then(
+    (library) => studio.planners.changeTo(library),
+    (error) => {
+      withReaders = undefined;
+      throw error;
+    },
+  ));
+}
+
 /** @type {(request: Request, signal?: AbortSignal | null, onProgress?: (progress: Progress) => void) => Promise<Answer>} */
 async function planned(request, signal, onProgress) {
   const found = await atTheDesk({ ...request, route: `key/${request.route}` });
   if (found.refusal) return found;
   const { key, has_files } = JSON.parse(new TextDecoder().decode(found.bytes));
-  if (has_files) {
+  if (has_files && !signal?.aborted) {
     if (!withReaders) onProgress?.({ stage: "loading", done: 0 });
     try {
-      studio.planners.changeTo(await (withReaders ??= load("penwalk-with-readers")));
+      await Promise.race([loadReaders(), new Promise((resolve) => signal?.addEventListener("abort", resolve))]);
     } catch (error) {
-      withReaders = undefined;
       const cause = `the part of penwalk that reads files could not be loaded (${error})`;
       return refused(503, "unreachable", cause, "check the network, and open the file again");
     }

@@ -1,4 +1,8 @@
 // Runs one of the library's loops. It returns only if it fails, and the worker is then of no more use.
+//
+// web/build joins mailbox.js, the script that wasm-bindgen writes and this into one file. In WebKit,
+// what a worker imports does not come from the service worker, and so is neither isolated nor there offline.
+/* global bindings */
 
 import { open, send } from "./mailbox.js";
 /** @import { Library } from "./libraries.js" */
@@ -9,8 +13,6 @@ self.onmessage = async ({ data: { library, loop, memory } }) => {
   const ending = {};
   try {
     const { name, module } = /** @type {Library} */ (library);
-    // wasm-bindgen writes this script.
-    const bindings = await import(`./${name}_bg.js`);
     const { exports } = await WebAssembly.instantiate(module, { [`./${name}_bg.js`]: bindings, mailbox: { wait } });
     bindings.__wbg_set_wasm(exports);
     /** @type {Function | undefined} */ (exports.__wbindgen_start)?.();

@@ -6,7 +6,7 @@ import { servicesFor } from "./services.js";
 /** @import { Library } from "./libraries.js" */
 
 /**
- * @typedef {{status: number, body: object}} Refusal
+ * @typedef {{status: number, body: {cause: {text?: string}[]}}} Refusal
  * @typedef {{refusal?: Refusal, bytes: Uint8Array<ArrayBuffer>}} Answer
  * @typedef {{route: string, query: string, is_post: boolean, choice: object, bytes: Uint8Array}} Request
  * @typedef {(head: any, bytes: Uint8Array<ArrayBuffer>) => void} Listener
@@ -21,12 +21,13 @@ export function refused(status, kind, cause, remedy) {
 }
 
 export const CANCELED = refused(409, "interrupted", "the work was canceled", "try again");
+const NOT_STARTED = refused(503, "unreachable", "a worker's script could not be loaded", "reload the page");
 
 export class LibraryWorker {
   /** @type {Answer | undefined} Once it has ended, it gives this to whoever asks. */
   ending;
-  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  #sender = new Sender(this.#worker);
+  #worker;
+  #sender;
   #services = servicesFor((head, bytes) => this.tell(head, bytes));
   /** @type {Map<number, (answer: Answer) => void>} */
   #waiting = new Map();
@@ -39,9 +40,11 @@ export class LibraryWorker {
    * @param {Listener} listener It hears what the worker says unasked, and its end.
    */
   constructor(library, loop, listener) {
+    this.#worker = new Worker(new URL(`${library.name}-worker.js`, import.meta.url), { type: "module" });
+    this.#sender = new Sender(this.#worker);
     this.#listener = listener;
     this.#worker.onmessage = ({ data }) => this.ending ?? this.#hear(JSON.parse(data.head), data.bytes);
-    this.#worker.onerror = () => this.#hear({ type: "ended", cause: "a worker did not start" }, NOTHING);
+    this.#worker.onerror = () => this.#hear({ type: "ended", refusal: NOT_STARTED.refusal }, NOTHING);
     this.#worker.postMessage({ library, loop, memory: this.#sender.memory });
   }
 
