@@ -68,7 +68,7 @@ export class Chromium {
     });
     this.#messages
       .on("Runtime.exceptionThrown", ({ exceptionDetails }) => this.faults.push(exceptionDetails.exception.description))
-      .on("Log.entryAdded", ({ entry }) => entry.level === "error" && this.faults.push(entry.text))
+      .on("Log.entryAdded", ({ entry }) => entry.level === "error" && this.faults.push(`${entry.text} ${entry.url}`))
       .on("Network.requestWillBeSent", ({ type, request }) => {
         if (type !== "Document" && !request.url.startsWith("data:") && !request.url.includes(this.#site))
           this.faults.push(request.url);

@@ -74,12 +74,13 @@ export function assertNear(actual, expected, tolerance) {
 
 /**
  * The ink that a simulator saved is as long as what was meant, and lies in the same place.
- * @type {(file: string, meant: {pen_down_mm: number, bounds_mm: number[]}) => void}
+ * @type {(file: string, meant: {pen_down_mm: number, bounds_mm: number[]}, mayRepeatMm?: number) => void}
  */
-export function assertInk(file, meant) {
+export function assertInk(file, meant, mayRepeatMm = 0) {
   const ink = penwalk("plot", file, "--optimize", "off");
   assertNear(ink.bounds_mm, meant.bounds_mm, 0.1);
-  assertNear([ink.pen_down_mm / meant.pen_down_mm], [1.01], 0.02);
+  const repeated = Math.min(Math.max(ink.pen_down_mm - meant.pen_down_mm, 0), mayRepeatMm);
+  assertNear([(ink.pen_down_mm - repeated) / meant.pen_down_mm], [1.01], 0.02);
 }
 
 /**

@@ -12,7 +12,7 @@ const port = new SerialPort(page);
 /** @type {Awaited<ReturnType<typeof serveSite>>} */
 let site;
 
-/** @type {(device: string, machine?: string) => Promise<{meant: any, finish: () => Promise<void>}>} */
+/** @type {(device: string, machine?: string) => Promise<{meant: any, finish: (mayRepeatMm?: number) => Promise<void>}>} */
 async function startPlot(device, machine = device) {
   const plotter = await start(PENWALK, "sim", "--device", machine, "--speed", "8", "-o", "ink.svg");
   site?.end();
@@ -31,10 +31,10 @@ async function startPlot(device, machine = device) {
   const meant = await page.runCommand();
   await page.tap("Plot", "nav");
   await page.tap("Start the plot");
-  const finish = async () => {
+  const finish = async (mayRepeatMm = 0) => {
     await agreeUntil("#headline", /^Finished/);
     await plotter.end();
-    assertInk("ink.svg", meant);
+    assertInk("ink.svg", meant, mayRepeatMm);
   };
   return { meant, finish };
 }
@@ -108,12 +108,13 @@ test("a plot goes on in a hidden tab, warns before that closes, and is resumed i
 });
 
 test("a pulled cable is told, and the plot goes on once it is back", async () => {
-  const { finish } = await startPlot("axidraw");
+  const { finish } = await startPlot("hp7475a");
   await agreeUntil("#detail", /^[1-4]\d% drawn/);
   await port.unplug();
   await page.sees("#plot .problem", /device has been lost/);
   await page.tap("Resume");
-  await finish();
+  // It has drawn on from its buffer, which docs/resume.md bounds at 48 moves.
+  await finish(48 * Math.hypot(2, 8));
 });
 
 for (const device of ["grbl-servo", "hp7475a"]) {
