@@ -214,13 +214,11 @@ fn a_doodle_is_walked_by_hand_in_chromium() {
 }
 
 #[test]
-#[ignore = "it takes minutes; run it after a change to the page, and before a release"]
 fn all_controls_of_settings_work_in_chromium() {
     crate::html::run_in_chromium("controls.test.mjs");
 }
 
 #[test]
-#[ignore = "it takes minutes; run it after a change to the page, and before a release"]
 fn all_other_controls_work_in_chromium() {
     crate::html::run_in_chromium("buttons.test.mjs");
 }
