@@ -7,8 +7,11 @@ import { PENWALK, Studio, endAll, serve, until } from "./studio.mjs";
 
 const page = new Studio();
 
+/** This controller holds its motors all the time, so it refuses to free them. */
+const faults = () => page.faults.filter((fault) => !/status of 409 .*motors-off$/.test(fault));
+
 before(() => page.start());
-afterEach(() => assert.deepEqual(page.faults, []));
+afterEach(() => assert.deepEqual(faults(), []));
 after(() => Promise.all([page.close(), endAll()]));
 
 /** Runs in the page: the names of the other controls that can be used now. */
@@ -60,6 +63,9 @@ test("every other control does something", async () => {
   ];
   /** @param {string[]} screen */
   const show = async (screen) => {
+    // An open page could ask for the plot's picture just after the plot is discarded.
+    await page.send("Page.navigate", { url: "about:blank" });
+    assert.deepEqual(faults(), []);
     await call("plotter/stop");
     await until("rest", async () => /idle|interrupted/.test((await call("status", "GET")).state));
     await call("plotter/discard");
