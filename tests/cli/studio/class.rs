@@ -198,7 +198,11 @@ fn a_killed_server_loses_nothing_and_deleting_leaves_nothing() {
     assert_eq!(phones[1].view(&server)["game"]["guesses"], sheet);
     phones[1].play(&server, json!({ "do": "hand_in", "guesses": SECRET })).ok();
     // The computer has filled the third seat.
-    wait_until(|| phones[1].view(&server)["reveal"].is_object());
+    wait_until(|| {
+        // Any quicker would use up the pupil's allowance of requests.
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        phones[1].view(&server)["reveal"].is_object()
+    });
     server.post("class/close", json!({})).ok();
     let download = |wanted| server.post(&route(&server, "download"), wanted).body;
     desk.write("match.txt", download(json!({ "of": "game_file", "table": 1 })));
