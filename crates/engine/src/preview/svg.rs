@@ -1,5 +1,6 @@
 //! SVG that can itself be plotted: millimeters, no transforms, one path for each stroke.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use penwalk_core::geom::rounded;
@@ -23,12 +24,14 @@ pub fn write(drawing: &Sheet, paper: Color, out: &mut dyn Write) -> io::Result<(
     let drawn = drawing.layers.iter().filter(|layer| !layer.name.ends_with(GUIDE_SUFFIX));
     let is_in_turn = (1..).zip(drawn).all(|(turn, layer)| layer.pen == turn);
     let mut line = Vec::new();
-    for (index, layer) in drawing.layers.iter().enumerate() {
+    for (index, (layer, label)) in
+        drawing.layers.iter().zip(labels(drawing, is_in_turn)).enumerate()
+    {
         writeln!(
             out,
             r#"<g id="layer{}" inkscape:groupmode="layer" inkscape:label="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"{}{}>"#,
             index + 1,
-            escape_markup(&layer.name),
+            escape_markup(&label),
             layer.color,
             rounded(layer.width_mm),
             if tints(drawing, index, paper) { r#" style="mix-blend-mode:multiply""# } else { "" },
@@ -42,6 +45,20 @@ pub fn write(drawing: &Sheet, paper: Color, out: &mut dyn Write) -> io::Result<(
         writeln!(out, "</g>")?;
     }
     writeln!(out, "</svg>")
+}
+
+/// A reader gives one pen to layers that it cannot tell apart. It looks a stated pen up by the name
+/// alone, and otherwise goes by the color too.
+fn labels(drawing: &Sheet, is_in_turn: bool) -> impl Iterator<Item = String> {
+    let mut first_pens = HashMap::new();
+    drawing.layers.iter().map(move |layer| {
+        let key = (&layer.name, is_in_turn.then_some(layer.color));
+        let is_clear = *first_pens.entry(key).or_insert(layer.pen) == layer.pen;
+        match is_clear || layer.name.ends_with(GUIDE_SUFFIX) {
+            true => layer.name.clone(),
+            false => format!("{} (pen {})", layer.name, layer.pen),
+        }
+    })
 }
 
 fn push_path(line: &mut Vec<u8>, stroke: &Stroke) {
