@@ -79,6 +79,7 @@ class Sheet(Pictured):
     def __init__(self, paper: str | Iterable[float] = "a4", *, landscape: bool = False) -> None:
         self.width, self.height = _native.paper_size(_paper_name(paper), bool(landscape))
         self.layers = []
+        self._lent_pens: dict[str, int] = {}
 
     def add(
         self,
@@ -109,14 +110,30 @@ class Sheet(Pictured):
             raise Error(f"{reprlib.repr(color)} is no color; {remedy}")
         ink, pack = _native.check_color(color), _lines.pack(lines, unit)
         if pen is None:
-            taken = {it.pen for it in self.layers}
-            free = (number for number in itertools.count(1) if number not in taken)
-            pen = next(itertools.chain((it.pen for it in self.layers if it.color == ink), free))
+            pen = next((it.pen for it in self.layers if it.color == ink), None)
+        else:
+            self._claim(pen, ink)
+        if pen is None:
+            pen = self._lent_pens[ink] = self._free_pen()
         name = color if layer is None else str(layer)
         for it in self.layers:
             if (it.name, it.color, it.pen, it.width, it.speed) == (name, ink, pen, width, speed):
                 return it._packs.append(pack)
         self.layers.append(Layer(name, ink, pen, width, speed, _packs=[pack]))
+
+    def _free_pen(self) -> int:
+        taken = {it.pen for it in self.layers}
+        return next(number for number in itertools.count(1) if number not in taken)
+
+    def _claim(self, pen: int, ink: str) -> None:
+        """Another color that has this pen only because it was free moves to the next free one."""
+        if self._lent_pens.get(ink) == pen:
+            del self._lent_pens[ink]
+        for holder in [color for color, lent in self._lent_pens.items() if lent == pen]:
+            self._lent_pens[holder] = self._free_pen()
+            for it in self.layers:
+                if (it.color, it.pen) == (holder, pen):
+                    it.pen = self._lent_pens[holder]
 
     def lines(self) -> list[Line]:
         """The lines of all layers, each as a list of (x, y) in millimeters."""

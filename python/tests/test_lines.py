@@ -152,6 +152,22 @@ def test_each_color_has_a_pen_and_like_lines_share_a_layer():
         penwalk.plan(sheet)
 
 
+@pytest.mark.parametrize(
+    ("given", "pens"),
+    [
+        ([("red", None), ("blue", 1), ("red", None)], [2, 1]),
+        ([("red", None), ("blue", 1), ("green", 2)], [3, 1, 2]),
+        ([("red", 1), ("blue", 1)], [1, 1]),
+        ([("red", None), ("red", 1), ("blue", 1)], [1, 1]),
+    ],
+)
+def test_colors_share_a_pen_only_if_both_ask_for_it(given, pens):
+    sheet = penwalk.Sheet()
+    for color, pen in given:
+        sheet.add(A, color, pen=pen)
+    assert [layer.pen for layer in sheet.layers] == pens
+
+
 def test_a_sheet_holds_a_copy_and_can_be_copied():
     points, sheet = np.array(A, float), penwalk.Sheet()
     sheet.add(points)
