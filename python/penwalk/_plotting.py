@@ -106,8 +106,9 @@ def _ask_by_input(question: Question) -> Reply:
         "right_sheet": " [y/N] ",
         "paper_change": "\nThen press Enter, or type a to do the last one again, or s to skip it. ",
     }
+    usual = "\nThen press Enter, or type q to stop. "
     try:
-        typed = input(question.text + prompts.get(question.topic, "\nThen press Enter. "))
+        typed = input(question.text + prompts.get(question.topic, usual))
     # Each kind of place that has no keyboard says so in its own way.
     except (EOFError, OSError, RuntimeError, ValueError):
         return None
@@ -118,6 +119,8 @@ def _ask_by_input(question: Question) -> Reply:
             return "again"
         case "paper_change", "s" | "skip":
             return "skip"
+        case _, "n" | "no" | "q" | "quit" | "stop":
+            return False
     return True
 
 

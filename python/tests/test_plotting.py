@@ -57,6 +57,14 @@ def test_another_pen_is_asked_for_by_input(plan, plotter, monkeypatch):
     assert drew_all_once(plotter, plan)
 
 
+@pytest.mark.parametrize("typed", ["No", "q"])
+def test_a_typed_refusal_stops_the_plot(typed, plan, plotter, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda _: typed)
+    with pytest.raises(penwalk.Error, match="The plot is saved"):
+        plan.plot(plotter.port)
+    assert plotter.drawn_mm() == pytest.approx(70, abs=0.5)
+
+
 def test_with_yes_nothing_is_asked(plan, plotter):
     plan.plot(plotter.port, yes=True, ask=pytest.fail, log="talk.log")
     assert drew_all_once(plotter, plan) and "SP," in Path("talk.log").read_text()

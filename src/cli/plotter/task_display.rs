@@ -195,6 +195,13 @@ impl<'a> TaskDisplay<'a> {
             (Some(line), Topic::RightSheet) if !says(&line, "yes") => Command::Unanswered,
             (Some(line), Topic::PaperChange) if says(&line, "again") => Command::RedoSheet,
             (Some(line), Topic::PaperChange) if says(&line, "skip") => Command::SkipSheet,
+            (Some(line), _)
+                if says(&line, "no")
+                    || says(&line, "quit")
+                    || line.eq_ignore_ascii_case("stop") =>
+            {
+                Command::Stop
+            }
             (Some(_), _) => Command::Continue,
             (None, _) => Command::Unanswered,
         });

@@ -20,7 +20,7 @@ fn with_a_batch() -> Workshop {
 impl Workshop {
     /// Gives what was asked.
     #[track_caller]
-    fn answering(&self, args: &[&str], answers: &str, code: i32) -> String {
+    pub(super) fn answering(&self, args: &[&str], answers: &str, code: i32) -> String {
         let mut child = self.command(args).stdin(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(answers.as_bytes()).unwrap();
         let ran = Ran::from(child.wait_with_output().unwrap());

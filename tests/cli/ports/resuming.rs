@@ -89,15 +89,10 @@ fn a_pen_change_waits_for_an_answer() {
         "{}",
         stopped.stderr
     );
-    let mut resumed =
-        workshop.command(&["resume", "--port", "port"]).stdin(Stdio::piped()).spawn().unwrap();
-    resumed.stdin.take().unwrap().write_all(b"\n").unwrap();
-    let resumed = Ran::from(resumed.wait_with_output().unwrap());
-    assert!(
-        resumed.code == Some(0) && resumed.stderr.contains("Put in pen 2"),
-        "{}",
-        resumed.stderr
-    );
+    for (answer, code) in [("No\n", 130), ("\n", 0)] {
+        let asked = workshop.answering(&["resume", "--port", "port"], answer, code);
+        assert!(asked.contains("Put in pen 2"), "{asked}");
+    }
 }
 
 #[test]
