@@ -54,6 +54,9 @@ def plan(drawing: Any, *, progress: OnProgress | None = None, **keywords: Any) -
         return _making.of_file("file", drawing, keywords, progress)
     if all(isinstance(part, str | os.PathLike) for part in parts):
         return _making.of_file("file", parts[0], {"more_files": parts[1:], **keywords}, progress)
+    if all(isinstance(part, Sheet | str | os.PathLike) for part in parts):
+        remedy = "put `*penwalk.plan(file).sheets()` in place of each file"
+        raise Error(f"cannot plan sheets and files together; {remedy}")
     remedy = "give a file, or add the lines to a `penwalk.Sheet` and give that"
     raise Error(f"cannot plan this {type(drawing).__name__}; {remedy}")
 

@@ -15,7 +15,11 @@ const OTHER_TYPES: [(&[u8], &str, &str); 5] = [
     (b"\xc5\xd0\xd3\xc6", "a PostScript file", "save it as PDF, or convert it with ps2pdf"),
     (b"AC10", "a DWG file", "save it as DXF"),
     (b"%PDF", "a PDF file", "give it to <plot>"),
-    (b"PK\x03\x04", "a zip archive", "unpack it first"),
+    (
+        b"PK\x03\x04",
+        "a zip archive or an office document",
+        "unpack an archive first, and save a document as plain text or PDF",
+    ),
 ];
 
 /// Unzips a file of text, and refuses any other.

@@ -137,9 +137,8 @@ fn blank_warning(rows: &[&Row]) -> Option<Warning> {
 
 pub(super) fn no_marks(name: &str) -> Error {
     let cause = format!("{name} has no mark such as {{{{name}}}} for the table to fill");
-    let remedy = message!(
-        "type one, in an SVG file as live text that has not been turned into paths, or leave out [merge]"
-    );
+    let remedy =
+        message!("type one, or leave out [merge]; text that has been turned into paths holds none");
     Error::new(ErrorKind::BadDrawing, cause).with_remedy(remedy)
 }
 

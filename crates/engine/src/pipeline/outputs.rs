@@ -71,9 +71,14 @@ impl Outputs {
             // A long plot must not end in a picture that cannot be saved.
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
             if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+                // Whoever made a folder of that name might later remove their home by mistake.
+                let remedy = match folder.starts_with("~") {
+                    true => "write the home folder's name in full",
+                    false => "make it first",
+                };
                 let (path, folder) = (path.display(), folder.display());
                 let cause = format!("cannot write {path}: there is no folder {folder}");
-                return Err(Error::new(ErrorKind::Unwritable, cause).with_remedy("make it first"));
+                return Err(Error::new(ErrorKind::Unwritable, cause).with_remedy(remedy));
             }
             files.push((path.clone(), format));
         }

@@ -33,7 +33,8 @@ impl Trim {
     pub(super) fn check(self) -> Result<(), Error> {
         let Self(sides @ [left, top, right, bottom]) = self;
         if !(sides.iter().all(|&side| side >= 0.0) && left + right < 0.99 && top + bottom < 0.99) {
-            let remedy = "give the percentages to cut off the left, top, right and bottom";
+            let remedy =
+                "give how much to cut off the left, top, right and bottom, not where the edges lie";
             return Err(usage(message!("[trim] leaves nothing of the picture"), remedy));
         }
         Ok(())

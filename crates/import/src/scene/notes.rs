@@ -58,7 +58,9 @@ impl Note {
                 let name = if color == Color::WHITE { "white".into() } else { color.to_string() };
                 message!("leave them out with [skip_layer {}]", name)
             }
-            Self::WhiteText => message!("[fill hatch] leaves it bare in the shape behind it"),
+            Self::WhiteText => {
+                message!("with [fill hatch], it is left bare in the shape behind it")
+            }
             Self::ThinFill | Self::PaleFill | Self::NoDoodle => {
                 message!("use a finer pen and give its [pen_width], or enlarge the drawing")
             }
