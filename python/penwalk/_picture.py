@@ -19,7 +19,7 @@ class Pictured:
         plan = self._shown()
         if plan.points_on_first_sheet() > _MOST_POINTS_AS_SVG:
             return None
-        svg = plan.to_bytes("svg", 1).decode()
+        svg = plan.to_bytes("svg", 1)[0].decode()
         root = re.search(r'<svg ([^>]*)width="([\d.]+)mm" height="([\d.]+)mm"([^>]*)>', svg)
         if root is None:
             return svg

@@ -15,6 +15,11 @@ FileName = str | os.PathLike[str]
 Format = Literal["svg", "png", "pdf", "html", "hpgl", "gcode"]
 
 
+def _warn_of(listed: str) -> None:
+    for fields in json.loads(listed):
+        warn(PlotWarning(**fields))
+
+
 class _Saved(Pictured):
     """What can be written to files."""
 
@@ -47,8 +52,7 @@ class _Saved(Pictured):
             "show_reach": bool(show_reach),
         }
         files, warnings = self._plan.save(output, format, json.dumps(settings), self._plotting)
-        for fields in json.loads(warnings):
-            warn(PlotWarning(**fields))
+        _warn_of(warnings)
         return files
 
 
@@ -99,7 +103,9 @@ class Plan(_Saved):
         """
         if sheet is not None and sheet < 1:
             raise Error(f"there is no sheet {sheet}; sheets are counted from 1")
-        return self._plan.to_bytes(format, sheet)
+        content, warnings = self._plan.to_bytes(format, sheet)
+        _warn_of(warnings)
+        return content
 
     def plot(
         self,
@@ -113,6 +119,7 @@ class Plan(_Saved):
     ) -> "Plotted":
         """Plots it, and returns once the machine has finished.
 
+        It starts at once, with whatever pen is in the machine, so put in the first layer's.
         Ctrl-C, or an exception from `ask` or `progress`, first stops the plot with the pen up, and
         is then raised. `penwalk.resume` finishes a plot that has ended early for any reason.
 

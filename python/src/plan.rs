@@ -52,12 +52,19 @@ impl Plan {
         cores::run(py, || self.0.thumbnail(pixels))
     }
 
-    fn to_bytes(&self, py: Python, format: &str, sheet: Option<usize>) -> PyResult<Vec<u8>> {
+    /// Gives the content, and warnings.
+    fn to_bytes(
+        &self,
+        py: Python,
+        format: &str,
+        sheet: Option<usize>,
+    ) -> PyResult<(Vec<u8>, String)> {
         let format = format_named(format)?;
-        cores::run(py, || match sheet {
+        let content = cores::run(py, || match sheet {
             Some(number) => self.0.sheet_to_bytes(number, format),
             None => self.0.to_bytes(format),
-        })
+        })?;
+        Ok((content, listed(self.0.loss_in(format).as_slice())))
     }
 
     /// Gives the files that were written, and warnings. Pictures show the ink of `plotted`, if any.

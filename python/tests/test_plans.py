@@ -8,6 +8,7 @@ import shlex
 import shutil
 import signal
 import threading
+import warnings
 from datetime import timedelta
 from pathlib import Path
 from xml.etree import ElementTree
@@ -211,3 +212,43 @@ def test_a_forked_process_can_plan_after_its_parent_has():
     child.start()
     child.join(60)
     assert Path("strokes").read_text() == str(strokes)
+
+
+def with_pens(pens, colors):
+    sheet = penwalk.Sheet()
+    for row, (pen, color) in enumerate(zip(pens, colors, strict=True), 2):
+        sheet.add([(30, 20 * row), (90, 20 * row)], color, layer="a", pen=pen, width=row / 10)
+    return sheet
+
+
+@pytest.mark.parametrize("pens", [[1, 2, 3], [3, 1, 2], [1, 2, 1], [2, 2, 5]])
+@pytest.mark.parametrize("colors", [["black"] * 3, ["red", "blue", "green"]])
+def test_a_saved_svg_file_keeps_the_pens_of_layers_with_one_name(pens, colors):
+    penwalk.plan(with_pens(pens, colors), optimize="off").save("a.svg")
+    layers = penwalk.plan("a.svg", optimize="off").sheets()[0].layers
+    assert [it.pen for it in sorted(layers, key=lambda it: it.lines()[0][0][1])] == pens
+
+
+@pytest.mark.parametrize("device", [None, "hp7475a", "axidraw"])
+def test_an_hpgl_file_warns_of_pens_that_it_cannot_stop_for(device):
+    plan = penwalk.plan(with_pens([1, 7], ["red", "blue"]), device=device)
+    for write in lambda: plan.save("a.hpgl"), lambda: plan.to_bytes("hpgl"):
+        with pytest.warns(penwalk.PlotWarning, match="pens past 6") as caught:
+            write()
+        assert len(caught) == 1
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        plan.save("a.gcode")
+        plan.save("a.hpgl", write_for="draftmaster")
+
+
+def test_a_list_of_sheets_and_files_is_told_how_to_join_them(two_pens):
+    penwalk.plan(two_pens).save("a.svg")
+    with pytest.raises(penwalk.Error, match=r"together.*\.sheets\(\)"):
+        penwalk.plan([two_pens, "a.svg"])
+    assert penwalk.plan([two_pens, *penwalk.plan("a.svg").sheets()]).summary["pages"] == 2
+
+
+def test_nobody_is_told_to_make_a_folder_named_for_the_home_folder(two_pens):
+    with pytest.raises(penwalk.Error, match="in full"):
+        penwalk.plan(two_pens).save("~/a.svg")

@@ -1,7 +1,7 @@
 // The studio, used as a person would use it. tests/cli/studio runs this in an empty folder.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
 import { PHONE } from "./chromium.mjs";
@@ -95,6 +95,22 @@ test("a seed that is left to chance stays, and a file for another machine leaves
   );
   await page.tap("Lay it out for your plotter");
   await page.sees("#command", new RegExp(`--seed ${chosen} .*--device axidraw`));
+});
+
+test("an HP-GL download says that it has more pens than its plotter", async () => {
+  const colors = ["red", "green", "blue", "black", "orange", "purple", "brown"];
+  const paths = colors.map((color, at) => `<path stroke="${color}" d="M99 ${99 + 40 * at}h99"/>`);
+  writeFileSync(
+    "seven.svg",
+    `<svg xmlns="http://www.w3.org/2000/svg" width="500" height="500">${paths.join("")}</svg>`,
+  );
+  await page.openAfresh(server.url);
+  await page.upload("seven.svg");
+  await page.sees("#command", /seven\.svg/);
+  await page.download("Download SVG");
+  assert.deepEqual(await page.texts("#downloads .problem"), []);
+  await page.download("Download HP-GL");
+  await page.sees("#downloads .problem", /pens past 6/);
 });
 
 test("a drawing beyond the reach is shown so and mended, dragged, and downloaded as its command gives it", async () => {

@@ -15,6 +15,7 @@ mod file;
 mod frame;
 mod layered;
 mod left_out;
+mod lost_stops;
 mod optimize;
 mod outputs;
 mod papers;

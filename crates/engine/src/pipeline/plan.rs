@@ -242,6 +242,15 @@ impl Plan {
         (format == Format::Gcode).then(|| self.file_origin()).transpose().map(drop)
     }
 
+    /// What a file of this format would lose, unless the plan's own warnings say so.
+    #[doc(hidden)]
+    pub fn loss_in(&self, format: Format) -> Option<Warning> {
+        let stand_in = (format == Format::Hpgl).then(|| self.stand_in(format))?.ok()?;
+        let profile = stand_in.as_ref().or(self.profile.as_ref())?;
+        super::lost_stops::warning(profile, &self.sheets, &self.request.plotting)
+            .filter(|warning| !self.warnings.contains(warning))
+    }
+
     /// Writes the request's files: all of them, or none.
     ///
     /// Pictures show `ink` instead of the plan, if a simulator ran; with no sheets it drew nothing.
@@ -273,6 +282,9 @@ impl Plan {
             .destinations
             .write(&Export { origin: origin.unwrap_or_default(), ..export }, &picture)?;
         written.warnings.extend(origin.and_then(|origin| self.warning_about_origin(origin)));
+        if self.destinations.has(Format::Hpgl) {
+            written.warnings.extend(self.loss_in(Format::Hpgl));
+        }
         Ok(written)
     }
 

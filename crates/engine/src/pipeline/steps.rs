@@ -1,12 +1,11 @@
 //! The steps from a settled request to its plan, in their order.
 
-use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use penwalk_core::geom::rounded;
 use penwalk_core::motion::Totals;
 use penwalk_core::problem::{Result, Warning, WarningKind, message};
-use penwalk_core::sheet::{Color, Layer, Sheet};
+use penwalk_core::sheet::{Color, Sheet};
 use penwalk_machine::device::{Job, JobPosition, Profile, SheetNames};
 
 use super::arrange::{self, Arranged, Names};
@@ -21,7 +20,7 @@ use super::trace::Trace;
 use super::writing::Writing;
 use super::{
     Details, Format, Input, PhotoSettings, Plan, Plotting, Request, Source, Summary, caption,
-    chosen, optimize, verbatim,
+    chosen, lost_stops, optimize, verbatim,
 };
 use crate::plot::{Plot, PlotKind};
 
@@ -255,33 +254,12 @@ impl Planning<'_> {
                 Warning::new(WarningKind::Pens, message!("[well] lies within the drawing"));
             self.report.warn(warning.with_remedy("it is measured from the page's top left corner"));
         }
-        self.report.warn_all(self.lost_stops(profile, sheets));
+        let destinations = &self.settled.destinations;
+        if destinations.has(Format::Hpgl) {
+            let reader = destinations.write_for.as_ref().unwrap_or(profile);
+            self.report.warn_all(lost_stops::warning(reader, sheets, plotting));
+        }
         Ok(job)
-    }
-
-    /// An HP-GL file has no way to wait for a person.
-    fn lost_stops(&self, own: &Profile, sheets: &[Sheet]) -> Option<Warning> {
-        let Settled { destinations, request, .. } = self.settled;
-        let count = destinations.write_for.as_ref().unwrap_or(own).pen.count;
-        let layers = || sheets.iter().flat_map(|it| &it.layers).filter(|it| !it.strokes.is_empty());
-        let pens = BTreeSet::from_iter(layers().map(|layer| layer.pen));
-        let stalls = BTreeSet::from_iter(pens.iter().map(|pen| pen.saturating_sub(1) % count));
-        let needs_ink = request
-            .plotting
-            .reinking()
-            .filter(|it| it.well.is_none())
-            .is_some_and(|it| layers().map(Layer::length).sum::<f64>() > it.load_mm);
-        let (cause, remedy) = if stalls.len() < pens.len() {
-            let cause = format!("another pen, so pens past {count} reuse the first ones");
-            (cause, message!("plot with [port], or map the colors with [pens]"))
-        } else if needs_ink || layers().skip(1).any(|layer| layer.control.stops) {
-            ("ink or for a layer".into(), message!("plot with [port]"))
-        } else {
-            return None;
-        };
-        let warning =
-            Warning::new(WarningKind::Pens, format!("an HP-GL file cannot stop for {cause}"));
-        destinations.has(Format::Hpgl).then(|| warning.with_remedy(remedy))
     }
 
     /// A plan for sheets that are as they were given, with nothing to plot yet.

@@ -74,6 +74,7 @@ fn describe(plan: &Plan, task: &Task) -> Value {
         "extent": plan.extent(),
         "fitted_scale": if let Details::File(file) = plan.details() { file.fitted_scale } else { None },
         "unwritable": Value::from_iter([Format::Hpgl, Format::Gcode].into_iter().filter_map(unwritable)),
+        "hpgl_loss": plan.loss_in(Format::Hpgl).as_ref().map(described),
         "walks": walks,
         "lesson": lesson,
     })

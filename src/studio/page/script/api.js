@@ -34,6 +34,7 @@ import { transport } from "./transport.js";
  * @property {{ink_mm: number[], whole_mm: number[]} | null} extent The second counts what is left out too.
  * @property {number | null} fitted_scale
  * @property {{format: string, problem: Problem}[]} unwritable Formats that cannot be written, and why.
+ * @property {Problem | null} hpgl_loss What an HP-GL file would lose.
  * @property {Walk[]} walks
  * @property {{moves: Move[], arms: number, taken_back: number} | null} lesson
  *

@@ -63,7 +63,8 @@ function presentCommand() {
   const { command: usual = "", commands = {}, refusal = null } = draft.preview ?? {};
   const format = chosenFormat ?? Object.keys(commands).find((it) => commands[it] === usual) ?? "svg";
   const command = (draft.current && (!refusal || draft.isContactSheet) && commands[format]) || "";
-  const why = draft.problem || refusal ? "There is no command until the error is mended." : "There is no such file.";
+  const until = draft.problem?.kind === "canceled" ? "the drawing is made" : "the error is mended";
+  const why = draft.problem || refusal ? `There is no command until ${until}.` : "There is no such file.";
   return { format, command, excuse: command ? "" : draft.progress ? "The command follows the picture." : why };
 }
 
@@ -133,12 +134,16 @@ export function buildDownloads(player) {
   });
   const offers = box("");
   watchFor(unwritable, (all) => fill(offers, ...all.map(offerOfPlotter)));
+  const losses = box("");
+  const loss = () => chosenFormat === "hpgl" && draft.preview?.hpgl_loss;
+  watchFor(loss, (it) => fill(losses, ...(it ? [card(it, "warning")] : [])));
   const hasMany = () => (draft.preview?.summary.pages ?? 0) > 1;
   fill(
     element("downloads"),
     box("formats", ...buttons),
     shownIf(hasMany, box("stack", sheets, about)),
     shownIf(() => unwritable().length && !draft.isContactSheet, offers),
+    shownIf(loss, losses),
     commandBox(),
   );
 }
