@@ -232,13 +232,14 @@ def test_a_saved_svg_file_keeps_the_pens_of_layers_with_one_name(pens, colors):
 @pytest.mark.parametrize("device", [None, "hp7475a", "axidraw"])
 def test_an_hpgl_file_warns_of_pens_that_it_cannot_stop_for(device):
     plan = penwalk.plan(with_pens([1, 7], ["red", "blue"]), device=device)
-    for write in lambda: plan.save("a.hpgl"), lambda: plan.to_bytes("hpgl"):
+    other = "hp7475a" if device == "axidraw" else None
+    for write in lambda: plan.save("a.hpgl", write_for=other), lambda: plan.to_bytes("hpgl"):
         with pytest.warns(penwalk.PlotWarning, match="pens past 6") as caught:
             write()
         assert len(caught) == 1
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        plan.save("a.gcode")
+        plan.to_bytes("gcode")
         plan.save("a.hpgl", write_for="draftmaster")
 
 
@@ -246,7 +247,8 @@ def test_a_list_of_sheets_and_files_is_told_how_to_join_them(two_pens):
     penwalk.plan(two_pens).save("a.svg")
     with pytest.raises(penwalk.Error, match=r"together.*\.sheets\(\)"):
         penwalk.plan([two_pens, "a.svg"])
-    assert penwalk.plan([two_pens, *penwalk.plan("a.svg").sheets()]).summary["pages"] == 2
+    joined = penwalk.plan([two_pens, *penwalk.plan("a.svg").sheets()], device="axidraw")
+    assert len(joined.plot("sim").ink()) == 2
 
 
 def test_nobody_is_told_to_make_a_folder_named_for_the_home_folder(two_pens):

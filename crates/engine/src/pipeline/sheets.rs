@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use penwalk_core::geom::FARTHEST_MM;
+use penwalk_core::geom::{FARTHEST_MM, rounded};
 use penwalk_core::problem::{Error, ErrorKind, Result, Warning, WarningKind};
 use penwalk_core::sheet::pens::SourceLayer;
 use penwalk_core::sheet::{Control, Layer, Sheet, Stroke};
@@ -61,7 +61,8 @@ pub(super) fn check(sheets: &[Sheet]) -> Result<()> {
     let page = sheets.first().ok_or_else(none)?.page;
     in_range("the page's width", page.width, 0.001..=FARTHEST_MM, "mm")?;
     in_range("the page's height", page.height, 0.001..=FARTHEST_MM, "mm")?;
-    if sheets.iter().any(|sheet| sheet.page != page) {
+    // A page that was read from a file is off in its last digits.
+    if sheets.iter().any(|it| it.page.size_mm().map(rounded) != page.size_mm().map(rounded)) {
         return Err(usage("the sheets differ in size", "plot each size by itself"));
     }
     for (index, sheet) in sheets.iter().enumerate() {
