@@ -11,7 +11,7 @@ const page = new Studio();
 const faults = () => page.faults.filter((fault) => !/status of 409 .*motors-off$/.test(fault));
 
 before(() => page.start());
-afterEach(() => assert.deepEqual(faults(), []));
+afterEach(() => assert.deepEqual(page.faults, []));
 after(() => Promise.all([page.close(), endAll()]));
 
 /** Runs in the page: the names of the other controls that can be used now. */
