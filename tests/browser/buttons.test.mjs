@@ -34,10 +34,27 @@ function appearance() {
     document.body.innerText,
     // The test leaves its own mark there.
     { ...document.body.dataset, pressed: "" },
+    document.documentElement.dataset.words,
     inputs,
     picture,
     document.getElementById("play")?.outerHTML,
   ]);
+}
+
+/** Runs in the page: notes other words that show for too short a time to be seen by polling. */
+function noteBriefWords() {
+  const { body, documentElement } = document;
+  const words = body.innerText;
+  documentElement.dataset.words = "same";
+  const observer = new MutationObserver(() => {
+    if (body.innerText === words) return;
+    documentElement.dataset.words = "other";
+    observer.disconnect();
+  });
+  // An earlier control's watch must not speak for this one.
+  dispatchEvent(new Event("next-control"));
+  addEventListener("next-control", () => observer.disconnect(), { once: true });
+  observer.observe(body, { subtree: true, childList: true, characterData: true });
 }
 
 test("every other control does something", async () => {
@@ -88,6 +105,7 @@ test("every other control does something", async () => {
       await page.run(otherControls);
       await page.find(name);
       await page.run(() => document.getElementById("toast")?.setAttribute("hidden", ""));
+      await page.run(noteBriefWords);
       const before = await page.run(appearance);
       await page.tap(name);
       await until(`${name} to do something`, async () => (await page.run(appearance)) !== before);
