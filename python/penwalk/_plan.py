@@ -15,9 +15,13 @@ FileName = str | os.PathLike[str]
 Format = Literal["svg", "png", "pdf", "html", "hpgl", "gcode"]
 
 
+def _warnings(listed: str) -> list[PlotWarning]:
+    return [PlotWarning(**fields) for fields in json.loads(listed)]
+
+
 def _warn_of(listed: str) -> None:
-    for fields in json.loads(listed):
-        warn(PlotWarning(**fields))
+    for warning in _warnings(listed):
+        warn(warning)
 
 
 class _Saved(Pictured):
@@ -70,7 +74,7 @@ class Plan(_Saved):
     def __init__(self, plan: _native.Plan) -> None:
         self._plan = plan
         self.title = plan.title()
-        self.warnings = [PlotWarning(**fields) for fields in json.loads(plan.warnings())]
+        self.warnings = _warnings(plan.warnings())
 
     @functools.cached_property
     def summary(self) -> dict[str, Any]:

@@ -60,11 +60,13 @@ impl Plan {
         sheet: Option<usize>,
     ) -> PyResult<(Vec<u8>, String)> {
         let format = format_named(format)?;
-        let content = cores::run(py, || match sheet {
-            Some(number) => self.0.sheet_to_bytes(number, format),
-            None => self.0.to_bytes(format),
-        })?;
-        Ok((content, listed(self.0.loss_in(format).as_slice())))
+        cores::run(py, || {
+            let content = match sheet {
+                Some(number) => self.0.sheet_to_bytes(number, format),
+                None => self.0.to_bytes(format),
+            }?;
+            Ok((content, listed(self.0.loss_in(format).as_slice())))
+        })
     }
 
     /// Gives the files that were written, and warnings. Pictures show the ink of `plotted`, if any.
