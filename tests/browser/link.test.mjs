@@ -145,17 +145,26 @@ test("long work shows its progress, lets other work by, and can be canceled", as
   await page.sees("#title", /^Doodle 1$/);
 });
 
-test("the wait for the part that reads files can be canceled", async () => {
-  site.end();
+test("the wait for the part that reads files can be canceled, and a file can be chosen again during it", async () => {
+  site?.end();
   site = await serveSite(FOLDER);
   const letThrough = site.holdBack("penwalk-with-readers.wasm");
   await page.open(site.url);
   await page.sees("#title", /^Doodle/);
   await page.choose("saws.svg");
+  await page.sees("#busy-text", /Loading the readers/);
   await page.tap("Cancel", "#busy");
   await page.sees(".problem", /canceled/);
+  await page.sees("#title", /^Doodle/);
+
+  writeSaws("edited.svg", ["Land"]);
+  await page.choose("edited.svg");
+  await page.sees("#title", /edited.svg/);
+  await page.sees("#busy-text", /Loading the readers/);
+  writeSaws("edited.svg", ["Land", "Sea"]);
+  await page.choose("edited.svg");
   letThrough();
-  await page.upload("saws.svg");
+  await page.sees("#facts", /2 pens/);
   await page.checkedDownload();
   const verbatim = page.run(drawInPage, { source: { verbatim: "drawing" } }, filesFor({ drawing: "saws.svg" }));
   await assert.rejects(verbatim, /only the installed penwalk sends/);

@@ -5,19 +5,14 @@ import { draft } from "./draft.js";
 import { fields } from "./fields.js";
 import { attempt } from "./problems.js";
 import { send, useTable } from "./uploads.js";
-import { box, following, iconButton, note, section } from "./widgets.js";
+import { box, fileInput, following, iconButton, note, section } from "./widgets.js";
 
 /** @param {string} reference An upload's id, a slash and its name. */
 const nameOf = (reference) => reference.slice(reference.indexOf("/") + 1);
 
 /** @type {(id: string, label: string, multiple: boolean, take: (files: File[]) => Promise<unknown>) => HTMLElement} */
 function chooser(id, label, multiple, take) {
-  const onchange = async () => {
-    const files = [...(input.files ?? [])];
-    if (files.length > 0) await attempt(() => take(files));
-    input.value = "";
-  };
-  const input = make("input", { id, type: "file", multiple, onchange });
+  const input = fileInput({ id, multiple }, (files) => attempt(() => take(files)));
   return make("label", { className: "opener slim" }, input, make("strong", {}, label));
 }
 

@@ -6,6 +6,7 @@ import { app, goTo, leaveScene } from "./app.js";
 import { draft } from "./draft.js";
 import { attempt, tell } from "./problems.js";
 import { changed, watchFor } from "./watch.js";
+import { fileInput } from "./widgets.js";
 /** @import { Problem, Request } from "./api.js" */
 
 /** More would push much else out of the recent drawings. */
@@ -80,7 +81,7 @@ async function keep(file) {
   );
 }
 
-/** @param {FileList | null | undefined} chosen A table among them goes with the drawing. */
+/** @param {Iterable<File> | undefined} chosen A table among them goes with the drawing. */
 async function open(chosen) {
   const all = [...(chosen ?? [])];
   const table = all.find((file) => TABLES.test(file.name));
@@ -122,11 +123,7 @@ async function openDrawings(files) {
 
 /** @type {(id: string, invitation: string, kinds: string, accept: string) => HTMLElement} */
 export function opener(id, invitation, kinds, accept) {
-  const onchange = async () => {
-    await open(input.files);
-    input.value = "";
-  };
-  const input = make("input", { id, type: "file", accept, multiple: true, onchange });
+  const input = fileInput({ id, accept, multiple: true }, open);
   const [name, hint] = [make("strong"), make("small")];
   watchFor(
     () => draft.fileName,

@@ -53,6 +53,18 @@ export function iconButton(name, label, onclick) {
   return made;
 }
 
+/** @type {(options: {id: string, accept?: string, multiple?: boolean}, take: (files: File[]) => unknown) => HTMLElement} */
+export function fileInput(options, take) {
+  const onchange = () => {
+    const files = [...(input.files ?? [])];
+    // A browser ignores the choice of a file that the input still holds.
+    input.value = "";
+    if (files.length > 0) take(files);
+  };
+  const input = make("input", { ...options, type: "file", onchange });
+  return input;
+}
+
 /** @type {(heading: string | null, ...children: Child[]) => HTMLElement} */
 export function section(heading, ...children) {
   return make("section", {}, heading && make("h2", {}, heading), ...children);

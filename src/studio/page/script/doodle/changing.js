@@ -4,7 +4,7 @@ import { fill, make } from "../../player/dom.js";
 import { formatCount } from "../../player/format.js";
 import { Refusal, inPlainWords, problem, problemOf } from "../api.js";
 import { changed, watch } from "../watch.js";
-import { box, button, enabledIf, following, iconButton, note, save, section } from "../widgets.js";
+import { box, button, enabledIf, fileInput, following, iconButton, note, save, section } from "../widgets.js";
 import { thumbnail } from "./figure.js";
 import { lengthsTable } from "./lengths.js";
 /** @import { Desk } from "./doodling.js" */
@@ -231,17 +231,13 @@ export function changing(first, desk, onWalk, onChange) {
   );
   watch(() => (letters.hidden = Object.keys(rules.lengths).length < 2));
 
-  const openFile = async () => {
-    const [file] = input.files ?? [];
-    if (!file) return;
-    await replace(async () => {
+  const input = fileInput({ id: "open-rules" }, ([file]) =>
+    replace(async () => {
       if (file.size > LARGEST_RULE_FILE)
         throw new Refusal(problem("too_large", `${file.name} is too large for a rule file`));
       return { file: { name: file.name, bytes: [...new Uint8Array(await file.arrayBuffer())] } };
-    });
-    input.value = "";
-  };
-  const input = make("input", { id: "open-rules", type: "file", onchange: openFile });
+    }),
+  );
   const isSound = () => !isBroken && !isAsking;
   const keep = async () => {
     const isChosen = trials.some((it) => it.seed === chosen);
