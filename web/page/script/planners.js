@@ -64,6 +64,10 @@ export class Planners {
     this.#library = library;
   }
 
+  get hasReaders() {
+    return this.#library.name === "penwalk-with-readers";
+  }
+
   /** @param {string | undefined} key */
   #free(key) {
     this.#all = this.#all.filter(({ worker }) => !worker.ending);

@@ -19,7 +19,6 @@ export let DECLARED;
 let studio;
 /** @type {Promise<void> | undefined} */
 let withReaders;
-let hasReaders = false;
 
 /** @type {Listener} */
 function hear({ type, ids }) {
@@ -43,10 +42,7 @@ function atTheDesk(request) {
 /** It goes on after a cancel, since the next file needs it too. */
 function loadReaders() {
   return (withReaders ??= load("penwalk-with-readers").then(
-    (library) => {
-      studio.planners.changeTo(library);
-      hasReaders = true;
-    },
+    (library) => studio.planners.changeTo(library),
     (error) => {
       withReaders = undefined;
       throw error;
@@ -60,7 +56,7 @@ async function planned(request, signal, onProgress) {
   if (found.refusal) return found;
   const { key, has_files } = JSON.parse(new TextDecoder().decode(found.bytes));
   if (has_files && !signal?.aborted) {
-    if (!hasReaders) onProgress?.({ stage: "loading", done: 0 });
+    if (!studio.planners.hasReaders) onProgress?.({ stage: "loading", done: 0 });
     try {
       await Promise.race([loadReaders(), new Promise((resolve) => signal?.addEventListener("abort", resolve))]);
     } catch (error) {
