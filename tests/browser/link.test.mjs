@@ -151,13 +151,13 @@ test("the wait for the part that reads files can be canceled, and a file can be 
   const letThrough = site.holdBack("penwalk-with-readers.wasm");
   await page.open(site.url);
   await page.sees("#title", /^Doodle/);
-  await page.choose("saws.svg");
+  writeSaws("edited.svg", ["Land"]);
+  await page.choose("edited.svg");
   await page.sees("#busy-text", /Loading the readers/);
   await page.tap("Cancel", "#busy");
   await page.sees(".problem", /canceled/);
   await page.sees("#title", /^Doodle/);
 
-  writeSaws("edited.svg", ["Land"]);
   await page.choose("edited.svg");
   await page.sees("#title", /edited.svg/);
   await page.sees("#busy-text", /Loading the readers/);
