@@ -173,12 +173,12 @@ impl<'a> TaskDisplay<'a> {
             Topic::Origin if by_keys => format!("{text}\n{STEERING}\n{SETTING_ORIGIN} {ENDING}"),
             Topic::Origin | Topic::Height => format!("{text}\nThen press Enter."),
             Topic::PaperChange if by_keys => {
-                format!("{text}, then press Enter.\n{OTHER_SHEET}\n{TUNING}")
+                format!("{text}, then press Enter. Esc stops.\n{OTHER_SHEET}\n{TUNING}")
             }
             Topic::PaperChange => format!(
                 "{text}, then press Enter. Or type a to do the one before it again, or s to skip it."
             ),
-            _ if by_keys => format!("{text}, then press Enter.\n{TUNING}"),
+            _ if by_keys => format!("{text}, then press Enter. Esc stops.\n{TUNING}"),
             _ => format!("{text}, then press Enter."),
         };
         if by_keys {
@@ -234,10 +234,11 @@ impl<'a> TaskDisplay<'a> {
                 self.console.note("Pausing, once the moves that were sent are drawn.");
                 self.send(Command::Pause);
             }
-            (
-                Key::Escape | Key::Char('q'),
-                Mode::Asked(Topic::Origin | Topic::Height | Topic::Ready),
-            ) => self.send(Command::Stop),
+            (Key::Escape | Key::Char('q' | 'Q' | 'n' | 'N'), Mode::Asked(_)) => {
+                // The Enter that follows a typed "no" must not go on.
+                self.mode = Mode::Working;
+                self.send(Command::Stop);
+            }
             (
                 Key::Char(letter @ ('a' | 'A' | 's' | 'S')),
                 Mode::Asked(Topic::PaperChange) | Mode::Held(Hold::Paused),

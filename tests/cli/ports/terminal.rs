@@ -154,6 +154,26 @@ fn keys_steer_the_pen_to_the_origin_and_confirm_a_pen_change() {
 }
 
 #[test]
+fn a_refusal_at_a_pen_change_stops_the_plot_before_that_pen() {
+    if !has_tools() {
+        return;
+    }
+    for refusal in ["no\r", "Q\r", "\x1b"] {
+        let (workshop, mut window) = (workshop_for("grbl-servo"), Window::open());
+        fs::copy(data("flag.svg"), workshop.desk.path("flag.svg")).unwrap();
+        let mut plot =
+            window.run(&workshop, "exec $0 plot flag.svg --device grbl-servo --port port");
+        window.expect("Enter goes on");
+        window.press("\r");
+        window.expect("Esc stops");
+        window.press(refusal);
+        assert_eq!(exit_status(&mut plot), Some(130), "{refusal:?}");
+        let asked = workshop.answering(&["resume", "--port", "port", "--at-origin"], "\n", 0);
+        assert!(asked.contains("Put in pen 2"), "{asked}");
+    }
+}
+
+#[test]
 fn an_arrow_before_a_resume_does_not_shift_the_rest() {
     if !has_tools() {
         return;
