@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import reprlib
+from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -114,23 +115,19 @@ class Sheet(Pictured):
         else:
             self._claim(pen, ink)
         if pen is None:
-            pen = self._lent_pens[ink] = self._free_pen()
+            pen = self._lent_pens[ink] = _free_pen({it.pen for it in self.layers})
         name = color if layer is None else str(layer)
         for it in self.layers:
             if (it.name, it.color, it.pen, it.width, it.speed) == (name, ink, pen, width, speed):
                 return it._packs.append(pack)
         self.layers.append(Layer(name, ink, pen, width, speed, _packs=[pack]))
 
-    def _free_pen(self) -> int:
-        taken = {it.pen for it in self.layers}
-        return next(number for number in itertools.count(1) if number not in taken)
-
     def _claim(self, pen: int, ink: str) -> None:
         """Another color that has this pen only because it was free moves to the next free one."""
         if self._lent_pens.get(ink) == pen:
             del self._lent_pens[ink]
         for holder in [color for color, lent in self._lent_pens.items() if lent == pen]:
-            self._lent_pens[holder] = self._free_pen()
+            self._lent_pens[holder] = _free_pen({it.pen for it in self.layers})
             for it in self.layers:
                 if (it.color, it.pen) == (holder, pen):
                     it.pen = self._lent_pens[holder]
@@ -155,10 +152,44 @@ def _paper_name(paper: str | Iterable[float]) -> str:
         raise Error(f"{paper!r} is no paper; {remedy}") from None
 
 
+def _free_pen(taken: set[int]) -> int:
+    return next(number for number in itertools.count(1) if number not in taken)
+
+
+def _sole_pens(layers: Iterable[Layer]) -> dict[str, int]:
+    """The colors that have one pen and share it with no other. Any other pairing was meant."""
+    pairs = dict.fromkeys((it.color, it.pen) for it in layers)
+    colors, pens = Counter(color for color, _ in pairs), Counter(pen for _, pen in pairs)
+    return {color: pen for color, pen in pairs if colors[color] == pens[pen] == 1}
+
+
+def _with_common_pens(sheets: list[Sheet]) -> list[list[Layer]]:
+    """Each sheet has numbered its colors by itself, but one set of pens draws them all."""
+    lent = [
+        dict(pair for pair in _sole_pens(it.layers).items() if pair in it._lent_pens.items())
+        for it in sheets
+    ]
+    both = list(zip(sheets, lent, strict=True))
+    stated = [it for sheet, own in both for it in sheet.layers if it.color not in own]
+    pens, taken = {it.color: it.pen for it in reversed(stated)}, {it.pen for it in stated}
+    for color, pen in (pair for own in lent for pair in own.items()):
+        if color not in pens:
+            pens[color] = _free_pen(taken) if pen in taken else pen
+            taken.add(pens[color])
+    return [
+        [
+            dataclasses.replace(it, pen=pens[it.color]) if it.color in own else it
+            for it in sheet.layers
+        ]
+        for sheet, own in both
+    ]
+
+
 def request(sheets: list[Sheet], keywords: dict[str, Any]) -> _native.Request:
     made = _planning.request("sheets", keywords)
     try:
-        made.set_sheets([((it.width, it.height), list(map(vars, it.layers))) for it in sheets])
+        both = zip(sheets, _with_common_pens(sheets), strict=True)
+        made.set_sheets([((it.width, it.height), list(map(vars, layers))) for it, layers in both])
     except (TypeError, OverflowError) as error:
         remedy = "give a pen as a whole number from 1, and a width or a speed as a number"
         raise Error(f"a layer has a value of the wrong kind; {remedy}") from error
@@ -170,4 +201,7 @@ def unpacked(packed: list[Packed]) -> list[Sheet]:
     for sheet, (size, layers) in zip(sheets, packed, strict=True):
         sheet.width, sheet.height = size
         sheet.layers = [Layer(**fields) for fields in layers]
+    sole = _sole_pens(it for sheet in sheets for it in sheet.layers)
+    for sheet in sheets:
+        sheet._lent_pens = {it.color: it.pen for it in sheet.layers if it.color in sole}
     return sheets

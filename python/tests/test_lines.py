@@ -168,6 +168,40 @@ def test_colors_share_a_pen_only_if_both_ask_for_it(given, pens):
     assert [layer.pen for layer in sheet.layers] == pens
 
 
+@pytest.mark.parametrize(
+    ("given", "pens"),
+    [
+        ([[("red", None)], [("blue", None)]], [[1], [2]]),
+        ([[("red", None), ("blue", None)], [("green", None), ("red", None)]], [[1, 2], [3, 1]]),
+        ([[("red", None)], [("blue", 1)]], [[2], [1]]),
+        ([[("red", None)], [("red", 4)]], [[4], [4]]),
+        ([[("red", 1)], [("blue", 1)]], [[1], [1]]),
+        ([[("red", 1)], [("red", 2)]], [[1], [2]]),
+    ],
+)
+def test_the_sheets_of_a_plan_have_one_set_of_pens(given, pens):
+    sheets = [penwalk.Sheet() for _ in given]
+    for sheet, colors in zip(sheets, given, strict=True):
+        for row, (color, pen) in enumerate(colors):
+            sheet.add(np.add(A, row), color, pen=pen)
+    for _ in "planned", "planned again":
+        sheets = penwalk.plan(sheets, optimize="off").sheets()
+        assert [[it.pen for it in sheet.layers] for sheet in sheets] == pens
+
+
+def test_sheets_from_files_get_the_pens_that_the_files_get_together():
+    files = {"a.svg": ["red", "blue"], "b.svg": ["green", "red"]}
+    for name, colors in files.items():
+        sheet = penwalk.Sheet()
+        for row, color in enumerate(colors):
+            sheet.add(np.add(A, 5 * row), color)
+        penwalk.plan(sheet).save(name)
+    joined = [sheet for name in files for sheet in penwalk.plan(name).sheets()]
+    for plan in penwalk.plan(joined), penwalk.plan(list(files)):
+        pens = {(it.color, it.pen) for sheet in plan.sheets() for it in sheet.layers}
+        assert pens == {("#ff0000", 1), ("#0000ff", 2), ("#008000", 3)}
+
+
 def test_a_sheet_holds_a_copy_and_can_be_copied():
     points, sheet = np.array(A, float), penwalk.Sheet()
     sheet.add(points)
